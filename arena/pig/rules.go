@@ -1,0 +1,131 @@
+// Package pig holds the rules of the dice game Pig. Chance is an input: the
+// caller supplies every roll, so nothing here has a clock or a generator.
+package pig
+
+import (
+	"fmt"
+	"strings"
+)
+
+// The limits of the rules.
+const (
+	MinPlayers = 2
+	MaxPlayers = 6
+	MinTarget  = 2
+	MaxTarget  = 10_000
+	// MaxTurns is the length at which an unfinished game is void.
+	MaxTurns = 10_000
+)
+
+// A Variant says how many dice are thrown and what they score.
+type Variant uint8
+
+// The variants.
+const (
+	Classic Variant = iota // one die; a 1 pigs out
+	TwoDice                // any 1 pigs out; two 1s also wipe the score
+	BigPig                 // as TwoDice, and doubles count twice
+	Hog                    // a die per opponent; pigs out only when all show 1
+)
+
+var variantNames = [...]string{"classic", "two-dice", "big-pig", "hog"}
+
+func (v Variant) String() string {
+	if int(v) >= len(variantNames) {
+		return fmt.Sprintf("variant(%d)", uint8(v))
+	}
+	return variantNames[v]
+}
+
+// MarshalText returns the variant's name.
+func (v Variant) MarshalText() ([]byte, error) { return []byte(v.String()), nil }
+
+// UnmarshalText reads a variant's name, in any letter case.
+func (v *Variant) UnmarshalText(text []byte) error {
+	for i, name := range variantNames {
+		if strings.EqualFold(name, string(text)) {
+			*v = Variant(i)
+			return nil
+		}
+	}
+	return fmt.Errorf("unknown variant %q: use classic, two-dice, big-pig or hog", text)
+}
+
+// Rules are everything that players agree on before a game.
+type Rules struct {
+	Variant Variant `json:"variant"`
+	Target  int     `json:"target"`
+	Players int     `json:"players"`
+	// FinalRound gives every other player one more turn once the target is banked.
+	FinalRound bool `json:"final_round"`
+}
+
+// Standard returns the usual game: classic, two players, first to 100.
+func Standard() Rules { return Rules{Variant: Classic, Target: 100, Players: 2} }
+
+// Validate names the first rule that is out of range.
+func (r Rules) Validate() error {
+	switch {
+	case int(r.Variant) >= len(variantNames):
+		return fmt.Errorf("unknown %v", r.Variant)
+	case r.Target < MinTarget || r.Target > MaxTarget:
+		return fmt.Errorf("target %d is out of range: use %d to %d", r.Target, MinTarget, MaxTarget)
+	case r.Players < MinPlayers || r.Players > MaxPlayers:
+		return fmt.Errorf("players %d is out of range: use %d to %d", r.Players, MinPlayers, MaxPlayers)
+	}
+	return nil
+}
+
+func (r Rules) String() string {
+	text := fmt.Sprintf("%v Pig to %d, %d players", r.Variant, r.Target, r.Players)
+	if r.FinalRound {
+		text += ", with a final round"
+	}
+	return text
+}
+
+// Dice returns how many dice one roll throws.
+func (r Rules) Dice() int {
+	switch r.Variant {
+	case TwoDice, BigPig:
+		return 2
+	case Hog:
+		return r.Players - 1
+	default:
+		return 1
+	}
+}
+
+// Points are what one roll is worth: a positive addition to the turn total,
+// LoseTurn or LoseScore.
+type Points int
+
+// The rolls that end a turn.
+const (
+	LoseTurn  Points = 0
+	LoseScore Points = -1
+)
+
+// Points scores one roll. There must be r.Dice() faces, each from 1 to 6.
+func (r Rules) Points(faces []int) Points {
+	sum, ones := 0, 0
+	for _, face := range faces {
+		if face == 1 {
+			ones++
+		} else {
+			sum += face
+		}
+	}
+	switch {
+	case r.Variant == Classic || r.Variant == Hog:
+		return Points(sum)
+	case ones == 2:
+		return LoseScore
+	case ones == 1:
+		return LoseTurn
+	case r.Variant == BigPig && faces[0] == faces[1]:
+		return Points(2 * sum)
+	default:
+		return Points(sum)
+	}
+}

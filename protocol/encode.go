@@ -1,0 +1,91 @@
+package protocol
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/pigarena/pigarena/arena/pig"
+)
+
+// Messages are appended by hand: encoding/json would cost several times what
+// a compiled bot spends on its answer.
+
+// AppendHello appends a hello line.
+func AppendHello(line []byte, h Hello) []byte {
+	const layout = `{"type":"hello","protocol":%d,"rules":{"variant":%q,"target":%d,"players":%d,"final_round":%t},"seed":%d}` + "\n"
+	r := h.Rules
+	return fmt.Appendf(line, layout, version, r.Variant, r.Target, r.Players, r.FinalRound, h.Seed)
+}
+
+// AppendRequest appends a decide line, whose reply must echo id.
+func AppendRequest(line []byte, id int, r *Request) []byte {
+	line = appendInt(append(line, `{"type":"decide","id":`...), id)
+	line = appendInt(append(line, `,"game":`...), r.Game)
+	line = appendInt(append(line, `,"score":`...), r.Score)
+	line = appendInts(append(line, `,"opponents":`...), r.Opponents)
+	line = appendInt(append(line, `,"turn_total":`...), r.TurnTotal)
+	line = appendInt(append(line, `,"rolls":`...), r.Rolls)
+	if r.InFinalRound {
+		line = appendInt(append(line, `,"turns_after":`...), r.TurnsAfter)
+	}
+	return append(line, "}\n"...)
+}
+
+// AppendEvent appends an event's line.
+func AppendEvent(line []byte, e *Event) []byte {
+	line = append(append(line, `{"type":"`...), e.Type...)
+	line = appendInt(append(line, `","game":`...), e.Game)
+	switch e.Type {
+	case GameStart:
+		line = appendInt(append(line, `,"seat":`...), e.Seat)
+	case TurnEnd:
+		line = appendInt(append(line, `,"seat":`...), e.Seat)
+		line = append(line, `,"dice":[`...)
+		for i, faces := range e.Dice {
+			if i > 0 {
+				line = append(line, ',')
+			}
+			line = appendInts(line, faces)
+		}
+		line = append(append(line, `],"outcome":"`...), e.Outcome.String()...)
+		line = appendInts(append(line, `","scores":`...), e.Scores)
+	case GameEnd:
+		if line = append(line, `,"winner":`...); e.Winner == pig.Nobody {
+			line = append(line, "null"...)
+		} else {
+			line = appendInt(line, e.Winner)
+		}
+		line = appendInts(append(line, `,"scores":`...), e.Scores)
+	}
+	return append(line, "}\n"...)
+}
+
+func appendReply(line []byte, id int, action pig.Action) []byte {
+	line = appendInt(append(line, `{"id":`...), id)
+	if action == pig.Hold {
+		return append(line, `,"action":"hold"}`+"\n"...)
+	}
+	return append(line, `,"action":"roll"}`+"\n"...)
+}
+
+func appendInt(line []byte, n int) []byte {
+	switch {
+	case n < 0 || n > 99:
+		return strconv.AppendInt(line, int64(n), 10)
+	case n > 9:
+		return append(line, byte('0'+n/10), byte('0'+n%10))
+	default:
+		return append(line, byte('0'+n))
+	}
+}
+
+func appendInts(line []byte, values []int) []byte {
+	line = append(line, '[')
+	for i, n := range values {
+		if i > 0 {
+			line = append(line, ',')
+		}
+		line = appendInt(line, n)
+	}
+	return append(line, ']')
+}
