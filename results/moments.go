@@ -1,0 +1,151 @@
+package results
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// z95 is the half-width of a 95% interval, in standard errors.
+const z95 = 1.959963984540054
+
+// Moments summarise a sample of deals. A deal's score is, for each bot, its
+// mean result over the deal's legs.
+//
+// Products are converted explicitly, which stops the compiler from fusing
+// multiply-adds: a record's moments must be the same on every processor.
+type Moments struct {
+	Deals int
+	// Mean is by bot.
+	Mean []float64
+	// Scatter sums the products of deviations from Mean, row by row.
+	Scatter []float64
+}
+
+// Measure summarises scores, which holds a score for each of the bots, deal after deal.
+func Measure(scores []float64, bots int) Moments {
+	m := Moments{Deals: len(scores) / bots, Mean: make([]float64, bots), Scatter: make([]float64, bots*bots)}
+	for a := range bots {
+		sum := 0.0
+		for i := a; i < len(scores); i += bots {
+			sum += scores[i]
+		}
+		m.Mean[a] = sum / float64(m.Deals)
+		for b := range a + 1 {
+			sum = 0
+			for i := 0; i < len(scores); i += bots {
+				sum += float64((scores[i+a] - m.Mean[a]) * (scores[i+b] - m.Mean[b]))
+			}
+			m.Scatter[a*bots+b], m.Scatter[b*bots+a] = sum, sum
+		}
+	}
+	return m
+}
+
+func pool(rounds []Round) Moments {
+	bots := len(rounds[0].Scores.Mean)
+	all := Moments{Mean: make([]float64, bots), Scatter: make([]float64, bots*bots)}
+	for _, round := range rounds {
+		all.Deals += round.Scores.Deals
+		for a, mean := range round.Scores.Mean {
+			all.Mean[a] += float64(mean * float64(round.Scores.Deals))
+		}
+	}
+	for a := range all.Mean {
+		all.Mean[a] /= float64(all.Deals)
+	}
+	for _, round := range rounds {
+		part := round.Scores
+		for i, scatter := range part.Scatter {
+			a, b := i/bots, i%bots
+			all.Scatter[i] += scatter + float64(float64(part.Deals)*(part.Mean[a]-all.Mean[a])*(part.Mean[b]-all.Mean[b]))
+		}
+	}
+	return all
+}
+
+func (m Moments) spread() float64 {
+	sum := 0.0
+	for a := range m.Mean {
+		sum += m.Scatter[a*len(m.Mean)+a]
+	}
+	return sum
+}
+
+// An estimate is a table's shares of wins, with their uncertainty.
+type estimate struct {
+	deals int
+	share []float64
+	// covariance is that of share, row by row. It is nil for a solved pairing.
+	covariance []float64
+}
+
+func (m *Match) estimate() estimate {
+	if m.Solved != nil {
+		share := (m.Solved.First + m.Solved.Second) / 2
+		return estimate{share: []float64{share, 1 - share}}
+	}
+	all := pool(m.Rounds)
+	bots, deals := len(all.Mean), float64(all.Deals)
+	e := estimate{deals: all.Deals, share: all.Mean, covariance: all.Scatter}
+	scale := 1 / (deals * max(deals-1, 1))
+	if all.spread() < 1e-12 {
+		// Deals that all ended alike do not prove that the next one would.
+		// Allow for one game's changing hands.
+		oneGame := 1 / float64(bots*bots)
+		for i := range e.covariance {
+			e.covariance[i] = -oneGame / float64(bots-1)
+			if i/bots == i%bots {
+				e.covariance[i] = oneGame
+			}
+		}
+	} else {
+		scale *= dependence(m.Rounds, all)
+	}
+	for i := range e.covariance {
+		e.covariance[i] *= scale
+	}
+	return e
+}
+
+// dependence returns the factor by which to widen the variance of the mean
+// when rounds differ by more than their deals explain, as they do when a bot
+// learns within a batch. It is a one-way random-effects analysis of variance.
+func dependence(rounds []Round, all Moments) float64 {
+	const minRounds, significance = 4, 0.01
+	if len(rounds) < minRounds || all.Deals < 2*len(rounds) {
+		return 1
+	}
+	within, squares := 0.0, 0.0
+	for _, round := range rounds {
+		within += round.Scores.spread()
+		squares += float64(round.Scores.Deals) * float64(round.Scores.Deals)
+	}
+	deals, freedom := float64(all.Deals), float64(len(rounds)-1)
+	between := all.spread() - within
+	perDeal := within / (deals - float64(len(rounds)))
+	if between <= perDeal*(distuv.ChiSquared{K: freedom}).Quantile(1-significance) {
+		return 1
+	}
+	perRound := (between - freedom*perDeal) / (deals - squares/deals)
+	variance := perDeal/deals + perRound*squares/(deals*deals)
+	stretch := student95(len(rounds)-1) / z95
+	return max(1, variance*stretch*stretch/(all.spread()/(deals*(deals-1))))
+}
+
+// margin returns the half-width of the 95% interval of a bot's share.
+func (e estimate) margin(bot int) float64 {
+	if e.covariance == nil {
+		return 0
+	}
+	return min(1, student95(max(e.deals-1, 1))*math.Sqrt(max(0, e.covariance[bot*len(e.share)+bot])))
+}
+
+func student95(freedom int) float64 {
+	n := float64(freedom)
+	if freedom > 100 {
+		// The expansion's first term is good to 0.02% here, and far cheaper.
+		return z95 + (z95*z95*z95+z95)/(4*n)
+	}
+	return distuv.StudentsT{Sigma: 1, Nu: n}.Quantile(0.975)
+}

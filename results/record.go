@@ -1,0 +1,239 @@
+// Package results holds what happened in a tournament, and derives the
+// ratings and the leaderboard from it.
+//
+// A table is a set of bots, named in sorted order; figures "by bot" follow that
+// order. A [Batch] plays a range of deals at a table in one seat order. A
+// [Round] joins the batches of one range, one per seat rotation, and a [Match]
+// is all of a table's rounds.
+package results
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pigarena/pigarena/protocol"
+)
+
+// A Hash is a SHA-256.
+type Hash [sha256.Size]byte
+
+func (h Hash) String() string { return hex.EncodeToString(h[:]) }
+
+// A Source says where a bot's program came from. A tournament only carries it
+// into the record.
+type Source struct {
+	// Spec is the bot as the command line would name it.
+	Spec string
+	// Dir is where a cmd: line runs.
+	Dir string
+	// Hash identifies the program's content.
+	Hash string
+	// Sandbox is the level of confinement that the bot ran under.
+	Sandbox string
+}
+
+// Same reports whether two sources are known to be one program.
+func (s Source) Same(other Source) bool { return s.Hash != "" && s.Hash == other.Hash }
+
+// An Entry is how a bot was admitted to a tournament, or why it was not.
+type Entry struct {
+	Name   string
+	Source Source
+	// Mode is how the bot is played, which may be less than it promised.
+	Mode protocol.Mode
+	// Policy is the encoded table of a tabulated bot.
+	Policy []byte
+	// Warning says why a bot is played more slowly than it promised.
+	Warning string
+	// Excluded is the reason why the bot does not play.
+	Excluded string
+	// Late marks a bot that entered or changed after the seed was first used.
+	Late bool
+}
+
+// Settled reports whether the bot has been admitted or excluded yet.
+func (e Entry) Settled() bool { return e.Mode != "" || e.Excluded != "" }
+
+// A FaultKind names what a bot did wrong.
+type FaultKind string
+
+// The kinds of fault.
+const (
+	Crash       FaultKind = "crash"
+	Timeout     FaultKind = "timeout"
+	WrongID     FaultKind = "wrong_id"
+	BadReply    FaultKind = "bad_reply"
+	LongLine    FaultKind = "long_line"
+	Flood       FaultKind = "flood"
+	BrokenLimit FaultKind = "limit"
+	// TooSlow breaks the average time per move, and forfeits the rest of the batch.
+	TooSlow FaultKind = "too_slow"
+)
+
+// A Fault is a failure for which a bot is to blame. Any other error is the
+// arena's own, and stops the run.
+type Fault struct {
+	Kind FaultKind
+	// Message completes a sentence that starts with the bot's name.
+	Message string
+	// Output is the last that the bot wrote.
+	Output string
+	// Advice says what to try.
+	Advice string
+}
+
+func (f *Fault) Error() string {
+	text := f.Message
+	if f.Output != "" {
+		text += "; its last output was " + strconv.Quote(lastCharacters(f.Output, 400))
+	}
+	if f.Advice != "" {
+		text += "; " + f.Advice
+	}
+	return text
+}
+
+// A Charge is a fault laid on a seat in one of a batch's games.
+type Charge struct {
+	Deal, Seat int
+	Fault
+}
+
+// A Forfeit is a seat's dropping out of one of a batch's games.
+type Forfeit struct {
+	Deal, Seat int
+	// Rolls is how many rolls the game had seen.
+	Rolls int
+}
+
+// A Batch is the facts of one seat order's games over a range of deals.
+type Batch struct {
+	Table            []string
+	FirstDeal, Deals int
+	// Leg numbers the seat rotations of the range, from 0.
+	Leg int
+	// Seats gives each seat's bot, as an index into Table.
+	Seats []int
+	// Wins is by bot.
+	Wins []int
+	// Decisions has a bit, set for hold, for each decision of a bot without a
+	// Policy, game after game. The lowest bit of a byte comes first.
+	Decisions []byte
+	// Forfeits is in deal order.
+	Forfeits []Forfeit
+	Charges  []Charge
+	Hash     Hash
+}
+
+// A Round sums up all legs of one range of deals.
+type Round struct {
+	FirstDeal int
+	// Hashes is by leg.
+	Hashes []Hash
+	// Wins and Faults are by bot.
+	Wins, Faults []int
+	Scores       Moments
+}
+
+// Count adds the next leg to the round's Hashes, Wins and Faults.
+func (r *Round) Count(leg *Batch) {
+	if r.Wins == nil {
+		r.Wins, r.Faults = make([]int, len(leg.Wins)), make([]int, len(leg.Wins))
+	}
+	r.Hashes = append(r.Hashes, leg.Hash)
+	for bot, wins := range leg.Wins {
+		r.Wins[bot] += wins
+	}
+	for _, charge := range leg.Charges {
+		r.Faults[leg.Seats[charge.Seat]]++
+	}
+}
+
+// A Solved pairing is one that was computed, not played.
+type Solved struct {
+	// First and Second are the first bot's chances when it moves first and second.
+	First, Second float64
+}
+
+// A Match is what is known of one table.
+type Match struct {
+	Table []string
+	// Rounds is in deal order.
+	Rounds []Round
+	Solved *Solved
+}
+
+// A Record is a tournament, finished or not, without its decisions.
+type Record struct {
+	Settings Settings
+	// Entries is sorted by name.
+	Entries []Entry
+	// Matches is sorted by table, and leaves out those with no result yet.
+	Matches []Match
+}
+
+// Entry returns the entry of a bot, or nil.
+func (r *Record) Entry(name string) *Entry {
+	i, found := slices.BinarySearchFunc(r.Entries, name, func(e Entry, name string) int { return strings.Compare(e.Name, name) })
+	if !found {
+		return nil
+	}
+	return &r.Entries[i]
+}
+
+// IsLate reports whether a bot that plays on a seed could have learnt the seed
+// from this record: it is the record's, and the bot was not there from the start.
+func (r *Record) IsLate(seed, name string, source Source) bool {
+	entry := r.Entry(name)
+	return seed == r.Settings.Seed && (entry == nil || entry.Late || entry.Source.Hash != source.Hash)
+}
+
+// Playing returns the names of the bots that were not excluded.
+func (r *Record) Playing() []string {
+	var names []string
+	for _, entry := range r.Entries {
+		if entry.Excluded == "" {
+			names = append(names, entry.Name)
+		}
+	}
+	return names
+}
+
+// Digest identifies every game of the tournament. docs/dice.md gives its layout.
+func (r *Record) Digest() Hash {
+	digest := sha256.New()
+	var buffer []byte
+	write := func(texts ...string) {
+		buffer = binary.BigEndian.AppendUint32(buffer[:0], uint32(len(texts)))
+		for _, text := range texts {
+			buffer = append(binary.BigEndian.AppendUint32(buffer, uint32(len(text))), text...)
+		}
+		digest.Write(buffer)
+	}
+	rules := r.Settings.Rules
+	write("pigarena digest", rules.Variant.String(), strconv.Itoa(rules.Target), strconv.Itoa(rules.Players), strconv.FormatBool(rules.FinalRound))
+	write(r.Playing()...)
+	policies := map[string]Hash{}
+	for _, entry := range r.Entries {
+		policies[entry.Name] = sha256.Sum256(entry.Policy)
+	}
+	for _, match := range r.Matches {
+		write(match.Table...)
+		for _, round := range match.Rounds {
+			for _, hash := range round.Hashes {
+				digest.Write(hash[:])
+			}
+		}
+		if match.Solved != nil {
+			for _, name := range match.Table {
+				hash := policies[name]
+				digest.Write(hash[:])
+			}
+		}
+	}
+	return Hash(digest.Sum(nil))
+}

@@ -1,0 +1,203 @@
+package results
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"time"
+	"unicode/utf8"
+
+	"github.com/pigarena/pigarena/arena/pig"
+)
+
+// The limits of a tournament's size.
+const (
+	MaxBots = 2000
+	// MaxGames bounds the games of all tables together.
+	MaxGames int64 = 10_000_000_000
+
+	maxTableGames = 1_000_000_000
+	maxSample     = 100_000
+	maxSeedLength = 1024
+	maxBatchDeals = 100_000
+	maxWindow     = 4096
+	// These bound a schedule whatever a record claims of its batches.
+	maxTableRounds = 100_000
+	maxRounds      = 5_000_000
+)
+
+// Scoring is how a table's games become each bot's share of wins.
+type Scoring string
+
+// The scorings.
+const (
+	// Wins counts the games won.
+	Wins Scoring = "wins"
+	// Adjusted subtracts the luck of each roll from each game's result.
+	Adjusted Scoring = "adjusted"
+	// Exact computes pairings of pure bots, and scores the others as Adjusted.
+	Exact Scoring = "exact"
+)
+
+// Limits are what a bot may use before it is at fault.
+type Limits struct {
+	// StartTimeout covers the start of a process, up to its ready.
+	StartTimeout time.Duration
+	// MoveTimeout is how long a bot may stay silent while a request waits.
+	MoveTimeout time.Duration
+	// MoveAverage is what a bot may use per decision, after a few seconds' grace.
+	MoveAverage time.Duration
+	// MaxFaults is how many faults in one batch forfeit the rest of it.
+	MaxFaults int
+	// Memory is in bytes. It binds confined bots only.
+	Memory int64
+}
+
+// Batching cuts a table's deals into batches. It decides the games of a bot
+// that is random or has a memory, so it is part of the record.
+type Batching struct {
+	// First is the number of deals in each of the first two ranges. The size
+	// doubles after every second range, up to Largest.
+	First, Largest int
+	// Window is how many games are in flight when no bot is sequential.
+	Window int
+}
+
+// Settings are everything besides the bots that decides a tournament's result.
+type Settings struct {
+	Rules pig.Rules
+	Seed  string
+	// Games is per table. It is rounded up to whole seat rotations.
+	Games int
+	// Tables, if not 0, asks for a balanced sample of that many tables.
+	Tables   int
+	Scoring  Scoring
+	Limits   Limits
+	Batching Batching
+}
+
+// NewSettings returns the default settings for some rules and a seed.
+func NewSettings(rules pig.Rules, seed string) Settings {
+	batching := Batching{First: 1000, Largest: 8000, Window: 512}
+	if rules.Players > 2 {
+		batching.First = 125 // more ranges, so that a short run sees several orders around the table
+	}
+	return Settings{
+		Rules: rules, Seed: seed, Games: 2000, Scoring: Wins, Batching: batching,
+		Limits: Limits{
+			StartTimeout: 10 * time.Second, MoveTimeout: time.Second, MoveAverage: 20 * time.Millisecond,
+			MaxFaults: 5, Memory: 512 << 20,
+		},
+	}
+}
+
+// Validate names the first setting that is out of range.
+func (s Settings) Validate() error {
+	if err := s.Rules.Validate(); err != nil {
+		return err
+	}
+	switch b := s.Batching; {
+	case s.Seed == "":
+		return errors.New("the seed is empty: give some text, or leave it out for a random one")
+	case len(s.Seed) > maxSeedLength || !utf8.ValidString(s.Seed):
+		return fmt.Errorf("the seed must be UTF-8 text of at most %d bytes", maxSeedLength)
+	case s.Games < 1 || s.Games > maxTableGames:
+		return fmt.Errorf("games %d is out of range: use 1 to %s a table", s.Games, commas(maxTableGames))
+	case s.Tables < 0 || s.Tables > maxSample:
+		return fmt.Errorf("tables %d is out of range: use 1 to %s", s.Tables, commas(maxSample))
+	case s.Scoring != Wins && s.Scoring != Adjusted && s.Scoring != Exact:
+		return fmt.Errorf("unknown scoring %q: use wins, adjusted or exact", s.Scoring)
+	case b.First < 1 || b.Largest < b.First || b.Largest > maxBatchDeals || b.Window < 1 || b.Window > maxWindow || s.Deals()/b.Largest > maxTableRounds:
+		return fmt.Errorf("batches of %d to %d deals with a window of %d are out of range", b.First, b.Largest, b.Window)
+	}
+	return s.Limits.validate()
+}
+
+func (l Limits) validate() error {
+	for _, limit := range []struct {
+		name  string
+		value time.Duration
+	}{{"start-timeout", l.StartTimeout}, {"move-timeout", l.MoveTimeout}, {"move-average", l.MoveAverage}} {
+		if limit.value <= 0 || limit.value > 24*time.Hour {
+			return fmt.Errorf("%s %v is out of range: use a time above 0 and up to 24h, such as 500ms", limit.name, limit.value)
+		}
+	}
+	switch {
+	case l.MaxFaults < 1 || l.MaxFaults > maxBatchDeals:
+		return fmt.Errorf("max-faults %d is out of range: use 1 to %s", l.MaxFaults, commas(maxBatchDeals))
+	case l.Memory < 16<<20 || l.Memory > 1<<40:
+		return fmt.Errorf("memory of %s bytes is out of range: use 16MiB to 1TiB, such as 512MiB", commas(l.Memory))
+	}
+	return nil
+}
+
+// ValidateField checks that the settings suit a field of that many bots.
+func (s Settings) ValidateField(bots int) error {
+	seats := s.Rules.Players
+	switch {
+	case bots < seats:
+		return fmt.Errorf("a table of %d players needs at least %d bots, not %d: enter more bots", seats, seats, bots)
+	case bots > MaxBots:
+		return fmt.Errorf("%s bots are too many: the limit is %s", commas(bots), commas(MaxBots))
+	}
+	tables, _ := s.Plan(bots)
+	if needed := ceilDiv(bots-1, seats-1); tables < needed {
+		return fmt.Errorf("%d tables cannot link all %d bots: use at least %d", tables, bots, needed)
+	}
+	if games := int64(tables) * int64(s.Deals()*seats); games > MaxGames+int64(tables*seats) || games/int64(seats*s.Batching.Largest) > maxRounds {
+		return fmt.Errorf("%s games in all are too many: the limit is %s, so use fewer games or bots", commas(games), commas(MaxGames))
+	}
+	return nil
+}
+
+// Conflict names what keeps games played under one of the settings from counting
+// under the other, or returns "". The numbers of games and tables do not.
+func (s Settings) Conflict(other Settings) string {
+	switch {
+	case s.Seed != other.Seed:
+		return "the seed"
+	case s.Rules != other.Rules:
+		return "the rules"
+	case s.Scoring != other.Scoring:
+		return "the scoring"
+	case s.Limits != other.Limits:
+		return "the limits on time, faults or memory"
+	case s.Batching != other.Batching:
+		return "the size of the batches"
+	}
+	return ""
+}
+
+// Deals returns how many deals each table plays. A deal is played once per seat.
+func (s Settings) Deals() int { return ceilDiv(s.Games, s.Rules.Players) }
+
+// Plan returns how many tables a field of that many bots plays, and whether
+// they are only a sample of its combinations.
+func (s Settings) Plan(bots int) (tables int, sampled bool) {
+	const defaultSample, tablesPerBot = 1000, 20
+	combinations := int64(1)
+	for i := range s.Rules.Players {
+		combinations = combinations * int64(max(bots-i, 0)) / int64(i+1)
+		if combinations > 1<<40 {
+			break // far past any sample, and the next product might overflow
+		}
+	}
+	limit := s.Tables
+	if limit == 0 && s.Rules.Players > 2 {
+		limit = max(defaultSample, ceilDiv(bots*tablesPerBot, s.Rules.Players))
+	}
+	if limit > 0 && int64(limit) < combinations {
+		return limit, true
+	}
+	return int(combinations), false
+}
+
+// Commitment returns the hash of a seed, which can be published while the seed
+// stays secret: the SHA-256 of its text, in hexadecimal.
+func Commitment(seed string) string {
+	sum := sha256.Sum256([]byte(seed))
+	return hex.EncodeToString(sum[:])
+}
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }

@@ -1,0 +1,64 @@
+package store
+
+import (
+	"crypto/sha256"
+	"fmt"
+
+	"github.com/pigarena/pigarena/results"
+)
+
+// checksummed is every column but the decisions and forfeits, which the
+// batches' hashes vouch for, and the checksum itself.
+var checksummed = []string{
+	`SELECT json_array(program, created, rerun, seed, commitment, hide_seed, variant, target, players, final_round, games, tables, scoring,
+		start_timeout_ns, move_timeout_ns, move_average_ns, max_faults, memory_bytes, first_batch, largest_batch, window_games, allow_read, digest) FROM tournament`,
+	`SELECT json_array(id, name, spec, dir, content_hash, sandbox, late, mode, warning, excluded, hex(policy)) FROM bots ORDER BY id`,
+	`SELECT json_array(bots, first_deal, leg, deal, bot, kind, message, advice, output) FROM faults ORDER BY bots, first_deal, leg, deal, bot`,
+	`SELECT json_array((SELECT count(*) FROM batches), (SELECT count(*) FROM rounds), (SELECT count(*) FROM solved))`,
+}
+
+// checksum catches accidents and casual edits cheaply. It is no signature:
+// anybody can compute a new one.
+func checksum(q querier, board *results.Leaderboard) (string, error) {
+	sum := sha256.New()
+	for _, statement := range checksummed {
+		var row []byte
+		if err := query(q, statement, []any{&row}, func() error { sum.Write(row); return nil }); err != nil {
+			return "", err
+		}
+	}
+	for _, match := range board.Matches {
+		for i, score := range match.Score {
+			fmt.Fprintf(sum, "%d %d %.9f\n", match.Games, match.Wins[i], score)
+		}
+	}
+	return fmt.Sprintf("%x", sum.Sum(nil)), nil
+}
+
+// Intact checks a finished record's digest and checksum against the leaderboard
+// that was derived from it. It replays no game.
+func (f *File) Intact(board *results.Leaderboard) error {
+	if f.header.Digest == "" {
+		return nil
+	}
+	if board.Digest != f.header.Digest {
+		return f.explain(damaged("its digest is recorded as %.64s, but its batches give %s", f.header.Digest, board.Digest))
+	}
+	sum, err := checksum(f.db, board)
+	if err == nil && sum != f.header.checksum {
+		err = damaged("its settings, bots, faults or results are not as they were when the run ended")
+	}
+	return f.explain(err)
+}
+
+// CheckDatabase has SQLite read the whole file, to make sure that every way of
+// reading it shows the same rows.
+func (f *File) CheckDatabase() error {
+	var verdict string
+	return f.explain(query(f.db, `PRAGMA integrity_check(1)`, []any{&verdict}, func() error {
+		if verdict != "ok" {
+			return damaged("SQLite reports: %.200s", verdict)
+		}
+		return nil
+	}))
+}

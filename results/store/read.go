@@ -1,0 +1,272 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"math"
+	"slices"
+
+	"github.com/pigarena/pigarena/protocol"
+	"github.com/pigarena/pigarena/results"
+)
+
+const (
+	selectBatches = `SELECT bots, first_deal, leg, deals, seats, wins, hash`
+	selectFaults  = `SELECT bots, first_deal, leg, deal, bot, kind, message, advice, output FROM faults`
+)
+
+func (f *File) readNames() error {
+	var id int
+	var name string
+	f.ids = map[string]int{}
+	err := query(f.db, `SELECT id, name FROM bots ORDER BY id`, []any{&id, &name}, func() error {
+		if id != len(f.names)+1 || id > results.MaxBots || name == "" || (id > 1 && name <= f.names[id-2]) {
+			return damaged("a bot near %.60q has been removed, added or renamed", name)
+		}
+		f.names, f.ids[name] = append(f.names, name), id
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	if err := f.header.Settings.ValidateField(len(f.names)); err != nil {
+		return damaged("%v", err)
+	}
+	return nil
+}
+
+// Record reads all but the decisions, as they were at one moment. It checks the
+// form of each fact but not its truth: see [File.Intact] and arena.Verify.
+func (f *File) Record() (*results.Record, error) {
+	tx, err := f.db.BeginTx(context.Background(), &sql.TxOptions{ReadOnly: true})
+	if err != nil {
+		return nil, f.explain(err)
+	}
+	defer func() { _ = tx.Rollback() }() // nothing was written
+	r := reader{File: f, tx: tx, record: &results.Record{Settings: f.header.Settings}, matches: map[string]int{}}
+	for _, read := range []func() error{r.entries, r.rounds, r.legs, r.solved} {
+		if err := read(); err != nil {
+			return nil, f.explain(err)
+		}
+	}
+	slices.SortFunc(r.record.Matches, func(a, b results.Match) int { return slices.Compare(a.Table, b.Table) })
+	return r.record, nil
+}
+
+// A reader assembles a Record.
+type reader struct {
+	*File
+	tx     *sql.Tx
+	record *results.Record
+	// matches finds a match in the record by its bots column.
+	matches map[string]int
+}
+
+func (r *reader) entries() error {
+	var e results.Entry
+	var policy []byte
+	s := &e.Source
+	return query(r.tx, `SELECT name, spec, dir, content_hash, sandbox, late, mode, warning, excluded, policy FROM bots ORDER BY id`,
+		[]any{&e.Name, &s.Spec, &s.Dir, &s.Hash, &s.Sandbox, &e.Late, &e.Mode, &e.Warning, &e.Excluded, &policy}, func() (err error) {
+			if mode, _ := protocol.ParseMode(string(e.Mode)); e.Mode != "" && mode != e.Mode {
+				return damaged("the bot %q has the unknown mode %.40q", e.Name, e.Mode)
+			}
+			e.Policy, err = decompress(e.Name, policy, r.header.Settings.Rules)
+			r.record.Entries = append(r.record.Entries, e)
+			return err
+		})
+}
+
+func (r *reader) match(key string) (*results.Match, error) {
+	i, known := r.matches[key]
+	if !known {
+		table, err := r.parseTable(key)
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range table {
+			if entry := r.record.Entry(name); entry == nil || entry.Mode == "" || entry.Excluded != "" {
+				return nil, damaged("%q has results, but was not admitted to play", name)
+			}
+		}
+		i, r.record.Matches = len(r.record.Matches), append(r.record.Matches, results.Match{Table: table})
+		r.matches[key] = i
+	}
+	return &r.record.Matches[i], nil
+}
+
+func (r *reader) rounds() error {
+	var key, mean, scatter string
+	var first, deals int
+	seats := r.header.Settings.Rules.Players
+	return query(r.tx, `SELECT bots, first_deal, deals, mean, scatter FROM rounds ORDER BY bots, first_deal`, []any{&key, &first, &deals, &mean, &scatter}, func() error {
+		match, err := r.match(key)
+		if err != nil {
+			return err
+		}
+		round := results.Round{FirstDeal: first, Wins: make([]int, seats), Faults: make([]int, seats), Scores: results.Moments{Deals: deals}}
+		if round.Scores.Mean, err = parseList[float64](mean, "a round's mean", seats); err != nil {
+			return err
+		}
+		if round.Scores.Scatter, err = parseList[float64](scatter, "a round's scatter", seats*seats); err != nil {
+			return err
+		}
+		huge := func(x float64) bool { return math.Abs(x) > 1e15 }
+		if !r.inSchedule(first, deals) || slices.ContainsFunc(round.Scores.Mean, huge) || slices.ContainsFunc(round.Scores.Scatter, huge) {
+			return damaged("the round of %q from deal %d does not fit the settings", match.Table, first)
+		}
+		match.Rounds = append(match.Rounds, round)
+		return nil
+	})
+}
+
+func (f *File) inSchedule(first, deals int) bool {
+	settings := f.header.Settings
+	return first >= 0 && deals >= 1 && deals <= settings.Batching.Largest && first <= settings.Deals()-deals
+}
+
+// legs counts each batch into its round. Batches of unfinished rounds do not count yet.
+func (r *reader) legs() error {
+	type place struct {
+		key        string
+		first, leg int
+	}
+	charged := map[place][]int{}
+	var fault faultRow
+	err := query(r.tx, selectFaults, fault.columns(), func() error {
+		at := place{fault.key, fault.firstDeal, fault.leg}
+		charged[at] = append(charged[at], fault.bot)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	var row batchRow
+	return query(r.tx, selectBatches+` FROM batches ORDER BY bots, first_deal, leg`, row.columns(), func() error {
+		i, known := r.matches[row.key]
+		if !known {
+			return nil
+		}
+		match := &r.record.Matches[i]
+		n, found := slices.BinarySearchFunc(match.Rounds, row.FirstDeal, func(round results.Round, first int) int { return round.FirstDeal - first })
+		if !found {
+			return nil
+		}
+		batch, err := r.parseBatch(row, match.Table)
+		if err != nil {
+			return err
+		}
+		for _, bot := range charged[place{row.key, row.FirstDeal, row.Leg}] {
+			if err := r.charge(&batch, bot, results.Charge{Deal: batch.FirstDeal}); err != nil {
+				return err
+			}
+		}
+		match.Rounds[n].Count(&batch)
+		return nil
+	})
+}
+
+func (r *reader) solved() error {
+	var key string
+	var solved results.Solved
+	return query(r.tx, `SELECT bots, moving_first, moving_second FROM solved`, []any{&key, &solved.First, &solved.Second}, func() error {
+		match, err := r.match(key)
+		if err != nil {
+			return err
+		}
+		if possible := math.Abs(solved.First-0.5) < 0.501 && math.Abs(solved.Second-0.5) < 0.501; !possible || len(match.Table) != 2 {
+			return damaged("the exact result of %q is impossible", match.Table)
+		}
+		match.Solved = new(solved)
+		return nil
+	})
+}
+
+type batchRow struct {
+	results.Batch
+	key, seats, wins string
+	hash             []byte
+}
+
+func (b *batchRow) columns() []any {
+	return []any{&b.key, &b.FirstDeal, &b.Leg, &b.Deals, &b.seats, &b.wins, &b.hash}
+}
+
+func (f *File) parseBatch(row batchRow, table []string) (results.Batch, error) {
+	b := row.Batch
+	if !f.inSchedule(b.FirstDeal, b.Deals) || b.Leg < 0 || b.Leg >= len(table) || len(row.hash) != len(b.Hash) {
+		return b, damaged("the batch of %q from deal %d, leg %d, does not fit the settings", table, b.FirstDeal, b.Leg)
+	}
+	seats, err := parseList[int](row.seats, "a batch's seats", len(table))
+	if err != nil {
+		return b, err
+	}
+	wins, err := parseList[int](row.wins, "a batch's win counts", len(table))
+	if err != nil {
+		return b, err
+	}
+	b.Table, b.Hash, b.Seats, b.Wins = table, results.Hash(row.hash), make([]int, 0, len(table)), make([]int, len(table))
+	left := b.Deals
+	for seat, id := range seats {
+		bot := slices.IndexFunc(table, func(name string) bool { return f.ids[name] == id })
+		if bot < 0 || slices.Contains(b.Seats, bot) {
+			return b, damaged("the batch of %q from deal %d, leg %d, seats the wrong bots", table, b.FirstDeal, b.Leg)
+		}
+		if wins[seat] < 0 || wins[seat] > left {
+			return b, damaged("the batch of %q from deal %d, leg %d, has the win counts %v in %d games", table, b.FirstDeal, b.Leg, wins, b.Deals)
+		}
+		b.Seats, b.Wins[bot], left = append(b.Seats, bot), wins[seat], left-wins[seat]
+	}
+	return b, nil
+}
+
+type faultRow struct {
+	results.Charge
+	key                 string
+	firstDeal, leg, bot int
+}
+
+func (f *faultRow) columns() []any {
+	return []any{&f.key, &f.firstDeal, &f.leg, &f.Deal, &f.bot, &f.Kind, &f.Message, &f.Advice, &f.Output}
+}
+
+func (f *File) charge(b *results.Batch, bot int, charge results.Charge) error {
+	if charge.Seat = f.seatOf(b, bot); charge.Seat < 0 || charge.Deal < b.FirstDeal || charge.Deal >= b.FirstDeal+b.Deals {
+		return damaged("a fault at the table of %q lies outside its batch", b.Table)
+	}
+	b.Charges = append(b.Charges, charge)
+	return nil
+}
+
+// Batches returns the stored legs of one range of a table's deals, in order.
+func (f *File) Batches(table []string, firstDeal int) ([]results.Batch, error) {
+	var (
+		batches  []results.Batch
+		row      batchRow
+		forfeits []byte
+		fault    faultRow
+	)
+	key := f.tableKey(table)
+	rows, err := f.batches.Query(key, firstDeal)
+	err = eachRow(rows, err, append(row.columns(), &forfeits, &row.Decisions), func() error {
+		batch, err := f.parseBatch(row, table)
+		if err == nil {
+			err = decodeForfeits(&batch, forfeits)
+		}
+		batches = append(batches, batch)
+		return err
+	})
+	if err != nil || len(batches) == 0 {
+		return nil, f.explain(err)
+	}
+	rows, err = f.faults.Query(key, firstDeal)
+	err = eachRow(rows, err, fault.columns(), func() error {
+		for i := range batches {
+			if batches[i].Leg == fault.leg {
+				return f.charge(&batches[i], fault.bot, fault.Charge)
+			}
+		}
+		return nil // its batch was written after ours were read
+	})
+	return batches, f.explain(err)
+}

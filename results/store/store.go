@@ -1,0 +1,235 @@
+// Package store keeps a tournament in one SQLite file. docs/record.md describes
+// the schema.
+//
+// A file may come from anybody, so reading checks every value that later code
+// relies on, and runs no SQL that the file supplies.
+package store
+
+import (
+	"context"
+	"database/sql"
+	_ "embed"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"github.com/pigarena/pigarena/results"
+)
+
+const (
+	applicationID = 0x50494741 // "PIGA"
+	formatVersion = 1
+)
+
+//go:embed schema.sql
+var schema string
+
+// Errors that say why a file cannot be used.
+var (
+	ErrForeign = errors.New("not a Pig Arena record")
+	ErrNewer   = errors.New("written by a newer Pig Arena")
+	ErrDamaged = errors.New("damaged or edited")
+	ErrBusy    = errors.New("being written by another run")
+)
+
+// A Header is what a record says of itself.
+type Header struct {
+	Settings results.Settings
+	// Program is the version of the program that began the record.
+	Program string
+	Created time.Time
+	// Rerun is the command that plays the tournament again, without its seed.
+	Rerun    string
+	HideSeed bool
+	// AllowRead lists the paths that confined bots could read besides their own.
+	AllowRead []string
+	// Digest is empty until the tournament has ended.
+	Digest string
+
+	commitment, checksum string
+}
+
+// A File is a record open for reading. It is safe for concurrent use, also
+// while a run is writing the record.
+type File struct {
+	path   string
+	db     *sql.DB
+	header Header
+	// names and ids hold the bots, whose ids count from 1 in order of name.
+	names           []string
+	ids             map[string]int
+	batches, faults *sql.Stmt
+}
+
+// Open opens a record, and changes nothing in it.
+func Open(path string) (*File, error) {
+	if err := sniff(path); err != nil {
+		return nil, err
+	}
+	f, err := open(path, "mode=ro")
+	if _, noLog := os.Stat(path + "-wal"); noLog != nil && hasCode(err, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY) {
+		// In a read-only folder SQLite cannot make the log that it would find empty.
+		return open(path, "mode=ro&immutable=1")
+	}
+	return f, err
+}
+
+// sniff gives a plain message for what is not even a database.
+func sniff(path string) error {
+	if info, err := os.Stat(path); err != nil {
+		return err
+	} else if !info.Mode().IsRegular() {
+		return fmt.Errorf("%s is %w: it is no ordinary file", path, ErrForeign)
+	}
+	return nil
+}
+
+func connect(path, options string) (*sql.DB, error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	address := url.URL{
+		Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"),
+		RawQuery: options + "&_pragma=busy_timeout(10000)&_pragma=trusted_schema(0)&_pragma=cell_size_check(1)",
+	}
+	db, err := sql.Open("sqlite", address.String())
+	if err == nil {
+		db.SetMaxOpenConns(2)
+	}
+	return db, err
+}
+
+func open(path, options string) (*File, error) {
+	db, err := connect(path, options)
+	if err != nil {
+		return nil, err
+	}
+	f := &File{path: path, db: db}
+	if err := f.load(); err != nil {
+		return nil, errors.Join(f.explain(err), db.Close())
+	}
+	return f, nil
+}
+
+func (f *File) load() (err error) {
+	if err := f.checkFormat(); err != nil {
+		return err
+	}
+	if f.header, err = readHeader(f.db); err != nil {
+		return err
+	}
+	if err := f.readNames(); err != nil {
+		return err
+	}
+	if f.batches, err = f.db.Prepare(selectBatches + `, forfeits, decisions FROM batches WHERE bots = ? AND first_deal = ? ORDER BY leg`); err != nil {
+		return err
+	}
+	f.faults, err = f.db.Prepare(selectFaults + ` WHERE bots = ? AND first_deal = ? ORDER BY leg, deal`)
+	return err
+}
+
+// checkFormat insists on our own tables: a view or trigger in their place would run the file's SQL.
+func (f *File) checkFormat() error {
+	var application, version int
+	if err := f.db.QueryRow(`SELECT * FROM pragma_application_id, pragma_user_version`).Scan(&application, &version); err != nil {
+		return err
+	}
+	switch {
+	case application != applicationID:
+		return ErrForeign
+	case version > formatVersion:
+		return fmt.Errorf("%w, in format %d; this one reads up to format %d, so upgrade it", ErrNewer, version, formatVersion)
+	case version < 1:
+		return damaged("its format version is %d", version)
+	}
+	for statement := range strings.SplitSeq(strings.TrimSuffix(strings.TrimSpace(strings.ReplaceAll(schema, "\r", "")), ";"), ";\n") {
+		var found bool
+		if err := f.db.QueryRow(`SELECT count(*) FROM sqlite_schema WHERE type = 'table' AND replace(sql, char(13), '') = ?`, statement).Scan(&found); err != nil {
+			return err
+		}
+		if !found {
+			return damaged("its table %s is missing or altered", strings.Fields(statement)[2])
+		}
+	}
+	var extras int
+	if err := f.db.QueryRow(`SELECT count(*) FROM sqlite_schema WHERE type IN ('trigger', 'index') AND sql IS NOT NULL`).Scan(&extras); err != nil {
+		return err
+	}
+	if extras > 0 {
+		return damaged("triggers or indexes have been added to it")
+	}
+	return nil
+}
+
+// Header returns the header as it was when the file was opened.
+func (f *File) Header() Header { return f.header }
+
+// Close closes the file.
+func (f *File) Close() error { return f.db.Close() }
+
+func damaged(format string, args ...any) error {
+	return fmt.Errorf("%w: %s", ErrDamaged, fmt.Sprintf(format, args...))
+}
+
+func hasCode(err error, codes ...int) bool {
+	if cause, ok := errors.AsType[*sqlite.Error](err); ok {
+		for _, code := range codes {
+			if cause.Code()&0xff == code {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// explain words an error from reading as a sentence about the file.
+func (f *File) explain(err error) error {
+	switch {
+	case err == nil, errors.Is(err, context.Canceled):
+		return err
+	case hasCode(err, sqlite3.SQLITE_NOTADB):
+		err = ErrForeign
+	case hasCode(err, sqlite3.SQLITE_CORRUPT), errors.Is(err, io.ErrUnexpectedEOF):
+		err = damaged("it is cut short or corrupt, so get a fresh copy")
+	case errors.Is(err, ErrForeign), errors.Is(err, ErrNewer), errors.Is(err, ErrDamaged):
+	default:
+		return fmt.Errorf("cannot read %s: %w", f.path, err)
+	}
+	return fmt.Errorf("%s is %w", f.path, err)
+}
+
+// A querier is a database or a transaction.
+type querier interface {
+	Query(query string, args ...any) (*sql.Rows, error)
+}
+
+// eachRow calls handle after scanning each row into the targets.
+func eachRow(rows *sql.Rows, err error, targets []any, handle func() error) error {
+	if err != nil {
+		return err
+	}
+	defer func() { _ = rows.Close() }() // rows.Err has the same error
+	for rows.Next() {
+		if err := rows.Scan(targets...); err != nil {
+			return damaged("%v", err)
+		}
+		if err := handle(); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+func query(q querier, statement string, targets []any, handle func() error) error {
+	rows, err := q.Query(statement)
+	return eachRow(rows, err, targets, handle)
+}
