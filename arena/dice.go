@@ -1,0 +1,116 @@
+package arena
+
+// Dice are a function of where they are thrown, never a stream: no choice shifts
+// anybody's later dice, and past rolls predict nothing. docs/dice.md states the
+// derivation, which must never change.
+
+import (
+	"crypto/aes"
+	"crypto/cipher"
+	"crypto/sha256"
+	"encoding/binary"
+	"strconv"
+
+	"github.com/pigarena/pigarena/arena/pig"
+)
+
+// hashTexts hashes a list so that no two lists share an encoding.
+func hashTexts(texts ...string) [sha256.Size]byte {
+	encoded := make([]byte, 0, 256)
+	for _, text := range texts {
+		encoded = append(binary.BigEndian.AppendUint32(encoded, uint32(len(text))), text...)
+	}
+	return sha256.Sum256(encoded)
+}
+
+// A tableKey decides all of a table's dice, seat orders and bots' seeds.
+type tableKey [16]byte
+
+// keyOf takes the table's names in sorted order.
+func keyOf(seed string, table []string) tableKey {
+	sum := hashTexts(append([]string{"pigarena dice", seed}, table...)...)
+	return tableKey(sum[:len(tableKey{})])
+}
+
+// derive hashes the key with a purpose and some numbers. It reveals nothing of the key.
+func (k tableKey) derive(purpose string, numbers ...int) [sha256.Size]byte {
+	texts := []string{purpose, string(k[:])}
+	for _, n := range numbers {
+		texts = append(texts, strconv.Itoa(n))
+	}
+	return hashTexts(texts...)
+}
+
+func (k tableKey) botSeed(firstDeal, leg, seat, restarts int) int {
+	sum := k.derive("pigarena bot", firstDeal, leg, seat, restarts)
+	return int(binary.BigEndian.Uint32(sum[:]) >> 1)
+}
+
+// A throw is the faces of one roll, each less 1, as the digits of a number in base 6.
+type throw int
+
+// A cup throws one table's dice.
+type cup struct {
+	cipher cipher.Block
+	dice   int
+	points []pig.Points // by throw
+}
+
+func newCup(rules pig.Rules, key tableKey) cup {
+	block, _ := aes.NewCipher(key[:]) // fails only on a key of the wrong length
+	c := cup{cipher: block, dice: rules.Dice()}
+	throws := 1
+	for range c.dice {
+		throws *= 6
+	}
+	c.points = make([]pig.Points, throws)
+	faces := make([]int, c.dice)
+	for t := range c.points {
+		throw(t).spell(faces)
+		c.points[t] = rules.Points(faces)
+	}
+	return c
+}
+
+// spell writes the faces in the order that they were thrown.
+func (t throw) spell(faces []int) {
+	for i := len(faces) - 1; i >= 0; i-- {
+		faces[i], t = int(t%6)+1, t/6
+	}
+}
+
+// turnDice is a place in the dice of one turn.
+type turnDice struct {
+	counter, block [aes.BlockSize]byte
+	used           int
+}
+
+func (c *cup) startTurn(d *turnDice, deal, seat, lap int) {
+	binary.BigEndian.PutUint64(d.counter[:], uint64(deal))
+	binary.BigEndian.PutUint64(d.counter[8:], uint64(seat)<<48|uint64(lap)<<32)
+	c.cipher.Encrypt(d.block[:], d.counter[:])
+	d.used = 0
+}
+
+func (c *cup) nextBlock(d *turnDice) {
+	binary.BigEndian.PutUint32(d.counter[12:], binary.BigEndian.Uint32(d.counter[12:])+1)
+	c.cipher.Encrypt(d.block[:], d.counter[:])
+	d.used = 0
+}
+
+func (c *cup) throw(d *turnDice) throw {
+	const fairBytes = 252 // the largest multiple of 6 in a byte
+	var t throw
+	for left := c.dice; left > 0; {
+		if d.used == len(d.block) {
+			c.nextBlock(d)
+		}
+		b := d.block[d.used&(aes.BlockSize-1)]
+		d.used++
+		if b < fairBytes {
+			t = t*6 + throw(b%6)
+			left--
+		}
+	}
+	return t
+}

@@ -1,0 +1,152 @@
+package arena
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/arena/solver"
+	"github.com/pigarena/pigarena/protocol"
+	"github.com/pigarena/pigarena/results"
+)
+
+const (
+	questionWave = 256
+	// Each of the retests asks a fresh process a sample of the first one's
+	// positions: a large one if the bot is fast enough to have a table.
+	retests                 = 2
+	tableSample, liveSample = 8192, 512
+	liveSampleGames         = 16
+
+	// A bot is too slow to tabulate past the grace plus so much an answer, or past the limit.
+	tableGrace, tablePerAnswer, tableLimit = 2 * time.Second, 250 * time.Microsecond, 2 * time.Minute
+)
+
+var errSlowTable = errors.New("too slow to tabulate")
+
+// A brokenPromise is a position with two answers.
+type brokenPromise struct{ position pig.Position }
+
+func (b brokenPromise) Error() string {
+	p := b.position
+	return fmt.Sprintf("says that it is pure, but both rolled and held with a score of %d against %v and a turn total of %d", p.Score, p.Opponents, p.TurnTotal)
+}
+
+// testPromise gives a pure bot's entry its policy, or the slower mode that it must be played in.
+func (a audition) testPromise(ctx context.Context, entry *results.Entry) error {
+	policy, answers, err := a.tabulate(ctx)
+	if errors.Is(err, errSlowTable) {
+		entry.Warning, err = "answers too slowly to be put in a table, so it is played live", nil
+	}
+	if err == nil && policy == nil {
+		answers, err = a.sampleGames(ctx)
+	}
+	for round := 0; err == nil && round < retests; round++ {
+		err = a.retest(ctx, answers, round)
+	}
+	if broken, ok := errors.AsType[brokenPromise](err); ok {
+		entry.Mode = protocol.Sequential
+		entry.Warning = broken.Error() + `, so it is played as sequential; a bot that is random or reads "rolls" should say "interleaved"`
+		return nil
+	}
+	fault, err := assignBlame(ctx, err)
+	if fault != nil {
+		entry.Mode = protocol.Interleaved
+		entry.Warning = "faulted while its promise to be pure was tested, so it is played live: it " + fault.Error()
+	} else if err == nil && policy != nil {
+		entry.Policy = policy.Bytes()
+	}
+	return err
+}
+
+// tabulate returns the bot's policy and a sample of its answers, or nothing
+// under rules that have no tables.
+func (a audition) tabulate(ctx context.Context) (*solver.Policy, []answer, error) {
+	if covered := solver.Covers(a.settings.Rules) == nil; !covered {
+		return nil, nil, nil
+	}
+	player, err := a.launch(ctx, trialKey.botSeed(0, 1, 0, 0))
+	if err != nil {
+		return nil, nil, err
+	}
+	defer player.Close()
+
+	var sample []answer
+	random, began, asked := newShuffler("pigarena table"), time.Now(), 0
+	requests, opponents := make([]protocol.Request, questionWave), make([]int, questionWave)
+	policy, err := solver.Tabulate(a.settings.Rules, questionWave, func(questions []solver.Question, actions []pig.Action) error {
+		allowed := min(tableGrace+time.Duration(asked)*tablePerAnswer, tableLimit)
+		if a.settings.Scoring != results.Exact && time.Since(began) > allowed {
+			return errSlowTable
+		}
+		for i, q := range questions {
+			opponents[i] = q.Opponent
+			requests[i] = protocol.Request{Game: asked + i + 1, Position: pig.Position{Score: q.Score, Opponents: opponents[i : i+1], TurnTotal: q.TurnTotal, Rolls: q.Rolls}}
+		}
+		if err := errors.Join(ctx.Err(), player.Decide(requests[:len(questions)], actions)); err != nil {
+			return err
+		}
+		for i := range questions {
+			asked++
+			slot := len(sample)
+			if slot < tableSample {
+				sample = append(sample, answer{})
+			} else if slot = random.below(asked); slot >= tableSample {
+				continue
+			}
+			sample[slot] = answer{requests[i].Position, actions[i]}
+			sample[slot].position.Opponents = []int{opponents[i]}
+		}
+		return nil
+	})
+	return policy, sample, err
+}
+
+// sampleGames returns a sample of the bot's answers in real games.
+func (a audition) sampleGames(ctx context.Context) ([]answer, error) {
+	tape := &recorder{launcher: a.launcher}
+	batch, err := a.spar(ctx, tape, protocol.Pure, trialGames+1, liveSampleGames)
+	if err != nil {
+		return nil, err
+	}
+	if len(batch.Charges) > 0 {
+		return nil, &batch.Charges[0].Fault
+	}
+	var sample []answer
+	for _, i := range newShuffler("pigarena games").permutation(len(tape.answers))[:min(len(tape.answers), liveSample)] {
+		sample = append(sample, tape.answers[i])
+	}
+	return sample, nil
+}
+
+// retest asks a fresh process for the same answers, changing all that a pure
+// bot must ignore: its seed, the order, the game and the count of rolls.
+func (a audition) retest(ctx context.Context, answers []answer, round int) error {
+	player, err := a.launch(ctx, trialKey.botSeed(0, 2+round, 0, 0))
+	if err != nil {
+		return err
+	}
+	defer player.Close()
+	random := newShuffler("pigarena retest", fmt.Sprint(round))
+	requests, actions := make([]protocol.Request, questionWave), make([]pig.Action, questionWave)
+	game := 1_000_003 * (round + 1)
+	for wave := range slices.Chunk(random.permutation(len(answers)), questionWave) {
+		for i, n := range wave {
+			game++
+			requests[i] = protocol.Request{Game: game, Position: answers[n].position}
+			requests[i].Rolls = 1 + random.below(max(1, requests[i].TurnTotal/2))
+		}
+		if err := player.Decide(requests[:len(wave)], actions[:len(wave)]); err != nil {
+			return err
+		}
+		for i, n := range wave {
+			if actions[i] != answers[n].action {
+				return brokenPromise{answers[n].position}
+			}
+		}
+	}
+	return nil
+}

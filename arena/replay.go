@@ -1,0 +1,196 @@
+package arena
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pigarena/pigarena/protocol"
+	"github.com/pigarena/pigarena/results"
+)
+
+// ErrNoSuchGame reports a bot, table or game that a record does not have.
+var ErrNoSuchGame = errors.New("no such game")
+
+// A Replay is one game, roll by roll.
+type Replay struct {
+	// Number counts the table's games from 1. The legs of a deal are side by side.
+	Number int
+	// Seats names the bots, starting with the one that moves first.
+	Seats []string
+	// Turns are the game's turn_end events.
+	Turns []protocol.Event
+	// Scores are the final ones, by seat, and Winner is a seat or pig.Nobody.
+	Scores   []int
+	Winner   int
+	Forfeits []Forfeit
+	// Unplayed marks a game of a pairing that was computed: the seed gives it, but it did not count.
+	Unplayed bool
+}
+
+// A Forfeit is a bot's dropping out of a game.
+type Forfeit struct {
+	Table []string
+	Game  int
+	Bot   string
+	// Fault is the cause. If Inherited, it was in another game, and cost the bot the rest of the batch.
+	Fault     results.Fault
+	Inherited bool
+}
+
+// A Replayer shows the games of a stored tournament. It runs no bot, and is safe for concurrent use.
+type Replayer struct{ audit *audit }
+
+// NewReplayer reads the tournament as far as it has been played.
+func NewReplayer(archive Archive) (*Replayer, error) {
+	a, err := openAudit(archive)
+	return &Replayer{a}, err
+}
+
+// Game returns one game of the table of the given bots, in any order.
+func (r *Replayer) Game(ctx context.Context, bots []string, number int) (*Replay, error) {
+	t, err := r.table(bots)
+	if err != nil {
+		return nil, err
+	}
+	deal, leg := (number-1)/len(bots), (number-1)%len(bots)
+	for deals := range dealRanges(&r.audit.settings) {
+		if number < 1 || deal >= deals.first+deals.deals {
+			continue
+		}
+		var found *Replay
+		err := r.watch(ctx, t, deals, leg, func(n int) bool { return n == number }, func(game *Replay) { found = game })
+		if err == nil && found == nil {
+			err = fmt.Errorf("%w: game %d has not been played yet", ErrNoSuchGame, number)
+		}
+		return found, err
+	}
+	return nil, fmt.Errorf("%w: this table's games are numbered 1 to %d", ErrNoSuchGame, r.audit.settings.Deals()*len(bots))
+}
+
+// Games calls visit with each game of a table, batch by batch.
+func (r *Replayer) Games(ctx context.Context, bots []string, visit func(*Replay)) error {
+	t, err := r.table(bots)
+	for deals := range dealRanges(&r.audit.settings) {
+		for leg := 0; err == nil && leg < len(bots); leg++ {
+			err = r.watch(ctx, t, deals, leg, func(int) bool { return true }, visit)
+		}
+	}
+	return err
+}
+
+// Forfeits lists the games that a bot dropped out of, by table and game.
+func (r *Replayer) Forfeits(bot string) ([]Forfeit, error) {
+	if err := r.checkBot(bot); err != nil {
+		return nil, err
+	}
+	var forfeits []Forfeit
+	for _, t := range r.audit.all {
+		if !slices.Contains(t.Table, bot) {
+			continue
+		}
+		for deals := range dealRanges(&r.audit.settings) {
+			stored, err := r.audit.archive.Batches(t.Table, deals.first)
+			if err != nil {
+				return nil, err
+			}
+			for i := range stored {
+				for _, forfeit := range stored[i].Forfeits {
+					if explained := explain(&stored[i], forfeit); explained.Bot == bot {
+						forfeits = append(forfeits, explained)
+					}
+				}
+			}
+		}
+	}
+	slices.SortFunc(forfeits, func(a, b Forfeit) int { return cmp.Or(slices.Compare(a.Table, b.Table), a.Game-b.Game) })
+	return forfeits, nil
+}
+
+func explain(batch *results.Batch, forfeit results.Forfeit) Forfeit {
+	f := Forfeit{Table: batch.Table, Game: gameNumber(batch, forfeit.Deal), Bot: batch.Table[batch.Seats[forfeit.Seat]], Inherited: true}
+	for _, charge := range batch.Charges {
+		if charge.Seat == forfeit.Seat && f.Inherited && (charge.Deal == forfeit.Deal || f.Fault.Kind != results.TooSlow) {
+			f.Fault, f.Inherited = charge.Fault, charge.Deal != forfeit.Deal
+		}
+	}
+	return f
+}
+
+func (r *Replayer) checkBot(name string) error {
+	switch entry := r.audit.record.Entry(name); {
+	case entry == nil:
+		return fmt.Errorf("%w: the record has no bot %q", ErrNoSuchGame, name)
+	case entry.Excluded != "":
+		return fmt.Errorf("%w: %s was excluded before play: it %s", ErrNoSuchGame, name, entry.Excluded)
+	}
+	return nil
+}
+
+func (r *Replayer) table(bots []string) (*table, error) {
+	for _, name := range bots {
+		if err := r.checkBot(name); err != nil {
+			return nil, err
+		}
+	}
+	t := r.audit.table(slices.Sorted(slices.Values(bots)))
+	if t == nil {
+		return nil, fmt.Errorf("%w: no table seats exactly %s; each has %d different bots", ErrNoSuchGame, strings.Join(bots, ", "), r.audit.settings.Rules.Players)
+	}
+	return t, nil
+}
+
+// watch replays a batch, if it has been played, and shows the wanted games.
+func (r *Replayer) watch(ctx context.Context, t *table, deals dealRange, leg int, wanted func(number int) bool, visit func(*Replay)) error {
+	j := r.audit.job(t, deals, leg)
+	v := &viewer{batch: &j.header, wanted: wanted, visit: visit, unplayed: !r.audit.unsolved(t)}
+	if v.unplayed {
+		_, err := j.replay(ctx, v.batch, v)
+		return err
+	}
+	stored, err := r.audit.archive.Batches(t.Table, deals.first)
+	if v.batch = findLeg(stored, leg); err == nil && v.batch != nil {
+		_, err = j.check(ctx, v.batch, v)
+	}
+	return err
+}
+
+// A viewer turns a batch's replay into Replays.
+type viewer struct {
+	batch    *results.Batch
+	unplayed bool
+	wanted   func(number int) bool
+	visit    func(*Replay)
+	turns    []protocol.Event
+}
+
+func (v *viewer) turnEnded(g *game, e *protocol.Event) {
+	turn := *e
+	if turn.Game = gameNumber(v.batch, g.deal); !v.wanted(turn.Game) {
+		return
+	}
+	turn.Scores, turn.Dice = slices.Clone(e.Scores), make([][]int, len(e.Dice))
+	for i, faces := range e.Dice {
+		turn.Dice[i] = slices.Clone(faces)
+	}
+	v.turns = append(v.turns, turn)
+}
+
+func (v *viewer) gameEnded(g *game) {
+	number := gameNumber(v.batch, g.deal)
+	if !v.wanted(number) {
+		return
+	}
+	replay := &Replay{Number: number, Turns: v.turns, Scores: slices.Clone(g.Scores()), Winner: g.Winner(), Unplayed: v.unplayed}
+	for _, bot := range v.batch.Seats {
+		replay.Seats = append(replay.Seats, v.batch.Table[bot])
+	}
+	for _, forfeit := range g.forfeits {
+		replay.Forfeits = append(replay.Forfeits, explain(v.batch, forfeit))
+	}
+	v.turns = nil
+	v.visit(replay)
+}

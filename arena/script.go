@@ -1,0 +1,97 @@
+package arena
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/protocol"
+	"github.com/pigarena/pigarena/results"
+)
+
+// A script plays games without asking any bot: seats with a policy follow it,
+// and the rest comes from a recorded batch, which may be damaged.
+type script struct {
+	*job
+	dealer    *dealer
+	decisions bitLog
+	used      int
+	forfeits  []results.Forfeit
+}
+
+// A spectator follows a replay. Its methods must not keep what they are given.
+type spectator interface {
+	turnEnded(*game, *protocol.Event)
+	gameEnded(*game)
+}
+
+var errDecisionsRunOut = errors.New("the decisions run out")
+
+// replay derives a batch anew from its recorded decisions and forfeits.
+func (j *job) replay(ctx context.Context, recorded *results.Batch, watcher spectator) (*played, error) {
+	s := script{job: j, dealer: j.newDealer(), decisions: bitLog{recorded.Decisions, 8 * len(recorded.Decisions)}, forfeits: recorded.Forfeits}
+	if watcher != nil {
+		s.dealer.watch = watcher.turnEnded
+	}
+	ledger, g := newLedger(j.header), new(game)
+	for deal := j.header.FirstDeal; deal < j.header.FirstDeal+j.header.Deals; deal++ {
+		if deal%64 == 0 && ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
+		if err := s.playGame(g, deal); err != nil {
+			return nil, fmt.Errorf("%w in game %d", err, gameNumber(&j.header, deal))
+		}
+		ledger.book(g)
+		if watcher != nil {
+			watcher.gameEnded(g)
+		}
+	}
+	batch := ledger.close()
+	batch.Decisions, batch.Charges = recorded.Decisions, recorded.Charges
+	switch spare := s.decisions.length - s.used; {
+	case len(s.forfeits) > 0:
+		return nil, fmt.Errorf("a forfeit does not fit game %d", gameNumber(&j.header, s.forfeits[0].Deal))
+	case spare >= 8 || (spare > 0 && recorded.Decisions[len(recorded.Decisions)-1]>>(8-spare) != 0):
+		return nil, errors.New("decisions are left over after the last game")
+	}
+	return batch, nil
+}
+
+func (s *script) playGame(g *game, deal int) error {
+	s.dealer.reset(g, deal)
+	for !g.Over() {
+		if len(s.forfeits) > 0 && s.dropOut(g) {
+			continue
+		}
+		if g.TurnTotal() == 0 {
+			s.dealer.open(g)
+			continue
+		}
+		var action pig.Action
+		if policy := s.bots[g.Seat()].policy; policy != nil {
+			action = policy.Action(g.spot())
+		} else if s.used < s.decisions.length {
+			action = s.decisions.at(s.used)
+			s.used++
+		} else {
+			return errDecisionsRunOut
+		}
+		s.dealer.act(g, action)
+	}
+	return nil
+}
+
+// dropOut plays the next forfeit if it is due.
+func (s *script) dropOut(g *game) bool {
+	next := s.forfeits[0]
+	if next.Deal != g.deal || next.Rolls != g.rolls || next.Seat < 0 || next.Seat >= len(s.bots) || g.DroppedOut(next.Seat) {
+		return false
+	}
+	s.forfeits = s.forfeits[1:]
+	s.dealer.dropOut(g, next.Seat)
+	return true
+}
+
+// gameNumber counts a table's games from 1, with the legs of a deal side by side.
+func gameNumber(batch *results.Batch, deal int) int { return deal*len(batch.Table) + batch.Leg + 1 }

@@ -1,0 +1,147 @@
+package arena
+
+import (
+	"context"
+	"errors"
+
+	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/protocol"
+	"github.com/pigarena/pigarena/results"
+)
+
+// A seat keeps a bot playing through one batch: it starts the bot when it is
+// needed, restarts it after a fault, and decides which game each fault costs.
+type seat struct {
+	*contestant
+	index  int
+	job    *job
+	player Player
+	// unstarted is a failure to start that no request has been blamed for yet.
+	unstarted error
+	launches  int
+	charges   []results.Charge
+	// retired is set once the bot has forfeited the rest of the batch.
+	retired bool
+
+	// The current wave.
+	games    []*game
+	requests []protocol.Request
+	actions  []pig.Action
+	blamed   []*game
+	scores   []int // backs the requests' Opponents
+}
+
+func (s *seat) clearWave() {
+	s.games, s.requests, s.blamed, s.scores = s.games[:0], s.requests[:0], s.blamed[:0], s.scores[:0]
+}
+
+func (s *seat) enqueue(g *game) {
+	s.games = append(s.games, g)
+	if s.policy == nil {
+		position := g.Position(s.scores[len(s.scores):])
+		s.scores = s.scores[:len(s.scores)+len(position.Opponents)]
+		s.requests = append(s.requests, protocol.Request{Game: s.job.gameID(g), Position: position})
+	}
+}
+
+// answerWave sets an action for each of the wave's games that is not blamed.
+func (s *seat) answerWave(ctx context.Context) error {
+	if s.policy != nil {
+		for i, g := range s.games {
+			s.actions[i] = s.policy.Action(g.spot())
+		}
+		return nil
+	}
+	if len(s.games) == 0 {
+		return nil
+	}
+	inFlight := len(s.games)
+	if s.start(ctx); s.unstarted != nil {
+		inFlight = 0
+	}
+	fault, err := s.ask(ctx, 0, len(s.games))
+	if fault == nil {
+		return err
+	}
+	// How far the bot had got depends on how the pipe cut up its replies, so
+	// ask again, one request at a time, to see which one it fails on.
+	next := 0
+	if inFlight <= 1 || fault.Kind == results.TooSlow {
+		s.blame(0, fault)
+		next = 1
+	}
+	for i := next; i < len(s.games) && !s.retired; i++ {
+		again, err := s.ask(ctx, i, i+1)
+		if err != nil {
+			return err
+		}
+		if again != nil {
+			s.blame(i, again)
+		}
+	}
+	if len(s.blamed) == 0 {
+		s.blame(0, fault)
+	}
+	return nil
+}
+
+// ask returns either the bot's fault or the arena's error.
+func (s *seat) ask(ctx context.Context, from, to int) (*results.Fault, error) {
+	s.start(ctx)
+	err := s.unstarted
+	if err == nil {
+		err = s.player.Decide(s.requests[from:to], s.actions[from:to])
+	}
+	if err != nil {
+		s.stop()
+	}
+	return assignBlame(ctx, err)
+}
+
+// assignBlame sorts an error. Once the run is cancelled, nothing is a bot's fault.
+func assignBlame(ctx context.Context, err error) (*results.Fault, error) {
+	if err == nil {
+		return nil, nil
+	}
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	if fault, ok := errors.AsType[*results.Fault](err); ok {
+		return fault, nil
+	}
+	return nil, err
+}
+
+func (s *seat) blame(request int, fault *results.Fault) {
+	g := s.games[request]
+	s.blamed = append(s.blamed, g)
+	s.charges = append(s.charges, results.Charge{Deal: g.deal, Seat: s.index, Fault: *fault})
+	s.retired = fault.Kind == results.TooSlow || len(s.charges) >= s.job.settings.Limits.MaxFaults
+}
+
+func (s *seat) observe(ctx context.Context, event *protocol.Event) {
+	if s.start(ctx); s.unstarted == nil {
+		s.player.Observe(event)
+	}
+}
+
+func (s *seat) start(ctx context.Context) {
+	if s.player != nil || s.unstarted != nil {
+		return
+	}
+	j := s.job
+	hello := protocol.Hello{Rules: j.settings.Rules, Seed: j.key.botSeed(j.header.FirstDeal, j.header.Leg, s.index, s.launches)}
+	s.launches++
+	if player, err := s.launcher.Launch(ctx, hello, j.settings.Limits); err != nil {
+		s.unstarted = err
+	} else {
+		s.player = player
+	}
+}
+
+func (s *seat) stop() {
+	if s.player != nil {
+		s.player.Close()
+	}
+	s.player, s.unstarted = nil, nil
+}

@@ -1,0 +1,165 @@
+package solver
+
+import (
+	"fmt"
+
+	"github.com/pigarena/pigarena/arena/pig"
+)
+
+// A Policy is a pure bot's choice in every spot that it can reach, against any
+// opponent. It is safe for concurrent use.
+type Policy struct {
+	rules pig.Rules
+	holds spotSet
+}
+
+// A spotSet has a bit for each spot. There is a row for each pair of scores,
+// ordered by the mover's and then the opponent's, with a bit for each turn
+// total short of the target, lowest first, padded to whole bytes.
+type spotSet struct {
+	target int
+	starts []int // of each score's rows
+	bits   []byte
+}
+
+func newSpotSet(target int) spotSet {
+	set := spotSet{target: target, starts: make([]int, target+1)}
+	for score := range target {
+		set.starts[score+1] = set.starts[score] + target*((target-score+7)/8)
+	}
+	set.bits = make([]byte, set.starts[target])
+	return set
+}
+
+func (s *spotSet) row(score, opponent int) Row {
+	size := int(uint(s.target-score+7) / 8)
+	start := s.starts[score] + opponent*size
+	return s.bits[start : start+size]
+}
+
+// A Row is a policy's choices at one pair of scores.
+type Row []byte
+
+// Action returns the choice at a turn total that is short of the target.
+func (r Row) Action(turnTotal int) pig.Action {
+	return pig.Action(r[turnTotal>>3] >> (turnTotal & 7) & 1)
+}
+
+func (r Row) set(turnTotal int) { r[turnTotal>>3] |= 1 << (turnTotal & 7) }
+
+// Row returns the choices at a pair of scores, both short of the target.
+func (p *Policy) Row(score, opponent int) Row { return p.holds.row(score, opponent) }
+
+// Action returns the choice in a spot. It is Roll where the bot never gets.
+func (p *Policy) Action(s Spot) pig.Action { return p.Row(s.Score, s.Opponent).Action(s.TurnTotal) }
+
+// Bytes returns the policy's encoding, which the caller must not change. Bots
+// that play alike have the same.
+func (p *Policy) Bytes() []byte { return p.holds.bits }
+
+// ReadPolicy is the inverse of Bytes. The policy keeps using encoded.
+func ReadPolicy(rules pig.Rules, encoded []byte) (*Policy, error) {
+	if err := Covers(rules); err != nil {
+		return nil, err
+	}
+	p := &Policy{rules: rules, holds: newSpotSet(rules.Target)}
+	if len(encoded) != len(p.holds.bits) {
+		return nil, fmt.Errorf("a policy for target %d has %d bytes, not %d", rules.Target, len(p.holds.bits), len(encoded))
+	}
+	p.holds.bits = encoded
+	return p, nil
+}
+
+// A Question is a spot, with a number of rolls that leads to it.
+type Question struct {
+	Spot
+	Rolls int
+}
+
+// Tabulate builds a bot's policy. It calls ask with up to window questions at a
+// time, once for each spot that the answers so far make reachable.
+func Tabulate(rules pig.Rules, window int, ask func([]Question, []pig.Action) error) (*Policy, error) {
+	if err := Covers(rules); err != nil {
+		return nil, err
+	}
+	p := &Policy{rules: rules, holds: newSpotSet(rules.Target)}
+	e := newExplorer(rules)
+	wave, actions := make([]Question, 0, window), make([]pig.Action, window)
+	for len(e.pending) > 0 {
+		// Taking the newest keeps the list short.
+		rest := max(0, len(e.pending)-window)
+		wave, e.pending = append(wave[:0], e.pending[rest:]...), e.pending[:rest]
+		if err := ask(wave, actions[:len(wave)]); err != nil {
+			return nil, err
+		}
+		for i, q := range wave {
+			if actions[i] == pig.Hold {
+				p.Row(q.Score, q.Opponent).set(q.TurnTotal)
+			}
+			e.answer(q, actions[i])
+		}
+	}
+	return p, nil
+}
+
+// reached marks the pairs of scores at which the bot can start a turn.
+func (p *Policy) reached() []bool {
+	e := newExplorer(p.rules)
+	for len(e.pending) > 0 {
+		q := e.pending[len(e.pending)-1]
+		e.pending = e.pending[:len(e.pending)-1]
+		e.answer(q, p.Action(q.Spot))
+	}
+	return e.reached
+}
+
+// An explorer finds the spots that a bot can reach, as its answers come in.
+type explorer struct {
+	target  int
+	odds    odds
+	reached []bool // by pair of scores
+	asked   spotSet
+	pending []Question
+}
+
+func newExplorer(rules pig.Rules) *explorer {
+	e := &explorer{target: rules.Target, odds: oddsOf(rules), asked: newSpotSet(rules.Target), reached: make([]bool, rules.Target*rules.Target)}
+	e.reach(0, 0)
+	return e
+}
+
+func (e *explorer) answer(q Question, action pig.Action) {
+	if action == pig.Hold {
+		e.reach(q.Score+q.TurnTotal, q.Opponent)
+	} else {
+		e.roll(q)
+	}
+}
+
+// reach notes that a turn can start at these scores, and so wherever the
+// opponent's turn or a wipe leads.
+func (e *explorer) reach(score, opponent int) {
+	if opponent >= e.target || e.reached[score*e.target+opponent] {
+		return
+	}
+	e.reached[score*e.target+opponent] = true
+	e.roll(Question{Spot: Spot{score, opponent, 0}})
+	for _, g := range e.odds.gains {
+		e.reach(score, opponent+g.points)
+	}
+	if e.odds.wipes() {
+		e.reach(score, 0)
+		e.reach(0, opponent)
+	}
+}
+
+func (e *explorer) roll(from Question) {
+	asked := e.asked.row(from.Score, from.Opponent)
+	for _, g := range e.odds.gains {
+		total := from.TurnTotal + g.points
+		if from.Score+total < e.target && asked.Action(total) == pig.Roll {
+			asked.set(total)
+			e.pending = append(e.pending, Question{Spot{from.Score, from.Opponent, total}, from.Rolls + 1})
+		}
+	}
+}

@@ -1,0 +1,119 @@
+package solver
+
+import (
+	"slices"
+
+	"github.com/pigarena/pigarena/arena/pig"
+)
+
+// Turns is a policy reduced to how its turn ends at each pair of scores, which
+// is all that a pairing needs. It is safe for concurrent use.
+type Turns struct {
+	policy *Policy
+	odds   odds
+	// index finds a pair of scores in distinct. It is 0 where the bot never gets.
+	index    []uint16
+	distinct []turn
+	// brisk is set when the bot ends any game soon enough to rule out a void one.
+	brisk bool
+}
+
+// A turn is the distribution of a turn's end.
+type turn struct {
+	win, wipe float64
+	// moves is the chance of anything but passing the dice with scores unchanged.
+	moves float64
+	// banks[n] is the chance to bank least+n points, short of the target.
+	least int
+	banks []float64
+}
+
+// Turns reduces the policy.
+func (p *Policy) Turns() *Turns {
+	target := p.rules.Target
+	t := &Turns{policy: p, odds: oddsOf(p.rules), index: make([]uint16, target*target), distinct: make([]turn, 1)}
+	reached := p.reached()
+	mass := make([]float64, target)
+	for score := range target {
+		known := map[string]uint16{}
+		for opponent := range target {
+			if !reached[score*target+opponent] {
+				continue
+			}
+			row := p.Row(score, opponent)
+			if known[string(row)] == 0 {
+				known[string(row)] = uint16(len(t.distinct))
+				t.distinct = append(t.distinct, t.follow(score, row, mass))
+			}
+			t.index[score*target+opponent] = known[string(row)]
+		}
+	}
+	t.brisk = t.isBrisk()
+	return t
+}
+
+// at returns nil for scores at which the bot never starts a turn.
+func (t *Turns) at(score, opponent int) *turn {
+	if i := t.index[score*t.policy.rules.Target+opponent]; i != 0 {
+		return &t.distinct[i]
+	}
+	return nil
+}
+
+// follow plays out one turn, and leaves the chance of each turn total in mass.
+func (t *Turns) follow(score int, row Row, mass []float64) turn {
+	mass = mass[:t.policy.rules.Target-score]
+	clear(mass)
+	mass[0] = 1
+	var end turn
+	for total, chance := range mass {
+		switch {
+		case chance == 0:
+		case total > 0 && row.Action(total) == pig.Hold:
+			if end.banks == nil {
+				end.least = total
+			}
+			end.banks = append(append(end.banks, make([]float64, total-end.least-len(end.banks))...), chance)
+			end.moves += chance
+		default:
+			if score > 0 { // wiping 0 changes nothing
+				end.wipe += float64(chance * t.odds.loseScore)
+			}
+			for _, g := range t.odds.gains {
+				if next := total + g.points; next < len(mass) {
+					mass[next] += float64(chance * g.chance)
+				} else {
+					end.win += float64(chance * g.chance)
+				}
+			}
+		}
+	}
+	end.moves += end.win + end.wipe
+	return end
+}
+
+// banked returns the expectation of values, which is by the mover's new score, over the turns that bank.
+func (t *turn) banked(score int, values []float64) float64 {
+	return dot(t.banks, values[score+t.least:])
+}
+
+// maxMeanTurns rules out void games. If the expected number of turns left is at
+// most m from every position, n more have a chance of at most (n/m)e^(1-n/m),
+// which is below 1e-9 for n = 25m.
+const maxMeanTurns = pig.MaxTurns / 25
+
+// isBrisk bounds the bot's expected turns to the target, letting the opponent's
+// score always be the one that slows it most.
+func (t *Turns) isBrisk() bool {
+	const limit = maxMeanTurns / 2 // every other turn is the bot's
+	target := t.policy.rules.Target
+	left := make([]float64, target)
+	for score := target - 1; score >= 0; score-- {
+		for opponent := range target {
+			if end := t.at(score, opponent); end != nil {
+				left[score] = max(left[score], (1+end.banked(score, left)+float64(end.wipe*limit))/end.moves)
+			}
+		}
+	}
+	return slices.Max(left) <= limit
+}

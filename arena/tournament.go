@@ -1,0 +1,121 @@
+// Package arena runs Pig tournaments: it schedules batches of games, deals the
+// dice and referees. It knows a bot only as a [Launcher].
+//
+// Everything is a function of the settings, the bots' names and their
+// behaviour. The number of workers and the order of the entrants change nothing.
+package arena
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/pigarena/pigarena/arena/solver"
+	"github.com/pigarena/pigarena/results"
+)
+
+// MaxName is the length of the longest name, in characters.
+const MaxName = 255
+
+// ErrTooFewBots ends a tournament in which too many bots were excluded.
+var ErrTooFewBots = errors.New("too few bots can play")
+
+// A Tournament is a round robin. Only Settings and Entrants are required.
+type Tournament struct {
+	Settings results.Settings
+	Entrants []Entrant
+	// Workers is how many batches are played at once. With 0 it suits the cores and the bots' modes.
+	Workers int
+	// Journal keeps each result as it comes. What it already holds is not played again.
+	Journal Journal
+	// Earlier is another tournament, whose matches are taken over where the
+	// settings and the bots' Source.Hash are unchanged.
+	Earlier Archive
+	// Warn gets a sentence about each exclusion, broken promise and new kind of
+	// fault. It may hold a bot's output. Calls never overlap.
+	Warn func(message string)
+	// Progress is called several times a second, and as each stage ends. Calls never overlap.
+	Progress func(Progress)
+}
+
+// An Archive is a stored tournament. It must be safe for concurrent use.
+type Archive interface {
+	Record() (*results.Record, error)
+	// Batches returns the stored legs of one range of a table's deals, in order.
+	Batches(table []string, firstDeal int) ([]results.Batch, error)
+}
+
+// A Journal is the Archive of the tournament being played. Its Save methods are
+// called one at a time.
+type Journal interface {
+	Archive
+	SaveEntry(results.Entry) error
+	// SaveBatch also gets the round, if this batch completes one. After a
+	// resume, such a batch may be in the journal already.
+	SaveBatch(*results.Batch, *results.Round) error
+	SaveSolved(table []string, solved results.Solved) error
+}
+
+// Validate reports what is wrong with the settings or the entrants. It starts no bot.
+func (t Tournament) Validate() error {
+	if err := cmp.Or(t.Settings.Validate(), checkScoring(t.Settings)); err != nil {
+		return err
+	}
+	if t.Workers < 0 || t.Workers > MaxWorkers {
+		return fmt.Errorf("workers %d is out of range: use 1 to %d", t.Workers, MaxWorkers)
+	}
+	entrants := t.sortedEntrants()
+	for i, entrant := range entrants {
+		switch name := entrant.Name; {
+		case name == "" || !utf8.ValidString(name) || utf8.RuneCountInString(name) > MaxName:
+			return fmt.Errorf("the name %.60q is not allowed: use 1 to %d characters of UTF-8", name, MaxName)
+		case i > 0 && name == entrants[i-1].Name:
+			return fmt.Errorf("two bots are named %q: give each a name of its own", name)
+		case entrant.Launcher == nil:
+			return fmt.Errorf("the bot %q has no launcher", name)
+		}
+	}
+	return t.Settings.ValidateField(len(entrants))
+}
+
+func checkScoring(settings results.Settings) error {
+	if settings.Scoring == results.Wins {
+		return nil
+	}
+	if err := solver.Covers(settings.Rules); err != nil {
+		return fmt.Errorf("%s scoring needs the solver, but %w: score by wins, with more games if need be", settings.Scoring, err)
+	}
+	return nil
+}
+
+func (t Tournament) sortedEntrants() []Entrant {
+	return slices.SortedFunc(slices.Values(t.Entrants), func(a, b Entrant) int { return cmp.Compare(a.Name, b.Name) })
+}
+
+// Run plays the tournament. A bot's faults are part of the result; an error is
+// the arena's own trouble, or ctx's cause. No player outlives the call.
+func (t Tournament) Run(ctx context.Context) (*results.Leaderboard, error) {
+	r, err := t.begin(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.solveTables(ctx); err != nil {
+		return nil, err
+	}
+	if err := r.playTables(ctx); err != nil {
+		return nil, err
+	}
+	return r.record().Leaderboard()
+}
+
+// Admit tries the bots as Run would, plays no game, and returns their entries, sorted by name.
+func (t Tournament) Admit(ctx context.Context) ([]results.Entry, error) {
+	r, err := t.begin(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return r.entries, nil
+}

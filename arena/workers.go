@@ -1,0 +1,118 @@
+package arena
+
+import (
+	"context"
+	"iter"
+	"runtime"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/pigarena/pigarena/protocol"
+)
+
+// MaxWorkers is the most batches that can be played at once.
+const MaxWorkers = 1024
+
+// defaultWorkers is more than the cores where batches wait for processes: a
+// core that has other work when a reply is late does not go to sleep.
+func (f *field) defaultWorkers() int {
+	const crowd = 32 // past this many batches, their processes' memory matters more
+	cores, perCore := runtime.GOMAXPROCS(0), 1
+	for _, bot := range f.bots {
+		if bot.mode == protocol.Sequential {
+			perCore = 4
+		} else if bot.policy == nil {
+			perCore = max(perCore, 2)
+		}
+	}
+	return max(cores, min(perCore*cores, crowd))
+}
+
+// forEach works through the items concurrently, until the first error.
+func forEach[T any](ctx context.Context, workers int, items iter.Seq[T], work func(context.Context, T) error) error {
+	group, groupCtx := errgroup.WithContext(ctx)
+	// Buffered, so that a worker never waits for the feeder to be scheduled.
+	queue := make(chan T, 64)
+	for range workers {
+		group.Go(func() error {
+			for item := range queue {
+				if groupCtx.Err() != nil {
+					break
+				}
+				if err := work(groupCtx, item); err != nil {
+					return err
+				}
+			}
+			return context.Cause(groupCtx)
+		})
+	}
+	group.Go(func() error {
+		defer close(queue)
+		for item := range items {
+			select {
+			case queue <- item:
+			case <-groupCtx.Done():
+				return context.Cause(groupCtx)
+			}
+		}
+		return nil
+	})
+	return group.Wait()
+}
+
+func indexes(n int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i := 0; i < n && yield(i); i++ {
+		}
+	}
+}
+
+// A Stage is a part of a tournament.
+type Stage string
+
+// The stages of a run, in order, and that of checking one.
+const (
+	Admitting Stage = "trying bots"
+	Solving   Stage = "computing pairings"
+	Playing   Stage = "playing games"
+	Checking  Stage = "checking games"
+)
+
+// Progress is how many of a stage's bots, pairings or games are done.
+type Progress struct {
+	Stage       Stage
+	Done, Total int64
+}
+
+// A meter reports a stage's progress until it is stopped.
+type meter struct {
+	done atomic.Int64
+	stop func()
+}
+
+func (t Tournament) startStage(stage Stage, total int64) *meter {
+	m := &meter{stop: func() {}}
+	if t.Progress == nil || total == 0 {
+		return m
+	}
+	stopping, stopped := make(chan struct{}), make(chan struct{})
+	m.stop = func() {
+		close(stopping)
+		<-stopped
+		t.Progress(Progress{stage, m.done.Load(), total})
+	}
+	go func() {
+		defer close(stopped)
+		for ticks := time.Tick(100 * time.Millisecond); ; {
+			select {
+			case <-ticks:
+				t.Progress(Progress{stage, m.done.Load(), total})
+			case <-stopping:
+				return
+			}
+		}
+	}()
+	return m
+}
