@@ -1,0 +1,124 @@
+package build
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/pigarena/pigarena/bots/internal/process"
+	"github.com/pigarena/pigarena/results"
+)
+
+const (
+	buildTime = 2 * time.Minute
+	// recipeVersion is part of the cache's keys. Raise it when a recipe changes.
+	recipeVersion = 1
+)
+
+var binaryName = "bot" + map[string]string{"windows": ".exe"}[runtime.GOOS]
+
+// A compilation is one bot being built.
+type compilation struct {
+	source   *Source
+	entry    string
+	language Language
+	tools    toolchain
+	// src holds a copy of the source, and out gets the result.
+	src, out string
+}
+
+// compile returns the folder of the bot's build.
+func (b *Builder) compile(ctx context.Context, c compilation) (string, error) {
+	key := sha256.Sum256(fmt.Appendf(nil, "%d %s %s %s %q %q", recipeVersion, runtime.GOOS, runtime.GOARCH, c.source.Hash, c.language, c.tools.version))
+	built := filepath.Join(b.Cache, fmt.Sprintf("%x", key[:16]))
+	if _, err := os.Stat(built); err == nil {
+		return built, nil
+	}
+	if err := os.MkdirAll(b.Cache, 0o700); err != nil {
+		return "", fmt.Errorf("cannot make the build cache (PIGARENA_CACHE names another folder): %w", err)
+	}
+	work, err := os.MkdirTemp(b.Cache, "work-")
+	if err != nil {
+		return "", fmt.Errorf("cannot write to the build cache (PIGARENA_CACHE names another folder): %w", err)
+	}
+	defer func() { _ = os.RemoveAll(work) }() // what is left is only litter
+	c.src, c.out = filepath.Join(work, "src"), filepath.Join(work, "out")
+	if err := errors.Join(os.Mkdir(c.out, 0o700), c.copySource()); err != nil {
+		return "", fmt.Errorf("cannot copy a bot to build it: %w", err)
+	}
+	if err := recipes[c.language](ctx, b, &c); err != nil {
+		// A compiler that ran out of disk is not the bot's fault.
+		if full := os.WriteFile(filepath.Join(work, "room"), make([]byte, 4<<20), 0o600); full != nil {
+			return "", fmt.Errorf("cannot build: %w", full)
+		}
+		return "", err
+	}
+	// Renaming fails harmlessly if another build of the same content won.
+	if err := os.Rename(c.out, built); err != nil {
+		if _, missing := os.Stat(built); missing != nil {
+			return "", fmt.Errorf("cannot keep a build: %w", err)
+		}
+	}
+	return built, nil
+}
+
+func (c *compilation) copySource() error {
+	for _, file := range c.source.files {
+		content, err := os.ReadFile(c.source.path(file))
+		if err != nil {
+			return err
+		}
+		if _, isSource := LanguageOf(file); isSource {
+			content = bytes.TrimPrefix(content, []byte("\uFEFF")) // javac rejects it
+		}
+		if err := c.write(file, content); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *compilation) path(file string) string { return filepath.Join(c.src, filepath.FromSlash(file)) }
+
+func (c *compilation) write(file string, content []byte) error {
+	if err := os.MkdirAll(filepath.Dir(c.path(file)), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(c.path(file), content, 0o600)
+}
+
+// run runs a compiler in the copy of the source.
+func (b *Builder) run(ctx context.Context, c *compilation, settings []string, args ...string) error {
+	var output head
+	err := process.Run(ctx, process.Command{Args: args, Dir: c.src, Env: append(os.Environ(), settings...)}, buildTime, &output, &output)
+	switch {
+	case errors.Is(err, process.ErrTimeout):
+		return unfit("simplify the program", "did not build within the limit of %v", buildTime)
+	case isProgramError(err):
+		text := strings.TrimSpace(strings.ToValidUTF8(string(output.first), "\uFFFD"))
+		return &results.Fault{Kind: results.Crash, Message: fmt.Sprintf("does not compile: %.600q", text), Advice: "mend the first error, and try again"}
+	}
+	return err
+}
+
+// A head keeps the start of a compiler's output, where the first error is.
+type head struct {
+	mu    sync.Mutex
+	first []byte
+}
+
+func (h *head) Write(p []byte) (int, error) {
+	const size = 4096
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.first = append(h.first, p[:min(len(p), size-len(h.first))]...)
+	return len(p), nil
+}

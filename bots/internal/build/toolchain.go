@@ -1,0 +1,127 @@
+package build
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/pigarena/pigarena/bots/internal/process"
+)
+
+// A toolchain is an installed interpreter or compiler. Each is asked where it
+// really lives, as version managers' shims are slow and start other programs.
+type toolchain struct {
+	path string
+	// version keeps builds by different compilers apart.
+	version string
+	// homes are the folders that it needs to read, besides the system's.
+	homes []string
+}
+
+type probe struct {
+	// names are tried in order.
+	names []string
+	args  []string
+	// read interprets the output of the program found.
+	read    func(found, output string) toolchain
+	install string
+}
+
+const describePython = `import sys
+assert sys.version_info[0] == 3
+print(sys.executable, sys.prefix, sys.base_prefix, sep="\n")`
+
+var javaHome = regexp.MustCompile(`java\.home = (.*?)\r?\n`)
+
+var probes = map[Language]probe{
+	Python: {[]string{"python3", "python", "py"}, []string{"-I", "-X", "utf8", "-c", describePython}, func(_, output string) toolchain {
+		lines := outputLines(output)
+		return toolchain{path: lines[0], homes: lines[1:]}
+	}, "Python 3"},
+	JavaScript: {[]string{"node", "nodejs"}, []string{"-p", "process.execPath"}, func(_, output string) toolchain {
+		path := outputLines(output)[0]
+		return toolchain{path: path, homes: []string{path}}
+	}, "Node.js"},
+	Java: {[]string{"javac"}, []string{"-J-XshowSettings:properties", "-J-version"}, func(_, output string) toolchain {
+		match := javaHome.FindStringSubmatch(output)
+		if match == nil {
+			return toolchain{}
+		}
+		release, _ := os.ReadFile(filepath.Join(match[1], "release"))
+		return toolchain{path: filepath.Join(match[1], "bin", "java"), version: match[1] + string(release), homes: match[1:]}
+	}, "a Java Development Kit"},
+	C:   {[]string{"cc", "gcc", "clang"}, []string{"--version"}, readCompiler, "gcc or clang"},
+	CPP: {[]string{"c++", "g++", "clang++"}, []string{"--version"}, readCompiler, "g++ or clang++"},
+	Go: {[]string{"go"}, []string{"env", "GOROOT", "GOVERSION"}, func(_, output string) toolchain {
+		lines := outputLines(output)
+		return toolchain{path: filepath.Join(lines[0], "bin", "go"), version: output, homes: lines[:1]}
+	}, "Go"},
+}
+
+func readCompiler(found, output string) toolchain {
+	t := toolchain{path: found, version: output}
+	if real, err := filepath.EvalSymlinks(found); err == nil {
+		prefix := filepath.Dir(filepath.Dir(real))
+		for _, part := range []string{"bin", "lib", "lib64", "libexec", "include"} {
+			t.homes = append(t.homes, filepath.Join(prefix, part))
+		}
+	}
+	return t
+}
+
+func outputLines(output string) []string {
+	return strings.Split(strings.TrimSpace(strings.ReplaceAll(output, "\r", "")), "\n")
+}
+
+// toolchains finds each language's tools once.
+type toolchains struct {
+	mu    sync.Mutex
+	found map[Language]func() (toolchain, error)
+}
+
+func (t *toolchains) get(ctx context.Context, language Language) (toolchain, error) {
+	t.mu.Lock()
+	if t.found == nil {
+		t.found = map[Language]func() (toolchain, error){}
+	}
+	find := t.found[language]
+	if find == nil {
+		find = sync.OnceValues(func() (toolchain, error) { return probes[language].find(ctx) })
+		t.found[language] = find
+	}
+	t.mu.Unlock()
+	return find()
+}
+
+func (p probe) find(ctx context.Context) (toolchain, error) {
+	for _, name := range p.names {
+		found, err := exec.LookPath(name)
+		if err != nil {
+			continue
+		}
+		var out, log bytes.Buffer
+		err = process.Run(ctx, process.Command{Args: append([]string{found}, p.args...)}, 30*time.Second, &out, &log)
+		if err != nil && !isProgramError(err) {
+			return toolchain{}, err
+		}
+		if out.Len() == 0 {
+			out = log // Java describes itself on standard error
+		}
+		if t := p.read(found, out.String()); err == nil && t.path != "" {
+			return t, nil
+		}
+	}
+	return toolchain{}, unfit("install "+p.install+" and put it on the PATH", "needs %s, which was not found", p.names[0])
+}
+
+// isProgramError tells a program's failure from the machine's.
+func isProgramError(err error) bool {
+	return errors.Is(err, process.ErrTimeout) || errors.As(err, new(*process.Failure)) || errors.As(err, new(*process.Unstartable))
+}

@@ -1,0 +1,217 @@
+// Package process starts programs that cannot be trusted to end, and ends them
+// together with whatever they started.
+//
+// Each program leads a process group, or a job object on Windows. One goroutine
+// owns it from start to exit, and kills the group as soon as the leader is gone.
+package process
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// A Command is a program to run.
+type Command struct {
+	// Args starts with the program's path.
+	Args []string
+	Dir  string
+	// Env is the whole environment; nil means the arena's.
+	Env []string
+}
+
+// An Unstartable error is the program's doing, not the machine's.
+type Unstartable struct{ Cause error }
+
+func (u *Unstartable) Error() string { return u.Cause.Error() }
+
+// A Process is a running Command. Stdin and Stdout support deadlines.
+type Process struct {
+	Stdin, Stdout *os.File
+	stderr        *os.File
+
+	cmd     *exec.Cmd
+	group   group
+	exited  chan struct{}
+	drained chan struct{}
+	// mu keeps a signal from reaching a process id that has been given back.
+	mu      sync.Mutex
+	gone    bool
+	unwatch func() bool
+	closing sync.Once
+}
+
+// running counts the processes that have not exited.
+var running atomic.Int64
+
+// Start runs a command until ctx ends, and copies its standard error to log.
+func Start(ctx context.Context, command Command, log io.Writer) (*Process, error) {
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	p := &Process{exited: make(chan struct{}), drained: make(chan struct{})}
+	p.cmd = exec.Command(command.Args[0], command.Args[1:]...) //nolint:noctx // ctx kills the whole group, below
+	p.cmd.Dir, p.cmd.Env = command.Dir, command.Env
+	if err := p.launch(); err != nil {
+		closeFiles(p.Stdin, p.Stdout, p.stderr)
+		return nil, err
+	}
+	p.unwatch = context.AfterFunc(ctx, p.Kill)
+	go func() {
+		defer close(p.drained)
+		_, _ = io.CopyBuffer(log, struct{ io.Reader }{p.stderr}, make([]byte, 8<<10)) // ends with the pipe
+	}()
+	return p, nil
+}
+
+func (p *Process) launch() error {
+	var theirs [3]*os.File
+	defer func() { closeFiles(theirs[:]...) }()
+	for i, ours := range []**os.File{&p.Stdin, &p.Stdout, &p.stderr} {
+		var err error
+		if *ours, theirs[i], err = newPipe(i == 0); err != nil {
+			return fmt.Errorf("cannot make a pipe for a bot (try fewer workers): %w", err)
+		}
+	}
+	p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr = theirs[0], theirs[1], theirs[2]
+	started := make(chan error)
+	go p.own(started)
+	err := <-started
+	switch {
+	case err == nil:
+		return nil
+	case isShortage(err):
+		return fmt.Errorf("the machine cannot start another process (try fewer workers): %w", err)
+	default:
+		return &Unstartable{err}
+	}
+}
+
+func (p *Process) own(started chan<- error) {
+	// Linux sends the parent-death signal when the starting thread ends, so that thread must last.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	var err error
+	p.group, err = startGroup(p.cmd)
+	started <- err
+	if err != nil {
+		return
+	}
+	running.Add(1)
+	p.group.wait(p.cmd, func() {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.group.kill()
+		p.gone = true
+	})
+	running.Add(-1)
+	close(p.exited)
+}
+
+// Kill ends the process and all that it started, without waiting.
+func (p *Process) Kill() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !p.gone {
+		p.group.kill()
+	}
+}
+
+// Wait reports whether the process exits within the time given.
+func (p *Process) Wait(patience time.Duration) bool { return closesWithin(p.exited, patience) }
+
+func closesWithin(done <-chan struct{}, patience time.Duration) bool {
+	select {
+	case <-done:
+		return true
+	default:
+	}
+	select {
+	case <-done:
+		return true
+	case <-time.After(patience):
+		return false
+	}
+}
+
+// Exit describes how the process ended, as in "exited with status 1". It is
+// valid once Wait has returned true.
+func (p *Process) Exit() (description string, clean bool) {
+	state := p.cmd.ProcessState
+	if state == nil {
+		return "vanished", false
+	}
+	if state.Exited() {
+		return fmt.Sprintf("exited with status %d", state.ExitCode()), state.Success()
+	}
+	return "was killed by a " + state.String(), false
+}
+
+// Close kills the process, drains its standard error and frees its pipes.
+// Closing twice is harmless.
+func (p *Process) Close() {
+	p.closing.Do(func() {
+		p.unwatch()
+		p.Kill()
+		p.Wait(10 * time.Second)
+		// A descendant that left the group can hold the pipe open for ever.
+		closesWithin(p.drained, 100*time.Millisecond)
+		closeFiles(p.Stdin, p.Stdout, p.stderr)
+		<-p.drained
+	})
+}
+
+func closeFiles(files ...*os.File) {
+	for _, file := range files {
+		if file != nil {
+			_ = file.Close() // a pipe has nothing left to lose
+		}
+	}
+}
+
+// ErrTimeout reports a command that Run had to kill.
+var ErrTimeout = errors.New("ran out of time")
+
+// A Failure is a command's ending badly.
+type Failure struct{ Exit string }
+
+func (f *Failure) Error() string { return f.Exit }
+
+// Run runs a command without input to its end, within a time limit that leaves
+// out waiting for a core. Its output goes to out and log.
+func Run(ctx context.Context, command Command, limit time.Duration, out, log io.Writer) error {
+	const tick = 100 * time.Millisecond
+	p, err := Start(ctx, command, log)
+	if err != nil {
+		return err
+	}
+	closeFiles(p.Stdin)
+	copied := make(chan struct{})
+	go func() {
+		defer close(copied)
+		_, _ = io.Copy(out, p.Stdout) // ends with the pipe
+	}()
+	defer func() {
+		closesWithin(copied, tick)
+		p.Close()
+		<-copied
+	}()
+	for used := time.Duration(0); !p.Wait(tick); used += time.Duration(float64(tick) / crowding()) {
+		if used > limit {
+			return ErrTimeout
+		}
+	}
+	if exit, clean := p.Exit(); ctx.Err() != nil {
+		return context.Cause(ctx)
+	} else if !clean {
+		return &Failure{exit}
+	}
+	return nil
+}

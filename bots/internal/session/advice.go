@@ -1,0 +1,78 @@
+package session
+
+import (
+	"errors"
+	"io/fs"
+	"os/exec"
+	"regexp"
+	"strings"
+
+	"github.com/pigarena/pigarena/results"
+)
+
+// symptoms are what a failed bot left behind.
+type symptoms struct {
+	language string
+	ready    bool
+	// chatter is its last line since a reply, and unfinished is output with no newline yet.
+	chatter, unfinished string
+	// logged is the tail of its standard error and chatter.
+	logged string
+}
+
+// idioms are how a language says the things that advice recommends.
+type idioms struct{ flush, encode string }
+
+var languageIdioms = map[string]idioms{
+	"python":     {"print(..., flush=True)", "print(json.dumps(reply), flush=True)"},
+	"javascript": {"console.log(...)", "console.log(JSON.stringify(reply))"},
+	"java":       {"System.out.flush()", `System.out.println("{\"id\":" + id + ",\"action\":\"roll\"}")`},
+	"c":          {"fflush(stdout)", `printf("{\"id\":%d,\"action\":\"roll\"}\n", id)`},
+	"c++":        {"std::endl or fflush(stdout)", `std::cout << "{\"id\":" << id << ",\"action\":\"roll\"}" << std::endl`},
+	"go":         {"Flush on the bufio.Writer", "json.NewEncoder(os.Stdout).Encode(reply)"},
+	"":           {"print(..., flush=True) in Python, fflush(stdout) in C", `{"id":7,"action":"roll"}`},
+}
+
+var (
+	replyInside = regexp.MustCompile(`\{.*"(action|ready)".*\}`)
+	almostJSON  = regexp.MustCompile(`^\s*\{.*(action|ready)`)
+	bareAction  = regexp.MustCompile(`(?i)^\s*"?(roll|hold|ready)"?\s*$`)
+)
+
+// advise names the likeliest cause of a timeout or a crash.
+func advise(fault *results.Fault, s symptoms) string {
+	say := languageIdioms[s.language]
+	switch {
+	case fault.Kind != results.Timeout && fault.Kind != results.Crash:
+		return ""
+	case strings.Contains(s.logged, "ModuleNotFoundError") || strings.Contains(s.logged, "Cannot find module"):
+		return "use the standard library alone, and enter a bot of several files as a folder"
+	case replyInside.MatchString(s.unfinished):
+		return "end each reply with a newline"
+	case almostJSON.MatchString(s.chatter):
+		return "that line is not valid JSON, which needs double quotes and one line: write " + say.encode
+	case replyInside.MatchString(s.chatter):
+		return `a reply must be alone on its line: remove any prompt, as in input("..."), and end other prints with a newline`
+	case bareAction.MatchString(s.chatter):
+		return "a reply must be a JSON object, not a bare word: write " + say.encode
+	case fault.Kind == results.Crash:
+		return "run the bot by hand and type the protocol's lines to see the whole error"
+	case replyInside.MatchString(s.logged):
+		return "replies go to standard output, not standard error; flush after each, with " + say.flush
+	case !s.ready:
+		return `reply to "hello" with {"type":"ready"} and flush the output, with ` + say.flush + "; a slow start needs a longer --start-timeout"
+	default:
+		return `answer every "decide" and flush the output, with ` + say.flush + "; if it does, look for an endless loop or raise --move-timeout"
+	}
+}
+
+func startAdvice(cause error) string {
+	switch {
+	case errors.Is(cause, exec.ErrNotFound), errors.Is(cause, fs.ErrNotExist):
+		return "check the program's name, and for a script its #! line"
+	case errors.Is(cause, fs.ErrPermission):
+		return "make the file executable, with chmod +x"
+	default:
+		return "check that it was built for this system, or that a script starts with a #! line"
+	}
+}

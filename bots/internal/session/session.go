@@ -1,0 +1,235 @@
+// Package session speaks protocol 1 with one bot process, and turns whatever
+// goes wrong on the bot's side into a fault that says what to try.
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/bots/internal/process"
+	"github.com/pigarena/pigarena/protocol"
+	"github.com/pigarena/pigarena/results"
+)
+
+const (
+	// maxChatter is how much a bot may print between two replies.
+	maxChatter = 16 << 20
+	// maxUnsent is how many bytes of events wait for the next request.
+	maxUnsent = 32 << 10
+	// exitGrace is how long a bot has to exit at the end of its input.
+	exitGrace = 500 * time.Millisecond
+)
+
+// A Program is a bot that is ready to run.
+type Program struct {
+	process.Command
+	// Language picks the advice. It may be empty.
+	Language string
+	// Log, if set, gets the bot's standard error and chatter, from several goroutines.
+	Log io.Writer
+	// OnChatter, if set, gets the first line of chatter in each session.
+	OnChatter func(line string)
+}
+
+// A Session is a running bot. It implements arena.Player.
+type Session struct {
+	program *Program
+	ctx     context.Context //nolint:containedctx // the process lives exactly as long as this context
+	process *process.Process
+	clock   clock
+	mode    protocol.Mode
+	lastID  int
+	unsent  []byte
+	lines   protocol.Lines
+	// failure ends the session.
+	failure error
+	// deaf is set once the bot's input is closed.
+	deaf bool
+
+	output    tail
+	lastReply []byte
+	// chatter is the last line of it since a reply, and chatterSize their total size.
+	chatter     []byte
+	chatterSize int
+	chattered   bool
+}
+
+// Start runs the program and waits for its ready.
+func Start(ctx context.Context, program *Program, hello protocol.Hello, limits results.Limits) (*Session, error) {
+	s := &Session{program: program, ctx: ctx, output: tail{log: program.Log}}
+	var err error
+	s.process, err = process.Start(ctx, program.Command, &s.output)
+	if cause, ok := errors.AsType[*process.Unstartable](err); ok {
+		return nil, &results.Fault{Kind: results.Crash, Message: "could not be started: " + cause.Error(), Advice: startAdvice(cause.Cause)}
+	} else if err != nil {
+		return nil, err
+	}
+	s.clock = newClock(s.process, limits)
+	s.unsent = protocol.AppendHello(s.unsent, hello)
+	if err := s.awaitReady(); err != nil {
+		return nil, s.fail(err)
+	}
+	s.clock.startPlay()
+	return s, nil
+}
+
+func (s *Session) awaitReady() error {
+	reply, line, err := s.nextReply()
+	switch {
+	case line == nil:
+		return err
+	case reply.Kind == protocol.Answer:
+		return badReply(line, "answered before it said ready", `reply to "hello" with {"type":"ready"}, and act only on "decide"`)
+	case err != nil:
+		return badReply(line, "named an "+err.Error(), "")
+	}
+	s.mode = reply.Mode
+	return nil
+}
+
+// Mode returns what the bot promised in its ready.
+func (s *Session) Mode() protocol.Mode { return s.mode }
+
+// Decide asks for all the decisions at once.
+func (s *Session) Decide(requests []protocol.Request, actions []pig.Action) error {
+	if s.failure != nil {
+		return s.failure
+	}
+	firstID := s.lastID + 1
+	for i := range requests {
+		s.lastID++
+		s.unsent = protocol.AppendRequest(s.unsent, s.lastID, &requests[i])
+	}
+	s.clock.startWait()
+	for i := 0; i < len(requests); {
+		reply, line, err := s.nextReply()
+		switch {
+		case line == nil:
+			return s.fail(err)
+		case reply.Kind == protocol.Ready:
+			s.chatterSize += len(line) // harmless, unless endless
+			continue
+		case err != nil:
+			return s.fail(badReply(line, "gave a bad reply: "+err.Error(), `make sure that every path through the strategy gives "roll" or "hold"`))
+		case reply.ID != firstID+i:
+			return s.fail(wrongID(line, reply.ID, firstID+i))
+		}
+		actions[i] = reply.Action
+		i++
+		s.chatter, s.chatterSize = s.chatter[:0], 0
+		s.clock.answered()
+	}
+	return nil
+}
+
+// nextReply returns the next ready or answer, with ParseReply's error. Without a
+// line, the error is why none came.
+func (s *Session) nextReply() (protocol.Reply, []byte, error) {
+	for {
+		line, ok, err := s.lines.Next()
+		switch {
+		case err != nil:
+			return protocol.Reply{}, nil, &results.Fault{Kind: results.LongLine, Message: "wrote a line longer than 64 KiB", Advice: "end each reply with a newline, and print debugging to stderr"}
+		case s.chatterSize > maxChatter:
+			return protocol.Reply{}, nil, flood()
+		case !ok:
+			if err := s.exchange(); err != nil {
+				return protocol.Reply{}, nil, err
+			}
+			continue
+		}
+		reply, err := protocol.ParseReply(line)
+		if reply.Kind == protocol.Chatter {
+			s.noteChatter(line)
+			continue
+		}
+		s.lastReply = append(s.lastReply[:0], line...)
+		return reply, line, err
+	}
+}
+
+// exchange sends what it can and reads what there is, for at most a few ticks.
+// It must do both: a bot may not read on until its output has been taken.
+func (s *Session) exchange() error {
+	if err := s.clock.check(); err != nil {
+		return err
+	}
+	s.send()
+	err := s.lines.Fill(s.process.Stdout)
+	s.clock.advance()
+	switch {
+	case err == nil:
+		return nil
+	case s.ctx.Err() != nil:
+		return context.Cause(s.ctx)
+	case errors.Is(err, io.EOF):
+		return s.ended()
+	case !errors.Is(err, os.ErrDeadlineExceeded):
+		return fmt.Errorf("cannot read from a bot: %w", err)
+	case s.process.Wait(0) && s.clock.stayedQuiet():
+		return s.ended() // and a descendant that left its group holds the pipe
+	}
+	return nil
+}
+
+func (s *Session) send() {
+	if len(s.unsent) == 0 {
+		return
+	}
+	n := len(s.unsent)
+	if !s.deaf {
+		// If the bot has closed its input, its output will tell why.
+		if written, err := s.process.Stdin.Write(s.unsent); errors.Is(err, os.ErrDeadlineExceeded) {
+			n = written
+			s.clock.advance()
+		} else if err != nil {
+			s.deaf = true
+		}
+	}
+	s.unsent = s.unsent[:copy(s.unsent, s.unsent[n:])]
+}
+
+// Observe queues an event. It travels with the next request, which saves the bot a wake-up.
+func (s *Session) Observe(event *protocol.Event) {
+	if s.failure != nil {
+		return
+	}
+	if s.unsent = protocol.AppendEvent(s.unsent, event); len(s.unsent) > maxUnsent {
+		if err := s.flush(); err != nil {
+			s.failure = s.fail(err)
+		}
+	}
+}
+
+// flush sends the queued events when no request will carry them.
+func (s *Session) flush() error {
+	for s.clock.startWait(); ; {
+		if s.send(); len(s.unsent) == 0 {
+			return nil
+		}
+		if err := s.exchange(); err != nil {
+			return err
+		}
+		for line, ok, err := s.lines.Next(); ok || err != nil; line, ok, err = s.lines.Next() {
+			if s.noteChatter(line); err != nil || s.chatterSize > maxChatter {
+				return flood()
+			}
+		}
+	}
+}
+
+// Close ends the bot's input, and kills the bot unless it exits soon.
+func (s *Session) Close() {
+	if s.failure == nil && s.ctx.Err() == nil {
+		_ = s.flush() // too late to cost a game
+		_ = s.process.Stdin.Close()
+		s.process.Wait(exitGrace)
+	}
+	s.failure = os.ErrClosed
+	s.process.Close()
+}

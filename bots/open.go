@@ -1,0 +1,215 @@
+package bots
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/pigarena/pigarena/arena"
+	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/arena/solver"
+	"github.com/pigarena/pigarena/bots/internal/build"
+	"github.com/pigarena/pigarena/bots/internal/process"
+	"github.com/pigarena/pigarena/bots/internal/session"
+	"github.com/pigarena/pigarena/protocol"
+	"github.com/pigarena/pigarena/results"
+)
+
+// Options say how bots are built and run. The zero value is ready to use.
+type Options struct {
+	// Cache is the folder for builds. The default is $PIGARENA_CACHE, or else
+	// pigarena in the user's cache folder.
+	Cache string
+	// HouseCommand, if set, runs house bots as processes, with the bot's name added
+	// as its last argument. Otherwise they play in this process.
+	HouseCommand []string
+	// Warn is told once of each bot that prints chatter. Calls may overlap.
+	Warn func(message string)
+	// Log, if set, returns where a bot's standard error and chatter go. Writes may overlap.
+	Log func(name string) io.Writer
+	// Built, if set, is called as each bot has been prepared. Calls may overlap.
+	Built func()
+}
+
+// Open names and builds the bots. One that cannot be built is still returned,
+// with an empty Source.Hash, and a tournament excludes it with the reason.
+func Open(ctx context.Context, specs []Spec, options Options) ([]arena.Entrant, error) {
+	specs, err := Name(specs)
+	if err != nil {
+		return nil, err
+	}
+	o := opener{Options: options, builder: &build.Builder{Cache: filepath.Join(cacheDir(options.Cache), "builds")}}
+	entrants := make([]arena.Entrant, len(specs))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(min(runtime.GOMAXPROCS(0), max(1, MaxWorkers(pig.MinPlayers))))
+	for i, spec := range specs {
+		group.Go(func() error {
+			entrant := &entrants[i]
+			*entrant = arena.Entrant{Name: spec.Name, Source: results.Source{Spec: spec.String()}}
+			err := cmp.Or(context.Cause(ctx), o.open(ctx, spec, entrant))
+			if fault, ok := errors.AsType[*results.Fault](err); ok {
+				entrant.Launcher, entrant.Source.Hash, err = unfitLauncher{fault}, "", nil
+			}
+			if o.Built != nil {
+				o.Built()
+			}
+			return err
+		})
+	}
+	return entrants, group.Wait()
+}
+
+func cacheDir(chosen string) string {
+	if chosen = cmp.Or(chosen, os.Getenv("PIGARENA_CACHE")); chosen != "" {
+		if absolute, err := filepath.Abs(chosen); err == nil {
+			return absolute
+		}
+	}
+	if dir, err := os.UserCacheDir(); err == nil {
+		return filepath.Join(dir, "pigarena")
+	}
+	return filepath.Join(os.TempDir(), fmt.Sprintf("pigarena-%d", os.Getuid()))
+}
+
+// houseHash starts what stands for a house bot's content, which never changes.
+const houseHash = "house "
+
+type opener struct {
+	Options
+	builder *build.Builder
+}
+
+func (o opener) open(ctx context.Context, spec Spec, entrant *arena.Entrant) (err error) {
+	var program session.Program
+	switch {
+	case spec.House != "" && o.HouseCommand != nil:
+		program.Args, entrant.Source.Hash = append(slices.Clone(o.HouseCommand), spec.House), houseHash+spec.House
+	case spec.House != "":
+		bot, err := House(spec.House)
+		entrant.Launcher, entrant.Source.Hash = houseLauncher{arena.InProcess(spec.Name, bot).Launcher, spec.House}, houseHash+spec.House
+		return err
+	case spec.Command != "":
+		program, err = openCommand(spec, &entrant.Source)
+	default:
+		program, err = o.openPath(ctx, spec, &entrant.Source)
+	}
+	if o.Log != nil {
+		program.Log = o.Log(spec.Name)
+	}
+	if o.Warn != nil {
+		var once sync.Once
+		program.OnChatter = func(line string) {
+			once.Do(func() {
+				o.Warn(fmt.Sprintf("%s printed a line that is no reply, %.100q; such lines are ignored, but debugging belongs on stderr", spec.Name, line))
+			})
+		}
+	}
+	entrant.Launcher = processLauncher{&program}
+	return err
+}
+
+func (o opener) openPath(ctx context.Context, spec Spec, source *results.Source) (session.Program, error) {
+	var err error
+	if source.Spec, err = filepath.Abs(spec.Path); err != nil {
+		return session.Program{}, err
+	}
+	files, err := build.Inspect(spec.Path)
+	if err != nil {
+		return session.Program{}, err
+	}
+	source.Hash = files.Hash
+	program, err := o.builder.Build(ctx, files)
+	return session.Program{Command: program.Command, Language: string(program.Language)}, err
+}
+
+// openCommand hashes a command's words, and the files that they name.
+func openCommand(spec Spec, source *results.Source) (session.Program, error) {
+	words, err := spec.words()
+	if err != nil {
+		return session.Program{}, err
+	}
+	if source.Dir, err = filepath.Abs(spec.Dir); err != nil {
+		return session.Program{}, err
+	}
+	program := session.Program{Command: process.Command{Args: words, Dir: source.Dir}}
+	sum := sha256.New()
+	for i, word := range words {
+		fmt.Fprintf(sum, "%q", word)
+		path := word
+		if !filepath.IsAbs(word) {
+			path = filepath.Join(source.Dir, word)
+		}
+		if i == 0 && !strings.ContainsAny(word, `/\`) {
+			if path, err = exec.LookPath(word); err != nil {
+				continue // starting it will say so
+			}
+		}
+		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+			continue
+		}
+		if file, err := build.Inspect(path); err == nil {
+			fmt.Fprint(sum, file.Hash)
+		}
+		if language, ok := build.LanguageOf(word); ok {
+			program.Language = string(language)
+		}
+	}
+	source.Hash = fmt.Sprintf("%x", sum.Sum(nil))
+	return program, nil
+}
+
+type processLauncher struct{ program *session.Program }
+
+func (l processLauncher) Launch(ctx context.Context, hello protocol.Hello, limits results.Limits) (arena.Player, error) {
+	s, err := session.Start(ctx, l.program, hello, limits)
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+type houseLauncher struct {
+	arena.Launcher
+	name string
+}
+
+func (l houseLauncher) Launch(ctx context.Context, hello protocol.Hello, limits results.Limits) (arena.Player, error) {
+	// Solving here, where it can be interrupted, leaves the answer ready for the bot.
+	if (l.name == "optimal" || l.name == "hard") && solver.Covers(hello.Rules) == nil {
+		if _, err := solver.Optimal(ctx, hello.Rules); err != nil {
+			return nil, err
+		}
+	}
+	return l.Launcher.Launch(ctx, hello, limits)
+}
+
+type unfitLauncher struct{ reason *results.Fault }
+
+func (l unfitLauncher) Launch(context.Context, protocol.Hello, results.Limits) (arena.Player, error) {
+	return nil, l.reason
+}
+
+// MaxWorkers returns how many batches of bot processes fit the limit on open
+// files. It is 0 if not even one does.
+func MaxWorkers(players int) int {
+	// Each process takes three pipes and a handle; starting one takes more for a moment.
+	const reserved, perProcess, perStart = 16, 4, 8
+	return max(0, process.MaxOpenFiles()-reserved) / (perProcess*players + perStart)
+}
+
+// AdoptOrphans makes sure, on Linux, that even a process which a bot detached
+// from itself is killed, at the latest by stop. It is only for programs that
+// start no child process of their own.
+func AdoptOrphans() (stop func()) { return process.AdoptOrphans() }

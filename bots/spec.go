@@ -1,0 +1,141 @@
+// Package bots turns what people call a bot (a house bot's name, a source file,
+// a folder, an executable or a command line) into an entrant for the arena.
+package bots
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode"
+
+	"github.com/agnivade/levenshtein"
+	"github.com/kballard/go-shellquote"
+
+	"github.com/pigarena/pigarena/bots/internal/build"
+	"github.com/pigarena/pigarena/results"
+)
+
+const commandPrefix = "cmd:"
+
+// A Spec says which bot to enter.
+type Spec struct {
+	// Name is empty for the default.
+	Name string
+	// Exactly one of House, Path and Command is set.
+	House   string
+	Path    string
+	Command string
+	// Dir is where Command runs. Empty means the working directory.
+	Dir string
+}
+
+// String returns the spec as Parse reads it, without its name.
+func (s Spec) String() string {
+	if s.Command != "" {
+		return commandPrefix + s.Command
+	}
+	return s.House + s.Path
+}
+
+// Parse reads "[NAME=]SPEC". Relative paths start at dir, which may be empty. A
+// path to nothing is no error here: that bot is excluded when it is opened.
+func Parse(text, dir string) (Spec, error) {
+	var spec Spec
+	resolve := func(path string) string {
+		if dir == "" || filepath.IsAbs(path) {
+			return path
+		}
+		return filepath.Join(dir, path)
+	}
+	if name, rest, named := strings.Cut(text, "="); named && !strings.HasPrefix(text, commandPrefix) && !exists(resolve(text)) {
+		if spec.Name = strings.TrimSpace(name); spec.Name == "" || rest == "" {
+			return spec, fmt.Errorf("the bot %q lacks a name or a program: write NAME=SPEC, as in mine=bot.py", text)
+		}
+		text = rest
+	}
+	if command, ok := strings.CutPrefix(text, commandPrefix); ok {
+		spec.Command, spec.Dir = strings.TrimSpace(command), dir
+		_, err := spec.words()
+		return spec, err
+	}
+	if house, _, err := findHouse(text); house != nil || err != nil {
+		spec.House = text
+		return spec, err
+	}
+	spec.Path = resolve(text)
+	info, err := os.Stat(spec.Path)
+	_, isSource := build.LanguageOf(text)
+	switch {
+	case text == "":
+		return spec, errors.New("a bot is empty: name a house bot, a file, a folder or a cmd: line")
+	case err != nil && !isSource && !strings.ContainsAny(text, `/\`):
+		return spec, fmt.Errorf("%q is neither a house bot nor a file: %s", text, suggestHouse(text))
+	case err == nil && !info.IsDir() && !isSource && !build.IsExecutable(spec.Path):
+		return spec, fmt.Errorf("cannot run %q: a bot is %s, or a line such as \"cmd:ruby bot.rb\"", text, build.Kinds)
+	}
+	return spec, nil
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func (s Spec) words() ([]string, error) {
+	line := s.Command
+	if filepath.Separator == '\\' {
+		line = strings.ReplaceAll(line, `\`, `\\`) // on Windows it separates folders, and escapes nothing
+	}
+	words, err := shellquote.Split(line)
+	if err != nil {
+		return nil, fmt.Errorf("cannot split the bot %q into words: close its quotes (%w)", s.String(), err)
+	}
+	if len(words) == 0 || words[0] == "" {
+		return nil, errors.New(`a cmd: bot has no command: write one such as "cmd:python3 bot.py"`)
+	}
+	return words, nil
+}
+
+func suggestHouse(typed string) string {
+	typed = strings.ToLower(typed)
+	word := strings.TrimRightFunc(typed, func(r rune) bool { return !unicode.IsLetter(r) })
+	number := strings.TrimLeftFunc(typed[len(word):], func(r rune) bool { return !unicode.IsDigit(r) })
+	best, distance := "", min(3, len(word)/2+1)
+	for _, house := range HouseBots() {
+		family, numbered := strings.CutSuffix(house.Name, ":N")
+		if d := levenshtein.ComputeDistance(word[:min(len(word), 40)], family); d < distance {
+			best, distance = house.Name, d
+			if numbered && number != "" {
+				best = family + ":" + number
+			}
+		}
+	}
+	if best == "" {
+		return `"pigarena bots" lists the house bots`
+	}
+	return fmt.Sprintf("did you mean %s?", best)
+}
+
+// Field returns a spec for each entry of a folder, except hidden files and the
+// clutter that systems leave.
+func Field(dir string) ([]Spec, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the field, which must be a folder with a file or folder for each bot: %w", err)
+	}
+	var specs []Spec
+	for _, entry := range entries {
+		if !build.IsClutter(entry.Name()) {
+			specs = append(specs, Spec{Path: filepath.Join(dir, entry.Name())})
+		}
+	}
+	switch {
+	case len(specs) == 0:
+		return nil, fmt.Errorf("the field %s is empty: put a file or folder for each bot in it", dir)
+	case len(specs) > results.MaxBots:
+		return nil, fmt.Errorf("the field %s has %d entries, and the limit is %d bots", dir, len(specs), results.MaxBots)
+	}
+	return specs, nil
+}
