@@ -1,0 +1,122 @@
+// Package coach finds what a bot's mistakes cost, and words them as advice.
+//
+// A decision's cost is the chance to win that it gives away, given the best play
+// afterwards. Weighted by how often the bot meets them, the costs add up to the
+// whole gap between the bot's win rate and the best one.
+package coach
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/pigarena/pigarena/arena"
+	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/arena/solver"
+	"github.com/pigarena/pigarena/results"
+)
+
+// MaxGames bounds a sample, which is kept in memory.
+const MaxGames = 10_000_000
+
+// ErrImpureOpponent refuses an opponent to which no best response can be computed.
+var ErrImpureOpponent = errors.New("the best response can be computed only to a pure bot")
+
+// Coach judges the first of the tournament's two entrants against the second.
+// If that is known to be optimal, it is its own best response.
+func Coach(ctx context.Context, t arena.Tournament, againstOptimal bool) (*Report, error) {
+	book := &notebook{batches: map[int][]results.Batch{}}
+	t.Settings.Scoring, t.Journal = results.Exact, book
+	book.record.Settings = t.Settings
+	if _, err := t.Admit(ctx); err != nil {
+		return nil, err
+	}
+	rules, name, against := t.Settings.Rules, t.Entrants[0].Name, t.Entrants[1].Name
+	opponent, err := book.turns(against)
+	if err != nil {
+		return nil, err
+	}
+	if opponent == nil {
+		return nil, fmt.Errorf("%w, and %s is not one", ErrImpureOpponent, against)
+	}
+	var best *solver.Solution
+	if againstOptimal {
+		best, err = solver.Optimal(ctx, rules)
+	} else {
+		best, err = solver.BestResponse(ctx, opponent)
+	}
+	if err != nil {
+		return nil, err
+	}
+	bot, err := book.turns(name)
+	if err != nil {
+		return nil, err
+	}
+	tally := newTally(rules, best)
+	report := &Report{Bot: name, Against: against, Rules: rules}
+	report.Exact = bot != nil && solver.Visit(bot, opponent, tally.add)
+	if !report.Exact {
+		if err := sample(ctx, t, book, tally, report); err != nil {
+			return nil, err
+		}
+	}
+	tally.fill(report)
+	return report, nil
+}
+
+// sample plays games, and judges each of the bot's decisions in them.
+func sample(ctx context.Context, t arena.Tournament, book *notebook, tally *tally, report *Report) error {
+	board, err := t.Run(ctx)
+	if err != nil {
+		return err
+	}
+	replayer, err := arena.NewReplayer(book)
+	if err != nil {
+		return err
+	}
+	report.Games, report.Seed = board.TableGames, board.Seed
+	costs := make([]float64, report.Games/2) // by deal
+	err = replayer.Games(ctx, []string{report.Bot, report.Against}, func(game *arena.Replay) {
+		before := tally.total
+		tally.addGame(game, report.Bot, 1/float64(report.Games))
+		costs[(game.Number-1)/2] += (tally.total - before) * float64(len(costs))
+	})
+	deals := float64(len(costs))
+	report.Error = min(1, 1.96*math.Sqrt(results.Measure(costs, 1).Scatter[0]/(deals*max(deals-1, 1))))
+	return err
+}
+
+// addGame judges each of one bot's decisions in a game, and any end that the dice did not cause.
+func (t *tally) addGame(game *arena.Replay, bot string, weight float64) {
+	seat, scores := 0, []int{0, 0}
+	if game.Seats[1] == bot {
+		seat = 1
+	}
+	for _, turn := range game.Turns {
+		spot := solver.Spot{Score: scores[seat], Opponent: scores[1-seat]}
+		if scores = turn.Scores; turn.Seat != seat {
+			continue
+		}
+		for i, faces := range turn.Dice {
+			if i > 0 {
+				t.add(spot, pig.Roll, weight)
+			}
+			spot.TurnTotal += int(t.rules.Points(faces))
+		}
+		switch turn.Outcome {
+		case pig.Held:
+			t.add(spot, pig.Hold, weight)
+		case pig.Forfeited:
+			chance := t.best.Value(spot)
+			if len(turn.Dice) == 0 && seat == 1 && len(game.Turns) == 1 {
+				chance = t.best.Chance(spot, pig.Hold) // the opponent was to move
+			}
+			t.addLoss(forfeits, weight, chance)
+		}
+	}
+	if game.Winner == pig.Nobody { // after an even number of turns, seat 0 is to move
+		spot, next := solver.Spot{Score: scores[seat], Opponent: scores[1-seat]}, pig.HoldIf(seat == 1)
+		t.addLoss(stalls, weight, t.best.Chance(spot, next))
+	}
+}

@@ -1,0 +1,97 @@
+package coach
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/pigarena/pigarena/arena/pig"
+)
+
+// A Report is the coach's finding. Win rates and costs are shares of games,
+// over both seats. Its JSON form is the program's JSON output.
+type Report struct {
+	Bot     string    `json:"bot"`
+	Against string    `json:"against"`
+	Rules   pig.Rules `json:"rules"`
+	// Exact is false if the figures come from Games games on Seed. Error is then
+	// the half-width of the 95% interval of WinRate and of Cost.
+	Exact bool    `json:"exact"`
+	Games int     `json:"games"`
+	Seed  string  `json:"seed,omitempty"`
+	Error float64 `json:"error"`
+
+	WinRate     float64 `json:"win_rate"`
+	BestWinRate float64 `json:"best_win_rate"`
+	// Cost is the gap between them, and the sum of the Advice's costs.
+	Cost float64 `json:"cost"`
+	// Advice and Mistakes start with the costliest.
+	Advice   []Advice  `json:"advice"`
+	Mistakes []Mistake `json:"mistakes"`
+}
+
+// Advice is about one habit in one situation.
+type Advice struct {
+	Situation string   `json:"situation"`
+	Habit     string   `json:"habit"`
+	Text      string   `json:"text"`
+	Fix       string   `json:"fix"`
+	Cost      float64  `json:"cost"`
+	PerGame   float64  `json:"per_game"`
+	Example   *Mistake `json:"example,omitempty"`
+}
+
+// A Mistake is a wrong choice in one position.
+type Mistake struct {
+	Score     int    `json:"score"`
+	Opponent  int    `json:"opponent"`
+	TurnTotal int    `json:"turn_total"`
+	Action    string `json:"action"`
+	Better    string `json:"better"`
+	// Cost is the Loss of one such choice, times how often it is made PerGame.
+	Loss    float64 `json:"loss"`
+	PerGame float64 `json:"per_game"`
+	Cost    float64 `json:"cost"`
+
+	group groupKey
+}
+
+func points(share float64) string {
+	if share < 0.00995 {
+		return fmt.Sprintf("%.2f points", 100*share)
+	}
+	return fmt.Sprintf("%.1f points", 100*share)
+}
+
+// Lines words the report for a beginner.
+func (r *Report) Lines() []string {
+	const most, visible = 5, 0.00005
+	basis := "exact"
+	if !r.Exact {
+		basis = fmt.Sprintf("± %.2f, from %d games", 100*r.Error, r.Games)
+	}
+	lines := []string{
+		fmt.Sprintf("%s wins %.2f%% of games against %s (%s), at %v.", r.Bot, 100*r.WinRate, r.Against, basis, r.Rules),
+		fmt.Sprintf("The best play wins %.2f%%, so its mistakes cost %.2f points of win rate.", 100*r.BestWinRate, 100*r.Cost),
+	}
+	rest := r.Cost
+	for i, advice := range r.Advice[:min(most, len(r.Advice))] {
+		if advice.Cost < visible {
+			break
+		}
+		rest -= advice.Cost
+		lines = append(lines, "", fmt.Sprintf("%d. %s%s.", i+1, strings.ToUpper(advice.Text[:1]), advice.Text[1:]), "   "+advice.Fix)
+		if m := advice.Example; m != nil {
+			lines = append(lines, fmt.Sprintf("   For example, with %d against %d and a turn total of %d you %s: %s instead.", m.Score, m.Opponent, m.TurnTotal, m.Action, m.Better))
+		}
+	}
+	switch {
+	case r.Cost < visible:
+		lines = append(lines, "", "There is nothing worth mending.")
+	case rest >= visible:
+		lines = append(lines, "", "All other mistakes together cost "+points(rest)+".")
+	}
+	if !r.Exact {
+		lines = append(lines, "", "Seed: "+r.Seed)
+	}
+	return lines
+}

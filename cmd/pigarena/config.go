@@ -1,0 +1,139 @@
+package main
+
+// A config holds flags under their own names, so both are parsed and checked by one code.
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/urfave/cli/v2"
+
+	"github.com/pigarena/pigarena/cmd/internal/textfile"
+)
+
+const maxConfigSize = 1 << 20
+
+var (
+	pathKeys = []string{"field", "out", "reuse", "seed-file", "logs", "allow-read"}
+	// rivals are flags that answer one question, so that typing either overrides both.
+	rivals = map[string]string{"seed": "seed-file", "seed-file": "seed", "out": "no-record", "no-record": "out"}
+)
+
+func (o *options) loadConfig(path string) error {
+	text, err := textfile.Read(path, maxConfigSize)
+	if err != nil {
+		return fmt.Errorf("cannot read the config: %w", err)
+	}
+	var document map[string]any // the keys and their types are checked against the flags, below
+	if err := toml.Unmarshal([]byte(text), &document); err != nil {
+		return explainTOML(path, text, err)
+	}
+	o.configDir = filepath.Dir(path)
+	// One config serves every command, and each takes the keys that it has flags for.
+	known := slices.Concat(runFlags(), duelFlags(), coachFlags(), []cli.Flag{listFlag(general, "bots", "")})
+	seen := map[string]string{}
+	for _, key := range slices.Sorted(maps.Keys(document)) {
+		name := strings.ReplaceAll(strings.ToLower(key), "_", "-")
+		flag := findFlag(known, name)
+		if flag == nil || name == "config" {
+			return fmt.Errorf("%s has the unknown key %q: %s", path, key, suggest(name, flagNames(known), "", `the keys are bots and the flags of "pigarena run", with no [section] above them`))
+		}
+		if earlier, twice := seen[name]; twice {
+			return fmt.Errorf("%s has both %s and %s: keep one", path, earlier, key)
+		}
+		seen[name] = key
+		values, err := configValues(flag, document[key])
+		if err == nil {
+			err = o.applyConfig(name, values)
+		}
+		if err != nil {
+			return fmt.Errorf("%s in %s %w", key, path, err)
+		}
+	}
+	return nil
+}
+
+// configValues spells a TOML value as a flag's values.
+func configValues(flag cli.Flag, value any) ([]string, error) {
+	_, isSwitch := flag.(*cli.BoolFlag)
+	_, isList := flag.(*cli.StringSliceFlag)
+	if on, ok := value.(bool); isSwitch && ok {
+		return []string{strconv.FormatBool(on)}, nil
+	} else if isSwitch {
+		return nil, errors.New("must be true or false, without quotes")
+	}
+	switch value := value.(type) {
+	case string:
+		return []string{value}, nil
+	case int64:
+		return []string{strconv.FormatInt(value, 10)}, nil
+	case float64:
+		if flag.Names()[0] != "seed" { // whose digits would be lost
+			return []string{strconv.FormatFloat(value, 'f', -1, 64)}, nil
+		}
+	case []any:
+		var values []string
+		for _, item := range value {
+			if text, ok := item.(string); ok {
+				values = append(values, text)
+			}
+		}
+		if isList && len(values) == len(value) {
+			return values, nil
+		}
+	}
+	if isList {
+		return nil, errors.New(`must be a list of texts, such as ["one", "two"]`)
+	}
+	return nil, errors.New("must be one whole number, or one text in quotes")
+}
+
+func (o *options) applyConfig(name string, values []string) error {
+	isPath := slices.Contains(pathKeys, name)
+	if (isPath || name == "bots") && slices.ContainsFunc(values, func(v string) bool { return strings.ContainsFunc(v, unicode.IsControl) }) {
+		return errors.New("has a control character: write Windows paths with / or between 'single quotes'")
+	}
+	if name == "bots" {
+		o.bots = values
+		return nil
+	}
+	if findFlag(o.Command.Flags, name) == nil || o.wasTyped(name) || o.wasTyped(rivals[name]) {
+		return nil
+	}
+	for _, value := range values {
+		if isPath && value != "" && !filepath.IsAbs(value) {
+			value = filepath.Join(o.configDir, value)
+		}
+		if err := o.Set(name, value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func explainTOML(path, text string, err error) error {
+	cause, ok := errors.AsType[*toml.DecodeError](err)
+	if !ok {
+		return fmt.Errorf("%s is not valid TOML: %w", path, err)
+	}
+	number, _ := cause.Position()
+	lines := strings.Split(text, "\n")
+	line := lines[min(max(number, 1), len(lines))-1]
+	fix := `write one key = value a line, with text in "quotes"`
+	switch {
+	case strings.ContainsAny(line, "“”‘’„"):
+		fix = `use plain "quotes", not curly ones`
+	case strings.ContainsRune(line, '\u00a0'):
+		fix = "replace its non-breaking spaces with plain ones"
+	case strings.Contains(line, `\`):
+		fix = "write Windows paths with / or between 'single quotes'"
+	}
+	return fmt.Errorf("%s, line %d, %.60q: %s; %s", path, number, strings.TrimSpace(line), strings.TrimPrefix(cause.Error(), "toml: "), fix)
+}

@@ -1,0 +1,119 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/dustin/go-humanize"
+	"github.com/urfave/cli/v2"
+
+	"github.com/pigarena/pigarena/arena"
+	"github.com/pigarena/pigarena/results"
+)
+
+func duelFlags() []cli.Flag {
+	const group = "The test"
+	return append(playFlags(), formatFlag(results.Table, results.JSON),
+		textFlag(group, "elo0", "a gap of this `ELO` or less is not stronger", "0"),
+		textFlag(group, "elo1", "a gap of this `ELO` or more is stronger", "elo0 + 2"),
+		textFlag(group, "alpha", "the highest `CHANCE` of a wrong \"stronger\"", "0.05"),
+		textFlag(group, "beta", "the highest `CHANCE` of a wrong \"not stronger\"", "0.05"),
+		textFlag(group, "max-games", "give up, undecided, after `N` games", "1000000"),
+	)
+}
+
+func duelCommand(out *console) *cli.Command {
+	return &cli.Command{
+		Name:      "duel",
+		Usage:     "find out whether a new bot is stronger than an old one",
+		UsageText: "pigarena duel NEW OLD",
+		Description: `The answer is exact for two pure bots. Otherwise they play until it is known.
+Exits with 0 if NEW is stronger, 1 if it is not, and 3 if that is undecided.
+
+Examples:
+  pigarena duel new.py old.py
+  pigarena duel new.py old.py --elo0 -2 --elo1 0      is it at least no worse?`,
+		Flags:  duelFlags(),
+		Action: interruptible(func(c *cli.Context) error { return duel(newOptions(c), out) }),
+	}
+}
+
+func duel(o *options, out *console) error {
+	args, err := arguments(o.Context, "NEW", "OLD")
+	if err != nil {
+		return err
+	}
+	settings, format, specs := o.settings(), o.format(results.Table, results.JSON), o.specs(args...)
+	settings.Games = 1_000_000
+	parse(o, "max-games", &settings.Games, positive)
+	test := arena.Hypotheses{Alpha: 0.05, Beta: 0.05}
+	parse(o, "elo0", &test.Elo0, decimal)
+	test.Elo1 = test.Elo0 + 2
+	parse(o, "elo1", &test.Elo1, decimal)
+	parse(o, "alpha", &test.Alpha, decimal)
+	parse(o, "beta", &test.Beta, decimal)
+	if o.fail(test.Validate()); settings.Rules.Players != 2 {
+		o.fail(fmt.Errorf(`a duel has 2 players, not %d: compare bots at larger tables with "pigarena run"`, settings.Rules.Players))
+	}
+	if o.err != nil {
+		return o.err
+	}
+	if err := checkField(settings, specs); err != nil {
+		return err
+	}
+	s, err := openBots(o, out, settings, specs, false)
+	if err != nil {
+		return err
+	}
+	defer s.close()
+	result, err := s.Duel(o.Context.Context, test)
+	if out.endProgress(); err != nil {
+		return unplayable(err)
+	}
+	if format == results.JSON {
+		err = results.WriteJSON(out.stdout, result)
+	} else {
+		err = out.print(describeDuel(result)...)
+	}
+	if err != nil || result.Verdict == arena.Stronger {
+		return err
+	}
+	return exit{status: map[arena.Verdict]int{arena.NotStronger: exitFailed, arena.Undecided: exitUndecided}[result.Verdict]}
+}
+
+func describeDuel(d *arena.DuelResult) []string {
+	verdict := map[arena.Verdict]string{
+		arena.Stronger:    "Yes: %s is stronger than %s",
+		arena.NotStronger: "No: %s is not stronger than %s",
+		arena.Undecided:   "Undecided: the games do not show whether %s is stronger than %s",
+	}[d.Verdict]
+	switch verdict = fmt.Sprintf(verdict, d.New, d.Old); {
+	case d.Verdict == arena.Undecided:
+		verdict += "; raise --max-games, or widen --elo0 and --elo1"
+	case d.Verdict == arena.NotStronger && !d.Exact && d.Elo > 0:
+		verdict += fmt.Sprintf(" by the %+g Elo that the test looks for (--elo1)", d.Elo1)
+	case d.Elo0 != 0:
+		verdict += fmt.Sprintf(", measured against a gap of %+g Elo (--elo0)", d.Elo0)
+	}
+	seats := fmt.Sprintf("%.2f%% moving first, %.2f%% moving second", 100*d.First, 100*d.Second)
+	if d.Exact {
+		return []string{
+			verdict + ".", "",
+			fmt.Sprintf("Elo gap:  %+.2f, exact", d.Elo),
+			fmt.Sprintf("Win rate: %.3f%% (%s)", 100*d.Score, seats),
+			fmt.Sprintf("Rules:    %v", d.Rules),
+		}
+	}
+	scoring := "plain wins"
+	if d.Scoring == results.Adjusted {
+		scoring = "luck-adjusted"
+	}
+	return []string{
+		verdict + ".", "",
+		fmt.Sprintf("Elo gap:  %+.2f (95%% interval %+.2f to %+.2f)", d.Elo, d.EloLow, d.EloHigh),
+		fmt.Sprintf("Win rate: %.2f%% ± %.2f (%s)", 100*d.Score, 100*d.Error, seats),
+		fmt.Sprintf("Games:    %s, mirrored, %s; %s won; faults %d and %d", humanize.Comma(int64(d.Games)), scoring, humanize.Comma(int64(d.Wins)), d.Faults, d.OldFaults),
+		fmt.Sprintf("Test:     %+g against %+g Elo, alpha %g, beta %g, log-likelihood ratio %.2f", d.Elo0, d.Elo1, d.Alpha, d.Beta, d.LLR),
+		fmt.Sprintf("Rules:    %v", d.Rules),
+		"Seed:     " + d.Seed,
+	}
+}

@@ -1,0 +1,150 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"sync/atomic"
+
+	"github.com/pigarena/pigarena/arena"
+	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/arena/solver"
+	"github.com/pigarena/pigarena/bots"
+	"github.com/pigarena/pigarena/protocol"
+	"github.com/pigarena/pigarena/results"
+)
+
+// specs reads bots that were named on the command line.
+func (o *options) specs(texts ...string) []bots.Spec { return o.specsIn("", texts) }
+
+func (o *options) specsIn(dir string, texts []string) []bots.Spec {
+	if len(texts) > results.MaxBots {
+		o.fail(fmt.Errorf("%d bots are too many: the limit is %d", len(texts), results.MaxBots))
+		return nil
+	}
+	specs := make([]bots.Spec, len(texts))
+	for i, text := range texts {
+		var err error
+		specs[i], err = bots.Parse(text, dir)
+		o.fail(err)
+	}
+	return specs
+}
+
+// fieldSpecs reads the --field flags.
+func (o *options) fieldSpecs() (specs []bots.Spec) {
+	for _, dir := range o.StringSlice("field") {
+		entries, err := bots.Field(dir)
+		o.fail(err)
+		specs = append(specs, entries...)
+	}
+	return specs
+}
+
+// missingBot returns an error for the first spec that is a path to nothing.
+func missingBot(specs []bots.Spec) error {
+	for _, spec := range specs {
+		if _, err := os.Stat(spec.Path); spec.Path != "" && err != nil {
+			return usagef("the bot %s is missing: there is no such file or folder, so check the path", spec.Path)
+		}
+	}
+	return nil
+}
+
+// checkField refuses a field that cannot play, before anything is built.
+func checkField(settings results.Settings, specs []bots.Spec) error {
+	named, err := bots.Name(specs)
+	if err != nil {
+		return usage(err)
+	}
+	draft, present := arena.Tournament{Settings: settings}, 0
+	for i, spec := range named {
+		if uncovered := solver.Covers(settings.Rules); spec.House == "optimal" && uncovered != nil {
+			return usagef("the bot optimal needs the solver, but %w: enter hard or keep-pace instead", uncovered)
+		}
+		if missingBot(named[i:i+1]) == nil {
+			present++
+		}
+		draft.Entrants = append(draft.Entrants, arena.InProcess(spec.Name, protocol.Bot{}))
+	}
+	if err := draft.Validate(); err != nil {
+		return usage(err)
+	}
+	if present < settings.Rules.Players {
+		return missingBot(specs)
+	}
+	return nil
+}
+
+// A stable is a command's bots, built and ready, with a tournament to play them in.
+type stable struct {
+	arena.Tournament
+	// close must be called once the bots have played.
+	close func()
+}
+
+// openBots builds the bots. With asProcesses, house bots run through "pigarena bot".
+func openBots(o *options, out *console, settings results.Settings, specs []bots.Spec, asProcesses bool) (*stable, error) {
+	s := &stable{Tournament: arena.Tournament{Settings: settings, Warn: out.warn, Progress: out.progress}}
+	var built atomic.Int64
+	options := bots.Options{Warn: out.warn, Built: func() {
+		out.progress(arena.Progress{Stage: "building bots", Done: built.Add(1), Total: int64(len(specs))})
+	}}
+	var err error
+	if s.Workers, err = o.workers(out, settings.Rules); err != nil {
+		return nil, err
+	}
+	if asProcesses {
+		self, err := os.Executable()
+		if err != nil {
+			return nil, err
+		}
+		options.HouseCommand = []string{self, "bot"}
+	}
+	if dir := o.path("logs"); dir != "" {
+		if options.Log, err = newLogs(dir); err != nil {
+			return nil, err
+		}
+	}
+	if o.err != nil {
+		return nil, o.err
+	}
+	killOrphans := bots.AdoptOrphans()
+	s.close = func() {
+		out.endProgress()
+		killOrphans()
+	}
+	if s.Entrants, err = bots.Open(o.Context.Context, specs, options); err != nil {
+		s.close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// workers lowers --workers to what the limit on open files allows.
+func (o *options) workers(out *console, rules pig.Rules) (int, error) {
+	var workers int
+	parse(o, "workers", &workers, positive)
+	limit := bots.MaxWorkers(rules.Players)
+	switch {
+	case workers > arena.MaxWorkers:
+		return 0, usagef("--workers cannot be %d: use 1 to %d", workers, arena.MaxWorkers)
+	case limit == 0:
+		return 0, errors.New("too few files may be open at once to run bots: raise the limit, with ulimit -n 1024")
+	case cmp.Or(workers, 4*runtime.GOMAXPROCS(0)) <= limit: // the default is at most four a core
+		return workers, nil
+	case workers > 0:
+		out.warn(fmt.Sprintf("using %d workers, not %d, to stay within the limit on open files; ulimit -n raises it", limit, workers))
+	}
+	return limit, nil
+}
+
+// unplayable makes a bot that cannot play wrong input, where status 1 would read as a verdict on it.
+func unplayable(err error) error {
+	if errors.Is(err, arena.ErrTooFewBots) {
+		return usage(err)
+	}
+	return err
+}

@@ -1,0 +1,221 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/pigarena/pigarena/arena"
+	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/results"
+)
+
+func replayCommand(out *console) *cli.Command {
+	return &cli.Command{
+		Name:      "replay",
+		Usage:     "show a recorded game roll by roll, or list a bot's forfeits",
+		UsageText: "pigarena replay FILE --bots A,B --game N, or pigarena replay FILE --forfeits BOT",
+		Description: `It runs no bot. With two players, games 1 and 2 are one deal with the seats
+swapped, and so on.
+
+Examples:
+  pigarena replay final.db --bots ada,keep-pace --game 7
+  pigarena replay final.db --forfeits ada`,
+		Flags: []cli.Flag{
+			listFlag(general, "bots", "the `NAMES` at the table, between commas"),
+			textFlag(general, "game", "the table's game `N`, counting from 1", "1"),
+			textFlag(general, "forfeits", "list the games that `BOT` forfeited, with their causes", ""),
+			formatFlag(results.Table, results.JSON),
+		},
+		Action: func(c *cli.Context) error { return replay(newOptions(c), out) },
+	}
+}
+
+func replay(o *options, out *console) error {
+	format, number := o.format(results.Table, results.JSON), 1
+	parse(o, "game", &number, positive)
+	if o.IsSet("forfeits") && (o.IsSet("bots") || o.IsSet("game")) {
+		o.fail(errors.New("--forfeits lists games, and --bots and --game show one: give one or the other"))
+	}
+	args, err := arguments(o.Context, "FILE")
+	if err != nil || o.err != nil {
+		return cmp.Or(err, o.err)
+	}
+	r, err := openRecord(args[0])
+	if err != nil {
+		return err
+	}
+	defer r.close()
+	replayer, err := arena.NewReplayer(r)
+	if err != nil {
+		return usage(err)
+	}
+	if o.IsSet("forfeits") {
+		bot := norm.NFC.String(o.String("forfeits"))
+		if r.facts.Entry(bot) == nil {
+			return unknownBot(r.facts, bot)
+		}
+		forfeits, err := replayer.Forfeits(bot)
+		if err != nil {
+			return usage(err)
+		}
+		return printForfeits(out, format, bot, forfeits)
+	}
+	table, err := splitNames(r.facts, o.StringSlice("bots"))
+	if err != nil {
+		return err
+	}
+	game, err := replayer.Game(o.Context.Context, table, number)
+	if err != nil {
+		return usage(err)
+	}
+	if format == results.JSON {
+		return results.WriteJSON(out.stdout, newGameJSON(game))
+	}
+	return out.print(narrate(r.facts.Settings.Rules, game)...)
+}
+
+func unknownBot(facts *results.Record, name string) error {
+	return usagef("the record has no bot %q: %s", name, suggest(name, facts.Playing(), "", "its bots are "+listNames(facts.Playing())))
+}
+
+// splitNames takes the longest name that fits at each point, as a name may hold a comma.
+func splitNames(facts *results.Record, lists []string) ([]string, error) {
+	if playing := facts.Playing(); len(lists) == 0 {
+		if len(playing) == facts.Settings.Rules.Players {
+			return playing, nil
+		}
+		return nil, usagef("replay needs the table's bots, as in --bots A,B; the record has %s", listNames(playing))
+	}
+	var names []string
+	for _, list := range lists {
+		for parts := strings.Split(norm.NFC.String(list), ","); len(parts) > 0; {
+			length, name := min(len(parts), arena.MaxName)+1, ""
+			for facts.Entry(name) == nil {
+				if length--; length == 0 {
+					return nil, unknownBot(facts, strings.TrimSpace(parts[0]))
+				}
+				if name = strings.Join(parts[:length], ","); facts.Entry(name) == nil {
+					name = strings.TrimSpace(name)
+				}
+			}
+			names, parts = append(names, name), parts[length:]
+		}
+	}
+	return names, nil
+}
+
+func narrate(rules pig.Rules, game *arena.Replay) []string {
+	lines := []string{fmt.Sprintf("Game %d of %v. Seats: %s", game.Number, rules, strings.Join(game.Seats, ", "))}
+	if game.Unplayed {
+		lines = append(lines, "This pairing was computed exactly. The seed gives this game, but it did not count.")
+	}
+	rows := [][]string{{"Turn", "Bot", "Rolls", "Result", "Scores"}}
+	for i, turn := range game.Turns {
+		var rolls []string
+		total := 0
+		for _, faces := range turn.Dice {
+			rolls = append(rolls, joinInts(faces, "+"))
+			total += max(0, int(rules.Points(faces)))
+		}
+		result := map[pig.Outcome]string{
+			pig.Held: fmt.Sprint("holds ", total), pig.PiggedOut: "pigs out", pig.Wiped: "loses the whole score", pig.Forfeited: "forfeits",
+		}[turn.Outcome]
+		rows = append(rows, []string{fmt.Sprint(i + 1), game.Seats[turn.Seat], strings.Join(rolls, " "), result, joinInts(turn.Scores, " : ")})
+	}
+	lines = slices.Concat(lines, []string{""}, alignColumns(rows, "rllll"), []string{""})
+	for _, forfeit := range game.Forfeits {
+		lines = append(lines, forfeit.Bot+" forfeits: "+cause(forfeit))
+	}
+	if game.Winner == pig.Nobody {
+		return append(lines, "The game reached the limit of turns, and is void.")
+	}
+	return append(lines, fmt.Sprintf("%s wins, %s.", game.Seats[game.Winner], joinInts(game.Scores, " : ")))
+}
+
+func joinInts(values []int, separator string) string {
+	return strings.ReplaceAll(strings.Trim(fmt.Sprint(values), "[]"), " ", separator)
+}
+
+func cause(f arena.Forfeit) string {
+	if f.Inherited {
+		return "it had forfeited the rest of the batch, after it " + f.Fault.Message
+	}
+	return "it " + f.Fault.Error()
+}
+
+func printForfeits(out *console, format results.Format, bot string, forfeits []arena.Forfeit) error {
+	if format == results.JSON {
+		return results.WriteJSON(out.stdout, newForfeitsJSON(forfeits))
+	}
+	lines := []string{fmt.Sprintf("Games forfeited by %s: %d", bot, len(forfeits))}
+	for i := 0; i < len(forfeits); {
+		first := forfeits[i]
+		if i == 0 || !slices.Equal(first.Table, forfeits[i-1].Table) {
+			lines = append(lines, "", "At the table "+shellLine("--bots", strings.Join(first.Table, ",")))
+		}
+		// A run of games that went with the rest of a batch takes one line.
+		for i++; i < len(forfeits) && first.Inherited && forfeits[i].Inherited && forfeits[i].Game == forfeits[i-1].Game+1 && slices.Equal(forfeits[i].Table, first.Table); i++ {
+		}
+		games := fmt.Sprint("game ", first.Game)
+		if last := forfeits[i-1]; last.Game != first.Game {
+			games = fmt.Sprintf("games %d to %d", first.Game, last.Game)
+		}
+		lines = append(lines, fmt.Sprintf("  %s: %s", games, cause(first)))
+	}
+	return out.print(lines...)
+}
+
+type gameJSON struct {
+	Game     int           `json:"game"`
+	Seats    []string      `json:"seats"`
+	Turns    []turnJSON    `json:"turns"`
+	Scores   []int         `json:"scores"`
+	Winner   *int          `json:"winner"`
+	Forfeits []forfeitJSON `json:"forfeits"`
+	Unplayed bool          `json:"unplayed"`
+}
+
+type turnJSON struct {
+	Seat    int     `json:"seat"`
+	Dice    [][]int `json:"dice"`
+	Outcome string  `json:"outcome"`
+	Scores  []int   `json:"scores"`
+}
+
+type forfeitJSON struct {
+	Bot       string            `json:"bot"`
+	Bots      []string          `json:"bots"`
+	Game      int               `json:"game"`
+	Kind      results.FaultKind `json:"kind"`
+	Message   string            `json:"message"`
+	Output    string            `json:"output,omitempty"`
+	Inherited bool              `json:"inherited"`
+}
+
+func newGameJSON(game *arena.Replay) gameJSON {
+	g := gameJSON{Game: game.Number, Seats: game.Seats, Scores: game.Scores, Forfeits: newForfeitsJSON(game.Forfeits), Unplayed: game.Unplayed}
+	for _, turn := range game.Turns {
+		g.Turns = append(g.Turns, turnJSON{turn.Seat, turn.Dice, turn.Outcome.String(), turn.Scores})
+	}
+	if game.Winner != pig.Nobody {
+		g.Winner = &game.Winner
+	}
+	return g
+}
+
+func newForfeitsJSON(forfeits []arena.Forfeit) []forfeitJSON {
+	list := make([]forfeitJSON, len(forfeits))
+	for i, f := range forfeits {
+		list[i] = forfeitJSON{f.Bot, f.Table, f.Game, f.Fault.Kind, f.Fault.Message, f.Fault.Output, f.Inherited}
+		if f.Inherited {
+			list[i].Output = "" // it stands once, with its own game
+		}
+	}
+	return list
+}

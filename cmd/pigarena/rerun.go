@@ -1,0 +1,79 @@
+package main
+
+// The command that plays a tournament again.
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/pigarena/pigarena/results"
+)
+
+// incidental flags change no result, or would get in the way of a rerun.
+var incidental = []string{"seed", "seed-file", "hide-seed", "out", "no-record", "reuse", "format", "workers", "logs"}
+
+// rerunCommand returns this command line without the incidental flags.
+func (o *options) rerunCommand() string {
+	words := []string{"pigarena", "run"}
+	for _, arg := range o.Args().Slice() {
+		if strings.HasPrefix(arg, "-") {
+			arg = "./" + arg
+		}
+		words = append(words, arg)
+	}
+	for _, name := range o.typed {
+		if slices.Contains(incidental, name) {
+			continue
+		}
+		switch findFlag(o.Command.Flags, name).(type) {
+		case *cli.BoolFlag:
+			if o.Bool(name) {
+				words = append(words, "--"+name)
+			} else {
+				words = append(words, "--"+name+"=false")
+			}
+		case *cli.StringSliceFlag:
+			for _, value := range o.StringSlice(name) {
+				words = append(words, "--"+name, value)
+			}
+		default:
+			words = append(words, "--"+name, o.String(name))
+		}
+	}
+	if o.IsSet("out") && !o.wasTyped("out") {
+		words = append(words, "--no-record") // the config's file exists by then
+	}
+	return shellLine(words...)
+}
+
+var plainWord = regexp.MustCompile(`^[\pL\pN_@%+:,./-][\pL\pN_@%+=:,./-]*$`)
+
+// shellLine quotes words for a POSIX shell, without any character that a terminal obeys.
+func shellLine(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		switch {
+		case plainWord.MatchString(word):
+			quoted[i] = word
+		case results.Printable(word) == word:
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		default:
+			escaped := strconv.QuoteToASCII(word)
+			quoted[i] = "$'" + strings.ReplaceAll(escaped[1:len(escaped)-1], "'", `\'`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
+}
+
+func listNames(names []string) string {
+	const most = 10
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,184 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/pigarena/pigarena/arena"
+	"github.com/pigarena/pigarena/results"
+	"github.com/pigarena/pigarena/results/store"
+)
+
+// houseField plays when no bot is named. It can fill the largest table.
+var houseField = []string{"keep-pace", "score-base", "four-turns", "hold:20", "rolls:3", "random"}
+
+func runFlags() []cli.Flag {
+	return append(playFlags(),
+		listFlag(general, "field", "enter each file and folder in `DIR` as a bot"),
+		textFlag(general, "games", "`N` games at each table, rounded up to whole seat rotations", "2000"),
+		textFlag(general, "tables", "play a balanced sample of `N` tables", "all; with 3 or more players, about 1000 at most"),
+		textFlag(general, "scoring", "`HOW` to score: wins, adjusted (luck subtracted) or exact (computed for pure bots)", "wins"),
+		textFlag(general, "out", "record the tournament in a new `FILE`", "a new file under runs/"),
+		switchFlag(general, "no-record", "keep no record"),
+		textFlag(general, "reuse", "take the seed and all unchanged matches from the record `FILE`", ""),
+		hideSeedFlag(), formatFlag(leaderboardFormats...),
+	)
+}
+
+func runCommand(out *console) *cli.Command {
+	return &cli.Command{
+		Name:      "run",
+		Usage:     "play a round robin and print the leaderboard",
+		UsageText: "pigarena run [FLAGS] [[NAME=]BOT...]",
+		Description: `A BOT is a house bot ("pigarena bots" lists them); a .py, .js, .java, .c, .cpp
+or .go file, an executable or a folder; or "cmd:COMMAND LINE".
+
+Examples:
+  pigarena run                                    six house bots
+  pigarena run mine.py hold:20 keep-pace --scoring exact
+  pigarena run --field class --games 10000 --out final.db`,
+		Flags:  runFlags(),
+		Action: interruptible(func(c *cli.Context) error { return run(newOptions(c), out) }),
+	}
+}
+
+func run(o *options, out *console) error {
+	settings, format, path := o.settings(), o.format(leaderboardFormats...), o.recordPath()
+	parse(o, "games", &settings.Games, positive)
+	parse(o, "tables", &settings.Tables, positive)
+	parse(o, "scoring", &settings.Scoring, oneOf(results.Wins, results.Adjusted, results.Exact))
+	specs := slices.Concat(o.specs(o.Args().Slice()...), o.specsIn(o.configDir, o.bots), o.fieldSpecs())
+	bare := len(specs) == 0
+	if bare {
+		specs = o.specs(houseField...)
+	}
+	header := store.Header{Program: version(), Created: time.Now(), Rerun: o.rerunCommand(), HideSeed: o.Bool("hide-seed")}
+	reuse := o.path("reuse")
+	if o.err != nil {
+		return o.err
+	}
+	var earlier *record
+	if reuse != "" {
+		var err error
+		if earlier, err = openRecord(reuse); err != nil {
+			return err
+		}
+		defer earlier.close()
+		if !o.hasSeed() {
+			settings.Seed = earlier.facts.Settings.Seed
+			header.HideSeed = header.HideSeed || (earlier.Header().HideSeed && !o.IsSet("hide-seed"))
+		}
+	}
+	if err := checkField(settings, specs); err != nil {
+		return err
+	}
+	s, err := openBots(o, out, settings, specs, bare)
+	if err != nil {
+		return err
+	}
+	defer s.close()
+	if o.hasSeed() && guessable(settings.Seed) {
+		out.warn(`this seed is short enough for a bot to guess, and so to foresee the dice; for a contest, get one from "pigarena seed"`)
+	}
+	entries := make([]results.Entry, len(s.Entrants))
+	for i, entrant := range s.Entrants {
+		entries[i] = results.Entry{Name: entrant.Name, Source: entrant.Source}
+	}
+	if earlier != nil {
+		s.Earlier = earlier
+		announceReuse(out, reuse, earlier.facts, settings, entries)
+	}
+	var writer *store.Writer
+	if header.Settings = settings; !o.Bool("no-record") {
+		if writer, path, err = createRecord(path, header, entries); err != nil {
+			return err
+		}
+	}
+	board, err := s.play(o, out, writer, path)
+	if errors.Is(err, arena.ErrTooFewBots) && writer != nil {
+		_ = os.Remove(path) // it holds no game, and would block the next try
+	}
+	if err != nil {
+		return err
+	}
+	return present(out, board, format, header)
+}
+
+// recordPath returns "" for the default.
+func (o *options) recordPath() string {
+	path := o.path("out")
+	if path == "" {
+		return ""
+	}
+	if o.Bool("no-record") {
+		o.fail(errors.New("--out and --no-record are both given: keep one"))
+	}
+	if _, err := os.Lstat(path); err == nil {
+		o.fail(fmt.Errorf(`%s already exists, and is never overwritten: choose another --out, or finish it with "pigarena resume"`, path))
+	}
+	return path
+}
+
+func createRecord(path string, header store.Header, entries []results.Entry) (*store.Writer, string, error) {
+	if err := os.MkdirAll(filepath.Dir(cmp.Or(path, "runs/new")), 0o750); err != nil {
+		return nil, "", usagef("cannot make a folder for the record: %w; choose another with --out, or give --no-record", err)
+	}
+	for n := 1; ; n++ {
+		name := cmp.Or(path, filepath.Join("runs", fmt.Sprintf("%s-%d.db", header.Created.Format("2006-01-02-150405"), n)))
+		writer, err := store.Create(name, header, entries)
+		switch taken := errors.Is(err, fs.ErrExist) || errors.Is(err, store.ErrBusy); {
+		case taken && path == "" && n < 1000:
+		case taken, errors.Is(err, fs.ErrPermission):
+			return nil, "", usagef("%w: choose another --out", err)
+		default:
+			return writer, name, err
+		}
+	}
+}
+
+// play runs the tournament, and closes the writer, which may be nil.
+func (s *stable) play(o *options, out *console, writer *store.Writer, path string) (*results.Leaderboard, error) {
+	if writer != nil {
+		s.Journal = writer
+	}
+	board, err := s.Run(o.Context.Context)
+	out.endProgress()
+	if writer == nil {
+		return board, err
+	}
+	if err == nil {
+		err = writer.Finish(board)
+	}
+	switch err = cmp.Or(err, writer.Close()); {
+	case err == nil:
+		out.say("Recorded in %s", path)
+	case !errors.Is(err, arena.ErrTooFewBots) && !errors.As(err, new(*arena.Discrepancy)):
+		out.say("The finished batches are kept. To go on, run: %s", shellLine("pigarena", "resume", path))
+	}
+	return board, err
+}
+
+// announceReuse marks the late entries, and says what reusing means here.
+func announceReuse(out *console, path string, earlier *results.Record, settings results.Settings, entries []results.Entry) {
+	if conflict := earlier.Settings.Conflict(settings); conflict != "" {
+		out.warn(fmt.Sprintf("no match is taken from %s, as this run differs from it in %s", path, conflict))
+	}
+	var late []string
+	for i, entry := range entries {
+		if entries[i].Late = earlier.IsLate(settings.Seed, entry.Name, entry.Source); entries[i].Late {
+			late = append(late, entry.Name)
+		}
+	}
+	if len(late) > 0 {
+		out.warn(fmt.Sprintf("%s came after this seed was first used. That is fair only if the seed has stayed secret, "+
+			"since a bot that knows it can foresee every roll; --hide-seed keeps it out of what you publish", listNames(late)))
+	}
+}

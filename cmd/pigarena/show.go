@@ -1,0 +1,128 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/pigarena/pigarena/arena/solver"
+	"github.com/pigarena/pigarena/protocol"
+	"github.com/pigarena/pigarena/results"
+	"github.com/pigarena/pigarena/results/store"
+)
+
+var leaderboardFormats = []results.Format{results.Table, results.JSON, results.CSV, results.Markdown}
+
+func showCommand(out *console) *cli.Command {
+	return &cli.Command{
+		Name:      "show",
+		Usage:     "print a recorded tournament's leaderboard",
+		UsageText: "pigarena show FILE",
+		Description: `It works while the tournament is still running, and runs no bot.
+
+Example:
+  pigarena show final.db --format markdown --hide-seed`,
+		Flags:  []cli.Flag{formatFlag(leaderboardFormats...), hideSeedFlag()},
+		Action: func(c *cli.Context) error { return show(newOptions(c), out) },
+	}
+}
+
+func show(o *options, out *console) error {
+	format := o.format(leaderboardFormats...)
+	args, err := arguments(o.Context, "FILE")
+	if err != nil || o.err != nil {
+		return cmp.Or(err, o.err)
+	}
+	r, err := openRecord(args[0])
+	if err != nil {
+		return err
+	}
+	defer r.close()
+	header := r.Header()
+	header.HideSeed = o.Bool("hide-seed")
+	return present(out, r.board, format, header)
+}
+
+// A record is an open file that has passed the checks which need no replay.
+type record struct {
+	*store.File
+	facts *results.Record
+	board *results.Leaderboard
+}
+
+func openRecord(path string) (*record, error) {
+	file, err := openFile(path)
+	if err != nil {
+		return nil, err
+	}
+	r := &record{File: file}
+	if r.facts, err = file.Record(); err == nil {
+		if r.board, err = r.facts.Leaderboard(); err == nil {
+			err = file.Intact(r.board)
+		}
+	}
+	if err != nil {
+		r.close()
+		return nil, usagef(`%w; "pigarena verify" may say more`, err)
+	}
+	return r, nil
+}
+
+func openFile(path string) (*store.File, error) {
+	file, err := store.Open(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, usagef(`there is no record %s: "pigarena run" writes one under runs/, or where --out says`, path)
+	case errors.Is(err, store.ErrForeign):
+		return nil, usagef(`%w: give a file that "pigarena run" wrote`, err)
+	}
+	return file, usage(err)
+}
+
+// Record spares a second reading.
+func (r *record) Record() (*results.Record, error) { return r.facts, nil }
+
+func (r *record) close() { _ = r.Close() } // nothing was written
+
+// present prints a leaderboard, with what only the command line knows.
+func present(out *console, board *results.Leaderboard, format results.Format, header store.Header) error {
+	board.Advice, board.Rerun = separateLeaders(board), header.Rerun+" "+shellLine("--seed", board.Seed)
+	if header.HideSeed {
+		board.Seed, board.Rerun = "", header.Rerun+" --seed-file FILE"
+	}
+	if format == results.CSV || format == results.JSON {
+		if board.Advice != "" {
+			out.say("%s", board.Advice)
+		}
+		if board.Partial {
+			out.warn("this leaderboard is partial")
+		}
+	}
+	if format == results.CSV { // which has no place for them
+		if board.Sampled {
+			out.say("The tables are a seeded, balanced sample; a late entry changes the sample.")
+		}
+		out.say("Digest: %s", board.Digest)
+		out.say("Rerun:  %s", board.Rerun)
+	}
+	return board.Write(out.stdout, format)
+}
+
+// separateLeaders says how to tell the first two apart, if plain wins cannot.
+func separateLeaders(board *results.Leaderboard) string {
+	if board.Scoring != results.Wins || board.Partial || len(board.Standings) < 2 || !board.Standings[0].CloseToNext {
+		return ""
+	}
+	more := fmt.Sprintf("more games (--games %d narrows the intervals to a third)", min(10*int64(board.TableGames), 1e9))
+	switch {
+	case solver.Covers(board.Rules) != nil:
+		return "To separate the leaders, play " + more + "."
+	case board.Standings[0].Mode == protocol.Pure && board.Standings[1].Mode == protocol.Pure:
+		return "To separate the leaders, use --scoring exact, or play " + more + "."
+	default:
+		return "To separate the leaders, use --scoring adjusted, or play " + more + "."
+	}
+}

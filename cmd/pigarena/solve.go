@@ -1,0 +1,188 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/arena/solver"
+	"github.com/pigarena/pigarena/results"
+)
+
+var solveFormats = []results.Format{results.Table, results.JSON, results.CSV}
+
+func solveCommand(out *console) *cli.Command {
+	return &cli.Command{
+		Name:      "solve",
+		Usage:     "compute optimal play for two players",
+		UsageText: "pigarena solve [--at SCORE,OPPONENT,TURN_TOTAL]",
+		Description: `Examples:
+  pigarena solve                             a map of when to hold
+  pigarena solve --at 41,49,27               one position
+  pigarena solve --format csv > policy.csv   every position`,
+		Flags: append(ruleFlags(), formatFlag(solveFormats...),
+			textFlag(general, "at", "answer for one `POSITION`: your score, the opponent's and the turn total", "")),
+		Action: interruptible(func(c *cli.Context) error { return solve(newOptions(c), out) }),
+	}
+}
+
+type solutionJSON struct {
+	Rules    pig.Rules     `json:"rules"`
+	First    float64       `json:"first_player_wins"`
+	Position *positionJSON `json:"position,omitempty"`
+	// HoldAt is by score and opponent. It is null where the player goes for the target.
+	HoldAt [][]*int `json:"hold_at,omitempty"`
+}
+
+type positionJSON struct {
+	Score     int     `json:"score"`
+	Opponent  int     `json:"opponent"`
+	TurnTotal int     `json:"turn_total"`
+	Action    string  `json:"action"`
+	IfRoll    float64 `json:"win_if_roll"`
+	// IfHold is null for the opening roll, which is no choice.
+	IfHold *float64 `json:"win_if_hold"`
+}
+
+func solve(o *options, out *console) error {
+	rules, format := o.rules(), o.format(solveFormats...)
+	var at *solver.Spot
+	parse(o, "at", &at, func(text string) (*solver.Spot, error) { return parseSpot(text, rules.Target) })
+	if err := solver.Covers(rules); err != nil {
+		o.fail(fmt.Errorf(`%w: for other rules, compare strategies by playing them with "pigarena run"`, err))
+	}
+	if _, err := arguments(o.Context); err != nil || o.err != nil {
+		return cmp.Or(err, o.err)
+	}
+	solution, err := solver.Optimal(o.Context.Context, rules)
+	if err != nil {
+		return err
+	}
+	answer := solutionJSON{Rules: rules}
+	answer.First, _ = solution.Opening()
+	if at != nil {
+		answer.Position = describeSpot(solution, *at)
+	}
+	switch {
+	case format == results.CSV:
+		return writePolicy(out.stdout, solution, rules.Target, at)
+	case format == results.JSON:
+		if at == nil {
+			answer.HoldAt = holdThresholds(solution, rules.Target)
+		}
+		return results.WriteJSON(out.stdout, answer)
+	case at != nil:
+		return out.print(answer.Position.lines()...)
+	default:
+		return out.print(holdMap(solution, rules, answer.First)...)
+	}
+}
+
+func parseSpot(text string, target int) (*solver.Spot, error) {
+	var numbers []int
+	for part := range strings.SplitSeq(text, ",") {
+		n, err := strconv.Atoi(strings.TrimSpace(part))
+		if err != nil || n < 0 || n > pig.MaxTarget {
+			numbers = nil
+			break
+		}
+		numbers = append(numbers, n)
+	}
+	if len(numbers) != 3 {
+		return nil, errors.New("write your score, the opponent's and the turn total, as in 41,49,27")
+	}
+	if max(numbers[0], numbers[1]) >= target {
+		return nil, fmt.Errorf("that game is over: both scores must be below the target of %d", target)
+	}
+	return &solver.Spot{Score: numbers[0], Opponent: numbers[1], TurnTotal: numbers[2]}, nil
+}
+
+func describeSpot(solution *solver.Solution, spot solver.Spot) *positionJSON {
+	p := &positionJSON{spot.Score, spot.Opponent, spot.TurnTotal, pig.Roll.String(), solution.Chance(spot, pig.Roll), nil}
+	if spot.TurnTotal > 0 {
+		p.Action, p.IfHold = solution.Best(spot).String(), new(solution.Chance(spot, pig.Hold))
+	}
+	return p
+}
+
+func (p *positionJSON) lines() []string {
+	lines := []string{fmt.Sprintf("With %d against %d and a turn total of %d: %s.", p.Score, p.Opponent, p.TurnTotal, p.Action)}
+	if p.IfHold != nil && *p.IfHold == 1 {
+		return append(lines, "Holding wins the game.")
+	}
+	lines = append(lines, fmt.Sprintf("Chance to win after rolling: %.4f%%", 100*p.IfRoll))
+	if p.IfHold != nil {
+		lines = append(lines, fmt.Sprintf("Chance to win after holding: %.4f%%", 100**p.IfHold))
+	}
+	return lines
+}
+
+// writePolicy writes one spot, or else all that are short of the target.
+func writePolicy(w io.Writer, solution *solver.Solution, target int, only *solver.Spot) error {
+	out := bufio.NewWriter(w)
+	fmt.Fprintln(out, "score,opponent,turn_total,action,win_if_roll,win_if_hold")
+	write := func(spot solver.Spot) {
+		p, ifHold := describeSpot(solution, spot), ""
+		if p.IfHold != nil {
+			ifHold = strconv.FormatFloat(*p.IfHold, 'f', 9, 64)
+		}
+		fmt.Fprintf(out, "%d,%d,%d,%s,%.9f,%s\n", p.Score, p.Opponent, p.TurnTotal, p.Action, p.IfRoll, ifHold)
+	}
+	if only != nil {
+		write(*only)
+		return out.Flush()
+	}
+	for score := range target {
+		for opponent := range target {
+			for total := range target - score {
+				write(solver.Spot{Score: score, Opponent: opponent, TurnTotal: total})
+			}
+		}
+		if err := out.Flush(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func holdThresholds(solution *solver.Solution, target int) [][]*int {
+	table := make([][]*int, target)
+	for score := range table {
+		table[score] = make([]*int, target)
+		for opponent := range target {
+			if total := solution.NextHold(solver.Spot{Score: score, Opponent: opponent, TurnTotal: 1}); score+total < target {
+				table[score][opponent] = &total
+			}
+		}
+	}
+	return table
+}
+
+func holdMap(solution *solver.Solution, rules pig.Rules, first float64) []string {
+	step := (rules.Target + 9) / 10
+	rows := [][]string{{`You \ Opponent`}}
+	for score := 0; score < rules.Target; score += step {
+		rows[0] = append(rows[0], fmt.Sprint(score))
+		row := []string{fmt.Sprint(score)}
+		for opponent := 0; opponent < rules.Target; opponent += step {
+			total := solution.NextHold(solver.Spot{Score: score, Opponent: opponent, TurnTotal: 1})
+			if row = append(row, fmt.Sprint(total)); score+total >= rules.Target {
+				row[len(row)-1] = "go"
+			}
+		}
+		rows = append(rows, row)
+	}
+	lines := []string{
+		fmt.Sprintf("With optimal play of %v, the first player wins %.4f%% of games.", rules, 100*first), "",
+		`The lowest turn total to hold at; "go" means roll for the target:`, "",
+	}
+	lines = append(lines, alignColumns(rows, strings.Repeat("r", len(rows[0])))...)
+	return append(lines, "", "At some higher totals it is right to roll again: --at answers for any position.")
+}
