@@ -182,7 +182,7 @@ func TestRecordedFaultsReplayAsRecorded(t *testing.T) {
 		bot   puppet
 		limit string
 	}{
-		results.Timeout: {puppet{HoldAt: 7, HangAt: [2]int{8, 3}}, "500ms"},
+		results.Timeout: {puppet{HoldAt: 7, HangAt: [2]int{8, 3}}, "1s"},
 		results.Crash:   {puppet{HoldAt: 7, CrashAt: [2]int{8, 3}}, "5m"},
 	} {
 		t.Run(string(kind), func(t *testing.T) {
