@@ -19,7 +19,7 @@ import (
 
 // TestMain puts this program on the PATH as pigarena, so that tests run it as a real process.
 func TestMain(m *testing.M) {
-	testscript.Main(withCache{m}, map[string]func(){"pigarena": main})
+	testscript.Main(withCache{m}, map[string]func(){"pigarena": main, "testbot": testbotMain})
 }
 
 // withCache gives the tests one build cache of their own.
