@@ -1,0 +1,1 @@
+bool holds(int score, int best, int total, bool final_round, int target);
