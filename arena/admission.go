@@ -57,7 +57,7 @@ func (r *run) admitAll(ctx context.Context) error {
 		defer meter.done.Add(1)
 		if entry := r.own.Entry(entrants[i].Name); entry != nil && entry.Settled() {
 			r.entries[i] = *entry
-			return nil
+			return r.noteConfinement(&r.entries[i], entrants[i].Source.Sandbox)
 		}
 		entry, err := r.admitOne(ctx, entrants[i])
 		if err != nil {
@@ -80,6 +80,18 @@ func (r *run) admitAll(ctx context.Context) error {
 		r.unchanged[entrant.Name] = r.reusableEntry(entrant) != nil
 	}
 	return err
+}
+
+// noteConfinement keeps a resumed record true: it states the weakest level that the bot played under.
+func (r *run) noteConfinement(entry *results.Entry, now results.Confinement) error {
+	was := entry.Source.Sandbox
+	if entry.Excluded != "" || now == was || now == results.SandboxFull || (was != results.SandboxFull && was != results.SandboxBasic) {
+		return nil
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	entry.Source.Sandbox = now
+	return r.Journal.SaveEntry(*entry)
 }
 
 func (r *run) admitOne(ctx context.Context, entrant Entrant) (entry results.Entry, err error) {

@@ -32,10 +32,19 @@ type Options struct {
 	// Cache is the folder for builds. The default is $PIGARENA_CACHE, or else
 	// pigarena in the user's cache folder.
 	Cache string
+	// Sandbox applies to bots that are given as a file or folder, and to their builds.
+	Sandbox Sandbox
+	// AllowRead lists what confined bots may read besides their own files. The
+	// Python of a virtual environment among them runs the Python bots.
+	AllowRead []string
+	// Secrets, like the other bots, stay closed even inside a folder that a bot
+	// may read. They need not exist yet.
+	Secrets []string
 	// HouseCommand, if set, runs house bots as processes, with the bot's name added
 	// as its last argument. Otherwise they play in this process.
 	HouseCommand []string
-	// Warn is told once of each bot that prints chatter. Calls may overlap.
+	// Warn is told if there is no sandbox, and once of each bot that prints chatter.
+	// Calls may overlap.
 	Warn func(message string)
 	// Log, if set, returns where a bot's standard error and chatter go. Writes may overlap.
 	Log func(name string) io.Writer
@@ -50,7 +59,11 @@ func Open(ctx context.Context, specs []Spec, options Options) ([]arena.Entrant, 
 	if err != nil {
 		return nil, err
 	}
-	o := opener{Options: options, builder: &build.Builder{Cache: filepath.Join(cacheDir(options.Cache), "builds")}}
+	sandbox, err := options.sandbox(ctx, specs)
+	if err != nil {
+		return nil, err
+	}
+	o := opener{Options: options, builder: &build.Builder{Sandbox: sandbox, Cache: filepath.Join(cacheDir(options.Cache), "builds")}}
 	entrants := make([]arena.Entrant, len(specs))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(min(runtime.GOMAXPROCS(0), max(1, MaxWorkers(pig.MinPlayers))))
@@ -92,7 +105,7 @@ type opener struct {
 }
 
 func (o opener) open(ctx context.Context, spec Spec, entrant *arena.Entrant) (err error) {
-	var program session.Program
+	var program processLauncher
 	switch {
 	case spec.House != "" && o.HouseCommand != nil:
 		program.Args, entrant.Source.Hash = append(slices.Clone(o.HouseCommand), spec.House), houseHash+spec.House
@@ -101,7 +114,7 @@ func (o opener) open(ctx context.Context, spec Spec, entrant *arena.Entrant) (er
 		entrant.Launcher, entrant.Source.Hash = houseLauncher{arena.InProcess(spec.Name, bot).Launcher, spec.House}, houseHash+spec.House
 		return err
 	case spec.Command != "":
-		program, err = openCommand(spec, &entrant.Source)
+		program.Program, err = openCommand(spec, &entrant.Source)
 	default:
 		program, err = o.openPath(ctx, spec, &entrant.Source)
 	}
@@ -116,22 +129,27 @@ func (o opener) open(ctx context.Context, spec Spec, entrant *arena.Entrant) (er
 			})
 		}
 	}
-	entrant.Launcher = processLauncher{&program}
+	entrant.Launcher = program
 	return err
 }
 
-func (o opener) openPath(ctx context.Context, spec Spec, source *results.Source) (session.Program, error) {
-	var err error
+func (o opener) openPath(ctx context.Context, spec Spec, source *results.Source) (l processLauncher, err error) {
+	source.Sandbox = o.builder.Sandbox.Method.Level()
+	if o.Sandbox == SandboxOff {
+		source.Sandbox = results.SandboxOff
+	}
 	if source.Spec, err = filepath.Abs(spec.Path); err != nil {
-		return session.Program{}, err
+		return l, err
 	}
 	files, err := build.Inspect(spec.Path)
 	if err != nil {
-		return session.Program{}, err
+		return l, err
 	}
 	source.Hash = files.Hash
-	program, err := o.builder.Build(ctx, files)
-	return session.Program{Command: program.Command, Language: string(program.Language)}, err
+	if l.built, err = o.builder.Build(ctx, files); err == nil {
+		l.Language = string(l.built.Language)
+	}
+	return l, err
 }
 
 // openCommand hashes a command's words, and the files that they name.
@@ -143,6 +161,7 @@ func openCommand(spec Spec, source *results.Source) (session.Program, error) {
 	if source.Dir, err = filepath.Abs(spec.Dir); err != nil {
 		return session.Program{}, err
 	}
+	source.Sandbox = results.SandboxCommand
 	program := session.Program{Command: process.Command{Args: words, Dir: source.Dir}}
 	sum := sha256.New()
 	for i, word := range words {
@@ -170,10 +189,17 @@ func openCommand(spec Spec, source *results.Source) (session.Program, error) {
 	return program, nil
 }
 
-type processLauncher struct{ program *session.Program }
+type processLauncher struct {
+	session.Program
+	// built, if set, supplies the command.
+	built *build.Program
+}
 
 func (l processLauncher) Launch(ctx context.Context, hello protocol.Hello, limits results.Limits) (arena.Player, error) {
-	s, err := session.Start(ctx, l.program, hello, limits)
+	if l.built != nil {
+		l.Command = l.built.Command(limits.Memory)
+	}
+	s, err := session.Start(ctx, &l.Program, hello, limits)
 	if err != nil {
 		return nil, err
 	}
@@ -204,8 +230,8 @@ func (l unfitLauncher) Launch(context.Context, protocol.Hello, results.Limits) (
 // MaxWorkers returns how many batches of bot processes fit the limit on open
 // files. It is 0 if not even one does.
 func MaxWorkers(players int) int {
-	// Each process takes three pipes and a handle; starting one takes more for a moment.
-	const reserved, perProcess, perStart = 16, 4, 8
+	// Each process takes three pipes, a handle and a tether; starting one takes more for a moment.
+	const reserved, perProcess, perStart = 16, 6, 8
 	return max(0, process.MaxOpenFiles()-reserved) / (perProcess*players + perStart)
 }
 

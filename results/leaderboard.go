@@ -59,7 +59,7 @@ type Standing struct {
 	Tables  int           `json:"tables"`
 	Exact   int           `json:"exact_tables"`
 	Mode    protocol.Mode `json:"mode"`
-	Sandbox string        `json:"sandbox,omitempty"`
+	Sandbox Confinement   `json:"sandbox,omitempty"`
 	Late    bool          `json:"late,omitempty"`
 }
 

@@ -234,10 +234,42 @@ func (l *Leaderboard) notes(s style) []string {
 	if len(late) > 0 {
 		notes = append(notes, "Entered or changed after the seed was first used: "+strings.Join(late, ", "))
 	}
+	if sandbox := l.sandboxNote(); sandbox != "" {
+		notes = append(notes, s.text(sandbox))
+	}
 	for _, bot := range l.Excluded {
 		notes = append(notes, fmt.Sprintf("Excluded: %s %s", s.text(bot.Name), s.text(bot.Reason)))
 	}
 	return notes
+}
+
+func (l *Leaderboard) sandboxNote() string {
+	const mostNamed = 5
+	var parts []string
+	for _, kind := range []struct {
+		level  Confinement
+		phrase string
+	}{
+		{SandboxFull, "full"}, {SandboxBasic, "basic, without namespaces,"}, {SandboxNone, "none on this system, so unconfined,"},
+		{SandboxOff, "off, so unconfined,"}, {SandboxCommand, "unconfined, as cmd: lines are,"},
+	} {
+		var names []string
+		for _, standing := range l.Standings {
+			if standing.Sandbox == kind.level {
+				names = append(names, standing.Name)
+			}
+		}
+		if len(names) > mostNamed {
+			names = []string{count(len(names), "bot")}
+		}
+		if len(names) > 0 {
+			parts = append(parts, kind.phrase+" for "+strings.Join(names, ", "))
+		}
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return "Sandbox: " + strings.Join(parts, "; ")
 }
 
 func (l *Leaderboard) footer(s style) []string {

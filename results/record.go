@@ -32,9 +32,21 @@ type Source struct {
 	Dir string
 	// Hash identifies the program's content.
 	Hash string
-	// Sandbox is the level of confinement that the bot ran under.
-	Sandbox string
+	// Sandbox is empty for a bot that is part of the arena's own program.
+	Sandbox Confinement
 }
+
+// Confinement is how a bot was confined, or why it was not. docs/sandbox.md says what each level stops.
+type Confinement string
+
+// The levels, and the reasons for none.
+const (
+	SandboxFull    Confinement = "full"    // Landlock, seccomp and namespaces
+	SandboxBasic   Confinement = "basic"   // Landlock and seccomp
+	SandboxNone    Confinement = "none"    // the system offers none
+	SandboxOff     Confinement = "off"     // the organiser switched it off
+	SandboxCommand Confinement = "command" // the organiser's own command line
+)
 
 // Same reports whether two sources are known to be one program.
 func (s Source) Same(other Source) bool { return s.Hash != "" && s.Hash == other.Hash }

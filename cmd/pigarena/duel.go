@@ -60,7 +60,7 @@ func duel(o *options, out *console) error {
 	if err := checkField(settings, specs); err != nil {
 		return err
 	}
-	s, err := openBots(o, out, settings, specs, false)
+	s, err := openBots(o, out, settings, specs, o.botOptions())
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"runtime"
 	"sync/atomic"
 
@@ -85,23 +86,35 @@ type stable struct {
 	close func()
 }
 
-// openBots builds the bots. With asProcesses, house bots run through "pigarena bot".
-func openBots(o *options, out *console, settings results.Settings, specs []bots.Spec, asProcesses bool) (*stable, error) {
+// botOptions reads how bots are to be confined. The records are the files that the command reads or writes.
+func (o *options) botOptions(records ...string) bots.Options {
+	options := bots.Options{Sandbox: bots.SandboxAuto, Secrets: []string{defaultRecordDir}}
+	parse(o, "sandbox", &options.Sandbox, oneOf(bots.SandboxAuto, bots.SandboxRequire, bots.SandboxOff))
+	for _, path := range o.StringSlice("allow-read") {
+		absolute, err := filepath.Abs(path)
+		if _, missing := os.Stat(path); cmp.Or(err, missing) != nil {
+			o.fail(fmt.Errorf("--allow-read needs a file or folder that exists: %w", cmp.Or(err, missing)))
+		}
+		options.AllowRead = append(options.AllowRead, absolute)
+	}
+	for _, path := range append(records, o.String("seed-file"), o.String("config"), o.String("logs")) {
+		if path != "" {
+			options.Secrets = append(options.Secrets, path, path+"-wal", path+"-shm")
+		}
+	}
+	return options
+}
+
+// openBots builds the bots.
+func openBots(o *options, out *console, settings results.Settings, specs []bots.Spec, options bots.Options) (*stable, error) {
 	s := &stable{Tournament: arena.Tournament{Settings: settings, Warn: out.warn, Progress: out.progress}}
 	var built atomic.Int64
-	options := bots.Options{Warn: out.warn, Built: func() {
+	options.Warn, options.Built = out.warn, func() {
 		out.progress(arena.Progress{Stage: "building bots", Done: built.Add(1), Total: int64(len(specs))})
-	}}
+	}
 	var err error
 	if s.Workers, err = o.workers(out, settings.Rules); err != nil {
 		return nil, err
-	}
-	if asProcesses {
-		self, err := os.Executable()
-		if err != nil {
-			return nil, err
-		}
-		options.HouseCommand = []string{self, "bot"}
 	}
 	if dir := o.path("logs"); dir != "" {
 		if options.Log, err = newLogs(dir); err != nil {
@@ -118,6 +131,9 @@ func openBots(o *options, out *console, settings results.Settings, specs []bots.
 	}
 	if s.Entrants, err = bots.Open(o.Context.Context, specs, options); err != nil {
 		s.close()
+		if errors.Is(err, bots.ErrUnconfined) {
+			return nil, usage(err)
+		}
 		return nil, err
 	}
 	return s, nil

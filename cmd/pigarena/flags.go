@@ -62,11 +62,13 @@ func playFlags() []cli.Flag {
 	})
 }
 
-// machineFlags belong to every command that runs bots. They change no result.
+// machineFlags belong to every command that runs bots.
 func machineFlags() []cli.Flag {
 	return []cli.Flag{
 		textFlag(general, "workers", "play `N` batches at once", "suits the cores and the bots"),
 		textFlag(general, "logs", "save each bot's stderr and stray output in `DIR`", ""),
+		textFlag(limitGroup, "sandbox", "`WHETHER` to confine files and folders: auto, require or off", "auto"),
+		listFlag(limitGroup, "allow-read", "let confined bots read `PATH`, such as shared data or a virtual environment"),
 	}
 }
 

@@ -58,7 +58,12 @@ func resume(o *options, out *console) error {
 		return err
 	}
 	defer func() { _ = writer.Close() }() // play has reported any error
-	s, err := reopenBots(o, out, r.facts, header)
+	botOptions := o.botOptions(path)
+	botOptions.AllowRead = append(botOptions.AllowRead, header.AllowRead...)
+	if !o.IsSet("sandbox") && slices.ContainsFunc(r.facts.Entries, func(e results.Entry) bool { return e.Source.Sandbox == results.SandboxOff }) {
+		botOptions.Sandbox = bots.SandboxOff
+	}
+	s, err := reopenBots(o, out, r.facts, botOptions)
 	if err != nil {
 		return err
 	}
@@ -76,7 +81,7 @@ func resume(o *options, out *console) error {
 }
 
 // reopenBots builds a record's bots, after showing what it is about to run.
-func reopenBots(o *options, out *console, facts *results.Record, header store.Header) (*stable, error) {
+func reopenBots(o *options, out *console, facts *results.Record, botOptions bots.Options) (*stable, error) {
 	named, fromField := o.specs(o.Args().Tail()...), o.fieldSpecs()
 	moved, err := bots.Name(slices.Concat(named, fromField))
 	if o.fail(err); o.err != nil {
@@ -96,6 +101,9 @@ func reopenBots(o *options, out *console, facts *results.Record, header store.He
 		}
 		switch {
 		case entry.Excluded != "":
+			if spec.Path != "" {
+				botOptions.Secrets = append(botOptions.Secrets, spec.Path)
+			}
 			spec = bots.Spec{Name: entry.Name, House: "random"} // stands in for a bot that is never run
 		case spec.Command != "":
 			out.say("  %s: %v (in %s)", spec.Name, spec, cmp.Or(spec.Dir, "."))
@@ -104,7 +112,12 @@ func reopenBots(o *options, out *console, facts *results.Record, header store.He
 		}
 		specs = append(specs, spec)
 	}
-	return openBots(o, out, header.Settings, specs, false)
+	if botOptions.Sandbox == bots.SandboxOff {
+		out.say("The sandbox is off.")
+	} else if len(botOptions.AllowRead) > 0 {
+		out.say("They may also read: %s", strings.Join(botOptions.AllowRead, ", "))
+	}
+	return openBots(o, out, facts.Settings, specs, botOptions)
 }
 
 func recordedSpec(entry results.Entry) bots.Spec {

@@ -17,7 +17,9 @@ import (
 	"github.com/pigarena/pigarena/results/store"
 )
 
-// houseField plays when no bot is named. It can fill the largest table.
+const defaultRecordDir = "runs"
+
+// houseField plays, as real processes, when no bot is named. It can fill the largest table.
 var houseField = []string{"keep-pace", "score-base", "four-turns", "hold:20", "rolls:3", "random"}
 
 func runFlags() []cli.Flag {
@@ -56,12 +58,14 @@ func run(o *options, out *console) error {
 	parse(o, "tables", &settings.Tables, positive)
 	parse(o, "scoring", &settings.Scoring, oneOf(results.Wins, results.Adjusted, results.Exact))
 	specs := slices.Concat(o.specs(o.Args().Slice()...), o.specsIn(o.configDir, o.bots), o.fieldSpecs())
-	bare := len(specs) == 0
-	if bare {
-		specs = o.specs(houseField...)
-	}
-	header := store.Header{Program: version(), Created: time.Now(), Rerun: o.rerunCommand(), HideSeed: o.Bool("hide-seed")}
 	reuse := o.path("reuse")
+	botOptions := o.botOptions(path, reuse)
+	if len(specs) == 0 {
+		self, err := os.Executable()
+		o.fail(err)
+		specs, botOptions.HouseCommand = o.specs(houseField...), []string{self, "bot"}
+	}
+	header := store.Header{Program: version(), Created: time.Now(), Rerun: o.rerunCommand(), HideSeed: o.Bool("hide-seed"), AllowRead: botOptions.AllowRead}
 	if o.err != nil {
 		return o.err
 	}
@@ -80,7 +84,7 @@ func run(o *options, out *console) error {
 	if err := checkField(settings, specs); err != nil {
 		return err
 	}
-	s, err := openBots(o, out, settings, specs, bare)
+	s, err := openBots(o, out, settings, specs, botOptions)
 	if err != nil {
 		return err
 	}
@@ -128,11 +132,11 @@ func (o *options) recordPath() string {
 }
 
 func createRecord(path string, header store.Header, entries []results.Entry) (*store.Writer, string, error) {
-	if err := os.MkdirAll(filepath.Dir(cmp.Or(path, "runs/new")), 0o750); err != nil {
+	if err := os.MkdirAll(filepath.Dir(cmp.Or(path, defaultRecordDir+"/")), 0o750); err != nil {
 		return nil, "", usagef("cannot make a folder for the record: %w; choose another with --out, or give --no-record", err)
 	}
 	for n := 1; ; n++ {
-		name := cmp.Or(path, filepath.Join("runs", fmt.Sprintf("%s-%d.db", header.Created.Format("2006-01-02-150405"), n)))
+		name := cmp.Or(path, filepath.Join(defaultRecordDir, fmt.Sprintf("%s-%d.db", header.Created.Format("2006-01-02-150405"), n)))
 		writer, err := store.Create(name, header, entries)
 		switch taken := errors.Is(err, fs.ErrExist) || errors.Is(err, store.ErrBusy); {
 		case taken && path == "" && n < 1000:

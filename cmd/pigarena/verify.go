@@ -101,7 +101,11 @@ func audit(o *options, out *console, path, commitment string) (*results.Leaderbo
 	if !o.Bool("rerun") {
 		return board, header, nil
 	}
-	s, err := reopenBots(o, out, r.facts, header)
+	// A record from somebody else must not choose what its bots may read.
+	if len(header.AllowRead) > 0 && !o.IsSet("allow-read") {
+		out.warn("the tournament let its bots read " + listNames(header.AllowRead) + "; give --allow-read if they need that now")
+	}
+	s, err := reopenBots(o, out, r.facts, o.botOptions(path))
 	if err != nil {
 		return nil, header, err
 	}

@@ -98,8 +98,8 @@ func (w *Writer) flush() {
 // SaveEntry records how a bot was admitted.
 func (w *Writer) SaveEntry(e results.Entry) error {
 	return w.save(func() {
-		w.exec(`UPDATE bots SET late = ?, mode = ?, warning = ?, excluded = ?, policy = ? WHERE id = ?`,
-			e.Late, string(e.Mode), e.Warning, e.Excluded, compress(e.Policy), w.ids[e.Name])
+		w.exec(`UPDATE bots SET sandbox = ?, late = ?, mode = ?, warning = ?, excluded = ?, policy = ? WHERE id = ?`,
+			string(e.Source.Sandbox), e.Late, string(e.Mode), e.Warning, e.Excluded, compress(e.Policy), w.ids[e.Name])
 	})
 }
 

@@ -3,68 +3,93 @@ package build
 import (
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
-	"strings"
-
-	"github.com/pigarena/pigarena/bots/internal/process"
 )
 
 // A Builder prepares bots. It is safe for concurrent use.
 type Builder struct {
 	// Cache is the folder that keeps builds.
 	Cache      string
+	Sandbox    Sandbox
 	toolchains toolchains
 }
 
 // A Program is a bot that is ready to run.
 type Program struct {
-	process.Command
 	Language Language
+	source   *Source
+	args     []string
+	settings []string
+	sandbox  Sandbox
+	// tools are the folders of the interpreters that it needs, and readable all that it may read.
+	tools, readable []string
 }
 
 // Build compiles the source if need be. What the bot is to blame for is a *results.Fault.
-func (b *Builder) Build(ctx context.Context, source *Source) (Program, error) {
+func (b *Builder) Build(ctx context.Context, source *Source) (*Program, error) {
 	entry, language, err := source.Entry()
 	if err != nil {
-		return Program{}, err
+		return nil, err
 	}
-	var tools toolchain
-	if language != Executable {
-		if tools, err = b.toolchains.get(ctx, language); err != nil {
-			return Program{}, err
-		}
+	p := &Program{Language: language, source: source, sandbox: b.Sandbox, args: []string{source.path(entry)}}
+	if language == Executable {
+		b.Sandbox.open(p, b.interpreters(ctx, source, entry))
+		return p, context.Cause(ctx)
 	}
-	p := Program{Language: language}
-	p.Dir = source.dir()
-	var settings []string
+	tools, err := b.toolchain(ctx, language)
+	if err != nil {
+		return nil, err
+	}
 	switch language {
-	case Executable:
-		p.Args = []string{source.path(entry)}
 	case Python:
 		// -B keeps __pycache__ out of the bot's folder. A fixed hash seed keeps sets in one order.
-		p.Args, settings = []string{tools.path, "-B", source.path(entry)}, []string{"PYTHONHASHSEED=0", "PYTHONUTF8=1"}
+		p.args, p.settings = []string{tools.path, "-B", source.path(entry)}, []string{"PYTHONHASHSEED=0", "PYTHONUTF8=1"}
 		if !source.Folder {
-			settings = append(settings, "PYTHONSAFEPATH=1") // or a classmate's random.py would be imported
+			p.settings = append(p.settings, "PYTHONSAFEPATH=1") // or a classmate's random.py would be imported
 		}
 	case JavaScript:
-		p.Args = []string{tools.path, source.path(entry)}
+		p.args = []string{tools.path, source.path(entry)}
 	default:
 		built, err := b.compile(ctx, compilation{source: source, entry: entry, language: language, tools: tools})
 		if err != nil {
-			return Program{}, err
+			return nil, err
 		}
-		p.Args = []string{filepath.Join(built, binaryName)}
+		p.args, p.readable = []string{filepath.Join(built, binaryName)}, []string{built}
 		if language == Java {
 			class, err := os.ReadFile(filepath.Join(built, mainClassFile))
 			if err != nil {
-				return Program{}, fmt.Errorf("the build cache is damaged, so delete %s: %w", built, err)
+				return nil, fmt.Errorf("the build cache is damaged, so delete %s: %w", built, err)
 			}
-			p.Args = []string{tools.path, "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Dfile.encoding=UTF-8", "-cp", built, string(class)}
+			p.args = []string{tools.path, "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Dfile.encoding=UTF-8", "-cp", built, string(class)}
 		}
 	}
-	// A bot that forgets to flush must fail on its author's machine too.
-	p.Env = append(slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "PYTHONUNBUFFERED=") }), settings...)
+	if language == Go {
+		b.Sandbox.open(p, nil) // its binary is whole
+	} else {
+		b.Sandbox.open(p, []toolchain{tools})
+	}
 	return p, nil
+}
+
+var interpreterNames = map[Language]*regexp.Regexp{
+	Python:     regexp.MustCompile(`(?s)\A#!.*\bpython`),
+	JavaScript: regexp.MustCompile(`(?s)\A#!.*\bnode\b`),
+	Java:       regexp.MustCompile(`(?s)\A#!.*\bjava\b`),
+}
+
+// interpreters returns the installed ones that a script mentions.
+func (b *Builder) interpreters(ctx context.Context, source *Source, script string) []toolchain {
+	var found []toolchain
+	for _, language := range slices.Sorted(maps.Keys(interpreterNames)) {
+		if b.Sandbox.confines() && source.contains(script, interpreterNames[language]) {
+			if tools, err := b.toolchain(ctx, language); err == nil {
+				found = append(found, tools)
+			}
+		}
+	}
+	return found
 }

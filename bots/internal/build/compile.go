@@ -2,6 +2,7 @@ package build
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -13,8 +14,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/pigarena/pigarena/bots/internal/confine"
 	"github.com/pigarena/pigarena/bots/internal/process"
-	"github.com/pigarena/pigarena/results"
 )
 
 const (
@@ -33,11 +34,14 @@ type compilation struct {
 	tools    toolchain
 	// src holds a copy of the source, and out gets the result.
 	src, out string
+	// caches are further folders that the compiler writes.
+	caches []string
 }
 
 // compile returns the folder of the bot's build.
 func (b *Builder) compile(ctx context.Context, c compilation) (string, error) {
-	key := sha256.Sum256(fmt.Appendf(nil, "%d %s %s %s %q %q", recipeVersion, runtime.GOOS, runtime.GOARCH, c.source.Hash, c.language, c.tools.version))
+	key := sha256.Sum256(fmt.Appendf(nil, "%d %s %s %s %q %q %t %q", recipeVersion, runtime.GOOS, runtime.GOARCH,
+		c.source.Hash, c.language, c.tools.version, b.Sandbox.confines(), b.Sandbox.Shared)) // an unconfined build could hold anything
 	built := filepath.Join(b.Cache, fmt.Sprintf("%x", key[:16]))
 	if _, err := os.Stat(built); err == nil {
 		return built, nil
@@ -98,13 +102,22 @@ func (c *compilation) write(file string, content []byte) error {
 // run runs a compiler in the copy of the source.
 func (b *Builder) run(ctx context.Context, c *compilation, settings []string, args ...string) error {
 	var output head
-	err := process.Run(ctx, process.Command{Args: args, Dir: c.src, Env: append(os.Environ(), settings...)}, buildTime, &output, &output)
+	err := process.Run(ctx, b.compilerCommand(c, args, settings), buildTime, &output, &output)
+	text := strings.TrimSpace(strings.ToValidUTF8(string(output.first), "\uFFFD"))
+	failure, failed := errors.AsType[*process.Failure](err)
+	if failed && b.Sandbox.confines() {
+		if breach := cmp.Or(failure.Breach, confine.BuildLimits.Diagnose(text)); breach != nil {
+			return unfit("simplify the program", "does not compile: its build %s", breach.Message)
+		}
+		if strings.Contains(strings.ToLower(text), "permission denied") {
+			return unfit("in the sandbox a build can read only the bot's own file or folder", "does not compile: %.600q", text)
+		}
+	}
 	switch {
 	case errors.Is(err, process.ErrTimeout):
 		return unfit("simplify the program", "did not build within the limit of %v", buildTime)
 	case isProgramError(err):
-		text := strings.TrimSpace(strings.ToValidUTF8(string(output.first), "\uFFFD"))
-		return &results.Fault{Kind: results.Crash, Message: fmt.Sprintf("does not compile: %.600q", text), Advice: "mend the first error, and try again"}
+		return unfit("mend the first error, and try again", "does not compile: %.600q", cmp.Or(text, err.Error()))
 	}
 	return err
 }

@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -68,7 +69,16 @@ func compileGo(ctx context.Context, b *Builder, c *compilation) error {
 	if err != nil {
 		return err
 	}
-	settings := []string{"CGO_ENABLED=0", "GOTOOLCHAIN=local", "GOPROXY=off", "GOWORK=off", "GOFLAGS=", "GOOS=", "GOARCH="}
+	cache := c.tools.goCache
+	if !filepath.IsAbs(cache) { // there is no home folder
+		cache = filepath.Join(b.Cache, "go")
+	}
+	if err := os.MkdirAll(cache, 0o700); err != nil {
+		return err
+	}
+	c.caches = []string{cache}
+	modules := cmp.Or(c.tools.goModules, filepath.Join(b.Cache, "go-modules"))
+	settings := []string{"GOCACHE=" + cache, "GOMODCACHE=" + modules, "GOROOT=" + c.tools.homes[0], "CGO_ENABLED=0", "GOTOOLCHAIN=local", "GOPROXY=off", "GOWORK=off", "GOFLAGS=", "GOOS=", "GOARCH="}
 	return b.run(ctx, c, settings, c.tools.path, "build", "-C", c.path(path.Dir(c.entry)), "-trimpath", "-buildvcs=false", "-o", filepath.Join(c.out, binaryName), ".")
 }
 
@@ -133,7 +143,7 @@ func compileJava(ctx context.Context, b *Builder, c *compilation) error {
 	}
 	javac := strings.TrimSuffix(c.tools.path, "java") + "javac"
 	// -proc:none keeps the bot from running code of its own at build time.
-	args := []string{javac, "-J-XX:+UseSerialGC", "-J-XX:-UsePerfData", "-J-XX:TieredStopAtLevel=1", "-proc:none", "-nowarn", "-encoding", encoding, "-cp", ".", "-d", c.out}
+	args := []string{javac, "-J-Xms32m", "-J-Xmx1g", "-J-XX:+UseSerialGC", "-J-XX:-UsePerfData", "-J-XX:TieredStopAtLevel=1", "-proc:none", "-nowarn", "-encoding", encoding, "-cp", ".", "-d", c.out}
 	if err := b.run(ctx, c, nil, append(args, units...)...); err != nil {
 		return err
 	}

@@ -8,10 +8,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/pigarena/pigarena/bots/internal/confine"
 	"github.com/pigarena/pigarena/bots/internal/process"
 )
 
@@ -23,6 +25,8 @@ type toolchain struct {
 	version string
 	// homes are the folders that it needs to read, besides the system's.
 	homes []string
+	// goCache and goModules are Go's caches, if it has them.
+	goCache, goModules string
 }
 
 type probe struct {
@@ -43,11 +47,11 @@ var javaHome = regexp.MustCompile(`java\.home = (.*?)\r?\n`)
 var probes = map[Language]probe{
 	Python: {[]string{"python3", "python", "py"}, []string{"-I", "-X", "utf8", "-c", describePython}, func(_, output string) toolchain {
 		lines := outputLines(output)
-		return toolchain{path: lines[0], homes: lines[1:]}
+		return toolchain{path: lines[0], homes: slices.Concat(confine.Installation(lines[len(lines)-1]), confine.Installation(lines[len(lines)/2]))}
 	}, "Python 3"},
 	JavaScript: {[]string{"node", "nodejs"}, []string{"-p", "process.execPath"}, func(_, output string) toolchain {
 		path := outputLines(output)[0]
-		return toolchain{path: path, homes: []string{path}}
+		return toolchain{path: path, homes: []string{path, filepath.Join(path, "..", "..", "lib")}}
 	}, "Node.js"},
 	Java: {[]string{"javac"}, []string{"-J-XshowSettings:properties", "-J-version"}, func(_, output string) toolchain {
 		match := javaHome.FindStringSubmatch(output)
@@ -55,25 +59,23 @@ var probes = map[Language]probe{
 			return toolchain{}
 		}
 		release, _ := os.ReadFile(filepath.Join(match[1], "release"))
-		return toolchain{path: filepath.Join(match[1], "bin", "java"), version: match[1] + string(release), homes: match[1:]}
+		settings, _ := filepath.Glob("/etc/java*") // where distributions link part of its home to
+		return toolchain{path: filepath.Join(match[1], "bin", "java"), version: match[1] + string(release), homes: append(settings, match[1])}
 	}, "a Java Development Kit"},
 	C:   {[]string{"cc", "gcc", "clang"}, []string{"--version"}, readCompiler, "gcc or clang"},
 	CPP: {[]string{"c++", "g++", "clang++"}, []string{"--version"}, readCompiler, "g++ or clang++"},
-	Go: {[]string{"go"}, []string{"env", "GOROOT", "GOVERSION"}, func(_, output string) toolchain {
+	Go: {[]string{"go"}, []string{"env", "GOROOT", "GOCACHE", "GOMODCACHE", "GOVERSION"}, func(_, output string) toolchain {
 		lines := outputLines(output)
-		return toolchain{path: filepath.Join(lines[0], "bin", "go"), version: output, homes: lines[:1]}
+		if len(lines) != 4 {
+			return toolchain{}
+		}
+		// Distributions link parts of the root to /usr/share, which every program may read.
+		return toolchain{path: filepath.Join(lines[0], "bin", "go"), version: lines[3], homes: []string{lines[0], lines[2]}, goCache: lines[1], goModules: lines[2]}
 	}, "Go"},
 }
 
 func readCompiler(found, output string) toolchain {
-	t := toolchain{path: found, version: output}
-	if real, err := filepath.EvalSymlinks(found); err == nil {
-		prefix := filepath.Dir(filepath.Dir(real))
-		for _, part := range []string{"bin", "lib", "lib64", "libexec", "include"} {
-			t.homes = append(t.homes, filepath.Join(prefix, part))
-		}
-	}
-	return t
+	return toolchain{path: found, version: output, homes: confine.Installation(filepath.Join(confine.Resolve(found), "..", ".."))}
 }
 
 func outputLines(output string) []string {
@@ -86,14 +88,25 @@ type toolchains struct {
 	found map[Language]func() (toolchain, error)
 }
 
-func (t *toolchains) get(ctx context.Context, language Language) (toolchain, error) {
+// toolchain prefers the Python of a virtual environment that bots may read.
+func (b *Builder) toolchain(ctx context.Context, language Language) (toolchain, error) {
+	p := probes[language]
+	for _, path := range b.Sandbox.Shared {
+		if _, err := os.Stat(filepath.Join(path, "pyvenv.cfg")); err == nil && language == Python {
+			p.names = append([]string{filepath.Join(path, "bin", "python"), filepath.Join(path, "Scripts", "python")}, p.names...)
+		}
+	}
+	return b.toolchains.get(ctx, language, p)
+}
+
+func (t *toolchains) get(ctx context.Context, language Language, p probe) (toolchain, error) {
 	t.mu.Lock()
 	if t.found == nil {
 		t.found = map[Language]func() (toolchain, error){}
 	}
 	find := t.found[language]
 	if find == nil {
-		find = sync.OnceValues(func() (toolchain, error) { return probes[language].find(ctx) })
+		find = sync.OnceValues(func() (toolchain, error) { return p.find(ctx) })
 		t.found[language] = find
 	}
 	t.mu.Unlock()

@@ -10,9 +10,9 @@ import (
 func startGroup(cmd *exec.Cmd) (group, error) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := cmd.Start(); err != nil {
-		return 0, err
+		return group{}, err
 	}
-	return group(cmd.Process.Pid), nil
+	return group{id: cmd.Process.Pid}, nil
 }
 
 func (g group) wait(cmd *exec.Cmd, exited func()) {

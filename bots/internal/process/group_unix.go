@@ -9,14 +9,22 @@ import (
 	"syscall"
 )
 
-// A group is the id of a process group, and of its leader.
-type group int
+// A group is a process group.
+type group struct {
+	// id is also that of its leader.
+	id int
+	// tether, on Linux, is a pipe whose closing kills the group.
+	tether [2]int
+}
 
 func (g group) kill() {
 	// Either may be gone. The leader is named too, as it can leave its group.
-	_ = syscall.Kill(-int(g), syscall.SIGKILL)
-	_ = syscall.Kill(int(g), syscall.SIGKILL)
+	_ = syscall.Kill(-g.id, syscall.SIGKILL)
+	_ = syscall.Kill(g.id, syscall.SIGKILL)
 }
+
+func (g group) pause()  { _ = syscall.Kill(-g.id, syscall.SIGSTOP) }
+func (g group) resume() { _ = syscall.Kill(-g.id, syscall.SIGCONT) }
 
 // newPipe returns the arena's end of a pipe, and the child's.
 func newPipe(toChild bool) (ours, theirs *os.File, err error) {

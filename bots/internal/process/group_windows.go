@@ -58,6 +58,10 @@ func startInJob(cmd *exec.Cmd, job windows.Handle) error {
 
 func (g group) kill() { _ = windows.TerminateJobObject(windows.Handle(g), 1) }
 
+// Only confined processes are paused, and this system has none.
+func (group) pause()  {}
+func (group) resume() {}
+
 func (g group) wait(cmd *exec.Cmd, exited func()) {
 	_ = cmd.Wait() // the outcome is in ProcessState
 	exited()

@@ -6,6 +6,7 @@
 package process
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +17,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/pigarena/pigarena/bots/internal/confine"
 )
 
 // A Command is a program to run.
@@ -25,6 +28,8 @@ type Command struct {
 	Dir  string
 	// Env is the whole environment; nil means the arena's.
 	Env []string
+	// Jail, if set, confines the program. Args[0] must then be a full path.
+	Jail *confine.Jail
 }
 
 // An Unstartable error is the program's doing, not the machine's.
@@ -39,11 +44,16 @@ type Process struct {
 
 	cmd     *exec.Cmd
 	group   group
+	jail    *confine.Jail
+	cell    *confine.Cell
 	exited  chan struct{}
 	drained chan struct{}
 	// mu keeps a signal from reaching a process id that has been given back.
-	mu      sync.Mutex
-	gone    bool
+	mu     sync.Mutex
+	gone   bool
+	breach *confine.Breach
+	rest   rest
+
 	unwatch func() bool
 	closing sync.Once
 }
@@ -56,11 +66,11 @@ func Start(ctx context.Context, command Command, log io.Writer) (*Process, error
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
-	p := &Process{exited: make(chan struct{}), drained: make(chan struct{})}
-	p.cmd = exec.Command(command.Args[0], command.Args[1:]...) //nolint:noctx // ctx kills the whole group, below
+	p := &Process{jail: command.Jail, exited: make(chan struct{}), drained: make(chan struct{})}
+	p.cmd = exec.Command(command.Args[0], command.Args[1:]...) // ctx kills the whole group, below
 	p.cmd.Dir, p.cmd.Env = command.Dir, command.Env
 	if err := p.launch(); err != nil {
-		closeFiles(p.Stdin, p.Stdout, p.stderr)
+		p.release()
 		return nil, err
 	}
 	p.unwatch = context.AfterFunc(ctx, p.Kill)
@@ -68,6 +78,17 @@ func Start(ctx context.Context, command Command, log io.Writer) (*Process, error
 		defer close(p.drained)
 		_, _ = io.CopyBuffer(log, struct{ io.Reader }{p.stderr}, make([]byte, 8<<10)) // ends with the pipe
 	}()
+	if p.cell == nil {
+		return p, nil
+	}
+	if err := p.cell.Await(); err != nil {
+		p.Close()
+		if errors.As(err, new(confine.ExecError)) {
+			err = blameStart(err)
+		}
+		return nil, cmp.Or(context.Cause(ctx), err)
+	}
+	go p.guard()
 	return p, nil
 }
 
@@ -77,21 +98,35 @@ func (p *Process) launch() error {
 	for i, ours := range []**os.File{&p.Stdin, &p.Stdout, &p.stderr} {
 		var err error
 		if *ours, theirs[i], err = newPipe(i == 0); err != nil {
-			return fmt.Errorf("cannot make a pipe for a bot (try fewer workers): %w", err)
+			return fmt.Errorf("%w: %w", errShortage, err)
 		}
 	}
 	p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr = theirs[0], theirs[1], theirs[2]
+	if p.jail != nil {
+		var err error
+		if p.cell, err = p.jail.Enter(p.cmd); err != nil {
+			return fmt.Errorf("%w: %w", errShortage, err)
+		}
+	}
 	started := make(chan error)
 	go p.own(started)
-	err := <-started
-	switch {
+	switch err := <-started; {
 	case err == nil:
 		return nil
-	case isShortage(err):
-		return fmt.Errorf("the machine cannot start another process (try fewer workers): %w", err)
+	case p.jail != nil && !isShortage(err):
+		return fmt.Errorf("cannot start the sandbox: %w", err)
 	default:
-		return &Unstartable{err}
+		return blameStart(err)
 	}
+}
+
+var errShortage = errors.New("the machine cannot start another process (try fewer workers)")
+
+func blameStart(err error) error {
+	if isShortage(err) {
+		return fmt.Errorf("%w: %w", errShortage, err)
+	}
+	return &Unstartable{err}
 }
 
 func (p *Process) own(started chan<- error) {
@@ -163,9 +198,16 @@ func (p *Process) Close() {
 		p.Wait(10 * time.Second)
 		// A descendant that left the group can hold the pipe open for ever.
 		closesWithin(p.drained, 100*time.Millisecond)
-		closeFiles(p.Stdin, p.Stdout, p.stderr)
+		p.release()
 		<-p.drained
 	})
+}
+
+func (p *Process) release() {
+	closeFiles(p.Stdin, p.Stdout, p.stderr)
+	if p.cell != nil {
+		p.cell.Close()
+	}
 }
 
 func closeFiles(files ...*os.File) {
@@ -180,7 +222,11 @@ func closeFiles(files ...*os.File) {
 var ErrTimeout = errors.New("ran out of time")
 
 // A Failure is a command's ending badly.
-type Failure struct{ Exit string }
+type Failure struct {
+	Exit string
+	// Breach is set if a confined command was killed for breaking a limit.
+	Breach *confine.Breach
+}
 
 func (f *Failure) Error() string { return f.Exit }
 
@@ -211,7 +257,7 @@ func Run(ctx context.Context, command Command, limit time.Duration, out, log io.
 	if exit, clean := p.Exit(); ctx.Err() != nil {
 		return context.Cause(ctx)
 	} else if !clean {
-		return &Failure{exit}
+		return &Failure{exit, p.Breach()}
 	}
 	return nil
 }

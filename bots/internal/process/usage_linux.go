@@ -13,7 +13,7 @@ import (
 // Usage measures the process and its descendants, from the scheduler's statistics.
 func (p *Process) Usage() Usage {
 	var u Usage
-	for _, pid := range Family(p.cmd.Process.Pid) {
+	for _, pid := range family(p.cmd.Process.Pid) {
 		u.CPU += cpuTime(pid)
 		for _, task := range tasks(pid) {
 			var ran, queued int64
@@ -43,14 +43,14 @@ func cpuTime(pid int) time.Duration {
 	return time.Duration(now.Nano())
 }
 
-// Family returns a process and, up to a bound, its descendants.
-func Family(pid int) []int {
+// family returns a process and, up to a bound, its descendants.
+func family(pid int) []int {
 	const maxFamily = 256
-	family := []int{pid}
-	for i := 0; i < len(family) && len(family) < maxFamily; i++ {
-		family = append(family, children(family[i])...)
+	pids := []int{pid}
+	for i := 0; i < len(pids) && len(pids) < maxFamily; i++ {
+		pids = append(pids, children(pids[i])...)
 	}
-	return family
+	return pids
 }
 
 func tasks(pid int) []string {

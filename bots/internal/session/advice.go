@@ -66,8 +66,10 @@ func advise(fault *results.Fault, s symptoms) string {
 	}
 }
 
-func startAdvice(cause error) string {
+func startAdvice(cause error, confined bool) string {
 	switch {
+	case confined && errors.Is(cause, fs.ErrPermission):
+		return "make it executable; if its #! line names a program outside the system's folders, ask the organiser for --allow-read"
 	case errors.Is(cause, exec.ErrNotFound), errors.Is(cause, fs.ErrNotExist):
 		return "check the program's name, and for a script its #! line"
 	case errors.Is(cause, fs.ErrPermission):

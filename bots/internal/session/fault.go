@@ -2,11 +2,13 @@ package session
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
 	"time"
 
+	"github.com/pigarena/pigarena/bots/internal/confine"
 	"github.com/pigarena/pigarena/protocol"
 	"github.com/pigarena/pigarena/results"
 )
@@ -43,6 +45,9 @@ func (s *Session) fail(err error) error {
 	if fault.Output = s.output.String(); fault.Output == "" {
 		fault.Output = strings.ToValidUTF8(string(s.lastReply[:min(len(s.lastReply), tailSize)]), "\uFFFD")
 	}
+	if s.program.Jail != nil {
+		s.explainJail(fault)
+	}
 	if fault.Advice == "" {
 		fault.Advice = advise(fault, symptoms{
 			language: s.program.Language, ready: s.clock.playing,
@@ -50,6 +55,19 @@ func (s *Session) fail(err error) error {
 		})
 	}
 	return fault
+}
+
+// explainJail names the limit or the rule of the sandbox that lies behind a crash or a silence.
+func (s *Session) explainJail(fault *results.Fault) {
+	if fault.Kind != results.Crash && fault.Kind != results.Timeout {
+		return
+	}
+	lastWords := fault.Message + s.output.String()
+	if breach := cmp.Or(s.process.Breach(), s.program.Jail.Limits.Diagnose(lastWords)); breach != nil {
+		fault.Kind, fault.Message, fault.Advice = results.BrokenLimit, breach.Message, breach.Advice
+	} else {
+		fault.Advice = cmp.Or(confine.Advise(lastWords), fault.Advice)
+	}
 }
 
 // ended describes a bot whose output has ended.

@@ -39,7 +39,7 @@ type Program struct {
 // A Session is a running bot. It implements arena.Player.
 type Session struct {
 	program *Program
-	ctx     context.Context //nolint:containedctx // the process lives exactly as long as this context
+	ctx     context.Context // the process lives no longer
 	process *process.Process
 	clock   clock
 	mode    protocol.Mode
@@ -65,7 +65,7 @@ func Start(ctx context.Context, program *Program, hello protocol.Hello, limits r
 	var err error
 	s.process, err = process.Start(ctx, program.Command, &s.output)
 	if cause, ok := errors.AsType[*process.Unstartable](err); ok {
-		return nil, &results.Fault{Kind: results.Crash, Message: "could not be started: " + cause.Error(), Advice: startAdvice(cause.Cause)}
+		return nil, &results.Fault{Kind: results.Crash, Message: "could not be started: " + cause.Error(), Advice: startAdvice(cause.Cause, program.Jail != nil)}
 	} else if err != nil {
 		return nil, err
 	}
@@ -74,7 +74,11 @@ func Start(ctx context.Context, program *Program, hello protocol.Hello, limits r
 	if err := s.awaitReady(); err != nil {
 		return nil, s.fail(err)
 	}
+	if s.process.Inspect(); s.process.Breach() != nil {
+		return nil, s.fail(s.ended())
+	}
 	s.clock.startPlay()
+	s.process.Rest()
 	return s, nil
 }
 
@@ -105,6 +109,8 @@ func (s *Session) Decide(requests []protocol.Request, actions []pig.Action) erro
 		s.lastID++
 		s.unsent = protocol.AppendRequest(s.unsent, s.lastID, &requests[i])
 	}
+	s.process.Wake()
+	defer s.process.Rest()
 	s.clock.startWait()
 	for i := 0; i < len(requests); {
 		reply, line, err := s.nextReply()
@@ -208,6 +214,8 @@ func (s *Session) Observe(event *protocol.Event) {
 
 // flush sends the queued events when no request will carry them.
 func (s *Session) flush() error {
+	s.process.Wake()
+	defer s.process.Rest()
 	for s.clock.startWait(); ; {
 		if s.send(); len(s.unsent) == 0 {
 			return nil
@@ -228,6 +236,7 @@ func (s *Session) Close() {
 	if s.failure == nil && s.ctx.Err() == nil {
 		_ = s.flush() // too late to cost a game
 		_ = s.process.Stdin.Close()
+		s.process.Wake()
 		s.process.Wait(exitGrace)
 	}
 	s.failure = os.ErrClosed

@@ -1,0 +1,67 @@
+package confine
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// SystemPaths returns what any program needs to read: the system's programs and
+// libraries, but none of its settings, and not /usr/src, where people keep work.
+func SystemPaths() []string {
+	paths := []string{
+		"/bin", "/lib", "/lib32", "/lib64", "/nix/store", "/gnu/store",
+		"/etc/ld.so.cache", "/etc/localtime", "/dev/urandom", "/dev/random",
+		"/sys/devices/system/cpu", "/sys/kernel/mm/transparent_hugepage",
+	}
+	return slices.Concat(paths, Installation("/usr"), Installation("/usr/local"))
+}
+
+// Installation returns the folders that software occupies under a prefix. The
+// prefix itself may be a home folder.
+func Installation(prefix string) []string {
+	var paths []string
+	for _, part := range []string{"bin", "lib", "lib32", "lib64", "libexec", "include", "share", "pyvenv.cfg"} {
+		paths = append(paths, filepath.Join(prefix, part))
+	}
+	return paths
+}
+
+// Resolve makes a path absolute and follows its links, as far as it exists.
+func Resolve(path string) string {
+	path, _ = filepath.Abs(path) // fails only without a working directory, and then nothing is found
+	if resolved, err := filepath.EvalSymlinks(path); err == nil || path == filepath.Dir(path) {
+		return resolved
+	}
+	return filepath.Join(Resolve(filepath.Dir(path)), filepath.Base(path))
+}
+
+// Carve returns existing paths that cover the wanted ones except for the
+// secrets, which must be resolved. Landlock can only allow, so a folder that
+// holds a secret is replaced by its other entries. A wanted path inside a
+// secret folder stays.
+func Carve(wanted, secrets []string) []string {
+	var granted []string
+	var grant func(path string)
+	grant = func(path string) {
+		inside := strings.TrimSuffix(path, "/") + "/"
+		if !slices.ContainsFunc(secrets, func(secret string) bool { return strings.HasPrefix(secret, inside) }) {
+			granted = append(granted, path)
+			return
+		}
+		entries, _ := os.ReadDir(path) // what cannot be listed is not granted
+		for _, entry := range entries {
+			if child := inside + entry.Name(); entry.Type() != os.ModeSymlink && !slices.Contains(secrets, child) {
+				grant(child)
+			}
+		}
+	}
+	for _, path := range wanted {
+		if resolved, err := filepath.EvalSymlinks(path); err == nil && !slices.Contains(secrets, resolved) {
+			grant(resolved)
+		}
+	}
+	slices.Sort(granted)
+	return slices.Compact(granted)
+}
