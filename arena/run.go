@@ -181,13 +181,7 @@ func (r *run) tasks(yield func(task) bool) {
 func (r *run) collect(open *openRound, batch *played, isNew bool) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for _, charge := range batch.Charges {
-		report := faultReport{batch.Table[batch.Seats[charge.Seat]], charge.Kind}
-		if !r.reported[report] {
-			r.reported[report] = true
-			r.warn("%s forfeits a game: it %v", report.bot, &charge.Fault)
-		}
-	}
+	r.reportFaults(&batch.Batch)
 	open.legs[batch.Leg] = batch
 	var round *results.Round
 	if open.missing--; open.missing == 0 {
@@ -203,6 +197,27 @@ func (r *run) collect(open *openRound, batch *played, isNew bool) error {
 		return r.afterRound(open.table, open.legs)
 	}
 	return nil
+}
+
+func (r *run) reportFaults(batch *results.Batch) {
+	const retirement results.FaultKind = "retirement"
+	once := func(seat int, kind results.FaultKind, message string) {
+		if report := (faultReport{batch.Table[batch.Seats[seat]], kind}); !r.reported[report] {
+			r.reported[report] = true
+			r.warn("%s %s", report.bot, message)
+		}
+	}
+	faults := make([]int, len(batch.Seats))
+	for _, charge := range batch.Charges {
+		if charge.Kind == results.TooSlow {
+			once(charge.Seat, charge.Kind, "forfeits the rest of a batch: it "+charge.Error())
+			continue
+		}
+		once(charge.Seat, charge.Kind, "forfeits a game: it "+charge.Error())
+		if faults[charge.Seat]++; faults[charge.Seat] == r.Settings.Limits.MaxFaults {
+			once(charge.Seat, retirement, fmt.Sprintf("reached the limit of %d faults (--max-faults) in a batch of %d games, and forfeits the rest of it", faults[charge.Seat], batch.Deals))
+		}
+	}
 }
 
 func (r *run) takeOver(open *openRound, round *results.Round) error {

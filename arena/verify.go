@@ -102,7 +102,11 @@ func (a *audit) verifyRound(ctx context.Context, t *table, r dealRange, recorded
 		}
 		return nil
 	}
-	derived := joinLegs(legs).Scores
+	round := joinLegs(legs)
+	if !slices.Equal(round.Hashes, recorded.Hashes) || !slices.Equal(round.Wins, recorded.Wins) || !slices.Equal(round.Faults, recorded.Faults) {
+		return discrepancy(t.Table, "the round from deal %d counts hashes, wins or faults that its batches do not have", r.first)
+	}
+	derived := round.Scores
 	if !nearlyEqual(derived.Mean, recorded.Scores.Mean) || !nearlyEqual(derived.Scatter, recorded.Scores.Scatter) {
 		return discrepancy(t.Table, "the round from deal %d has the scores %v with the scatter %v, but its games give %v with %v",
 			r.first, recorded.Scores.Mean, recorded.Scores.Scatter, derived.Mean, derived.Scatter)

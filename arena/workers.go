@@ -64,7 +64,10 @@ func forEach[T any](ctx context.Context, workers int, items iter.Seq[T], work fu
 
 func indexes(n int) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		for i := 0; i < n && yield(i); i++ {
+		for i := range n {
+			if !yield(i) {
+				return
+			}
 		}
 	}
 }

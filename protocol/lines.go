@@ -2,6 +2,7 @@ package protocol
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 )
@@ -18,6 +19,8 @@ var ErrLongLine = errors.New("a line is longer than 64 KiB")
 type Lines struct {
 	buffer     []byte
 	start, end int
+	// limit is MaxLine if it is 0.
+	limit int
 }
 
 // Next returns the next whole line that has been read, without its ending. The
@@ -31,7 +34,7 @@ func (l *Lines) Next() (line []byte, ok bool, err error) {
 	if n := len(line); n > 0 && line[n-1] == '\r' {
 		line = line[:n-1]
 	}
-	if len(line) > MaxLine {
+	if len(line) > cmp.Or(l.limit, MaxLine) {
 		return nil, false, ErrLongLine
 	}
 	if length < 0 {
@@ -46,10 +49,11 @@ func (l *Lines) Partial() []byte { return l.buffer[l.start:l.end] }
 
 // Fill reads once from r. Call it only after Next has run out of lines.
 func (l *Lines) Fill(r io.Reader) error {
-	if l.buffer == nil {
-		l.buffer = make([]byte, MaxLine+len("\r\n"))
+	partial := l.Partial()
+	if len(partial) == len(l.buffer) {
+		l.buffer = make([]byte, max(2*len(partial), MaxLine+len("\r\n")))
 	}
-	l.start, l.end = 0, copy(l.buffer, l.Partial())
+	l.start, l.end = 0, copy(l.buffer, partial)
 	n, err := r.Read(l.buffer[l.end:])
 	l.end += n
 	if n > 0 {

@@ -77,7 +77,7 @@ func formatFlag(formats ...results.Format) cli.Flag {
 }
 
 func hideSeedFlag() cli.Flag {
-	return switchFlag(general, "hide-seed", "print only the seed's commitment")
+	return switchFlag(general, "hide-seed", "print only the seed's commitment; a record remembers this, until --hide-seed=false")
 }
 
 func either[T ~string](choices []T) string {
@@ -126,11 +126,12 @@ func parse[T any](o *options, name string, into *T, convert func(string) (T, err
 		return
 	}
 	value, err := convert(strings.TrimSpace(o.String(name)))
-	if err == nil {
+	switch {
+	case err == nil:
 		*into = value
-	} else if o.wasTyped(name) {
+	case o.wasTyped(name):
 		o.fail(fmt.Errorf("--%s cannot be %.60q: %w", name, o.String(name), err))
-	} else {
+	default:
 		o.fail(fmt.Errorf("%s in %s cannot be %.60q: %w", name, o.String("config"), o.String(name), err))
 	}
 }

@@ -159,8 +159,9 @@ func printForfeits(out *console, format results.Format, bot string, forfeits []a
 		if i == 0 || !slices.Equal(first.Table, forfeits[i-1].Table) {
 			lines = append(lines, "", "At the table "+shellLine("--bots", strings.Join(first.Table, ",")))
 		}
-		// A run of games that went with the rest of a batch takes one line.
-		for i++; i < len(forfeits) && first.Inherited && forfeits[i].Inherited && forfeits[i].Game == forfeits[i-1].Game+1 && slices.Equal(forfeits[i].Table, first.Table); i++ {
+		i++
+		for i < len(forfeits) && continues(forfeits[i-1], forfeits[i]) {
+			i++
 		}
 		games := fmt.Sprint("game ", first.Game)
 		if last := forfeits[i-1]; last.Game != first.Game {
@@ -169,6 +170,11 @@ func printForfeits(out *console, format results.Format, bot string, forfeits []a
 		lines = append(lines, fmt.Sprintf("  %s: %s", games, cause(first)))
 	}
 	return out.print(lines...)
+}
+
+// continues reports whether two forfeits can share a line: neighbours that went with the rest of a batch, for one cause.
+func continues(last, next arena.Forfeit) bool {
+	return last.Inherited && next.Inherited && next.Game == last.Game+1 && next.Fault.Message == last.Fault.Message && slices.Equal(last.Table, next.Table)
 }
 
 type gameJSON struct {

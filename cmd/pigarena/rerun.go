@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"regexp"
 	"slices"
 	"strconv"
@@ -21,7 +22,10 @@ var incidental = []string{"seed", "seed-file", "hide-seed", "out", "no-record", 
 func (o *options) rerunCommand() string {
 	words := []string{"pigarena", "run"}
 	for _, arg := range o.Args().Slice() {
-		if strings.HasPrefix(arg, "-") {
+		// Neither change touches the bot's name, and both keep it from being read as a flag.
+		if _, notFile := os.Stat(arg); strings.HasPrefix(arg, "-") && strings.Contains(arg, "=") && notFile != nil {
+			arg = " " + arg
+		} else if strings.HasPrefix(arg, "-") {
 			arg = "./" + arg
 		}
 		words = append(words, arg)

@@ -45,10 +45,7 @@ func resume(o *options, out *console) error {
 		return err
 	}
 	r.close()
-	header := r.Header()
-	if o.IsSet("hide-seed") {
-		header.HideSeed = o.Bool("hide-seed")
-	}
+	header := o.reveal(r.Header())
 	if header.Digest != "" {
 		out.say("%s is already finished.", path)
 		return present(out, r.board, format, header)

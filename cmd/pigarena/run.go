@@ -78,7 +78,7 @@ func run(o *options, out *console) error {
 		defer earlier.close()
 		if !o.hasSeed() {
 			settings.Seed = earlier.facts.Settings.Seed
-			header.HideSeed = header.HideSeed || (earlier.Header().HideSeed && !o.IsSet("hide-seed"))
+			header.HideSeed = o.reveal(earlier.Header()).HideSeed
 		}
 	}
 	if err := checkField(settings, specs); err != nil {

@@ -41,9 +41,16 @@ func show(o *options, out *console) error {
 		return err
 	}
 	defer r.close()
-	header := r.Header()
-	header.HideSeed = o.Bool("hide-seed")
-	return present(out, r.board, format, header)
+	return present(out, r.board, format, o.reveal(r.Header()))
+}
+
+// reveal lets --hide-seed override the record. A seed that was hidden stays so
+// without it, as showing it cannot be undone.
+func (o *options) reveal(header store.Header) store.Header {
+	if o.IsSet("hide-seed") {
+		header.HideSeed = o.Bool("hide-seed")
+	}
+	return header
 }
 
 // A record is an open file that has passed the checks which need no replay.

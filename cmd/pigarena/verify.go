@@ -58,8 +58,7 @@ func verify(o *options, out *console) error {
 	} else if err != nil {
 		return err
 	}
-	header.HideSeed = o.Bool("hide-seed")
-	if err := present(out, board, format, header); err != nil {
+	if err := present(out, board, format, o.reveal(header)); err != nil {
 		return err
 	}
 	verdict := describeVerdict(board, commitment != "", o.Bool("rerun"))

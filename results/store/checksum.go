@@ -7,19 +7,21 @@ import (
 	"github.com/pigarena/pigarena/results"
 )
 
-// checksummed is every column but the decisions and forfeits, which the
-// batches' hashes vouch for, and the checksum itself.
+// checksummed is every column but the checksum itself and those that the digest
+// vouches for: the batches' hashes, decisions and forfeits.
 var checksummed = []string{
 	`SELECT json_array(program, created, rerun, seed, commitment, hide_seed, variant, target, players, final_round, games, tables, scoring,
 		start_timeout_ns, move_timeout_ns, move_average_ns, max_faults, memory_bytes, first_batch, largest_batch, window_games, allow_read, digest) FROM tournament`,
 	`SELECT json_array(id, name, spec, dir, content_hash, sandbox, late, mode, warning, excluded, hex(policy)) FROM bots ORDER BY id`,
 	`SELECT json_array(bots, first_deal, leg, deal, bot, kind, message, advice, output) FROM faults ORDER BY bots, first_deal, leg, deal, bot`,
-	`SELECT json_array((SELECT count(*) FROM batches), (SELECT count(*) FROM rounds), (SELECT count(*) FROM solved))`,
+	`SELECT concat_ws(' ', bots, first_deal, leg, deals, seats, wins) FROM batches ORDER BY bots, first_deal, leg`,
+	`SELECT concat_ws(' ', bots, first_deal, deals, mean, scatter) FROM rounds ORDER BY bots, first_deal`,
+	`SELECT concat_ws(' ', bots, CAST(moving_first * 1e15 AS INTEGER), CAST(moving_second * 1e15 AS INTEGER)) FROM solved ORDER BY bots`,
 }
 
 // checksum catches accidents and casual edits cheaply. It is no signature:
 // anybody can compute a new one.
-func checksum(q querier, board *results.Leaderboard) (string, error) {
+func checksum(q querier) (string, error) {
 	sum := sha256.New()
 	for _, statement := range checksummed {
 		var row []byte
@@ -27,16 +29,11 @@ func checksum(q querier, board *results.Leaderboard) (string, error) {
 			return "", err
 		}
 	}
-	for _, match := range board.Matches {
-		for i, score := range match.Score {
-			fmt.Fprintf(sum, "%d %d %.9f\n", match.Games, match.Wins[i], score)
-		}
-	}
 	return fmt.Sprintf("%x", sum.Sum(nil)), nil
 }
 
-// Intact checks a finished record's digest and checksum against the leaderboard
-// that was derived from it. It replays no game.
+// Intact checks a finished record's checksum, and its digest against the
+// leaderboard that was derived from it. It replays no game.
 func (f *File) Intact(board *results.Leaderboard) error {
 	if f.header.Digest == "" {
 		return nil
@@ -44,7 +41,7 @@ func (f *File) Intact(board *results.Leaderboard) error {
 	if board.Digest != f.header.Digest {
 		return f.explain(damaged("its digest is recorded as %.64s, but its batches give %s", f.header.Digest, board.Digest))
 	}
-	sum, err := checksum(f.db, board)
+	sum, err := checksum(f.db)
 	if err == nil && sum != f.header.checksum {
 		err = damaged("its settings, bots, faults or results are not as they were when the run ended")
 	}

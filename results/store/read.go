@@ -112,7 +112,8 @@ func (r *reader) rounds() error {
 			return err
 		}
 		huge := func(x float64) bool { return math.Abs(x) > 1e15 }
-		if !r.inSchedule(first, deals) || slices.ContainsFunc(round.Scores.Mean, huge) || slices.ContainsFunc(round.Scores.Scatter, huge) {
+		repeated := len(match.Rounds) > 0 && match.Rounds[len(match.Rounds)-1].FirstDeal >= first
+		if repeated || !r.inSchedule(first, deals) || slices.ContainsFunc(round.Scores.Mean, huge) || slices.ContainsFunc(round.Scores.Scatter, huge) {
 			return damaged("the round of %q from deal %d does not fit the settings", match.Table, first)
 		}
 		match.Rounds = append(match.Rounds, round)

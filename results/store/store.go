@@ -6,6 +6,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	_ "embed"
@@ -140,7 +141,7 @@ func (f *File) load() (err error) {
 // checkFormat insists on our own tables: a view or trigger in their place would run the file's SQL.
 func (f *File) checkFormat() error {
 	var application, version int
-	if err := f.db.QueryRow(`SELECT * FROM pragma_application_id, pragma_user_version`).Scan(&application, &version); err != nil {
+	if err := cmp.Or(f.db.QueryRow(`PRAGMA application_id`).Scan(&application), f.db.QueryRow(`PRAGMA user_version`).Scan(&version)); err != nil {
 		return err
 	}
 	switch {
@@ -151,7 +152,8 @@ func (f *File) checkFormat() error {
 	case version < 1:
 		return damaged("its format version is %d", version)
 	}
-	for statement := range strings.SplitSeq(strings.TrimSuffix(strings.TrimSpace(strings.ReplaceAll(schema, "\r", "")), ";"), ";\n") {
+	statements := strings.Split(strings.TrimSuffix(strings.TrimSpace(strings.ReplaceAll(schema, "\r", "")), ";"), ";\n")
+	for _, statement := range statements {
 		var found bool
 		if err := f.db.QueryRow(`SELECT count(*) FROM sqlite_schema WHERE type = 'table' AND replace(sql, char(13), '') = ?`, statement).Scan(&found); err != nil {
 			return err
@@ -160,12 +162,12 @@ func (f *File) checkFormat() error {
 			return damaged("its table %s is missing or altered", strings.Fields(statement)[2])
 		}
 	}
-	var extras int
-	if err := f.db.QueryRow(`SELECT count(*) FROM sqlite_schema WHERE type IN ('trigger', 'index') AND sql IS NOT NULL`).Scan(&extras); err != nil {
+	var objects int
+	if err := f.db.QueryRow(`SELECT count(*) FROM sqlite_schema WHERE coalesce(sql, '') != ''`).Scan(&objects); err != nil {
 		return err
 	}
-	if extras > 0 {
-		return damaged("triggers or indexes have been added to it")
+	if objects != len(statements) {
+		return damaged("tables, views, triggers or indexes have been added to it")
 	}
 	return nil
 }

@@ -131,7 +131,7 @@ func (w *Writer) SaveSolved(table []string, solved results.Solved) error {
 func (w *Writer) Finish(board *results.Leaderboard) error {
 	return w.save(func() {
 		w.exec(`UPDATE tournament SET digest = ?`, board.Digest)
-		sum, err := checksum(connQuerier{w.conn}, board)
+		sum, err := checksum(connQuerier{w.conn})
 		w.failure = cmp.Or(w.failure, err)
 		w.exec(`UPDATE tournament SET checksum = ?`, sum)
 		w.flush()

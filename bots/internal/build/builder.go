@@ -85,7 +85,7 @@ var interpreterNames = map[Language]*regexp.Regexp{
 func (b *Builder) interpreters(ctx context.Context, source *Source, script string) []toolchain {
 	var found []toolchain
 	for _, language := range slices.Sorted(maps.Keys(interpreterNames)) {
-		if b.Sandbox.confines() && source.contains(script, interpreterNames[language]) {
+		if b.Sandbox.confines() && interpreterNames[language].MatchString(source.text(script)) {
 			if tools, err := b.toolchain(ctx, language); err == nil {
 				found = append(found, tools)
 			}

@@ -50,13 +50,22 @@ var (
 	testName  = regexp.MustCompile(`(^|/)([Tt]ests?[/_.]|[Tt]est[A-Z])|[_.]test\.\w+$|Tests?\.java$`)
 )
 
-// sources returns the files in some languages, leaving out tests and installed packages.
+// sources returns the files in some languages, leaving out installed packages,
+// and tests unless there is nothing else.
 func (s *Source) sources(languages ...Language) []string {
-	return slices.DeleteFunc(slices.Clone(s.files), func(file string) bool {
+	all := slices.DeleteFunc(slices.Clone(s.files), func(file string) bool {
 		language, ok := LanguageOf(file)
-		return !ok || !slices.Contains(languages, language) ||
-			(len(s.files) > 1 && testName.MatchString(file)) || slices.Contains(strings.Split(file, "/"), "node_modules")
+		return !ok || !slices.Contains(languages, language) || slices.Contains(strings.Split(file, "/"), "node_modules")
 	})
+	return narrow(all, func(file string) bool { return !testName.MatchString(file) })
+}
+
+// narrow returns the preferred files, or all if none is.
+func narrow(files []string, prefer func(string) bool) []string {
+	if better := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !prefer(file) }); len(better) > 0 {
+		return better
+	}
+	return files
 }
 
 // Entry returns the file at which the bot starts.
@@ -77,13 +86,11 @@ func (s *Source) Entry() (file string, language Language, err error) {
 	}
 	for _, prefer := range []func(string) bool{
 		named("main", "__main__"),
-		func(file string) bool { return s.contains(file, saysReady) },
+		func(file string) bool { return saysReady.MatchString(s.text(file)) },
 		named("bot", "index", "run"),
 		func(file string) bool { return !strings.Contains(file, "/") },
 	} {
-		if better := slices.DeleteFunc(slices.Clone(candidates), func(file string) bool { return !prefer(file) }); len(better) > 0 {
-			candidates = better
-		}
+		candidates = narrow(candidates, prefer)
 	}
 	switch {
 	case len(candidates) == 1:
@@ -100,14 +107,20 @@ func (s *Source) Entry() (file string, language Language, err error) {
 
 func (s *Source) canStart(file string) bool {
 	language, _ := LanguageOf(file)
-	return mainFunction[language] == nil || s.contains(file, mainFunction[language])
+	return mainFunction[language] == nil || mainFunction[language].MatchString(bareCode(s.text(file)))
 }
 
-func (s *Source) contains(file string, pattern *regexp.Regexp) bool {
+// text returns "" for a file that is too large to be written by hand.
+func (s *Source) text(file string) string {
 	const maxSource = 4 << 20
 	if info, err := os.Stat(s.path(file)); err != nil || info.Size() > maxSource {
-		return false
+		return ""
 	}
-	text, err := os.ReadFile(s.path(file))
-	return err == nil && pattern.Match(text)
+	text, _ := os.ReadFile(s.path(file)) // it has just been hashed
+	return strings.TrimPrefix(string(text), "\uFEFF")
 }
+
+var commentsAndStrings = regexp.MustCompile(`(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`)
+
+// bareCode blanks the comments and strings of the languages that write them as C does.
+func bareCode(text string) string { return commentsAndStrings.ReplaceAllString(text, " ") }

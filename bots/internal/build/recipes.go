@@ -62,7 +62,9 @@ func compileGo(ctx context.Context, b *Builder, c *compilation) error {
 		// Without a go line, the language would be that of Go 1.16.
 		err = c.write("go.mod", []byte("module bot\n\ngo "+goRelease.FindStringSubmatch(c.tools.version + " go1.21")[1]+"\n"))
 	}
+	target := "."
 	if !c.source.Folder {
+		target = "main.go" // named, it is built even if it says go:build ignore
 		// A name such as my_linux.go or _draft.go would change what is built.
 		err = errors.Join(err, os.Rename(c.path(c.entry), c.path("main.go")))
 	}
@@ -79,7 +81,7 @@ func compileGo(ctx context.Context, b *Builder, c *compilation) error {
 	c.caches = []string{cache}
 	modules := cmp.Or(c.tools.goModules, filepath.Join(b.Cache, "go-modules"))
 	settings := []string{"GOCACHE=" + cache, "GOMODCACHE=" + modules, "GOROOT=" + c.tools.homes[0], "CGO_ENABLED=0", "GOTOOLCHAIN=local", "GOPROXY=off", "GOWORK=off", "GOFLAGS=", "GOOS=", "GOARCH="}
-	return b.run(ctx, c, settings, c.tools.path, "build", "-C", c.path(path.Dir(c.entry)), "-trimpath", "-buildvcs=false", "-o", filepath.Join(c.out, binaryName), ".")
+	return b.run(ctx, c, settings, c.tools.path, "build", "-C", c.path(path.Dir(c.entry)), "-trimpath", "-buildvcs=false", "-o", filepath.Join(c.out, binaryName), target)
 }
 
 var goRelease = regexp.MustCompile(`(?m)(?:^| )go(1\.\d+)`)
@@ -88,14 +90,13 @@ var goRelease = regexp.MustCompile(`(?m)(?:^| )go(1\.\d+)`)
 const mainClassFile = "main-class"
 
 var (
-	javaNoise   = regexp.MustCompile(`(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`)
 	javaPackage = regexp.MustCompile(`(?m)^\s*package\s+([\pL\pN_.$]+)\s*;`)
 	javaToken   = regexp.MustCompile(`[{}]|(public\s+(?:(?:final|abstract)\s+)?)?\b(?:class|record|enum|interface)\s+([\pL\pN_$]+)|\bvoid\s+main\s*\(`)
 )
 
 // readJava returns a file's public class, if any, and the full name of the class that has main.
 func readJava(text string) (public, main string) {
-	text = javaNoise.ReplaceAllString(text, " ")
+	text = bareCode(text)
 	depth, class := 0, ""
 	for _, token := range javaToken.FindAllStringSubmatch(text, -1) {
 		switch {
@@ -141,9 +142,14 @@ func compileJava(ctx context.Context, b *Builder, c *compilation) error {
 		}
 		units[i] = "./" + unit
 	}
+	// A class with a main of its own is compiled only if it is used, and is found from here.
+	root := path.Join(path.Dir(c.entry), strings.Repeat("../", strings.Count(main, ".")))
+	if !filepath.IsLocal(root) {
+		root = "."
+	}
 	javac := strings.TrimSuffix(c.tools.path, "java") + "javac"
 	// -proc:none keeps the bot from running code of its own at build time.
-	args := []string{javac, "-J-Xms32m", "-J-Xmx1g", "-J-XX:+UseSerialGC", "-J-XX:-UsePerfData", "-J-XX:TieredStopAtLevel=1", "-proc:none", "-nowarn", "-encoding", encoding, "-cp", ".", "-d", c.out}
+	args := []string{javac, "-J-Xms32m", "-J-Xmx1g", "-J-XX:+UseSerialGC", "-J-XX:-UsePerfData", "-J-XX:TieredStopAtLevel=1", "-proc:none", "-nowarn", "-encoding", encoding, "-cp", "./" + root, "-d", c.out}
 	if err := b.run(ctx, c, nil, append(args, units...)...); err != nil {
 		return err
 	}

@@ -166,6 +166,9 @@ func copyFile(to io.Writer, path string) error {
 	return errors.Join(err, file.Close())
 }
 
+// executableMarks start a script, an ELF file and the two kinds of Mach-O.
+var executableMarks = []string{"#!", "\x7fELF", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe"}
+
 // IsExecutable reports whether the system would try to run the file.
 func IsExecutable(path string) bool {
 	info, err := os.Stat(path)
@@ -175,5 +178,13 @@ func IsExecutable(path string) bool {
 	if runtime.GOOS == "windows" {
 		return slices.Contains([]string{".exe", ".bat", ".cmd", ".com"}, strings.ToLower(filepath.Ext(path)))
 	}
-	return info.Mode()&0o111 != 0
+	// On FAT disks and out of some zips every file has the permission, so look inside too.
+	file, err := os.Open(path)
+	if err != nil {
+		return info.Mode()&0o111 != 0
+	}
+	defer func() { _ = file.Close() }() // it was only read
+	start := make([]byte, 4)
+	_, _ = file.Read(start)
+	return info.Mode()&0o111 != 0 && slices.ContainsFunc(executableMarks, func(mark string) bool { return strings.HasPrefix(string(start), mark) })
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
@@ -26,6 +27,9 @@ func (s *Session) noteChatter(line []byte) {
 	s.chattered = true
 }
 
+// runtimeFrames are the lines of a stack trace that would push the error itself out of a quotation.
+var runtimeFrames = regexp.MustCompile(`\n\s*(at .*(node:internal|java\.base/).*|Node\.js v[\d.]+)`)
+
 // fail ends the process, and completes a fault with its last output and advice.
 func (s *Session) fail(err error) error {
 	s.process.Close()
@@ -38,11 +42,13 @@ func (s *Session) fail(err error) error {
 		*fault = *flood()
 	}
 	unfinished := s.lines.Partial()
-	if bytes.IndexByte(unfinished, '\n') >= 0 {
+	if fault.Kind == results.LongLine {
+		unfinished = unfinished[:min(len(unfinished), protocol.MaxLine)]
+	} else if bytes.IndexByte(unfinished, '\n') >= 0 {
 		unfinished = nil // lines that were never reached
 	}
 	_, _ = s.output.Write(unfinished)
-	if fault.Output = s.output.String(); fault.Output == "" {
+	if fault.Output = runtimeFrames.ReplaceAllString(s.output.String(), ""); fault.Output == "" {
 		fault.Output = strings.ToValidUTF8(string(s.lastReply[:min(len(s.lastReply), tailSize)]), "\uFFFD")
 	}
 	if s.program.Jail != nil {
