@@ -160,8 +160,8 @@ func TestTheNumberOfProcessesStaysFlat(t *testing.T) {
 		bots  int
 		flags []string
 	}{
-		"many bots":    {30, []string{"--tables", "30", "--games", "2"}},
-		"many batches": {2, []string{"--games", "100000"}},
+		"many bots":    {30, []string{"--tables", "30", "--games", "2", "--target", "30"}},
+		"many batches": {2, []string{"--games", "100000", "--target", "3"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -169,7 +169,7 @@ func TestTheNumberOfProcessesStaysFlat(t *testing.T) {
 			w.mkdir("slots")
 			w.mkdir("pids")
 			w.write("bot.sh", "exec testbot -slots slots -pids pids")
-			args := slices.Concat([]string{"run", "--workers", "2", "--target", "3", "--no-record"}, patient, c.flags)
+			args := slices.Concat([]string{"run", "--workers", "2", "--no-record"}, patient, c.flags)
 			board, stderr := w.leaderboard(append(args, slices.Repeat([]string{"cmd:sh bot.sh"}, c.bots)...)...)
 			wantNoFaults(t, board, stderr, c.bots)
 			// Two tables of two make four. A bot can pass a slot just before it is freed, so allow more.

@@ -46,11 +46,11 @@ func (w workspace) contentsOf(dir string) []string {
 	return contents
 }
 
-// transcripts returns what each process was sent, in the order of their starts.
-func (w workspace) transcripts(dir string) [][]wireMessage {
+// transcripts returns what each process saved in the folder "sent", in the order of their starts.
+func (w workspace) transcripts() [][]wireMessage {
 	w.t.Helper()
 	var all [][]wireMessage
-	for _, content := range w.contentsOf(dir) {
+	for _, content := range w.contentsOf("sent") {
 		var messages []wireMessage
 		for line := range strings.Lines(content) {
 			var m wireMessage
@@ -123,7 +123,7 @@ func TestASequentialBotCanFollowEveryGame(t *testing.T) {
 	board, _ := w.trounce("-mode sequential -transcripts sent", "rival=hold:25", "--players", "3", "--variant", "two-dice", "--games", "30", "--workers", "1")
 	var games, wins int64
 	seeds, seats := map[int64]bool{}, map[int]bool{}
-	for _, sent := range w.transcripts("sent")[1:] { // the first process played the trial
+	for _, sent := range w.transcripts()[1:] { // the first process played the trial
 		hello := sent[0]
 		if r := hello.Rules; hello.Type != "hello" || hello.Protocol != 1 || r.Variant != "two-dice" || r.Target != 100 || r.Players != 3 || hello.Seed < 0 || hello.Seed >= 1<<31 {
 			t.Errorf("wrong hello %+v", hello)
@@ -156,7 +156,7 @@ func TestAnOpponentsForfeitIsAnEvent(t *testing.T) {
 	w.mkdir("sent")
 	w.trounce("-act crash -in 7", "watcher=cmd:testbot -mode sequential -transcripts sent", "--players", "3", "--games", "30")
 	forfeits := 0
-	for _, sent := range w.transcripts("sent") {
+	for _, sent := range w.transcripts() {
 		out := -1
 		for _, m := range sent {
 			switch {
@@ -180,7 +180,7 @@ func TestAnInterleavedBotHasHundredsOfGamesInFlight(t *testing.T) {
 	w.mkdir("sent")
 	w.trounce("-transcripts sent", "--games", "600", "--target", "20", "--workers", "1")
 	games := map[int]bool{}
-	for i, m := range w.transcripts("sent")[1][1:] {
+	for i, m := range w.transcripts()[1][1:] {
 		if m.Type != "decide" {
 			t.Fatalf("an interleaved bot was sent %+v", m)
 		}
@@ -212,7 +212,7 @@ func TestTurnsAfterIsSentOnlyInTheFinalRound(t *testing.T) {
 	w.mkdir("sent")
 	w.trounce("-transcripts sent", "hold:25", "--players", "3", "--final-round", "--games", "60", "--target", "30")
 	seen := map[int]bool{}
-	for _, m := range slices.Concat(w.transcripts("sent")...) {
+	for _, m := range slices.Concat(w.transcripts()...) {
 		if m.Type == "decide" && (m.TurnsAfter != nil) != (slices.Max(m.Opponents) >= 30) {
 			t.Fatalf("turns_after is wrongly present or absent in %+v", m)
 		}
@@ -232,7 +232,7 @@ func TestAFaultThatDoesNotRecurIsBlamedOnTheWavesFirstRequest(t *testing.T) {
 	board, _ := w.trounce("-act crash -in 15 -once crashed -transcripts sent", "--workers", "1", "--out", "run.db")
 	wantTally(t, board, 39, 1)
 
-	sent := w.transcripts("sent") // the trial, the process that crashed, and its successor
+	sent := w.transcripts() // the trial, the process that crashed, and its successor
 	crashed, restarted := sent[1][1:], sent[2][1:]
 	first := restarted[0].Game
 	if sent[1][0].Seed == sent[2][0].Seed {

@@ -1,0 +1,40 @@
+package build
+
+import "testing"
+
+func TestEntry(t *testing.T) {
+	t.Parallel()
+	const ready, cMain = `say("ready")`, "int main(void)\n{}"
+	for _, c := range []struct {
+		files files
+		want  string
+	}{
+		{files{"test_bot.py": ""}, "test_bot.py"},
+		{files{"deep/down/mine.py": "", "README.md": ready}, "deep/down/mine.py"},
+		{files{"Main.py": "", "bot.py": ready}, "Main.py"},
+		{files{"player.py": ready, "bot.py": ""}, "player.py"},
+		{files{"index.js": "", "util.js": ""}, "index.js"},
+		{files{"top.py": "", "lib/util.py": ""}, "top.py"},
+		{files{"mine.py": ready, "test_mine.py": ready, "tests/main.py": ready}, "mine.py"},
+		{files{"mine.js": "", "node_modules/x/main.js": ""}, "mine.js"},
+		{files{"bot.c": "int main(void);", "start.c": cMain}, "start.c"},
+		{files{"bot.go": "", "start.go": "func main() {}", "start_test.go": "func main() {}"}, "start.go"},
+		{files{"Bot.java": "", "Start.java": "void main(", "StartTest.java": "void main("}, "Start.java"},
+	} {
+		if got, _, err := c.files.source(t).Entry(); got != c.want || err != nil {
+			t.Errorf("%v starts at %q, %v; want %q", c.files, got, err, c.want)
+		}
+	}
+}
+
+func TestNoEntryIsGuessed(t *testing.T) {
+	t.Parallel()
+	for says, f := range map[string]files{
+		"could start at any of one.py, two.js": {"one.py": "", "two.js": ""},
+		"no program to start":                  {"essay.pdf": "", "notes.txt": ""},
+		"neither a known kind of source file":  {"bot.rb": ""},
+	} {
+		_, _, err := f.source(t).Entry()
+		wantFault(t, err, says)
+	}
+}
