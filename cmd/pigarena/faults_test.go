@@ -87,7 +87,7 @@ func TestEachFaultCostsOneGame(t *testing.T) {
 		{"wrong-id", "", []string{"replied with id", `echo its "id"`}},
 		{"no-id", "", []string{"without its id", `echo its "id"`}},
 		{"unknown-action", "", []string{`unknown action "pass"`, `"roll" or "hold"`}},
-		{"long-line", "", []string{"longer than 64 KiB", "newline"}},
+		{"long-line", "", []string{"longer than 64 KiB", "xxxx", "newline"}},
 		{"endless-line", "", []string{"longer than 64 KiB", "xxxx", "newline"}},
 		{"flood", "", []string{"flooded its output", "spam spam", "endless loop"}},
 	} {
@@ -176,7 +176,7 @@ func TestPassingTheMoveAverageForfeitsTheRestOfTheBatch(t *testing.T) {
 func TestBotsThatCannotPlayAreExcluded(t *testing.T) {
 	t.Parallel()
 	w := newWorkspace(t)
-	w.mkdir("empty")
+	w.write("empty/notes.txt", "with every permission, as a memory stick gives it")
 	cases := []struct{ name, spec, reason string }{
 		{"missing", "nowhere/bot.py", "is missing"},
 		{"unknown", "cmd:no-such-program-for-pig", "could not be started"},

@@ -73,6 +73,7 @@ func TestWrongCommandLinesAreRefused(t *testing.T) {
 		"run easy hold20":                 "did you mean hold:20?",
 		"run easy help":                   `"help" is neither a house bot nor a file`,
 		"run easy '\x1b[2J'":              `"\x1b[2J" is neither`,
+		"run easy taken":                  "cannot run \"taken\"",
 		"run easy hold:x":                 "needs a whole number",
 		"run easy nothing.py":             "nothing.py is missing",
 		"run easy ''":                     "a bot is empty",

@@ -223,3 +223,18 @@ func TestWaitingForACoreIsNoTimeout(t *testing.T) {
 	board, stderr := newWorkspace(t).leaderboard(args...)
 	wantNoFaults(t, board, stderr, 17)
 }
+
+func TestBreakingTheMemoryLimitCostsOneGame(t *testing.T) {
+	t.Parallel()
+	need(t, "python3")
+	w := newWorkspace(t)
+	w.write("tested.py", edited(t, "in_python.py", "pure", "sequential",
+		"holds(message, target)", `(message["game"] == 7 and b"x" * (256 << 20)) or message["turn_total"] >= 20`))
+	args := append(againstAWeakling("tested.py"), "--memory", "64MiB")
+	if got := w.pigarena("run", "tested.py", "easy", "--games", "2", "--sandbox", "require"); got.status != 0 && os.Getenv("CI") == "" {
+		t.Skip("needs a sandbox: ", got.stderr)
+	}
+	board, stderr := w.leaderboard(args...)
+	wantTally(t, board, 38, 2)
+	wantPhrases(t, stderr, "tested forfeits a game", "--memory")
+}

@@ -67,6 +67,7 @@ func TestThePrintedCommandReproducesTheDigest(t *testing.T) {
 	for name, args := range map[string][]string{
 		"rules":    {"--variant", "hog", "--players=3", "--final-round", "--target", "030", "--tables", "4", "--games", "9"},
 		"quoting":  {"it's $HOME *=random", "tab\there\x1b=easy", "Zoë=cmd:testbot -mode 'sequential'", "--games", "20", "--seed", `-"a" 'b' \n!`},
+		"dash":     {"--games", "20", "--", "-1=hold:20", "easy"},
 		"config":   {"--config", "my event/pig.toml", "--final-round=false", "hold:9"},
 		"seedfile": {"random", "easy", "--seed-file", "my event/seed.txt", "--out", "first.db", "--workers", "3"},
 	} {

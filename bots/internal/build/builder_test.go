@@ -22,19 +22,19 @@ func need(t *testing.T, program string) {
 	}
 }
 
-func mustBuild(t *testing.T, b *Builder, f files) Program {
+func mustBuild(t *testing.T, b *Builder, f files) process.Command {
 	t.Helper()
 	program, err := b.Build(t.Context(), f.source(t))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return program
+	return program.Command(512 << 20)
 }
 
-func outputOf(t *testing.T, program Program) string {
+func outputOf(t *testing.T, program process.Command) string {
 	t.Helper()
 	var out, log bytes.Buffer
-	if err := process.Run(t.Context(), program.Command, time.Minute, &out, &log); err != nil {
+	if err := process.Run(t.Context(), program, time.Minute, &out, &log); err != nil {
 		t.Fatalf("%v: %s", err, &log)
 	}
 	return strings.TrimSpace(out.String())
@@ -88,6 +88,12 @@ func TestProgramsAsPeopleHandThemIn(t *testing.T) {
 			"bot/word/word.go": "package word\nimport \"os\"\nfunc Say() { os.Stdout.WriteString(\"ok\") }\n",
 		}},
 		{"a renamed class saved on Windows", "javac", files{"doe_42_Bot-1.java": "// by Zo\xeb\r\npackage my.pig;\r\npublic class Bot {" + javaMain + "}"}},
+		{"a file that go build would skip", "go", files{"bot.go": "//go:build ignore\n\n" + goPrinting("ok")}},
+		{"a helper class with a main of its own", "javac", files{
+			"src/Main.java":   "class Main { public static void main(String[] a) { Helper.main(a); } }",
+			"src/Helper.java": "class Helper {" + javaMain + "}",
+		}},
+		{"a main in a comment", "cc", files{"main.c": cMain, "word.c": cWord + "/*\nint main(void) { return 1; }\n*/"}},
 		{"a data file", "python3", files{"main.py": "print(open('word.txt').read())", "word.txt": "ok"}},
 		{"an ES module", "node", files{"main.mjs": `import { word } from "./word.mjs"; console.log(word)`, "word.mjs": `export const word = "ok"`}},
 	} {

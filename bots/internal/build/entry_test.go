@@ -18,6 +18,8 @@ func TestEntry(t *testing.T) {
 		{files{"mine.py": ready, "test_mine.py": ready, "tests/main.py": ready}, "mine.py"},
 		{files{"mine.js": "", "node_modules/x/main.js": ""}, "mine.js"},
 		{files{"bot.c": "int main(void);", "start.c": cMain}, "start.c"},
+		{files{"test.py": "", "README.md": ""}, "test.py"},
+		{files{"bot.c": "", "start.c": "int main(void) // starts; here\n{}"}, "start.c"},
 		{files{"bot.go": "", "start.go": "func main() {}", "start_test.go": "func main() {}"}, "start.go"},
 		{files{"Bot.java": "", "Start.java": "void main(", "StartTest.java": "void main("}, "Start.java"},
 	} {

@@ -17,8 +17,8 @@ func TestDescendantsEndWithTheirLeader(t *testing.T) {
 			t.Fatal(err)
 		}
 		if kill {
-			if family := Family(p.cmd.Process.Pid); len(family) != 2 {
-				t.Errorf("the family is %v, want the shell and its child", family)
+			if pids := family(p.cmd.Process.Pid); len(pids) != 2 {
+				t.Errorf("the family is %v, want the shell and its child", pids)
 			}
 			p.Kill()
 		}
