@@ -3,6 +3,7 @@ package protocol_test
 import (
 	"errors"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -120,5 +121,16 @@ func TestServeRepliesInBulkUnlessTheBotIsSlow(t *testing.T) {
 				t.Errorf("thinking for %v gives %d writes, %v; want %d", thinking, writes, err, want)
 			}
 		})
+	}
+}
+
+// MaxLine binds what a bot writes. The arena's turn_end can be longer: in hog
+// with a final round, a player who never holds rolls thousands of times.
+func TestServeReadsALongTurn(t *testing.T) {
+	turn := protocol.Event{Type: protocol.TurnEnd, Dice: slices.Repeat([][]int{{2, 3, 4, 5, 6}}, 20_000), Outcome: pig.PiggedOut, Scores: []int{0, 0, 0}}
+	var got listener
+	err := protocol.Serve(strings.NewReader(hello+string(protocol.AppendEvent(nil, &turn))+decide), io.Discard, got.bot())
+	if err != nil || len(got.events) != 1 || len(got.events[0].Dice) != len(turn.Dice) || len(got.requests) != 1 {
+		t.Errorf("got %d events, %d requests and %v", len(got.events), len(got.requests), err)
 	}
 }
