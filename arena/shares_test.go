@@ -121,7 +121,7 @@ func TestMirroringAndAdjustingMultiplyAGamesWorth(t *testing.T) {
 		for scoring, known := range map[results.Scoring]float64{results.Wins: c.mirrored, results.Adjusted: c.adjusted} {
 			tournament.Settings.Scoring = scoring
 			score, margin := shareOf(leaderboardOf(t, tournament), c.a)
-			worth := score * (1 - score) / float64(games) / math.Pow(margin/1.96, 2)
+			worth := score * (1 - score) / float64(games) * 1.96 * 1.96 / (margin * margin)
 			t.Logf("%s against %s, by %s: %.1f games", c.a, c.b, scoring, worth)
 			checkNear(t, fmt.Sprint(c, " by ", scoring, ", relative to the known worth,"), worth/known, 1, 0.2)
 		}

@@ -112,7 +112,7 @@ func TestPrintable(t *testing.T) {
 
 func TestNoFormulaReachesCSV(t *testing.T) {
 	for name, want := range map[string]string{
-		"=1+1": "'=1+1", "+1": "'+1", "-1": "'-1", "@SUM(A1)": "'@SUM(A1)", " =1": "' =1", "\t=1": `\t=1`,
+		"=1+1": "'=1+1", "+1": "'+1", "-1": "'-1", "@SUM(A1)": "'@SUM(A1)", "\u00a0=1": "'\u00a0=1", "\t=1": `\t=1`,
 		"a;=1": "a;'=1", `a,"b"`: `a,"b"`, "keep-pace": "keep-pace",
 	} {
 		rows, err := csv.NewReader(strings.NewReader(write(t, boardWith(t, name), results.CSV))).ReadAll()
