@@ -74,12 +74,13 @@ func TestHiddenSeedIsPrintedNowhere(t *testing.T) {
 		run + "--hide-seed --no-record --seed=" + seed,
 		run + "--hide-seed --no-record --seed-file seed.txt",
 		run + "--hide-seed --no-record --config class.toml",
-		run + "hold:5 --no-record --reuse t.db", // which inherits the hiding
-		"verify t.db --hide-seed --rerun",
+		// Whatever reads the record inherits the hiding.
+		run + "hold:5 --no-record --reuse t.db",
+		"verify t.db --rerun",
 		"resume t.db",
 	}
 	for _, format := range leaderboardFormats {
-		commands = append(commands, "show t.db --hide-seed --format "+string(format))
+		commands = append(commands, "show t.db --format "+string(format))
 	}
 	for _, command := range commands {
 		got := w.pigarena(strings.Fields(command)...).endsWith(t, 0)
@@ -90,5 +91,8 @@ func TestHiddenSeedIsPrintedNowhere(t *testing.T) {
 		if !strings.HasSuffix(command, "csv") && !strings.Contains(got.stdout, results.Commitment(seed)) {
 			t.Errorf("%s lacks the commitment:\n%s", command, got.stdout)
 		}
+	}
+	if board, _ := w.leaderboard("show", "t.db", "--hide-seed=false"); board.Seed != seed {
+		t.Errorf("asked to reveal it, show gives the seed %q", board.Seed)
 	}
 }

@@ -92,7 +92,7 @@ func TestEveryCommandExplainsAnUnusableRecord(t *testing.T) {
 		"foreign":   {"", `CREATE TABLE notes (text)`, `t\.db is not a Pig Arena record`, 2},
 		"newer":     {record, `PRAGMA user_version = 1000`, `t\.db is written by a newer Pig Arena, in format 1000.*upgrade`, 2},
 		"truncated": {record[:len(record)-5000], "", `t\.db is damaged or edited: it is cut short`, 1},
-		"edited":    {record, `UPDATE rounds SET mean = '[0,1]'`, `damaged or edited|NOT VERIFIED`, 1},
+		"edited":    {record, `UPDATE rounds SET scatter = '[0,0,0,0]'`, `damaged or edited|NOT VERIFIED`, 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -213,6 +213,20 @@ func TestRecordedFaultsReplayAsRecorded(t *testing.T) {
 			}
 			w.pigarena("verify", "t.db", "--rerun").endsWith(t, 1, `pup \(with 8 against \[\d+\] and a turn total of 3\) .*, but now it chooses to roll`)
 		})
+	}
+}
+
+// The legs of a deal are neighbours in the list, but are lost to different faults.
+func TestListOfForfeitsGivesEachGameItsOwnCause(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t)
+	writeSampleRecord(t, w.path("t.db"))
+	const want = `  game 31: it exited with status 1; its last output was "IndexError"
+  game 32: it had forfeited the rest of the batch, after it gave no reply in 1s
+  game 33: it had forfeited the rest of the batch, after it exited with status 1
+`
+	if got := w.pigarena("replay", "t.db", "--forfeits", "shaky"); !strings.Contains(got.stdout, want) {
+		t.Errorf("want the lines\n%sin\n%s", want, got.stdout)
 	}
 }
 

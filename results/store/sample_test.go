@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"fmt"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -101,6 +102,14 @@ func edit(path, statements string) error {
 	}
 	_, err = db.Exec(statements)
 	return cmp.Or(err, db.Close())
+}
+
+// editUnchecked also stores values of the wrong type, by hiding for a moment that the tables are strict.
+func editUnchecked(path, statements string) error {
+	const rewrite = `PRAGMA writable_schema = 1; UPDATE sqlite_schema SET sql = replace(sql, '%s', '%s'); PRAGMA writable_schema = RESET;`
+	const strict, lax = "STRICT", "/* lax */"
+	hide := fmt.Sprintf(rewrite, strict, lax)
+	return edit(path, hide+statements+";"+fmt.Sprintf(rewrite, lax, strict))
 }
 
 // verify takes the steps of "pigarena verify".

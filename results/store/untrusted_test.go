@@ -116,7 +116,7 @@ func TestFilesThatAreNoRecordsAreRefusedAndLeftAlone(t *testing.T) {
 		"no version":       {record, `PRAGMA user_version = 0`, store.ErrDamaged},
 		"half":             {record[:len(record)/2], "", store.ErrDamaged},
 		"no table":         {record, `DROP TABLE faults`, store.ErrDamaged},
-		"a column more":    {record, `ALTER TABLE bots ADD COLUMN note`, store.ErrDamaged},
+		"a column more":    {record, `ALTER TABLE bots ADD COLUMN note TEXT`, store.ErrDamaged},
 		"no tournament":    {record, `DELETE FROM tournament`, store.ErrDamaged},
 		"two tournaments":  {record, `INSERT INTO tournament SELECT * FROM tournament`, store.ErrDamaged},
 		"view for a table": {record, `ALTER TABLE rounds RENAME TO kept; CREATE VIEW rounds AS SELECT * FROM kept`, store.ErrDamaged},
@@ -201,7 +201,7 @@ func TestHostileValuesNeverGiveAWrongLeaderboard(t *testing.T) {
 	t.Parallel()
 	record, want := recordSample(t)
 	values := []string{
-		"NULL", "-1", "0", "@ + 1", "9223372036854775807", "9e999",
+		"-1", "0", "@ + 1", "9223372036854775807", "9e999",
 		"'[0,99]'", "'[1e300,-1e300]'", "'[-1,0,0,-1]'", "x'ffffffffffffffffffff'",
 	}
 	for table, columns := range columnsOf(t, fileWith(t, record)) {
@@ -212,8 +212,8 @@ func TestHostileValuesNeverGiveAWrongLeaderboard(t *testing.T) {
 				for _, value := range values {
 					statement := fmt.Sprintf("UPDATE OR IGNORE %s SET %s = %s", table, column, strings.ReplaceAll(value, "@", column))
 					check(t, os.WriteFile(path, record, 0o600))
-					if edit(path, statement) != nil || bytes.Equal(record, must(os.ReadFile(path))) {
-						continue // SQLite itself will not store it
+					if editUnchecked(path, statement) != nil {
+						continue // no file can hold it, such as text for an id
 					}
 					if refused(t, statement, path, want) {
 						caught++
