@@ -170,7 +170,7 @@ func TestPassingTheMoveAverageForfeitsTheRestOfTheBatch(t *testing.T) {
 	t.Parallel()
 	board, stderr := newWorkspace(t).trounce("-mode sequential -act dawdle -in 3", "--move-timeout", "1500ms", "--move-average", "1ms", "--workers", "2")
 	wantTally(t, board, 2*2, 2)
-	wantPhrases(t, stderr, "tested forfeits a game: it is too slow", "move average of 1ms", "--move-average")
+	wantPhrases(t, stderr, "tested forfeits the rest of a batch: it is too slow", "move average of 1ms", "--move-average")
 }
 
 func TestBotsThatCannotPlayAreExcluded(t *testing.T) {
