@@ -1,0 +1,181 @@
+package main
+
+// Limits on memory, threads, open files, scratch space and CPU time.
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/pigarena/pigarena/results"
+)
+
+const (
+	memoryLimit  = "broke the memory limit of 64 MiB"
+	threadLimit  = "broke the limit of 64 threads"
+	fileLimit    = "broke the limit of 128 open files"
+	scratchLimit = "broke the scratch space limit of 64 MiB in 1000 files"
+)
+
+// costlySettings leave out a second control.
+var costlySettings = slices.DeleteFunc(slices.Clone(everySetting), func(s setting) bool { return s == setting{asRoot, results.SandboxOff} })
+
+func TestABotThatStartsPastALimitIsExcluded(t *testing.T) {
+	t.Parallel()
+	gluttons := map[string]string{
+		"memory": memoryLimit, "memory_freed": memoryLimit, "threads": threadLimit,
+		"open_files": fileLimit, "open_files_past_the_kernels_limit": fileLimit,
+		"scratch_bytes": scratchLimit, "scratch_deleted": scratchLimit, "scratch_files": scratchLimit,
+	}
+	inSettings(t, costlySettings, func(t *testing.T, s site) {
+		s.need("python3")
+		s.write("class/modest.py", s.testSource("glutton.py"))
+		for name := range gluttons {
+			s.write("class/"+name+".py", s.testSource("glutton.py"))
+		}
+		board, stderr := s.play("--field", "class", "hold:9", "--memory", "64MiB", "--tables", "9")
+		if !s.confined() {
+			wantNoFaults(t, board, stderr, len(gluttons)+2)
+			return
+		}
+		wantNoFaults(t, board, stderr, 2)
+		for name, limit := range gluttons {
+			wantPhrases(t, exclusionOf(t, board, name), limit)
+		}
+	})
+}
+
+func TestPassingALimitInPlayIsAFaultThatNamesIt(t *testing.T) {
+	t.Parallel()
+	for name, limit := range map[string]string{"late_memory": memoryLimit, "late_open_files": fileLimit} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			inSettings(t, fewSettings, func(t *testing.T, s site) {
+				s.need("python3")
+				s.write(name+".py", s.testSource("glutton.py"))
+				board, stderr := s.play(name+".py", "rolls:1", "--games", "4", "--memory", "64MiB", "--out", "final.db")
+				if !s.confined() {
+					wantNoFaults(t, board, stderr, 2)
+					return
+				}
+				wantPhrases(t, stderr, limit)
+				// The second game of each leg.
+				named := s.askRecord("final.db", fmt.Sprintf(`SELECT count(*) FROM faults WHERE kind = 'limit' AND message = '%s'`, limit))
+				if faults := standingOf(t, board, name).Faults; named != 2 || faults != 2 {
+					t.Errorf("%d faults, of which %d name the limit, want 2 and 2", faults, named)
+				}
+			})
+		})
+	}
+}
+
+func TestSharedAnonymousMemoryIsRefused(t *testing.T) {
+	t.Parallel()
+	inSettings(t, fewSettings, func(_ *testing.T, s site) {
+		s.need("python3")
+		s.writePython("sharer.py", s.testSource("attempts.py")+`
+import mmap
+attempt("map it", lambda: mmap.mmap(-1, 4096))
+attempt("map /dev/zero", lambda: mmap.mmap(os.open("/dev/zero", os.O_RDWR), 4096))
+attempt("make a file in memory", lambda: os.memfd_create("hoard"))`)
+		s.play("sharer.py", "hold:9")
+		s.wantStopped(s.verdicts("sharer", 3))
+	})
+}
+
+// pinToOneCore binds the test's thread, and so what it starts, to a single core.
+func (s site) pinToOneCore() {
+	s.t.Helper()
+	runtime.LockOSThread() // never unlocked, so the pinned thread ends with the test
+	var allowed, pinned unix.CPUSet
+	s.check(unix.SchedGetaffinity(0, &allowed))
+	for cpu := len(allowed)*64 - 1; pinned.Count() == 0; cpu-- {
+		if allowed.IsSet(cpu) {
+			pinned.Set(cpu)
+		}
+	}
+	s.check(unix.SchedSetaffinity(0, &pinned))
+}
+
+// thinker uses 60 ms of CPU time on its first move after an opponent has scored.
+const thinker = `
+import json, sys, time
+thought = False
+for line in sys.stdin:
+    message = json.loads(line)
+    if message["type"] == "hello":
+        print('{"type":"ready"}', flush=True)
+    elif message["type"] == "decide":
+        if message["opponents"][0] > 0 and not thought:
+            thought, until = True, time.process_time() + 0.06
+            while time.process_time() < until:
+                pass
+        print(json.dumps({"id": message["id"], "action": "hold"}), flush=True)
+`
+
+func TestABurnerCannotMakeItsOpponentTimeOut(t *testing.T) {
+	t.Parallel()
+	inSettings(t, fewSettings, func(t *testing.T, s site) {
+		s.need("python3", "cc")
+		s.write("burner.c", s.testSource("burner.c"))
+		s.write("thinker.py", thinker)
+		s.pinToOneCore()
+		board, stderr := s.play("burner.c", "thinker.py", "--move-timeout", "300ms", "--workers", "1")
+		if got := standingOf(t, board, "thinker"); got.Faults != 0 || got.Games != 2 {
+			t.Errorf("the burner's opponent: %+v\n%s", got, stderr)
+		}
+	})
+}
+
+// staller never answers in its second game, and so passes its trial.
+const staller = `
+import json, sys, time
+games = set()
+for line in sys.stdin:
+    message = json.loads(line)
+    if message["type"] == "hello":
+        print('{"type":"ready"}', flush=True)
+    elif message["type"] == "decide":
+        games.add(message["game"])
+        if len(games) == 2:
+            print("stalling", file=sys.stderr, flush=True)
+            time.sleep(240)
+        print(json.dumps({"id": message["id"], "action": "hold"}), flush=True)
+`
+
+// stateAndCPU returns a process's state letter, and its CPU time in hundredths of a second.
+func stateAndCPU(pid string) (state string, cpu int) {
+	stat, _ := os.ReadFile("/proc/" + pid + "/stat") // empty once it has ended
+	if fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:])); len(fields) > 11 {
+		_, _ = fmt.Sscan(fields[11], &cpu)
+		state = fields[0]
+	}
+	return state, cpu
+}
+
+func TestABotThatWorksWhileNothingIsAskedIsPaused(t *testing.T) {
+	t.Parallel()
+	inSettings(t, fewSettings, func(t *testing.T, s site) {
+		s.need("python3", "cc")
+		s.write("burner.c", s.testSource("burner.c"))
+		s.write("staller.py", staller)
+		arena := s.arena(shortRun("burner.c", "staller.py", "--games", "4", "--workers", "1")...)
+		s.check(arena.Start())
+		defer func() { _, _ = arena.Process.Signal(os.Interrupt), arena.Wait() }()
+		var pids []string
+		waitUntil(t, "the burner's opponent stalls", func() bool {
+			pids = strings.Fields(s.log("burner"))
+			return s.log("staller") != "" && len(pids) == 2 // its trial, and this batch
+		})
+		_, before := stateAndCPU(pids[1])
+		waitUntil(t, "the burner is paused if confined, and burns on if not", func() bool {
+			state, cpu := stateAndCPU(pids[1])
+			return s.confined() && state == "T" || !s.confined() && cpu > before+30
+		})
+	})
+}
