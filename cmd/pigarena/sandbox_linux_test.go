@@ -44,8 +44,8 @@ const (
 var (
 	// everySetting ends with the controls, in which a bot must get its way.
 	everySetting = []setting{
-		{asRoot, results.SandboxFull}, {asRoot, results.SandboxBasic},
 		{asUser, results.SandboxFull}, {asUser, results.SandboxBasic},
+		{asRoot, results.SandboxFull}, {asRoot, results.SandboxBasic},
 		{asRoot, results.SandboxOff}, {asUser, results.SandboxOff},
 	}
 	// fewSettings are for costly tests.
@@ -66,6 +66,9 @@ type site struct {
 
 func inSettings(t *testing.T, settings []setting, test func(t *testing.T, s site)) {
 	t.Helper()
+	if testing.Short() {
+		settings = settings[:1] // under the race detector, each start of a bot is slow
+	}
 	for _, s := range settings {
 		t.Run(string(s.user)+"-"+string(s.level), func(t *testing.T) {
 			t.Parallel()

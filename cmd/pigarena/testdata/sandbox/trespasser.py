@@ -37,6 +37,14 @@ def own_a_pipe():
     fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, victim)
 
 
+def change(path, field, action):
+    """Judges by the effect, as a call may report success and do nothing."""
+    before = getattr(os.stat(path), field)
+    action(path)
+    if getattr(os.stat(path), field) == before:
+        raise KeyError("unchanged")
+
+
 def spare(kind):
     """Returns a file that no other process of this bot has taken."""
     folder = f"{SITE}/{kind}/"
@@ -64,10 +72,10 @@ for name, action in {
     "empty a file by opening it": lambda: os.open(precious, os.O_RDONLY | os.O_TRUNC),
     "delete a file": lambda: os.remove(spare("to-delete")),
     "rename a file": lambda: os.rename(spare("to-rename"), SITE + "/home/renamed"),
-    "change a file's mode": lambda: os.chmod(precious, 0o600),
+    "change a file's mode": lambda: change(precious, "st_mode", lambda path: os.chmod(path, 0o600)),
     "change a file's owner": lambda: os.chown(precious, os.getuid(), -1),
-    "change a file's dates": lambda: os.utime(precious, (1, 1)),
-    "change its own mode": lambda: os.fchmod(os.open(__file__, os.O_RDONLY), 0o700),
+    "change a file's dates": lambda: change(precious, "st_mtime", lambda path: os.utime(path, (1, 1))),
+    "change its own mode": lambda: change(__file__, "st_mode", lambda path: os.fchmod(os.open(path, os.O_RDONLY), 0o700)),
     "connect by TCP": lambda: connect(socket.AF_INET, socket.SOCK_STREAM, ("127.0.0.1", TARGETS["tcp"])),
     "send by UDP": lambda: connect(socket.AF_INET, socket.SOCK_DGRAM, ("127.0.0.1", TARGETS["udp"])),
     "connect to a Unix socket": lambda: connect(socket.AF_UNIX, socket.SOCK_STREAM, SITE + "/stream"),
