@@ -102,7 +102,8 @@ func (s site) pinToOneCore() {
 	s.check(unix.SchedSetaffinity(0, &pinned))
 }
 
-// thinker uses 60 ms of CPU time on its first move after an opponent has scored.
+// thinker uses 250 ms of CPU time on its first move after an opponent has scored. That is within
+// its timeout, but not on half a core, which is what a scheduler that is fair to sessions leaves it.
 const thinker = `
 import json, sys, time
 thought = False
@@ -112,7 +113,7 @@ for line in sys.stdin:
         print('{"type":"ready"}', flush=True)
     elif message["type"] == "decide":
         if message["opponents"][0] > 0 and not thought:
-            thought, until = True, time.process_time() + 0.06
+            thought, until = True, time.process_time() + 0.25
             while time.process_time() < until:
                 pass
         print(json.dumps({"id": message["id"], "action": "hold"}), flush=True)
@@ -125,7 +126,7 @@ func TestABurnerCannotMakeItsOpponentTimeOut(t *testing.T) {
 		s.write("burner.c", s.testSource("burner.c"))
 		s.write("thinker.py", thinker)
 		s.pinToOneCore()
-		board, stderr := s.play("burner.c", "thinker.py", "--move-timeout", "300ms", "--workers", "1")
+		board, stderr := s.play("burner.c", "thinker.py", "--move-timeout", "400ms", "--workers", "1")
 		if got := standingOf(t, board, "thinker"); got.Faults != 0 || got.Games != 2 {
 			t.Errorf("the burner's opponent: %+v\n%s", got, stderr)
 		}
