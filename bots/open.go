@@ -206,6 +206,9 @@ func (l processLauncher) Launch(ctx context.Context, hello protocol.Hello, limit
 	return s, nil
 }
 
+// SourceLanguage lets "pigarena check" word its advice.
+func (l processLauncher) SourceLanguage() string { return l.Language }
+
 type houseLauncher struct {
 	arena.Launcher
 	name string
@@ -226,6 +229,27 @@ type unfitLauncher struct{ reason *results.Fault }
 func (l unfitLauncher) Launch(context.Context, protocol.Hello, results.Limits) (arena.Player, error) {
 	return nil, l.reason
 }
+
+// EntryPoint returns the file at which a folder's bot starts. If there is none,
+// or several, the error is a *results.Fault that says so.
+func EntryPoint(folder string) (string, error) {
+	source, err := build.Inspect(folder)
+	if err != nil {
+		return "", err
+	}
+	file, _, err := source.Entry()
+	return file, err
+}
+
+// IsSource reports whether a file's name is that of a program in a language which the arena builds.
+func IsSource(name string) bool {
+	_, known := build.LanguageOf(name)
+	return known
+}
+
+// IsClutter reports whether a file or folder of that name is no part of any bot:
+// a hidden one, or one that a system left behind.
+func IsClutter(name string) bool { return build.IsClutter(name) }
 
 // MaxWorkers returns how many batches of bot processes fit the limit on open
 // files. It is 0 if not even one does.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"unicode"
@@ -71,7 +72,11 @@ func Parse(text, dir string) (Spec, error) {
 	case text == "":
 		return spec, errors.New("a bot is empty: name a house bot, a file, a folder or a cmd: line")
 	case err != nil && !isSource && !strings.ContainsAny(text, `/\`):
-		return spec, fmt.Errorf("%q is neither a house bot nor a file: %s", text, suggestHouse(text))
+		advice := suggestHouse(text)
+		if _, err := exec.LookPath(text); err == nil && !strings.HasPrefix(advice, "did you") {
+			advice = fmt.Sprintf(`give a source file alone, or a whole command as "cmd:%s ..."`, text)
+		}
+		return spec, fmt.Errorf("%q is neither a house bot nor a file: %s", text, advice)
 	case err == nil && !info.IsDir() && !isSource && !build.IsExecutable(spec.Path):
 		return spec, fmt.Errorf("cannot run %q: a bot is %s, or a line such as \"cmd:ruby bot.rb\"", text, build.Kinds)
 	}
@@ -118,8 +123,15 @@ func suggestHouse(typed string) string {
 	return fmt.Sprintf("did you mean %s?", best)
 }
 
-// Field returns a spec for each entry of a folder, except hidden files and the
-// clutter that systems leave.
+// These files in a field are not bots.
+const (
+	// Roster says whose each bot is.
+	Roster = "roster.csv"
+	// Key says which bot each pseudonym stands for.
+	Key = "anonymous.key"
+)
+
+// Field returns a spec for each entry of a folder, except clutter, the Roster and the Key.
 func Field(dir string) ([]Spec, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
@@ -127,7 +139,7 @@ func Field(dir string) ([]Spec, error) {
 	}
 	var specs []Spec
 	for _, entry := range entries {
-		if !build.IsClutter(entry.Name()) {
+		if !build.IsClutter(entry.Name()) && !strings.EqualFold(entry.Name(), Roster) && entry.Name() != Key {
 			specs = append(specs, Spec{Path: filepath.Join(dir, entry.Name())})
 		}
 	}

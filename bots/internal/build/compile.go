@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
 	"sync"
@@ -16,12 +17,13 @@ import (
 
 	"github.com/pigarena/pigarena/bots/internal/confine"
 	"github.com/pigarena/pigarena/bots/internal/process"
+	"github.com/pigarena/pigarena/results"
 )
 
 const (
 	buildTime = 2 * time.Minute
 	// recipeVersion is part of the cache's keys. Raise it when a recipe changes.
-	recipeVersion = 1
+	recipeVersion = 2
 )
 
 var binaryName = "bot" + map[string]string{"windows": ".exe"}[runtime.GOOS]
@@ -99,25 +101,43 @@ func (c *compilation) write(file string, content []byte) error {
 	return os.WriteFile(c.path(file), content, 0o600)
 }
 
+var (
+	firstError    = regexp.MustCompile(`(?m)^.*\berror\b`)
+	missingReturn = regexp.MustCompile(`missing return|non-void function`)
+	returnRoll    = map[Language]string{C: "return ROLL;", CPP: `return "roll";`, Java: "return Action.ROLL;", Go: "return Roll"}
+)
+
+// compileError keeps the start of the output, whose end is what a fault would quote.
+func compileError(output, advice string) error {
+	return &results.Fault{Kind: results.Crash, Message: "does not compile", Output: fmt.Sprintf("%.400s", output), Advice: advice}
+}
+
 // run runs a compiler in the copy of the source.
 func (b *Builder) run(ctx context.Context, c *compilation, settings []string, args ...string) error {
 	var output head
 	err := process.Run(ctx, b.compilerCommand(c, args, settings), buildTime, &output, &output)
 	text := strings.TrimSpace(strings.ToValidUTF8(string(output.first), "\uFFFD"))
+	if line := firstError.FindStringIndex(text); line != nil {
+		text = text[line[0]:] // past any warnings
+	}
 	failure, failed := errors.AsType[*process.Failure](err)
 	if failed && b.Sandbox.confines() {
 		if breach := cmp.Or(failure.Breach, confine.BuildLimits.Diagnose(text)); breach != nil {
 			return unfit("simplify the program", "does not compile: its build %s", breach.Message)
 		}
 		if strings.Contains(strings.ToLower(text), "permission denied") {
-			return unfit("in the sandbox a build can read only the bot's own file or folder", "does not compile: %.600q", text)
+			return compileError(text, "in the sandbox a build can read only the bot's own file or folder")
 		}
 	}
 	switch {
 	case errors.Is(err, process.ErrTimeout):
 		return unfit("simplify the program", "did not build within the limit of %v", buildTime)
 	case isProgramError(err):
-		return unfit("mend the first error, and try again", "does not compile: %.600q", cmp.Or(text, err.Error()))
+		advice := "mend the first error, and try again"
+		if missingReturn.MatchString(text) {
+			advice = "a function returns nothing on some path: end it with a return, such as " + returnRoll[c.language]
+		}
+		return compileError(cmp.Or(text, err.Error()), advice)
 	}
 	return err
 }
@@ -129,7 +149,7 @@ type head struct {
 }
 
 func (h *head) Write(p []byte) (int, error) {
-	const size = 4096
+	const size = 64 << 10
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.first = append(h.first, p[:min(len(p), size-len(h.first))]...)

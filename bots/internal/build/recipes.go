@@ -28,7 +28,7 @@ var includedSource = regexp.MustCompile(`#\s*include\s*"([^"]+)"`)
 
 func compileC(ctx context.Context, b *Builder, c *compilation) error {
 	// Contraction would make a bot's arithmetic differ between processors.
-	args := []string{c.tools.path, "-O2", "-ffp-contract=off", "-w", "-I.", "-o", filepath.Join(c.out, binaryName)}
+	args := []string{c.tools.path, "-O2", "-ffp-contract=off", "-I.", "-o", filepath.Join(c.out, binaryName)}
 	units := c.units(C)
 	if c.language == CPP {
 		args, units = append(args, "-std=gnu++20"), c.units(C, CPP)

@@ -21,16 +21,20 @@ type symptoms struct {
 }
 
 // idioms are how a language says the things that advice recommends.
-type idioms struct{ flush, encode string }
+type idioms struct{ flush, encode, loop, give, prompt string }
 
 var languageIdioms = map[string]idioms{
-	"python":     {"print(..., flush=True)", "print(json.dumps(reply), flush=True)"},
-	"javascript": {"console.log(...)", "console.log(JSON.stringify(reply))"},
-	"java":       {"System.out.flush()", `System.out.println("{\"id\":" + id + ",\"action\":\"roll\"}")`},
-	"c":          {"fflush(stdout)", `printf("{\"id\":%d,\"action\":\"roll\"}\n", id)`},
-	"c++":        {"std::endl or fflush(stdout)", `std::cout << "{\"id\":" << id << ",\"action\":\"roll\"}" << std::endl`},
-	"go":         {"Flush on the bufio.Writer", "json.NewEncoder(os.Stdout).Encode(reply)"},
-	"":           {"print(..., flush=True) in Python, fflush(stdout) in C", `{"id":7,"action":"roll"}`},
+	"python":     {"print(..., flush=True)", "print(json.dumps(reply), flush=True)", "for line in sys.stdin:", "return ROLL", `input("...")`},
+	"javascript": {"console.log(...)", "console.log(JSON.stringify(reply))", `readline.createInterface({input: process.stdin}).on("line", ...)`, "return ROLL;", `question("...")`},
+	"java":       {"System.out.flush()", `System.out.println("{\"id\":" + id + ",\"action\":\"roll\"}")`, "while ((line = input.readLine()) != null)", "return Action.ROLL;", `System.out.print("...") before a Scanner`},
+	"c":          {"fflush(stdout)", `printf("{\"id\":%d,\"action\":\"roll\"}\n", id)`, "while (fgets(line, sizeof line, stdin))", "return ROLL;", `printf("...") before scanf`},
+	"c++":        {"std::endl or fflush(stdout)", `std::cout << "{\"id\":" << id << ",\"action\":\"roll\"}" << std::endl`, "while (std::getline(std::cin, line))", `return "roll";`, `std::cout << "..." before std::cin`},
+	"go":         {"Flush on the bufio.Writer", "json.NewEncoder(os.Stdout).Encode(reply)", "for scanner.Scan()", "return Roll", `fmt.Print("...") before fmt.Scan`},
+	"":           {"print(..., flush=True) in Python, fflush(stdout) in C", `{"id":7,"action":"roll"}`, "for line in sys.stdin:", `return "roll"`, `input("...")`},
+}
+
+func actionAdvice(language string) string {
+	return `make sure that every path through the strategy gives "roll" or "hold"; a function that returns nothing needs a last line such as: ` + languageIdioms[language].give
 }
 
 var (
@@ -47,16 +51,18 @@ func advise(fault *results.Fault, s symptoms) string {
 		return ""
 	case strings.Contains(s.logged, "ModuleNotFoundError") || strings.Contains(s.logged, "Cannot find module"):
 		return "use the standard library alone, and enter a bot of several files as a folder"
+	case strings.Contains(s.logged, "EOFError") || strings.Contains(s.logged, "java.util.Scanner"):
+		return "nobody is there to type, and the strategy is given all that it needs: remove any prompt, as in " + say.prompt
 	case replyInside.MatchString(s.unfinished):
 		return "end each reply with a newline"
 	case almostJSON.MatchString(s.chatter):
 		return "that line is not valid JSON, which needs double quotes and one line: write " + say.encode
 	case replyInside.MatchString(s.chatter):
-		return `a reply must be alone on its line: remove any prompt, as in input("..."), and end other prints with a newline`
+		return "a reply must be alone on its line: remove any prompt, as in " + say.prompt + ", and end other prints with a newline"
 	case bareAction.MatchString(s.chatter):
 		return "a reply must be a JSON object, not a bare word: write " + say.encode
 	case fault.Kind == results.Crash:
-		return "run the bot by hand and type the protocol's lines to see the whole error"
+		return `mend the error that its output names; "pigarena check" shows more of it`
 	case replyInside.MatchString(s.logged):
 		return "replies go to standard output, not standard error; flush after each, with " + say.flush
 	case !s.ready:

@@ -21,14 +21,15 @@ func (s *Session) noteChatter(line []byte) {
 	}
 	s.chatter = append(append(s.chatter[:0], line...), '\n')
 	_, _ = s.output.Write(s.chatter)
-	if !s.chattered && s.program.OnChatter != nil {
-		s.program.OnChatter(string(line))
+	if s.firstChatter == "" {
+		if s.firstChatter = string(line); s.program.OnChatter != nil {
+			s.program.OnChatter(s.firstChatter)
+		}
 	}
-	s.chattered = true
 }
 
 // runtimeFrames are the lines of a stack trace that would push the error itself out of a quotation.
-var runtimeFrames = regexp.MustCompile(`\n\s*(at .*(node:internal|java\.base/).*|Node\.js v[\d.]+)`)
+var runtimeFrames = regexp.MustCompile(`\n\s*(at .*(node:internal|node:events|java\.base/(jdk|sun)).*|Node\.js v[\d.]+)`)
 
 // fail ends the process, and completes a fault with its last output and advice.
 func (s *Session) fail(err error) error {
@@ -88,7 +89,7 @@ func (s *Session) ended() error {
 	exit, clean := s.process.Exit()
 	fault := &results.Fault{Kind: results.Crash, Message: exit + " " + when}
 	if clean && len(s.chatter) == 0 {
-		fault.Advice = "keep reading and answering lines in a loop until the input ends"
+		fault.Advice = "keep reading and answering lines in a loop until the input ends, as in: " + languageIdioms[s.program.Language].loop
 	}
 	return fault
 }

@@ -48,15 +48,17 @@ type Session struct {
 	lines   protocol.Lines
 	// failure ends the session.
 	failure error
+	// extraFields, if set, replaces the end of each request.
+	extraFields string
 	// deaf is set once the bot's input is closed.
 	deaf bool
 
 	output    tail
 	lastReply []byte
 	// chatter is the last line of it since a reply, and chatterSize their total size.
-	chatter     []byte
-	chatterSize int
-	chattered   bool
+	chatter      []byte
+	chatterSize  int
+	firstChatter string
 }
 
 // Start runs the program and waits for its ready.
@@ -108,6 +110,9 @@ func (s *Session) Decide(requests []protocol.Request, actions []pig.Action) erro
 	for i := range requests {
 		s.lastID++
 		s.unsent = protocol.AppendRequest(s.unsent, s.lastID, &requests[i])
+		if s.extraFields != "" {
+			s.unsent = append(s.unsent[:len(s.unsent)-len("}\n")], s.extraFields...)
+		}
 	}
 	s.process.Wake()
 	defer s.process.Rest()
@@ -121,7 +126,7 @@ func (s *Session) Decide(requests []protocol.Request, actions []pig.Action) erro
 			s.chatterSize += len(line) // harmless, unless endless
 			continue
 		case err != nil:
-			return s.fail(badReply(line, "gave a bad reply: "+err.Error(), `make sure that every path through the strategy gives "roll" or "hold"`))
+			return s.fail(badReply(line, "gave a bad reply: "+err.Error(), actionAdvice(s.program.Language)))
 		case reply.ID != firstID+i:
 			return s.fail(wrongID(line, reply.ID, firstID+i))
 		}

@@ -18,6 +18,15 @@ import (
 // Read returns a file of at most limit bytes as UTF-8, without a byte-order
 // mark and with plain newlines. It reads UTF-8, UTF-16 and Windows-1252.
 func Read(path string, limit int) (string, error) {
+	text, err := ReadVerbatim(path, limit)
+	return strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(strings.TrimLeft(text, ByteOrderMark)), err
+}
+
+// ByteOrderMark starts many files that were saved on Windows.
+const ByteOrderMark = "\uFEFF"
+
+// ReadVerbatim is Read, but keeps the line ends and any byte-order mark.
+func ReadVerbatim(path string, limit int) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return "", err
@@ -29,20 +38,23 @@ func Read(path string, limit int) (string, error) {
 	if len(raw) > limit {
 		return "", fmt.Errorf("%s is larger than the limit of %d bytes: is it the right file?", path, limit)
 	}
+	if bytes.HasPrefix(raw, []byte("PK\x03\x04")) {
+		return "", fmt.Errorf("%s is a zip or a workbook, not a text file: save it as text, or a sheet as CSV", path)
+	}
 	decoded, err := guessEncoding(raw).NewDecoder().Bytes(raw)
 	if err != nil || bytes.IndexByte(decoded, 0) >= 0 {
 		return "", fmt.Errorf("%s is not a text file: save it as UTF-8 text", path)
 	}
-	return strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(strings.TrimLeft(string(decoded), "\uFEFF")), nil
+	return string(decoded), nil
 }
 
 func guessEncoding(raw []byte) encoding.Encoding {
 	wide := len(raw) >= 2 && len(raw)%2 == 0
 	switch {
 	case bytes.HasPrefix(raw, []byte{0xFF, 0xFE}), wide && raw[0] != 0 && raw[1] == 0:
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
+		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
 	case bytes.HasPrefix(raw, []byte{0xFE, 0xFF}), wide && raw[0] == 0 && raw[1] != 0:
-		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
+		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
 	case utf8.Valid(raw):
 		return unicode.UTF8
 	default:

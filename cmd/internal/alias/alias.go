@@ -1,0 +1,95 @@
+// Package alias enters bots under pseudonyms, so that a record can be published
+// and names nobody. The key, which the organiser keeps, makes and resolves them.
+package alias
+
+import (
+	"cmp"
+	"crypto/hmac"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/pigarena/pigarena/cmd/internal/textfile"
+	"github.com/pigarena/pigarena/results"
+)
+
+// Hidden stands in a record for a bot's spec, or for a path.
+const Hidden = "(anonymous)"
+
+// A Key is the secret, and the bot that each pseudonym last stood for.
+type Key struct {
+	Secret string         `json:"secret"`
+	Bots   map[string]Bot `json:"bots"`
+}
+
+// A Bot is what a record does not say of a bot.
+type Bot struct {
+	Name string `json:"name"`
+	Spec string `json:"spec"`
+	Dir  string `json:"dir,omitempty"`
+}
+
+// New returns a key with a fresh secret.
+func New() *Key { return &Key{Secret: rand.Text(), Bots: map[string]Bot{}} }
+
+// Load fails with fs.ErrNotExist if there is no such file.
+func Load(path string) (*Key, error) {
+	text, err := textfile.Read(path, 64<<20)
+	if err != nil {
+		return nil, err
+	}
+	key := &Key{}
+	if err := json.Unmarshal([]byte(text), key); err != nil || len(key.Secret) < 16 || key.Bots == nil {
+		return nil, fmt.Errorf(`%s is not a key that "pigarena run --anonymous" wrote`, path)
+	}
+	return key, nil
+}
+
+// Save replaces the file at once, so that a failure cannot lose the secret.
+func (k *Key) Save(path string) error {
+	draft, err := os.CreateTemp(filepath.Dir(path), ".key-*")
+	if err != nil {
+		return fmt.Errorf("cannot save the key: %w", err)
+	}
+	if err = cmp.Or(results.WriteJSON(draft, k), draft.Sync(), draft.Close()); err == nil {
+		err = os.Rename(draft.Name(), path)
+	}
+	if removed := os.Remove(draft.Name()); err != nil || !errors.Is(removed, fs.ErrNotExist) {
+		return fmt.Errorf("cannot save the key: %w", cmp.Or(err, removed))
+	}
+	return nil
+}
+
+func (k *Key) sign(purpose, text string) []byte {
+	mac := hmac.New(sha256.New, []byte(k.Secret))
+	mac.Write([]byte(purpose + "\x00" + text))
+	return mac.Sum(nil)
+}
+
+var (
+	colours = strings.Fields("amber azure beige black blue bronze coral cream cyan golden green grey indigo ivory jade lemon lilac lime mauve mint navy ochre olive peach pink plum red ruby rust silver teal white")
+	animals = strings.Fields("badger bison camel crane dingo eagle ferret gecko heron ibis jackal koala lemur llama lynx marmot moose newt otter owl panda puffin quail raven seal stork tapir toad walrus wren yak zebra")
+)
+
+// Pseudonym depends on the secret and the name alone, so a late entry changes nobody's dice.
+func (k *Key) Pseudonym(name string) string {
+	sum := k.sign("name", name)
+	return fmt.Sprintf("%s-%s-%x", colours[int(sum[0])%len(colours)], animals[int(sum[1])%len(animals)], sum[2:5])
+}
+
+// Hide notes a bot's source in the key, and returns what the record may say of
+// it. Even the content's hash is disguised: whoever has a classmate's file could look it up.
+func (k *Key) Hide(name string, source results.Source) results.Source {
+	k.Bots[k.Pseudonym(name)] = Bot{name, source.Spec, source.Dir}
+	hidden := results.Source{Spec: Hidden, Sandbox: source.Sandbox}
+	if source.Hash != "" {
+		hidden.Hash = fmt.Sprintf("%x", k.sign("content", name+"\x00"+source.Hash))
+	}
+	return hidden
+}

@@ -1,0 +1,214 @@
+// Package checkup tries one bot as a contest would, step by step, and explains what is wrong with it.
+package checkup
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/pigarena/pigarena/arena"
+	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/cmd/internal/rubric"
+	"github.com/pigarena/pigarena/cmd/internal/spar"
+	"github.com/pigarena/pigarena/protocol"
+	"github.com/pigarena/pigarena/results"
+)
+
+// A process is the Player of a bot that runs as one.
+type process interface {
+	arena.Player
+	// Surprise sends a message of an unknown type, and adds unknown fields to later requests.
+	Surprise()
+	// Chatter returns the first line that was no reply, or "".
+	Chatter() string
+	// Finish closes the bot's input, and says what was wrong with its exit, or "".
+	Finish() string
+}
+
+// A checkup is one bot being tried.
+type checkup struct {
+	arena.Tournament
+	rubric   rubric.Rubric
+	launcher arena.Launcher
+	language string
+	report   Report
+	entry    results.Entry
+	// answers are to openingPositions.
+	answers     []pig.Action
+	fingerprint string
+}
+
+// Check tries the tournament's one entrant under its settings. An error is never the bot's doing.
+func Check(ctx context.Context, t arena.Tournament, marking rubric.Rubric) (*Report, error) {
+	bot := t.Entrants[0]
+	c := &checkup{Tournament: t, rubric: marking, launcher: bot.Launcher}
+	c.report = Report{Bot: bot.Name, Rules: t.Settings.Rules, Sandbox: bot.Source.Sandbox, CanPlay: true}
+	if source, ok := bot.Launcher.(interface{ SourceLanguage() string }); ok {
+		c.language = source.SourceLanguage()
+	}
+	for _, step := range []struct {
+		name string
+		// A fault in a vital step means that the bot cannot play.
+		vital bool
+		try   func(context.Context) (Step, error)
+	}{
+		{"build", true, c.build},
+		{"start-up", true, c.startUp},
+		{"replies", true, c.replies},
+		{"unknown fields and messages", false, c.surprises},
+		{"edge positions", false, c.edges},
+		{"mode's promise", false, c.promise},
+		{"same seed, same play", false, c.repeats},
+		{"speed", false, c.speed},
+		{"clean exit", false, c.exit},
+		{"strategy", false, c.strategy},
+		{"games", false, c.games},
+	} {
+		result := Step{Status: Skipped}
+		if c.report.CanPlay {
+			var err error
+			result, err = step.try(ctx)
+			if fault, ok := errors.AsType[*results.Fault](err); ok && ctx.Err() == nil {
+				result = Step{Status: Warning, Detail: "the bot " + fault.Message + result.Detail, Output: fault.Output, Fix: fault.Advice}
+				if step.vital {
+					result.Status = Failed
+				}
+			} else if err != nil {
+				return nil, cmp.Or(context.Cause(ctx), err)
+			}
+		}
+		result.Name = step.name
+		c.report.Steps, c.report.CanPlay = append(c.report.Steps, result), c.report.CanPlay && result.Status != Failed
+	}
+	return &c.report, nil
+}
+
+func passed(format string, args ...any) Step {
+	return Step{Status: Passed, Detail: fmt.Sprintf(format, args...)}
+}
+
+func (c *checkup) launch(ctx context.Context, seed int) (arena.Player, error) {
+	return c.launcher.Launch(ctx, protocol.Hello{Rules: c.Settings.Rules, Seed: seed}, c.Settings.Limits)
+}
+
+func (c *checkup) build(ctx context.Context) (Step, error) {
+	if c.Entrants[0].Source.Hash == "" { // it could not be built, and launching it only says why
+		_, err := c.launch(ctx, 0)
+		return Step{}, err
+	}
+	detail := cmp.Or(c.language, "ready to run")
+	if c.report.Sandbox != "" {
+		detail += fmt.Sprintf(", sandbox: %s", c.report.Sandbox)
+	}
+	return passed("%s", detail), nil
+}
+
+func (c *checkup) startUp(ctx context.Context) (Step, error) {
+	player, err := c.launch(ctx, 1)
+	if err != nil {
+		return Step{}, err
+	}
+	defer player.Close()
+	c.report.Mode = player.Mode()
+	return passed("says ready, as %s", player.Mode()), nil
+}
+
+// replies has the arena admit the bot, so that the verdict is the contest's own.
+func (c *checkup) replies(ctx context.Context) (Step, error) {
+	witness := &witness{Launcher: c.launcher}
+	t, err := spar.Table(c.Settings, arena.Entrant{Name: "it", Launcher: witness}, "easy")
+	if err != nil {
+		return Step{}, err
+	}
+	t.Progress = c.Progress
+	entries, err := t.Admit(ctx)
+	if errors.Is(err, arena.ErrTooFewBots) && witness.fault != nil {
+		return Step{}, witness.fault
+	} else if err != nil {
+		return Step{}, err
+	}
+	c.entry = entries[slices.IndexFunc(entries, func(e results.Entry) bool { return e.Name == "it" })]
+	switch {
+	case witness.fault != nil:
+		f := witness.fault
+		return Step{Status: Warning, Detail: "the bot would be admitted, but once " + f.Message + ", which forfeits a game", Output: f.Output, Fix: f.Advice}, nil
+	case witness.chatter != "":
+		return Step{Status: Warning, Detail: "the bot prints lines that are no replies; the arena ignores them", Output: witness.chatter, Fix: c.idiom().debug}, nil
+	}
+	return passed("answers every request of its trial games"), nil
+}
+
+// A witness keeps the last fault and the chatter of the players that it launches.
+type witness struct {
+	arena.Launcher
+	mu      sync.Mutex
+	fault   *results.Fault
+	chatter string
+}
+
+func (w *witness) Launch(ctx context.Context, hello protocol.Hello, limits results.Limits) (arena.Player, error) {
+	player, err := w.Launcher.Launch(ctx, hello, limits)
+	if w.note(player, err); err != nil {
+		return nil, err
+	}
+	return witnessed{player, w}, nil
+}
+
+func (w *witness) note(player arena.Player, err error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if fault, ok := errors.AsType[*results.Fault](err); ok {
+		w.fault = fault
+	}
+	if p, ok := player.(process); ok && w.chatter == "" {
+		w.chatter = p.Chatter()
+	}
+}
+
+type witnessed struct {
+	arena.Player
+	witness *witness
+}
+
+func (p witnessed) Decide(requests []protocol.Request, actions []pig.Action) error {
+	err := p.Player.Decide(requests, actions)
+	p.witness.note(p.Player, err)
+	return err
+}
+
+func (c *checkup) promise(context.Context) (Step, error) {
+	switch {
+	case c.report.Mode != protocol.Pure:
+		return passed("%s promises nothing that could be broken here", c.report.Mode), nil
+	case c.entry.Mode == protocol.Sequential:
+		return Step{Status: Warning, Detail: "the bot " + c.entry.Warning, Fix: c.idiom().mode}, nil
+	case c.entry.Warning != "":
+		return Step{Status: Warning, Detail: "the bot " + c.entry.Warning}, nil
+	}
+	return passed("pure: a position always gets the same answer"), nil
+}
+
+func (c *checkup) sparring(launcher arena.Launcher) spar.Bot {
+	return spar.Bot{Settings: c.Settings, Entry: c.entry, Live: launcher, Workers: c.Workers}
+}
+
+func (c *checkup) games(ctx context.Context) (Step, error) {
+	witness := &witness{Launcher: c.launcher}
+	measured, err := c.rubric.Measure(ctx, c.sparring(witness))
+	if err != nil {
+		return Step{}, err
+	}
+	c.report.WinRates = measured
+	if witness.fault == nil {
+		return passed("no faults"), nil
+	}
+	f := witness.fault
+	step := Step{Status: Warning, Detail: "the bot forfeits games: it " + f.Message, Output: f.Output, Fix: f.Advice}
+	if !slices.ContainsFunc(measured, func(r spar.Result) bool { return r.Wins > 0 }) {
+		step.Status, step.Detail = Failed, "the bot faults so often that it wins no game: it "+f.Message
+	}
+	return step, nil
+}

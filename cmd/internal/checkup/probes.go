@@ -1,0 +1,185 @@
+package checkup
+
+// The steps that put positions of their own to the bot.
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/pigarena/pigarena/arena"
+	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/bots/starters"
+	"github.com/pigarena/pigarena/cmd/internal/spar"
+	"github.com/pigarena/pigarena/protocol"
+)
+
+func (c *checkup) position(score, opponent, total int) pig.Position {
+	return pig.Position{Score: score, Opponents: slices.Repeat([]int{opponent}, c.Settings.Rules.Players-1), TurnTotal: total, Rolls: max(1, total/4/c.Settings.Rules.Dice())}
+}
+
+// openingPositions are a game's first turn, by rising turn total.
+func (c *checkup) openingPositions() []pig.Position {
+	var positions []pig.Position
+	for total := c.leastRoll(); total < min(c.Settings.Rules.Target, 100); total++ {
+		positions = append(positions, c.position(0, 0, total))
+	}
+	return positions
+}
+
+func (c *checkup) leastRoll() int {
+	return map[pig.Variant]int{pig.Classic: 2, pig.TwoDice: 4, pig.BigPig: 5, pig.Hog: 2}[c.Settings.Rules.Variant]
+}
+
+func describe(p pig.Position) string {
+	return fmt.Sprintf("with %d against %d and a turn total of %d", p.Score, p.BestOpponent(), p.TurnTotal)
+}
+
+// ask puts each position in a game of its own. On a fault, the step says where.
+func (c *checkup) ask(player arena.Player, positions []pig.Position) ([]pig.Action, Step, error) {
+	actions := make([]pig.Action, len(positions))
+	for i, position := range positions {
+		if c.entry.Mode == protocol.Sequential {
+			player.Observe(&protocol.Event{Type: protocol.GameStart, Game: i + 1})
+		}
+		if err := player.Decide([]protocol.Request{{Game: i + 1, Position: position}}, actions[i:i+1]); err != nil {
+			return nil, Step{Detail: ", " + describe(position)}, err
+		}
+	}
+	return actions, Step{}, nil
+}
+
+func (c *checkup) askFresh(ctx context.Context, positions []pig.Position) ([]pig.Action, Step, error) {
+	player, err := c.launch(ctx, 1)
+	if err != nil {
+		return nil, Step{}, err
+	}
+	defer player.Close()
+	return c.ask(player, positions)
+}
+
+func (c *checkup) surprises(ctx context.Context) (Step, error) {
+	player, err := c.launch(ctx, 1)
+	if err != nil {
+		return Step{}, err
+	}
+	defer player.Close()
+	if p, ok := player.(process); ok {
+		p.Surprise()
+	}
+	positions := c.openingPositions()
+	if _, _, err := c.ask(player, positions[:min(3, len(positions))]); err != nil {
+		return Step{Detail: `, after a message and fields that it does not know; act only on "hello" and "decide", and read fields by name`}, err
+	}
+	return passed("ignored"), nil
+}
+
+func (c *checkup) edges(ctx context.Context) (Step, error) {
+	rules, least := c.Settings.Rules, c.leastRoll()
+	last := rules.Target - 1
+	var positions []pig.Position
+	for _, edge := range [][3]int{{0, 0, least}, {0, last, least}, {0, 0, last}, {0, last, last}, {last - least, 0, least}, {last - least, last, least}, {last / 2, last / 2, last / 2}} {
+		if edge[0] >= 0 && edge[2] >= least && edge[0]+edge[2] < rules.Target {
+			positions = append(positions, c.position(edge[0], edge[1], edge[2]))
+		}
+	}
+	if rules.FinalRound {
+		behind := c.position(0, rules.Target+30, rules.Target+10)
+		behind.InFinalRound = true
+		positions = append(positions, behind, c.position(last, 0, 30))
+	}
+	_, step, err := c.askFresh(ctx, positions)
+	if err != nil {
+		return step, err
+	}
+	return passed("answers at the lowest and highest scores"), nil
+}
+
+func (c *checkup) repeats(ctx context.Context) (Step, error) {
+	var prints [2]string
+	for i := range prints {
+		var err error
+		live := c.sparring(c.launcher)
+		live.Entry.Policy = nil
+		if prints[i], err = live.Fingerprint(ctx); err != nil {
+			return Step{}, err
+		}
+	}
+	switch c.fingerprint = prints[0]; {
+	case prints[0] == "" || prints[1] == "":
+		return Step{Status: Warning, Detail: "unknown, as the bot faults in these games"}, nil
+	case prints[0] != prints[1]:
+		return Step{Status: Warning, Detail: "the bot plays differently on the same seed, so its games cannot be played again", Fix: c.idiom().seed}, nil
+	}
+	return passed("%d games came out the same twice", spar.LikenessGames), nil
+}
+
+func (c *checkup) speed(ctx context.Context) (Step, error) {
+	player, err := c.launch(ctx, 1)
+	if err != nil {
+		return Step{}, err
+	}
+	defer player.Close()
+	positions, began := c.openingPositions(), time.Now()
+	answers, step, err := c.ask(player, positions)
+	if err != nil {
+		return step, err
+	}
+	c.answers = answers
+	each, limit := time.Since(began)/time.Duration(max(1, len(positions))), c.Settings.Limits.MoveAverage
+	step = passed("%v a decision, and the limit is %v", each.Round(time.Microsecond), limit)
+	if each > limit/2 {
+		step.Status, step.Fix = Warning, "do less for each decision: compute tables once, at the start, and never sleep"
+	}
+	return step, nil
+}
+
+func (c *checkup) exit(ctx context.Context) (Step, error) {
+	player, err := c.launch(ctx, 1)
+	if err != nil {
+		return Step{}, err
+	}
+	defer player.Close()
+	if p, ok := player.(process); ok {
+		if problem := p.Finish(); problem != "" {
+			return Step{Status: Warning, Detail: "at the end of its input the bot " + problem, Fix: c.idiom().loop}, nil
+		}
+	}
+	return passed("exits at the end of its input"), nil
+}
+
+func (c *checkup) strategy(ctx context.Context) (Step, error) {
+	starter, err := spar.HousePrint(ctx, c.Settings, starters.PlaysLike)
+	if err != nil {
+		return Step{}, err
+	}
+	positions, answers, say := c.openingPositions(), c.answers, c.idiom()
+	if len(answers) < 30 {
+		return passed("not judged"), nil // the game is too short for these mistakes, or the bot faulted
+	}
+	first, last := 0, len(answers)-1
+	quote := func(indexes ...int) (text string) {
+		for _, i := range indexes {
+			text += fmt.Sprintf("%s: {\"action\":%q}\n", describe(positions[i]), answers[i])
+		}
+		return text
+	}
+	// Near the target even the best play rolls on, so the middle totals tell.
+	middle := answers[min(len(answers)/2, 35):min(len(answers), 55)]
+	switch firstRoll := slices.Index(answers, pig.Roll); {
+	case c.fingerprint == starter:
+		return Step{Status: Warning, Detail: "the bot plays exactly like the unchanged starter", Output: quote(slices.Index(answers, pig.Hold)),
+			Fix: "edit " + say.function + ", save the file, and make sure that it is the one that you hand in"}, nil
+	case !slices.Contains(answers, pig.Hold):
+		return Step{Status: Warning, Detail: "the bot never holds in its first turn, so it nearly always pigs out", Output: quote(last),
+			Fix: "bank points when enough is at stake, as in: " + say.hold}, nil
+	case firstRoll < 0:
+		return Step{Status: Warning, Detail: "the bot always holds after one roll, so it scores slowly", Output: quote(first),
+			Fix: "roll while little is at stake, as in: " + say.hold}, nil
+	case firstRoll > 1 && !slices.Contains(answers[firstRoll:], pig.Hold) && slices.Contains(middle, pig.Roll):
+		return Step{Status: Warning, Detail: "the bot holds when little is at stake and rolls when much is: roll and hold look swapped", Output: quote(first, last),
+			Fix: "swap them, or turn the comparison round, as in: " + say.hold}, nil
+	}
+	return passed("no common mistake"), nil
+}

@@ -1,0 +1,124 @@
+package checkup
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/cmd/internal/rubric"
+	"github.com/pigarena/pigarena/cmd/internal/spar"
+	"github.com/pigarena/pigarena/protocol"
+	"github.com/pigarena/pigarena/results"
+)
+
+// A Status is how a step went.
+type Status string
+
+// The statuses. Only Failed keeps a bot from playing.
+const (
+	Passed  Status = "ok"
+	Warning Status = "warning"
+	Failed  Status = "failed"
+	Skipped Status = "skipped"
+)
+
+// A Step is one thing that was tried.
+type Step struct {
+	Name   string `json:"name"`
+	Status Status `json:"status"`
+	Detail string `json:"detail,omitempty"`
+	// Output is the offending output, and Fix the likely cause and its cure.
+	Output string `json:"output,omitempty"`
+	Fix    string `json:"fix,omitempty"`
+}
+
+// A Report is a checkup's finding. Its JSON form is the program's JSON output.
+type Report struct {
+	Bot      string              `json:"bot"`
+	CanPlay  bool                `json:"can_play"`
+	Rules    pig.Rules           `json:"rules"`
+	Mode     protocol.Mode       `json:"mode,omitempty"`
+	Sandbox  results.Confinement `json:"sandbox,omitempty"`
+	Steps    []Step              `json:"steps"`
+	WinRates []spar.Result       `json:"win_rates,omitempty"`
+}
+
+// Lines words the report for a beginner.
+func (r *Report) Lines() []string {
+	const mostOutput = 12
+	lines, warnings := []string{fmt.Sprintf("Checking %s at %v", r.Bot, r.Rules), ""}, 0
+	for _, step := range r.Steps {
+		lines = append(lines, strings.TrimSuffix(fmt.Sprintf("%-8s %s: %s", step.Status, step.Name, step.Detail), ": "))
+		if output := strings.Split(strings.TrimSpace(step.Output), "\n"); step.Output != "" {
+			for _, line := range output[max(0, len(output)-mostOutput):] {
+				lines = append(lines, fmt.Sprintf("         | %.300s", strings.TrimRight(strings.ReplaceAll(line, "\t", "    "), "\r")))
+			}
+		}
+		if step.Fix != "" {
+			lines = append(lines, "         Fix: "+step.Fix)
+		}
+		if step.Status == Warning {
+			warnings++
+		}
+	}
+	lines = append(lines, "")
+	for _, result := range r.WinRates {
+		lines = append(lines, fmt.Sprintf("Wins %v", result))
+	}
+	switch {
+	case !r.CanPlay:
+		return append(lines, r.Bot+" cannot play yet: mend the failed step, and check it again.")
+	case warnings > 0:
+		return append(lines, r.Bot+" can play, but read the warnings above.")
+	default:
+		return append(lines, r.Bot+" can play.")
+	}
+}
+
+// Gradescope is an autograder's results.json.
+type Gradescope struct {
+	Score        float64          `json:"score"`
+	Output       string           `json:"output"`
+	OutputFormat string           `json:"output_format"`
+	Tests        []gradescopeTest `json:"tests"`
+	Leaderboard  []gradescopeRank `json:"leaderboard"`
+}
+
+type gradescopeTest struct {
+	Name     string  `json:"name"`
+	Score    float64 `json:"score"`
+	MaxScore float64 `json:"max_score"`
+	Status   string  `json:"status"`
+	Output   string  `json:"output"`
+}
+
+type gradescopeRank struct {
+	Name  string  `json:"name"`
+	Value float64 `json:"value"`
+	Order string  `json:"order"`
+}
+
+// Gradescope scores the report out of some points.
+func (r *Report) Gradescope(marking rubric.Rubric, points float64) Gradescope {
+	measured := r.WinRates
+	if !r.CanPlay {
+		measured = nil
+	}
+	marks := marking.Marks(measured, r.Rules.Players, points)
+	g := Gradescope{Score: rubric.Grade(marks, points), OutputFormat: "text", Leaderboard: []gradescopeRank{}}
+	for _, line := range r.Lines() {
+		g.Output += results.Printable(line) + "\n"
+	}
+	for _, mark := range marks {
+		test := gradescopeTest{mark.Name, rubric.Round(mark.Earned), rubric.Round(mark.Most), "failed", mark.Reason}
+		if test.Score == test.MaxScore {
+			test.Status = "passed"
+		}
+		g.Tests = append(g.Tests, test)
+	}
+	for i := range measured {
+		result := measured[len(measured)-1-i] // the first column sorts the board, so the hardest goes first
+		g.Leaderboard = append(g.Leaderboard, gradescopeRank{"Wins against " + result.Opponent + " (%)", rubric.Round(100 * result.WinRate), "desc"})
+	}
+	return g
+}

@@ -1,0 +1,209 @@
+package course
+
+// How each platform lays out its download.
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/pigarena/pigarena/bots"
+)
+
+// A submission is what one student or group handed in.
+type submission struct {
+	students []Student
+	late     bool
+	// version rises with resubmissions, where the platform numbers them.
+	version int64
+	// files have paths within the submission.
+	files []handedIn
+	notes []string
+}
+
+type handedIn struct {
+	file
+	version int64
+}
+
+// A download is submissions by the platform's key for them.
+type download struct {
+	platform    Platform
+	submissions map[string]*submission
+	// strays are entries that belong to nobody.
+	strays []string
+}
+
+var (
+	canvasName     = regexp.MustCompile(`^([^/]*?)(?i:(_LATE))?_(\d+)_(?:(\d+)_(.+)|((?:text|link)\.html))$`)
+	canvasAnonName = regexp.MustCompile(`^(LATE_)?anon_([0-9A-Za-z]+)_(?:(\d+)_)?(.+)$`)
+	moodleName     = regexp.MustCompile(`^([^/]*?)_(\d+)_assignsubmission_(?:file|onlinetext)(?:_?/|_|$)(.*)$`)
+	gradescopeName = regexp.MustCompile(`^submission_(\d+)(?:/|$)(.*)$`)
+)
+
+const gradescopeMetadata = "submission_metadata.yml"
+
+// recognise finds the platform, and sorts the files by submission.
+func recognise(files []file) (*download, error) {
+	for {
+		layouts := []*download{sortOut(Gradescope, files), sortOut(Moodle, files), sortOut(Canvas, files)}
+		best := slices.MaxFunc(layouts, func(a, b *download) int { return cmp.Compare(len(a.submissions), len(b.submissions)) })
+		if len(best.submissions) > 0 && len(best.submissions) >= len(best.strays) {
+			if best.platform == Gradescope {
+				return best, best.readMetadata(files)
+			}
+			return best, nil
+		}
+		// A download is often inside one folder. A lone repository holds its own files.
+		inner, ok := unwrap(files)
+		if !ok || (len(sortOut(Folders, inner).submissions) > 0 && holdsProgram(inner) && !isPlatform(inner)) {
+			break
+		}
+		files = inner
+	}
+	d := sortOut(Folders, files)
+	if len(d.submissions) == 0 {
+		return nil, errors.New("it holds no submissions: give a Canvas, Moodle or Gradescope download, or a folder with a folder for each student")
+	}
+	return d, nil
+}
+
+func isPlatform(files []file) bool {
+	return slices.ContainsFunc([]Platform{Gradescope, Moodle, Canvas}, func(p Platform) bool { return len(sortOut(p, files).submissions) > 0 })
+}
+
+// holdsProgram tells a repository, with source files at its top, from a folder of submissions.
+func holdsProgram(files []file) bool {
+	sources := 0
+	for _, f := range files {
+		if !strings.Contains(f.path, "/") && !f.folder && bots.IsSource(f.path) {
+			sources++
+		}
+	}
+	return sources > 0 && sources < 4 && sources >= len(sortOut(Folders, files).submissions)-1
+}
+
+// unwrap removes the one folder that holds every file, if there is one.
+func unwrap(files []file) (inner []file, ok bool) {
+	if len(files) == 0 {
+		return nil, false
+	}
+	top, _, _ := strings.Cut(files[0].path, "/")
+	for _, f := range files {
+		if f.path == top && f.folder {
+			continue
+		}
+		if f.path, ok = strings.CutPrefix(f.path, top+"/"); !ok {
+			return nil, false
+		}
+		inner = append(inner, f)
+	}
+	return inner, len(inner) > 0
+}
+
+func sortOut(platform Platform, files []file) *download {
+	d := &download{platform: platform, submissions: map[string]*submission{}}
+	strays := map[string]bool{}
+	for _, f := range files {
+		student, inside, late, version := identify(platform, f)
+		if student.ID == "" {
+			if top, _, _ := strings.Cut(f.path, "/"); top != gradescopeMetadata || platform != Gradescope {
+				strays[top] = true
+			}
+			continue
+		}
+		s := d.submissions[student.ID]
+		if s == nil {
+			s = &submission{students: []Student{student}}
+			d.submissions[student.ID] = s
+		}
+		s.late, s.version = s.late || late, max(s.version, version)
+		if f.path = inside; inside != "" && !f.folder && !slices.ContainsFunc(strings.Split(inside, "/"), bots.IsClutter) {
+			s.files = append(s.files, handedIn{f, version})
+		}
+	}
+	d.strays = slices.Sorted(maps.Keys(strays))
+	return d
+}
+
+// identify returns a student with no ID if the file's name is not the platform's.
+func identify(platform Platform, f file) (s Student, inside string, late bool, version int64) {
+	number := func(text string) int64 { n, _ := strconv.ParseInt(text, 10, 64); return n } // 0 if there is none
+	switch top, rest, nested := strings.Cut(f.path, "/"); platform {
+	case Canvas:
+		if m := canvasAnonName.FindStringSubmatch(f.path); m != nil {
+			return Student{Name: "anon", ID: m[2]}, m[4], m[1] != "", number(m[3])
+		}
+		if m := canvasName.FindStringSubmatch(f.path); m != nil {
+			return Student{Name: m[1], ID: m[3]}, m[5] + m[6], m[2] != "", number(m[4])
+		}
+	case Moodle:
+		if m := moodleName.FindStringSubmatch(f.path); m != nil {
+			return Student{Name: m[1], ID: m[2]}, m[3], false, 0
+		}
+	case Gradescope:
+		if m := gradescopeName.FindStringSubmatch(f.path); m != nil {
+			return Student{Name: top, ID: top}, m[2], false, number(m[1])
+		}
+	case Folders:
+		if nested || f.folder {
+			return Student{Name: top, ID: top}, rest, false, 0
+		}
+		if name := strings.TrimSuffix(top, path.Ext(top)); isZip(top) || bots.IsSource(top) {
+			return Student{Name: name, ID: name}, top, false, 0
+		}
+	}
+	return Student{}, "", false, 0
+}
+
+// readMetadata gives Gradescope's submissions their submitters.
+func (d *download) readMetadata(files []file) error {
+	const maxMetadata = 64 << 20
+	i := slices.IndexFunc(files, func(f file) bool { return f.path == gradescopeMetadata && f.refused == "" })
+	if i < 0 {
+		return fmt.Errorf("it looks like Gradescope's export, but lacks %s, which says whose each submission is", gradescopeMetadata)
+	}
+	if files[i].size > maxMetadata {
+		return fmt.Errorf("its %s is larger than the limit of %d MiB", gradescopeMetadata, maxMetadata>>20)
+	}
+	text, err := files[i].read()
+	var metadata map[string]struct {
+		Submitters []struct {
+			Name  string `yaml:":name"`
+			ID    string `yaml:":sid"`
+			Email string `yaml:":email"`
+		} `yaml:":submitters"`
+	}
+	if err = cmp.Or(err, yaml.Unmarshal(text, &metadata)); err != nil {
+		return fmt.Errorf("its %s cannot be read: %.200s", gradescopeMetadata, strings.Join(strings.Fields(err.Error()), " "))
+	}
+	for key, entry := range metadata {
+		m := gradescopeName.FindStringSubmatch(key)
+		if m == nil || len(entry.Submitters) == 0 {
+			continue
+		}
+		if d.submissions[key] == nil { // it has no files
+			d.submissions[key] = &submission{}
+			d.submissions[key].version, _ = strconv.ParseInt(m[1], 10, 64)
+		}
+		s := d.submissions[key]
+		s.students = nil
+		for _, who := range entry.Submitters {
+			s.students = append(s.students, Student{Name: cmp.Or(strings.TrimSpace(who.Name), key), ID: strings.TrimSpace(who.ID), Email: strings.TrimSpace(who.Email)})
+		}
+	}
+	for key, s := range d.submissions {
+		if s.students[0].ID == key {
+			s.notes = append(s.notes, gradescopeMetadata+" does not say whose it is")
+		}
+	}
+	return nil
+}

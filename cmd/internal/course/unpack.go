@@ -1,0 +1,193 @@
+package course
+
+// From what a student handed in to the files of a bot.
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pigarena/pigarena/bots"
+)
+
+// supersededDir, within a bot's folder, keeps the files that a later upload replaced.
+const supersededDir = ".superseded"
+
+type content struct {
+	bytes      []byte
+	executable bool
+}
+
+// An unpacker holds one submission in memory, within its limits.
+type unpacker struct {
+	*submission
+	contents map[string]content
+	count    int
+	size     int64
+}
+
+// unpack returns the submission's files by path. An error refuses this submission alone.
+func (s *submission) unpack(platform Platform) (map[string]content, error) {
+	u := unpacker{submission: s, contents: map[string]content{}}
+	// The newest upload comes first, and gets the plain name.
+	slices.SortStableFunc(s.files, func(a, b handedIn) int { return cmp.Compare(b.version, a.version) })
+	files := make([]file, len(s.files))
+	for i := range files {
+		files[i] = s.files[i].file
+	}
+	if err := u.admit(files); err != nil {
+		return nil, err
+	}
+	if platform != Folders {
+		u.restoreNames(files, platform)
+	}
+	if err := u.add(files, 0); err != nil {
+		return nil, err
+	}
+	u.flatten()
+	return u.contents, nil
+}
+
+// admit counts files against the limits before any is read.
+func (u *unpacker) admit(files []file) error {
+	for _, f := range files {
+		u.count, u.size = u.count+1, u.size+f.size
+	}
+	switch {
+	case u.count > maxSubmissionFiles:
+		return fmt.Errorf("it has more than the limit of %d files", maxSubmissionFiles)
+	case u.size > maxSubmissionBytes:
+		return fmt.Errorf("it unpacks to more than the limit of %d MiB", maxSubmissionBytes>>20)
+	}
+	return nil
+}
+
+var (
+	canvasCopy  = regexp.MustCompile(`^(.+?)(?:-\d{1,2})+(\.[^./]+)$`)
+	browserCopy = regexp.MustCompile(`^(.+?) ?\(\d{1,2}\)(\.[^./]+)$`)
+)
+
+// restoreNames undoes what Canvas, browsers and Notepad do to a file's name.
+func (u *unpacker) restoreNames(files []file, platform Platform) {
+	var sources [][]byte
+	for _, f := range files {
+		if bots.IsSource(f.path) && f.refused == "" {
+			text, _ := f.read() // add reports what cannot be read
+			sources = append(sources, text)
+		}
+	}
+	taken := map[string]bool{}
+	for i := range files {
+		f, name := &files[i], files[i].path
+		mentioned := slices.ContainsFunc(sources, func(text []byte) bool { return bytes.Contains(text, []byte(f.path)) })
+		if platform == Canvas && !strings.Contains(name, "/") && (!mentioned || bots.IsSource(name)) {
+			name = canvasCopy.ReplaceAllString(name, "$1$2")
+		}
+		if plain := strings.TrimSuffix(name, ".txt"); bots.IsSource(plain) && len(sources) == 0 {
+			name = plain
+		}
+		if plain := browserCopy.ReplaceAllString(name, "$1$2"); bots.IsSource(plain) && !slices.ContainsFunc(files, func(other file) bool { return other.path == plain }) {
+			name = plain
+		}
+		if taken[name] {
+			u.notes = append(u.notes, fmt.Sprintf("%s is an earlier %s, and is kept in %s", f.path, name, supersededDir))
+			name = fmt.Sprintf("%s/%d-%s", supersededDir, i, path.Base(f.path))
+		}
+		f.path, taken[name] = name, true
+	}
+}
+
+// add reads files, and opens the zips among them.
+func (u *unpacker) add(files []file, nesting int) error {
+	for _, f := range files {
+		if f.folder {
+			continue
+		}
+		if f.refused != "" {
+			u.notes = append(u.notes, fmt.Sprintf("%s is left out, as %s", f.path, f.refused))
+			continue
+		}
+		if isZip(f.path) && !strings.HasPrefix(f.path, supersededDir) {
+			if opened, err := u.addZip(f, nesting); err != nil {
+				return err
+			} else if opened {
+				continue
+			}
+		}
+		text, err := f.read()
+		if err != nil {
+			u.notes = append(u.notes, fmt.Sprintf("%s is left out, as it cannot be read: %v", f.path, err))
+			continue
+		}
+		u.put(f.path, content{text, f.executable})
+	}
+	return nil
+}
+
+// addZip puts a zip's files beside it, as its author had them.
+func (u *unpacker) addZip(f file, nesting int) (opened bool, err error) {
+	if nesting == maxNesting {
+		return false, fmt.Errorf("it has zips inside zips beyond the limit of %d", maxNesting)
+	}
+	inner, err := openZip(f)
+	if errors.Is(err, errTooBig) || errors.Is(err, errTooMany) {
+		return false, fmt.Errorf("%s: %w", f.path, err)
+	} else if err != nil {
+		u.notes = append(u.notes, fmt.Sprintf("%s cannot be opened: %v", f.path, err))
+		return false, nil
+	}
+	for i := range inner {
+		inner[i].path = path.Join(path.Dir(f.path), inner[i].path)
+	}
+	if err := u.admit(inner); err != nil {
+		return false, err
+	}
+	return true, u.add(inner, nesting+1)
+}
+
+func (u *unpacker) put(name string, c content) {
+	if held, taken := u.contents[name]; taken && !bytes.Equal(held.bytes, c.bytes) {
+		u.notes = append(u.notes, fmt.Sprintf("there are two different %s; the first is used, and the other kept in %s", name, supersededDir))
+		name = fmt.Sprintf("%s/%d-%s", supersededDir, maxSubmissionFiles+len(u.contents), path.Base(name))
+	}
+	u.contents[name] = c
+}
+
+// flatten removes folders that only wrap the bot, so that it starts beside its data.
+func (u *unpacker) flatten() {
+	for {
+		inner, top := map[string]content{}, ""
+		for name, c := range u.contents {
+			if strings.HasPrefix(name, supersededDir) {
+				inner[name] = c
+				continue
+			}
+			dir, rest, nested := strings.Cut(name, "/")
+			if !nested || (top != "" && dir != top) || rest == "__init__.py" { // a package needs its name
+				return
+			}
+			top, inner[rest] = dir, c
+		}
+		if top == "" {
+			return
+		}
+		u.contents = inner
+	}
+}
+
+// hashContents starts with a letter, so that no spreadsheet takes it for a number.
+func hashContents(contents map[string]content) string {
+	sum := sha256.New()
+	for _, name := range slices.Sorted(maps.Keys(contents)) {
+		fmt.Fprintf(sum, "%q %d ", name, len(contents[name].bytes))
+		sum.Write(contents[name].bytes)
+	}
+	return fmt.Sprintf("x%x", sum.Sum(nil)[:10])
+}

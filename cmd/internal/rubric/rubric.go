@@ -1,0 +1,129 @@
+// Package rubric turns a bot's results against fixed house bots into a grade.
+package rubric
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/arena/solver"
+	"github.com/pigarena/pigarena/bots"
+	"github.com/pigarena/pigarena/cmd/internal/spar"
+)
+
+// A Rubric shares out the marks. Plays and the opponents' weights together make a full grade.
+type Rubric struct {
+	// Plays is earned by a bot that is admitted to play.
+	Plays     float64    `toml:"plays"`
+	Opponents []Opponent `toml:"opponents"`
+	// Bonus, in percent of a full grade, goes to the class's first, and falls to 0 for its last.
+	Bonus float64 `toml:"bonus"`
+	// Games is how many are played against an opponent when the result cannot be computed.
+	Games int `toml:"games"`
+}
+
+// An Opponent's weight is earned in proportion between two win rates, in percent.
+type Opponent struct {
+	Bot    string  `toml:"bot"`
+	Weight float64 `toml:"weight"`
+	ZeroAt float64 `toml:"zero_at"`
+	FullAt float64 `toml:"full_at"`
+}
+
+// Default returns the rubric that docs/contest.md states.
+func Default() Rubric {
+	return Rubric{Plays: 40, Bonus: 5, Games: 4000, Opponents: []Opponent{
+		{"easy", 15, 50, 72}, {"medium", 25, 35, 52}, {"hard", 20, 30, 48},
+	}}
+}
+
+// Validate names the first value that is out of range.
+func (r Rubric) Validate(rules pig.Rules) error {
+	within := func(x, limit float64) bool { return x >= 0 && x <= limit } // false for a NaN
+	for _, o := range r.Opponents {
+		if _, err := bots.House(o.Bot); err != nil {
+			return fmt.Errorf("the rubric's opponents must be house bots, and %w", err)
+		}
+		if err := solver.Covers(rules); err != nil && o.Bot == "optimal" {
+			return fmt.Errorf("the rubric's opponent optimal needs the solver, but %w: use hard", err)
+		}
+		if !within(o.Weight, 1e6) || !within(o.ZeroAt, 100) || !within(o.FullAt, 100) || o.FullAt <= max(o.ZeroAt, 1) {
+			return fmt.Errorf("the rubric's opponent %s needs a weight of 0 or more, and zero_at below full_at, both in percent, such as 35 and 52", o.Bot)
+		}
+	}
+	switch {
+	case !within(r.Plays, 1e6) || r.total() == 0:
+		return errors.New("the rubric's plays must be 0 or more, and some weight above 0")
+	case !within(r.Bonus, 100):
+		return errors.New("the rubric's bonus must be from 0 to 100 percent")
+	case r.Games < 1 || r.Games > 10_000_000:
+		return errors.New("the rubric's games must be from 1 to 10000000")
+	}
+	return nil
+}
+
+func (r Rubric) total() float64 {
+	total := r.Plays
+	for _, o := range r.Opponents {
+		total += o.Weight
+	}
+	return total
+}
+
+// Measure plays the bot against each opponent.
+func (r Rubric) Measure(ctx context.Context, bot spar.Bot) ([]spar.Result, error) {
+	measured := make([]spar.Result, len(r.Opponents))
+	for i, o := range r.Opponents {
+		var err error
+		if measured[i], err = bot.Against(ctx, o.Bot, r.Games); err != nil {
+			return nil, err
+		}
+	}
+	return measured, nil
+}
+
+// A Mark is one line of a grade, in points.
+type Mark struct {
+	Name, Reason string
+	Earned, Most float64
+}
+
+// Marks applies the rubric to what Measure returned, which is nil for a bot that cannot play.
+func (r Rubric) Marks(measured []spar.Result, players int, points float64) []Mark {
+	scale := points / r.total()
+	marks := []Mark{{Name: "Plays", Reason: "the bot cannot play", Most: scale * r.Plays}}
+	if measured != nil {
+		marks[0].Earned, marks[0].Reason = marks[0].Most, "the bot plays"
+	}
+	for i, o := range r.Opponents {
+		mark := Mark{Name: "Against " + o.Bot, Reason: "not played", Most: scale * o.Weight}
+		// At a larger table an even share is smaller, and the win rates shrink with it.
+		zero, full := o.ZeroAt*2/float64(players), o.FullAt*2/float64(players)
+		if measured != nil {
+			mark.Earned = mark.Most * min(max((100*measured[i].WinRate-zero)/(full-zero), 0), 1)
+			mark.Reason = fmt.Sprintf("wins %v; marks start at %.3g%% and are full at %.3g%%", measured[i], zero, full)
+		}
+		marks = append(marks, mark)
+	}
+	return marks
+}
+
+// BonusMark is for a place, from 1, among the class's bots that played.
+func (r Rubric) BonusMark(place, among int, points float64) Mark {
+	most := points * r.Bonus / 100
+	return Mark{Name: "Bonus", Reason: fmt.Sprintf("place %d of %d", place, among), Most: most, Earned: most * (1 - float64(place-1)/float64(max(among-1, 1)))}
+}
+
+// Grade adds up marks, to two decimals. A bonus never lifts it past the points.
+func Grade(marks []Mark, points float64) float64 {
+	sum := 0.0
+	for _, mark := range marks {
+		sum += mark.Earned
+	}
+	return min(Round(sum), points)
+}
+
+// Round rounds to two decimals.
+func Round(points float64) float64 { return math.Round(100*points) / 100 }

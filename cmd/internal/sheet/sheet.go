@@ -1,0 +1,232 @@
+// Package sheet reads CSV files as spreadsheets really save them, and changes
+// single cells while leaving every other character as it was. encoding/csv
+// cannot: it forgets quotes, empty lines and line ends.
+package sheet
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/pigarena/pigarena/cmd/internal/textfile"
+)
+
+const maxSize = 32 << 20
+
+// A Sheet is a table below a header, perhaps with other rows above.
+type Sheet struct {
+	Path   string
+	Header Row
+	// Rows leaves out the empty ones.
+	Rows []Row
+
+	text      string
+	delimiter byte
+	edits     map[int]cell // by start
+}
+
+// A Row is one line's cells.
+type Row struct {
+	// Line counts from 1.
+	Line  int
+	cells []cell
+}
+
+type cell struct {
+	value      string
+	start, end int // in the text
+}
+
+var excelText = regexp.MustCompile(`^="(.*)"$`)
+
+// Cell returns a cell's text without surrounding space, or "" for a column that the row lacks.
+func (r Row) Cell(column int) string {
+	if column < 0 || column >= len(r.cells) {
+		return ""
+	}
+	value := strings.TrimFunc(r.cells[column].value, func(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff' })
+	if strings.HasPrefix(value, "=") {
+		value = excelText.ReplaceAllString(value, "$1")
+	}
+	return norm.NFC.String(value)
+}
+
+// Cells returns every Cell.
+func (r Row) Cells() []string {
+	values := make([]string, len(r.cells))
+	for i := range values {
+		values[i] = r.Cell(i)
+	}
+	return values
+}
+
+// Fold makes texts equal that differ only in letter case and spacing.
+func Fold(text string) string {
+	return strings.ToLower(strings.Join(strings.FieldsFunc(norm.NFC.String(text), func(r rune) bool { return unicode.IsSpace(r) || r == '_' }), " "))
+}
+
+// Column returns where the row has the first of the names, or -1.
+func (r Row) Column(names ...string) int {
+	cells := r.Cells()
+	for _, name := range names {
+		if i := slices.IndexFunc(cells, func(cell string) bool { return Fold(cell) == Fold(name) }); i >= 0 {
+			return i
+		}
+	}
+	return -1
+}
+
+// Read finds the delimiter and the header: the first row that isHeader accepts,
+// given the row after it. If there is none, the Sheet is nil.
+func Read(path string, isHeader func(row, next Row) bool) (*Sheet, error) {
+	const mostTitleRows = 30
+	text, err := textfile.ReadVerbatim(path, maxSize)
+	if err != nil {
+		return nil, err
+	}
+	for _, delimiter := range []byte(",;\t|") {
+		rows, unclosed := split(text, delimiter)
+		for i, row := range rows[:min(len(rows), mostTitleRows)] {
+			var next Row
+			if i+1 < len(rows) {
+				next = rows[i+1]
+			}
+			if len(row.cells) < 2 || !isHeader(row, next) {
+				continue
+			}
+			s := &Sheet{Path: path, Header: row, Rows: rows[i+1:], text: text, delimiter: delimiter, edits: map[int]cell{}}
+			if unclosed {
+				return nil, fmt.Errorf("%s, line %d: a quotation mark is never closed; the file may be cut short, so export it again", path, rows[len(rows)-1].Line)
+			}
+			return s, s.checkWidths()
+		}
+	}
+	return nil, nil
+}
+
+// checkWidths refuses a row whose cells have slipped, as after an unquoted comma in a name.
+func (s *Sheet) checkWidths() error {
+	for _, row := range s.Rows {
+		if len(row.cells) > len(s.Header.cells) && (strings.Join(row.Cells()[len(s.Header.cells):], "") != "" || s.isRectangularBut(row)) {
+			return fmt.Errorf("%s, line %d has %d cells under %d headings: put quotes around a cell that holds a %q", s.Path, row.Line, len(row.cells), len(s.Header.cells), s.delimiter)
+		}
+	}
+	return nil
+}
+
+// isRectangularBut tells one row's extra cell from a delimiter that ends every row.
+func (s *Sheet) isRectangularBut(odd Row) bool {
+	return slices.ContainsFunc(s.Rows, func(row Row) bool { return row.Line != odd.Line && len(row.cells) == len(s.Header.cells) })
+}
+
+func split(text string, delimiter byte) (rows []Row, unclosed bool) {
+	at, row := len(text)-len(strings.TrimLeft(text, textfile.ByteOrderMark)), Row{Line: 1}
+	for line := 1; at <= len(text); {
+		var c cell
+		c, unclosed = readCell(text, at, delimiter)
+		row.cells = append(row.cells, c)
+		line += strings.Count(c.value, "\n")
+		if at = c.end + 1; c.end < len(text) && text[c.end] == delimiter {
+			continue
+		}
+		if strings.HasPrefix(text[c.end:], "\r\n") {
+			at++
+		}
+		if strings.Trim(strings.Join(row.Cells(), ""), "\x1a") != "" {
+			rows = append(rows, row)
+		}
+		line++
+		row = Row{Line: line}
+	}
+	return rows, unclosed
+}
+
+func readCell(text string, start int, delimiter byte) (c cell, unclosed bool) {
+	at := start + len(text[start:]) - len(strings.TrimLeft(text[start:], " "))
+	var value strings.Builder
+	if unclosed = strings.HasPrefix(text[at:], `"`); unclosed {
+		for at++; at < len(text) && unclosed; at++ {
+			switch {
+			case text[at] != '"':
+				value.WriteByte(text[at])
+			case strings.HasPrefix(text[at:], `""`):
+				value.WriteByte('"')
+				at++
+			default:
+				unclosed = false
+			}
+		}
+	}
+	for ; at < len(text) && text[at] != delimiter && text[at] != '\n' && text[at] != '\r'; at++ {
+		value.WriteByte(text[at])
+	}
+	return cell{value.String(), start, at}, unclosed
+}
+
+var (
+	pointDecimal = regexp.MustCompile(`^-?\d+\.\d{1,2}$`)
+	commaDecimal = regexp.MustCompile(`^-?\d+,\d{1,2}$`)
+)
+
+// usesDecimalComma goes by the sheet's own numbers, and without any by its delimiter.
+func (s *Sheet) usesDecimalComma() bool {
+	votes := 0
+	for _, row := range s.Rows {
+		for _, value := range row.Cells() {
+			if commaDecimal.MatchString(value) {
+				votes++
+			} else if pointDecimal.MatchString(value) {
+				votes--
+			}
+		}
+	}
+	return votes > 0 || (votes == 0 && s.delimiter == ';')
+}
+
+// Number reads a cell such as 100, 12.5 or 12,50. It refuses 1,000 and 1.000, which have two readings.
+func Number(text string) (float64, bool) {
+	if commaDecimal.MatchString(text) {
+		text = strings.Replace(text, ",", ".", 1)
+	}
+	if _, err := strconv.Atoi(text); err != nil && !pointDecimal.MatchString(text) {
+		return 0, false
+	}
+	x, err := strconv.ParseFloat(text, 64)
+	return x, err == nil
+}
+
+// SetNumbers writes numbers, by the index of their row, into a column.
+func (s *Sheet) SetNumbers(column int, numbers map[int]float64) {
+	comma := s.usesDecimalComma()
+	for i, number := range numbers {
+		text := strconv.FormatFloat(number, 'f', 2, 64)
+		if comma {
+			if text = strings.Replace(text, ".", ",", 1); s.delimiter == ',' {
+				text = `"` + text + `"`
+			}
+		}
+		cells := s.Rows[i].cells
+		target := cells[min(column, len(cells)-1)]
+		if missing := column - len(cells) + 1; missing > 0 { // the row was saved without its last, empty cells
+			target.start, text = target.end, strings.Repeat(string(s.delimiter), missing)+text
+		}
+		s.edits[target.start] = cell{text, target.start, target.end}
+	}
+}
+
+// String returns the file with its edits, as UTF-8.
+func (s *Sheet) String() string {
+	var out strings.Builder
+	at := 0
+	for _, start := range slices.Sorted(maps.Keys(s.edits)) {
+		out.WriteString(s.text[at:start] + s.edits[start].value)
+		at = s.edits[start].end
+	}
+	return out.String() + s.text[at:]
+}
