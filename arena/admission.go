@@ -31,6 +31,9 @@ func (t Tournament) begin(ctx context.Context) (*run, error) {
 	if err := r.admitAll(ctx); err != nil {
 		return nil, err
 	}
+	for i := 0; t.Admitted != nil && i < len(r.entries); i++ {
+		t.Admitted(r.entries[i])
+	}
 	if r.field, err = newField(t.Settings, r.entries, t.Entrants); err != nil {
 		return nil, err
 	}

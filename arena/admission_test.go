@@ -139,3 +139,20 @@ func TestOneCleanTrialGameIsEnough(t *testing.T) {
 		t.Errorf("after %d faults: %+v", faults, entry)
 	}
 }
+
+// An opponent that wins before the bot is ever asked proves nothing about it.
+func TestABotThatNeverAnswersIsExcludedUnderAnyRules(t *testing.T) {
+	broken := arena.InProcess("broken", protocol.Bot{Mode: protocol.Interleaved, New: func(protocol.Hello) (protocol.Strategy, error) {
+		return protocol.StrategyFunc(func(protocol.Request) pig.Action { panic("always") }), nil
+	}})
+	for variant := pig.Classic; variant <= pig.Hog; variant++ {
+		for players := 2; players <= 3; players++ {
+			for _, target := range []int{10, 20, 30, 50, 100} {
+				rules := pig.Rules{Variant: variant, Target: target, Players: players}
+				if entry, _ := admitBeside(t, rules, results.Wins, broken); entry.Excluded == "" {
+					t.Errorf("%v: admitted as %s", rules, entry.Mode)
+				}
+			}
+		}
+	}
+}

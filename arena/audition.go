@@ -18,6 +18,8 @@ const (
 	trialGames = 10
 	// muteTrialGames is fewer, for a bot that never answers: each may cost a timeout.
 	muteTrialGames = 3
+	// trialDeals bounds the search for games that ask the bot anything, which at a tiny target none may.
+	trialDeals = 100
 )
 
 var trialKey = keyOf("trial", nil)
@@ -65,13 +67,18 @@ func (a audition) trial(ctx context.Context, first Player) (reason string, err e
 	tape := &recorder{launcher: a.launcher, ready: first}
 	var fault results.Fault
 	games := 0
-	for games < trialGames && (games < muteTrialGames || len(tape.answers) > 0) && fault.Kind != results.TooSlow {
-		batch, err := a.spar(ctx, tape, first.Mode(), games, 1)
-		if err != nil || len(batch.Charges) == 0 {
+	for deal := 0; games < trialGames && (games < muteTrialGames || len(tape.answers) > 0) && fault.Kind != results.TooSlow; deal++ {
+		answered := len(tape.answers)
+		batch, err := a.spar(ctx, tape, first.Mode(), deal, 1)
+		switch {
+		case err != nil:
 			return "", err
+		case len(batch.Charges) > 0:
+			fault = batch.Charges[0].Fault
+			games++
+		case len(tape.answers) > answered || deal >= trialDeals:
+			return "", nil
 		}
-		fault = batch.Charges[0].Fault
-		games++
 	}
 	if games == 1 {
 		return fault.Error(), nil

@@ -49,4 +49,11 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 			checkCoverage(t, tournament, truth)
 		})
 	}
+	t.Run("three players", func(t *testing.T) {
+		// So many games leave the truth a twentieth of the error of those below.
+		tournament := tournamentOf(pig.Rules{Target: 15, Players: 3}, 60_000, houseEntrants("hold:3", "hold:6", "hold:10", "hold:15")...)
+		truth := leaderboardOf(t, tournament)
+		tournament.Settings.Games, tournament.Settings.Batching.Window = 150, 16
+		checkCoverage(t, tournament, truth)
+	})
 }

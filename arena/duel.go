@@ -149,7 +149,7 @@ func (d *duel) weigh(t *table, legs []*played) error {
 	var totals [2]float64
 	for _, leg := range legs {
 		for i := d.bot; i < len(leg.scores); i += 2 {
-			totals[slices.Index(leg.Seats, d.bot)] += leg.scores[i]
+			totals[slices.Index(leg.Seats, d.bot)] += (1 + leg.scores[i] - leg.scores[i^1]) / 2
 		}
 	}
 	d.bySeat[legs[0].FirstDeal] = totals

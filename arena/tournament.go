@@ -37,6 +37,8 @@ type Tournament struct {
 	// Warn gets a sentence about each exclusion, broken promise and new kind of
 	// fault. It may hold a bot's output. Calls never overlap.
 	Warn func(message string)
+	// Admitted gets each bot's entry, in order of name, once all have been tried.
+	Admitted func(results.Entry)
 	// Progress is called several times a second, and as each stage ends. Calls never overlap.
 	Progress func(Progress)
 }

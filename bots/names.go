@@ -119,7 +119,7 @@ func (s Spec) candidates() []string {
 	}
 	var names []string
 	parts := strings.Split(filepath.ToSlash(path), "/")
-	for first := len(parts) - 1; first >= 0; first-- {
+	for first := range slices.Backward(parts) {
 		name := cmp.Or(strings.Join(parts[first:], "/"), "/")
 		names = append(names, strings.TrimSuffix(name, extension), name)
 	}

@@ -21,6 +21,7 @@ import (
 	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/arena/solver"
 	"github.com/pigarena/pigarena/bots/internal/build"
+	"github.com/pigarena/pigarena/bots/internal/confine"
 	"github.com/pigarena/pigarena/bots/internal/process"
 	"github.com/pigarena/pigarena/bots/internal/session"
 	"github.com/pigarena/pigarena/protocol"
@@ -141,6 +142,9 @@ func (o opener) openPath(ctx context.Context, spec Spec, source *results.Source)
 	if source.Spec, err = filepath.Abs(spec.Path); err != nil {
 		return l, err
 	}
+	if spec.inField && linksIntoField(spec.Path) {
+		return l, &results.Fault{Kind: results.Crash, Message: "is a link to another entry of the field, or to a folder around it", Advice: "hand in the files themselves"}
+	}
 	files, err := build.Inspect(spec.Path)
 	if err != nil {
 		return l, err
@@ -150,6 +154,13 @@ func (o opener) openPath(ctx context.Context, spec Spec, source *results.Source)
 		l.Language = string(l.built.Language)
 	}
 	return l, err
+}
+
+func linksIntoField(entry string) bool {
+	separator := string(filepath.Separator)
+	field, target := confine.Resolve(filepath.Dir(entry))+separator, strings.TrimSuffix(confine.Resolve(entry), separator)+separator
+	info, err := os.Lstat(entry)
+	return err == nil && info.Mode().Type() == os.ModeSymlink && (strings.HasPrefix(target, field) || strings.HasPrefix(field, target))
 }
 
 // openCommand hashes a command's words, and the files that they name.

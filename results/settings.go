@@ -81,7 +81,7 @@ type Settings struct {
 func NewSettings(rules pig.Rules, seed string) Settings {
 	batching := Batching{First: 1000, Largest: 8000, Window: 512}
 	if rules.Players > 2 {
-		batching.First = 125 // more ranges, so that a short run sees several orders around the table
+		batching.First = 16 // so that a short run sees enough orders around the table for its intervals to hold
 	}
 	return Settings{
 		Rules: rules, Seed: seed, Games: 2000, Scoring: Wins, Batching: batching,

@@ -91,7 +91,7 @@ func flagNames(flags []cli.Flag) []string {
 // suggest offers the choice that is nearest to what was typed, if any is near.
 func suggest(typed string, choices []string, prefix, otherwise string) string {
 	typed = strings.ToLower(typed[:min(len(typed), 100)])
-	best, distance := "", min(3, len(typed)/2+1)
+	best, distance := "", min(3, len(typed)/2+2)
 	for _, choice := range choices {
 		if d := levenshtein.ComputeDistance(typed, strings.ToLower(choice)); d < distance {
 			best, distance = choice, d

@@ -21,7 +21,7 @@ import (
 const maxConfigSize = 1 << 20
 
 var (
-	pathKeys = []string{"field", "out", "reuse", "seed-file", "logs", "allow-read"}
+	pathKeys = []string{"field", "out", "reuse", "seed-file", "logs", "allow-read", "key", "gradebook", "roster", "feedback"}
 	// rivals are flags that answer one question, so that typing either overrides both.
 	rivals = map[string]string{"seed": "seed-file", "seed-file": "seed", "out": "no-record", "no-record": "out"}
 )
@@ -35,12 +35,18 @@ func (o *options) loadConfig(path string) error {
 	if err := toml.Unmarshal([]byte(text), &document); err != nil {
 		return explainTOML(path, text, err)
 	}
-	o.configDir = filepath.Dir(path)
+	if len(document) == 0 {
+		return fmt.Errorf("the config %s is empty: write one key = value a line, such as games = 5000", path)
+	}
+	o.configDir, o.configText = filepath.Dir(path), text
 	// One config serves every command, and each takes the keys that it has flags for.
-	known := slices.Concat(runFlags(), duelFlags(), coachFlags(), []cli.Flag{listFlag(general, "bots", "")})
+	known := slices.Concat(runFlags(), duelFlags(), coachFlags(), gradesFlags(), []cli.Flag{listFlag(general, "bots", "")})
 	seen := map[string]string{}
 	for _, key := range slices.Sorted(maps.Keys(document)) {
 		name := strings.ReplaceAll(strings.ToLower(key), "_", "-")
+		if key == "rubric" {
+			continue // read by the commands that grade
+		}
 		flag := findFlag(known, name)
 		if flag == nil || name == "config" {
 			return fmt.Errorf("%s has the unknown key %q: %s", path, key, suggest(name, flagNames(known), "", `the keys are bots and the flags of "pigarena run", with no [section] above them`))

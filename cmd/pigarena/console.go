@@ -20,7 +20,8 @@ const barDelay = 500 * time.Millisecond
 // A console has results on stdout, and shares stderr between messages and a progress bar.
 type console struct {
 	stdout, stderr io.Writer
-	terminal       bool
+	// terminal is set if stderr is one that can show a bar, and onTerminal if stdout is one.
+	terminal, onTerminal bool
 
 	mu    sync.Mutex
 	stage arena.Stage
@@ -29,7 +30,10 @@ type console struct {
 }
 
 func newConsole(stdout, stderr *os.File) *console {
-	return &console{stdout: stdout, stderr: stderr, terminal: term.IsTerminal(int(stderr.Fd())) && os.Getenv("TERM") != "dumb"}
+	return &console{
+		stdout: stdout, onTerminal: term.IsTerminal(int(stdout.Fd())),
+		stderr: stderr, terminal: term.IsTerminal(int(stderr.Fd())) && os.Getenv("TERM") != "dumb",
+	}
 }
 
 // say writes one line to stderr. Whatever it quotes stays text.

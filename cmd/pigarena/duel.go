@@ -94,7 +94,7 @@ func describeDuel(d *arena.DuelResult) []string {
 	case d.Elo0 != 0:
 		verdict += fmt.Sprintf(", measured against a gap of %+g Elo (--elo0)", d.Elo0)
 	}
-	seats := fmt.Sprintf("%.2f%% moving first, %.2f%% moving second", 100*d.First, 100*d.Second)
+	seats := fmt.Sprintf("%.2f%% moving first, %.2f%% moving second", 100*min(max(d.First, 0), 1), 100*min(max(d.Second, 0), 1))
 	if d.Exact {
 		return []string{
 			verdict + ".", "",

@@ -13,6 +13,7 @@ import (
 	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/arena/solver"
 	"github.com/pigarena/pigarena/bots"
+	"github.com/pigarena/pigarena/cmd/internal/course"
 	"github.com/pigarena/pigarena/protocol"
 	"github.com/pigarena/pigarena/results"
 )
@@ -82,13 +83,17 @@ func checkField(settings results.Settings, specs []bots.Spec) error {
 // A stable is a command's bots, built and ready, with a tournament to play them in.
 type stable struct {
 	arena.Tournament
+	// admitted has the entries of the bots that have been tried.
+	admitted map[string]results.Entry
+	// realNames resolves the pseudonyms of an anonymous run.
+	realNames map[string]string
 	// close must be called once the bots have played.
 	close func()
 }
 
 // botOptions reads how bots are to be confined. The records are the files that the command reads or writes.
 func (o *options) botOptions(records ...string) bots.Options {
-	options := bots.Options{Sandbox: bots.SandboxAuto, Secrets: []string{defaultRecordDir}}
+	options := bots.Options{Sandbox: bots.SandboxAuto}
 	parse(o, "sandbox", &options.Sandbox, oneOf(bots.SandboxAuto, bots.SandboxRequire, bots.SandboxOff))
 	for _, path := range o.StringSlice("allow-read") {
 		absolute, err := filepath.Abs(path)
@@ -97,9 +102,18 @@ func (o *options) botOptions(records ...string) bots.Options {
 		}
 		options.AllowRead = append(options.AllowRead, absolute)
 	}
-	for _, path := range append(records, o.String("seed-file"), o.String("config"), o.String("logs")) {
+	secrets := []string{defaultRecordDir, o.keyPath(), o.String("seed-file"), o.String("config"), o.String("logs"), o.String("gradebook"), o.String("feedback")}
+	for _, path := range records {
 		if path != "" {
-			options.Secrets = append(options.Secrets, path, path+"-wal", path+"-shm")
+			secrets = append(secrets, path, path+"-wal", path+"-shm")
+		}
+	}
+	for _, field := range o.StringSlice("field") {
+		secrets = append(secrets, filepath.Join(field, bots.Roster), filepath.Join(field, course.EarlierDir))
+	}
+	for _, path := range secrets {
+		if absolute, err := filepath.Abs(path); path != "" && err == nil {
+			options.Secrets = append(options.Secrets, absolute)
 		}
 	}
 	return options
@@ -108,6 +122,8 @@ func (o *options) botOptions(records ...string) bots.Options {
 // openBots builds the bots.
 func openBots(o *options, out *console, settings results.Settings, specs []bots.Spec, options bots.Options) (*stable, error) {
 	s := &stable{Tournament: arena.Tournament{Settings: settings, Warn: out.warn, Progress: out.progress}}
+	s.admitted = map[string]results.Entry{}
+	s.Admitted = func(entry results.Entry) { s.admitted[entry.Name] = entry }
 	var built atomic.Int64
 	options.Warn, options.Built = out.warn, func() {
 		out.progress(arena.Progress{Stage: "building bots", Done: built.Add(1), Total: int64(len(specs))})

@@ -94,9 +94,10 @@ type options struct {
 	// typed lists the flags that were on the command line, not in the config.
 	typed []string
 	// bots are the config's, and configDir is where its paths start.
-	bots      []string
-	configDir string
-	err       error
+	bots       []string
+	configDir  string
+	configText string
+	err        error
 }
 
 func newOptions(c *cli.Context) *options {

@@ -78,6 +78,7 @@ func newApp(out *console) *cli.App {
 		Version:     version(),
 		Commands: []*cli.Command{
 			runCommand(out), resumeCommand(out), showCommand(out), replayCommand(out), verifyCommand(out), seedCommand(out),
+			newCommand(out), checkCommand(out), importCommand(out), gradesCommand(out),
 			duelCommand(out), coachCommand(out), solveCommand(out), botsCommand(out), botCommand(),
 		},
 		Writer:                    out.stdout,

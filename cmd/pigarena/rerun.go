@@ -12,16 +12,25 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/pigarena/pigarena/bots"
 	"github.com/pigarena/pigarena/results"
 )
 
 // incidental flags change no result, or would get in the way of a rerun.
-var incidental = []string{"seed", "seed-file", "hide-seed", "out", "no-record", "reuse", "format", "workers", "logs"}
+var incidental = []string{"seed", "seed-file", "hide-seed", "out", "no-record", "reuse", "format", "workers", "logs", "key"}
 
 // rerunCommand returns this command line without the incidental flags.
 func (o *options) rerunCommand() string {
 	words := []string{"pigarena", "run"}
+	// An anonymous record must not repeat a name or a path.
+	discreet := func(name, value string) string {
+		if _, notHouse := bots.House(value); o.Bool("anonymous") && notHouse != nil && (name == "bot" || name == "config" || slices.Contains(pathKeys, name)) {
+			return strings.ToUpper(name)
+		}
+		return value
+	}
 	for _, arg := range o.Args().Slice() {
+		arg = discreet("bot", arg)
 		// Neither change touches the bot's name, and both keep it from being read as a flag.
 		if _, notFile := os.Stat(arg); strings.HasPrefix(arg, "-") && strings.Contains(arg, "=") && notFile != nil {
 			arg = " " + arg
@@ -43,10 +52,10 @@ func (o *options) rerunCommand() string {
 			}
 		case *cli.StringSliceFlag:
 			for _, value := range o.StringSlice(name) {
-				words = append(words, "--"+name, value)
+				words = append(words, "--"+name, discreet(name, value))
 			}
 		default:
-			words = append(words, "--"+name, o.String(name))
+			words = append(words, "--"+name, discreet(name, o.String(name)))
 		}
 	}
 	if o.IsSet("out") && !o.wasTyped("out") {

@@ -13,6 +13,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/pigarena/pigarena/arena"
+	"github.com/pigarena/pigarena/bots"
+	"github.com/pigarena/pigarena/cmd/internal/spar"
 	"github.com/pigarena/pigarena/results"
 	"github.com/pigarena/pigarena/results/store"
 )
@@ -31,7 +33,8 @@ func runFlags() []cli.Flag {
 		textFlag(general, "out", "record the tournament in a new `FILE`", "a new file under runs/"),
 		switchFlag(general, "no-record", "keep no record"),
 		textFlag(general, "reuse", "take the seed and all unchanged matches from the record `FILE`", ""),
-		hideSeedFlag(), formatFlag(leaderboardFormats...),
+		switchFlag(general, "anonymous", "enter the bots under stable pseudonyms, so that the record names nobody"),
+		keyFlag(), hideSeedFlag(), formatFlag(leaderboardFormats...),
 	)
 }
 
@@ -65,7 +68,7 @@ func run(o *options, out *console) error {
 		o.fail(err)
 		specs, botOptions.HouseCommand = o.specs(houseField...), []string{self, "bot"}
 	}
-	header := store.Header{Program: version(), Created: time.Now(), Rerun: o.rerunCommand(), HideSeed: o.Bool("hide-seed"), AllowRead: botOptions.AllowRead}
+	header := store.Header{Program: version(), Created: time.Now(), Rerun: o.rerunCommand(), HideSeed: o.Bool("hide-seed"), AllowRead: botOptions.AllowRead, Secrets: botOptions.Secrets}
 	if o.err != nil {
 		return o.err
 	}
@@ -92,6 +95,11 @@ func run(o *options, out *console) error {
 	if o.hasSeed() && guessable(settings.Seed) {
 		out.warn(`this seed is short enough for a bot to guess, and so to foresee the dice; for a contest, get one from "pigarena seed"`)
 	}
+	if o.Bool("anonymous") {
+		if err := s.anonymise(o, out, &header); err != nil {
+			return err
+		}
+	}
 	entries := make([]results.Entry, len(s.Entrants))
 	for i, entrant := range s.Entrants {
 		entries[i] = results.Entry{Name: entrant.Name, Source: entrant.Source}
@@ -113,7 +121,23 @@ func run(o *options, out *console) error {
 	if err != nil {
 		return err
 	}
-	return present(out, board, format, header)
+	if err := present(out, board, format, header); err != nil || (!o.IsSet("field") && !o.Bool("anonymous")) {
+		return err
+	}
+	return tellLikenesses(o.Context.Context, out, s.contestants(earlier == nil), s.Workers)
+}
+
+// contestants returns the bots that played and are not the house's, under their
+// real names. Those that would have to be run again are left out, unless live is set.
+func (s *stable) contestants(live bool) (class []spar.Bot) {
+	for _, entrant := range s.Entrants {
+		entry := s.admitted[entrant.Name]
+		if _, notHouse := bots.House(entrant.Source.Spec); notHouse != nil && entry.Excluded == "" && (live || entry.Policy != nil) {
+			entry.Name = cmp.Or(s.realNames[entry.Name], entry.Name)
+			class = append(class, spar.Bot{Settings: s.Settings, Entry: entry, Live: entrant.Launcher})
+		}
+	}
+	return class
 }
 
 // recordPath returns "" for the default.

@@ -13,6 +13,7 @@ import (
 	"unicode"
 
 	"github.com/urfave/cli/v2"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/pigarena/pigarena/cmd/internal/textfile"
 	"github.com/pigarena/pigarena/results"
@@ -84,11 +85,11 @@ func (o *options) seed() string {
 	case o.IsSet("seed") && o.IsSet("seed-file"):
 		o.fail(errors.New("--seed and --seed-file are both given: keep one"))
 	case o.IsSet("seed"):
-		return o.String("seed")
+		return norm.NFC.String(o.String("seed")) // so that seeds which look alike are alike
 	case o.IsSet("seed-file"):
 		seed, err := readSeed(o.path("seed-file"))
 		o.fail(err)
-		return seed
+		return norm.NFC.String(seed)
 	}
 	return randomSeed()
 }

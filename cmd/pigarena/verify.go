@@ -100,16 +100,20 @@ func audit(o *options, out *console, path, commitment string) (*results.Leaderbo
 	if !o.Bool("rerun") {
 		return board, header, nil
 	}
-	// A record from somebody else must not choose what its bots may read.
-	if len(header.AllowRead) > 0 && !o.IsSet("allow-read") {
-		out.warn("the tournament let its bots read " + listNames(header.AllowRead) + "; give --allow-read if they need that now")
+	t, err := o.stored(path, r)
+	if err != nil {
+		return nil, header, err
 	}
-	s, err := reopenBots(o, out, r.facts, o.botOptions(path))
+	// A record from somebody else must not choose what its bots may read.
+	if len(t.header.AllowRead) > 0 && !o.IsSet("allow-read") {
+		out.warn("the tournament let its bots read " + listNames(t.header.AllowRead) + "; give --allow-read if they need that now")
+	}
+	s, err := reopenBots(o, out, t, o.botOptions(path), everyBot)
 	if err != nil {
 		return nil, header, err
 	}
 	defer s.close()
-	if err := s.eachChanged(o, r.facts, func(name, how string) error {
+	if err := s.eachChanged(o, t, everyBot, func(name, how string) error {
 		if how != changed {
 			return usagef("cannot rerun: the bot %s %s; say where it is now with NAME=BOT or --field", name, how)
 		}

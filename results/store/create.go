@@ -52,7 +52,8 @@ func Resume(path string) (*Writer, error) {
 
 // publish writes the file under another name first, so that a record that exists always opens.
 func publish(path string, header Header, entries []results.Entry) error {
-	draft, err := os.CreateTemp(filepath.Dir(path), ".pigarena-*")
+	_ = os.Remove(path + ".draft") // left by a run that was killed; the lock is ours
+	draft, err := os.OpenFile(path+".draft", os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return err
 	}

@@ -6,7 +6,7 @@ CREATE TABLE tournament (
   start_timeout_ns INTEGER NOT NULL, move_timeout_ns INTEGER NOT NULL, move_average_ns INTEGER NOT NULL,
   max_faults INTEGER NOT NULL, memory_bytes INTEGER NOT NULL,
   first_batch INTEGER NOT NULL, largest_batch INTEGER NOT NULL, window_games INTEGER NOT NULL,
-  allow_read TEXT NOT NULL, digest TEXT NOT NULL, checksum TEXT NOT NULL
+  allow_read TEXT NOT NULL, secrets TEXT NOT NULL, digest TEXT NOT NULL, checksum TEXT NOT NULL
 ) STRICT;
 CREATE TABLE bots (
   id INTEGER PRIMARY KEY, name TEXT NOT NULL,

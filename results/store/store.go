@@ -50,8 +50,9 @@ type Header struct {
 	// Rerun is the command that plays the tournament again, without its seed.
 	Rerun    string
 	HideSeed bool
-	// AllowRead lists the paths that confined bots could read besides their own.
-	AllowRead []string
+	// AllowRead lists the paths that confined bots could read besides their own,
+	// and Secrets those that stayed closed even inside them.
+	AllowRead, Secrets []string
 	// Digest is empty until the tournament has ended.
 	Digest string
 

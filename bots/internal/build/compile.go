@@ -102,7 +102,9 @@ func (c *compilation) write(file string, content []byte) error {
 }
 
 var (
-	firstError    = regexp.MustCompile(`(?m)^.*\berror\b`)
+	firstError = regexp.MustCompile(`(?m)^.*\berror\b`)
+	// exhaustion is a compiler's own complaint, not a line of the source that it quotes.
+	exhaustion    = regexp.MustCompile(`(?m)^(cc1\w*: |virtual memory |fatal error: |LLVM ERROR|java\.lang\.|[\w/.-]*(as|ld|collect2): ).*`)
 	missingReturn = regexp.MustCompile(`missing return|non-void function`)
 	returnRoll    = map[Language]string{C: "return ROLL;", CPP: `return "roll";`, Java: "return Action.ROLL;", Go: "return Roll"}
 )
@@ -122,7 +124,7 @@ func (b *Builder) run(ctx context.Context, c *compilation, settings []string, ar
 	}
 	failure, failed := errors.AsType[*process.Failure](err)
 	if failed && b.Sandbox.confines() {
-		if breach := cmp.Or(failure.Breach, confine.BuildLimits.Diagnose(text)); breach != nil {
+		if breach := cmp.Or(failure.Breach, confine.BuildLimits.Diagnose(exhaustion.FindString(text))); breach != nil {
 			return unfit("simplify the program", "does not compile: its build %s", breach.Message)
 		}
 		if strings.Contains(strings.ToLower(text), "permission denied") {

@@ -59,6 +59,7 @@ type Jail struct {
 	Method Method
 	// Read lists the files and folders that it may read and run, and Write the
 	// folders that it may write besides its scratch folder. Missing ones are skipped.
+	// A folder with a closing slash may only be listed.
 	Read, Write []string
 	Limits      Limits
 	// Compiler lets it start processes, which stay in the jail.
@@ -123,10 +124,13 @@ func (l Limits) Diagnose(lastWords string) *Breach {
 }
 
 // Advise explains the rule that a failed bot's last words point to, or returns "".
-func Advise(lastWords string) string {
+// A lone bot is a single file.
+func Advise(lastWords string, lone bool) string {
 	switch text := strings.ToLower(lastWords); {
 	case containsAny(text, "cannot fork", "can't fork", "operation not permitted", "eperm", "multiprocessing"):
 		return "in the sandbox a bot cannot start or signal a process, or open a socket: use threads, and make a wrapper script one line that starts with exec"
+	case lone && containsAny(text, "no such file or directory", "enoent", "nosuchfile"):
+		return "in the sandbox a single file starts in an empty folder: enter a bot that has other files as a folder"
 	case containsAny(text, "permission denied", "read-only file system", "eacces", "accessdenied"):
 		return "in the sandbox a bot can read only its own file or folder, and write only in the scratch folder that $TMPDIR names: " +
 			"log to stderr, keep data in the bot's folder, or ask the organiser for --allow-read"

@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/landlock-lsm/go-landlock/landlock"
@@ -52,7 +54,7 @@ func becomeProgram(args []string) error {
 	for i, count := range o.Counts {
 		lists[i], rest = rest[:count], rest[count:]
 	}
-	read, write, env := lists[0], append(lists[1][:len(lists[1]):len(lists[1])], scratch), lists[2]
+	read, write, env := lists[0], slices.Concat(lists[1], []string{scratch}), lists[2]
 
 	for _, step := range []struct {
 		name string
@@ -132,9 +134,13 @@ func restrictFiles(read, write []string) error {
 	}
 	rules := []landlock.Rule{landlock.RWFiles(os.DevNull)}
 	for _, path := range read {
-		if info, err := os.Stat(path); err == nil && info.IsDir() {
+		switch info, err := os.Stat(path); {
+		case err != nil:
+		case strings.HasSuffix(path, "/"):
+			rules = append(rules, landlock.PathAccess(landlocksys.AccessFSReadDir, path))
+		case info.IsDir():
 			rules = append(rules, landlock.RODirs(path))
-		} else if err == nil {
+		default:
 			rules = append(rules, landlock.ROFiles(path))
 		}
 	}

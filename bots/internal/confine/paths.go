@@ -39,8 +39,8 @@ func Resolve(path string) string {
 
 // Carve returns existing paths that cover the wanted ones except for the
 // secrets, which must be resolved. Landlock can only allow, so a folder that
-// holds a secret is replaced by its other entries. A wanted path inside a
-// secret folder stays.
+// holds a secret is replaced by its other entries, and by itself with a closing
+// slash, which lets it be listed. A wanted path inside a secret folder stays.
 func Carve(wanted, secrets []string) []string {
 	var granted []string
 	var grant func(path string)
@@ -50,6 +50,7 @@ func Carve(wanted, secrets []string) []string {
 			granted = append(granted, path)
 			return
 		}
+		granted = append(granted, inside)
 		entries, _ := os.ReadDir(path) // what cannot be listed is not granted
 		for _, entry := range entries {
 			if child := inside + entry.Name(); entry.Type() != os.ModeSymlink && !slices.Contains(secrets, child) {

@@ -19,13 +19,21 @@ import (
 	"github.com/pigarena/pigarena/results"
 )
 
-// Hidden stands in a record for a bot's spec, or for a path.
+// Hidden stands in a record for a bot's spec.
 const Hidden = "(anonymous)"
 
 // A Key is the secret, and the bot that each pseudonym last stood for.
 type Key struct {
 	Secret string         `json:"secret"`
 	Bots   map[string]Bot `json:"bots"`
+	// Runs is by the commitment of a tournament's seed.
+	Runs map[string]Paths `json:"runs"`
+}
+
+// Paths are what a record does not say of its sandbox.
+type Paths struct {
+	AllowRead []string `json:"allow_read"`
+	Secrets   []string `json:"secrets"`
 }
 
 // A Bot is what a record does not say of a bot.
@@ -36,7 +44,7 @@ type Bot struct {
 }
 
 // New returns a key with a fresh secret.
-func New() *Key { return &Key{Secret: rand.Text(), Bots: map[string]Bot{}} }
+func New() *Key { return &Key{Secret: rand.Text(), Bots: map[string]Bot{}, Runs: map[string]Paths{}} }
 
 // Load fails with fs.ErrNotExist if there is no such file.
 func Load(path string) (*Key, error) {
@@ -45,7 +53,7 @@ func Load(path string) (*Key, error) {
 		return nil, err
 	}
 	key := &Key{}
-	if err := json.Unmarshal([]byte(text), key); err != nil || len(key.Secret) < 16 || key.Bots == nil {
+	if err := json.Unmarshal([]byte(text), key); err != nil || len(key.Secret) < 16 || key.Bots == nil || key.Runs == nil {
 		return nil, fmt.Errorf(`%s is not a key that "pigarena run --anonymous" wrote`, path)
 	}
 	return key, nil

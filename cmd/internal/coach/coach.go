@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/arena/pig"
@@ -77,22 +78,32 @@ func sample(ctx context.Context, t arena.Tournament, book *notebook, tally *tall
 	}
 	report.Games, report.Seed = board.TableGames, board.Seed
 	costs := make([]float64, report.Games/2) // by deal
+	unfinished := 0
 	err = replayer.Games(ctx, []string{report.Bot, report.Against}, func(game *arena.Replay) {
+		if len(game.Forfeits) > 0 || game.Winner == pig.Nobody {
+			unfinished++
+		}
 		before := tally.total
 		tally.addGame(game, report.Bot, 1/float64(report.Games))
 		costs[(game.Number-1)/2] += (tally.total - before) * float64(len(costs))
 	})
 	deals := float64(len(costs))
 	report.Error = min(1, 1.96*math.Sqrt(results.Measure(costs, 1).Scatter[0]/(deals*max(deals-1, 1))))
+	if match := board.Matches[0]; unfinished > 0 {
+		// Such a game can end in anybody's turn, so its cost is what the decisions leave unexplained.
+		how, bot := forfeits, slices.Index(match.Bots, report.Bot)
+		if 2*match.Void > unfinished {
+			how = stalls
+		}
+		tally.addRest(how, float64(unfinished)/float64(report.Games), max(0, match.Score[bot]))
+		report.Error = match.Error[bot]
+	}
 	return err
 }
 
-// addGame judges each of one bot's decisions in a game, and any end that the dice did not cause.
+// addGame judges each of one bot's decisions in a game.
 func (t *tally) addGame(game *arena.Replay, bot string, weight float64) {
-	seat, scores := 0, []int{0, 0}
-	if game.Seats[1] == bot {
-		seat = 1
-	}
+	seat, scores := slices.Index(game.Seats, bot), []int{0, 0}
 	for _, turn := range game.Turns {
 		spot := solver.Spot{Score: scores[seat], Opponent: scores[1-seat]}
 		if scores = turn.Scores; turn.Seat != seat {
@@ -104,19 +115,8 @@ func (t *tally) addGame(game *arena.Replay, bot string, weight float64) {
 			}
 			spot.TurnTotal += int(t.rules.Points(faces))
 		}
-		switch turn.Outcome {
-		case pig.Held:
+		if turn.Outcome == pig.Held {
 			t.add(spot, pig.Hold, weight)
-		case pig.Forfeited:
-			chance := t.best.Value(spot)
-			if len(turn.Dice) == 0 && seat == 1 && len(game.Turns) == 1 {
-				chance = t.best.Chance(spot, pig.Hold) // the opponent was to move
-			}
-			t.addLoss(forfeits, weight, chance)
 		}
-	}
-	if game.Winner == pig.Nobody { // after an even number of turns, seat 0 is to move
-		spot, next := solver.Spot{Score: scores[seat], Opponent: scores[1-seat]}, pig.HoldIf(seat == 1)
-		t.addLoss(stalls, weight, t.best.Chance(spot, next))
 	}
 }

@@ -163,7 +163,8 @@ func TestForfeitsArePartOfTheGap(t *testing.T) {
 		maxFaults int
 	}{
 		{protocol.Sequential, 1000},
-		{protocol.Sequential, 20}, // gives up games before they begin
+		{protocol.Sequential, 20},  // gives up games before they begin
+		{protocol.Interleaved, 20}, // gives up games in flight
 	} {
 		bot := protocol.PureBot(func(p pig.Position) pig.Action {
 			if p.Score > 0 && p.TurnTotal == 9 {

@@ -70,7 +70,7 @@ func (r *Report) Lines() []string {
 		basis = fmt.Sprintf("± %.2f, from %d games", 100*r.Error, r.Games)
 	}
 	lines := []string{
-		fmt.Sprintf("%s wins %.2f%% of games against %s (%s), at %v.", r.Bot, 100*r.WinRate, r.Against, basis, r.Rules),
+		fmt.Sprintf("%s wins %.2f%% of games against %s (%s), at %v.", r.Bot, 100*max(0, r.WinRate), r.Against, basis, r.Rules),
 		fmt.Sprintf("The best play wins %.2f%%, so its mistakes cost %.2f points of win rate.", 100*r.BestWinRate, 100*r.Cost),
 	}
 	rest := r.Cost
@@ -90,7 +90,7 @@ func (r *Report) Lines() []string {
 	case rest >= visible:
 		lines = append(lines, "", "All other mistakes together cost "+points(rest)+".")
 	}
-	if !r.Exact {
+	if r.Seed != "" {
 		lines = append(lines, "", "Seed: "+r.Seed)
 	}
 	return lines

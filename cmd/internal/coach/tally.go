@@ -98,9 +98,10 @@ func (t *tally) situationOf(spot solver.Spot) string {
 	return t.situations[slices.IndexFunc(t.situations, func(s situation) bool { return s.has(spot) })].phrase
 }
 
-// addLoss counts a game that was given up while the bot had that chance to win it.
-func (t *tally) addLoss(how habit, perGame, chance float64) {
-	t.count(groupKey{habit: how}, perGame, chance)
+// addRest charges the games that were never finished with the rest of the gap down to the bot's win rate.
+func (t *tally) addRest(how habit, perGame, winRate float64) {
+	first, second := t.best.Opening()
+	t.count(groupKey{habit: how}, perGame, max(0, (first+second)/2-winRate-t.total)/perGame)
 }
 
 func (t *tally) count(key groupKey, perGame, loss float64) *group {

@@ -21,7 +21,8 @@ import (
 
 // Hidden folders of a field, which are no bots.
 const (
-	earlierDir = ".earlier"
+	// EarlierDir keeps whatever an import replaced.
+	EarlierDir = ".earlier"
 	stagingDir = ".importing"
 )
 
@@ -307,11 +308,11 @@ func (im *importer) setAside(name string) error {
 	if _, err := im.root.Lstat(name); errors.Is(err, fs.ErrNotExist) || !filepath.IsLocal(name) {
 		return nil
 	}
-	if err := im.root.MkdirAll(earlierDir, 0o750); err != nil {
+	if err := im.root.MkdirAll(EarlierDir, 0o750); err != nil {
 		return err
 	}
 	for n := 1; ; n++ {
-		target := fmt.Sprintf("%s/%s.%d", earlierDir, path.Base(name), n)
+		target := fmt.Sprintf("%s/%s.%d", EarlierDir, path.Base(name), n)
 		if _, err := im.root.Lstat(target); err != nil {
 			return im.root.Rename(name, target)
 		}

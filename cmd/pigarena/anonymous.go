@@ -1,0 +1,85 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/pigarena/pigarena/bots"
+	"github.com/pigarena/pigarena/cmd/internal/alias"
+	"github.com/pigarena/pigarena/results"
+	"github.com/pigarena/pigarena/results/store"
+)
+
+func keyFlag() cli.Flag {
+	return textFlag(general, "key", "the `FILE` that makes and resolves an anonymous tournament's pseudonyms", bots.Key)
+}
+
+func (o *options) keyPath() string {
+	return cmp.Or(o.path("key"), filepath.Join(o.configDir, bots.Key))
+}
+
+// anonymise renames every bot but the plain house bots, and takes the paths out of the header.
+func (s *stable) anonymise(o *options, out *console, header *store.Header) error {
+	path := o.keyPath()
+	key, err := alias.Load(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		key, err = alias.New(), nil
+		out.say("Made the key %s. Keep it, and keep it private: it says whose each pseudonym is, and gives the same ones next time.", path)
+	}
+	if err != nil {
+		return usage(err)
+	}
+	s.realNames = map[string]string{}
+	for i := range s.Entrants {
+		bot := &s.Entrants[i]
+		if _, err := bots.House(bot.Name); err == nil && bot.Name == bot.Source.Spec {
+			continue
+		}
+		s.realNames[key.Pseudonym(bot.Name)] = bot.Name
+		bot.Source, bot.Name = key.Hide(bot.Name, bot.Source), key.Pseudonym(bot.Name)
+	}
+	s.censor(out, key)
+	key.Runs[results.Commitment(s.Settings.Seed)] = alias.Paths{AllowRead: header.AllowRead, Secrets: header.Secrets}
+	header.AllowRead, header.Secrets = nil, nil
+	return key.Save(path)
+}
+
+// censor keeps what anonymous bots print out of the record, and shows it to the organiser instead.
+func (s *stable) censor(out *console, key *alias.Key) {
+	for i, bot := range s.Entrants {
+		if bot.Source.Spec == alias.Hidden {
+			s.Entrants[i].Launcher = alias.Discreet(bot.Launcher, func(fault *results.Fault) {
+				out.warn(fmt.Sprintf("%s, entered as %s, %v", key.Bots[bot.Name].Name, bot.Name, fault))
+			})
+		}
+	}
+}
+
+// findKey looks where --key says, or else here and beside the record.
+func (o *options) findKey(recordPath string, facts *results.Record) (*alias.Key, error) {
+	places := []string{o.keyPath()}
+	if !o.IsSet("key") {
+		places = append(places, filepath.Join(filepath.Dir(recordPath), bots.Key))
+	}
+	problem := "there is no " + places[0]
+	for _, path := range places {
+		key, err := alias.Load(path)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		} else if err != nil {
+			return nil, usage(err)
+		}
+		unknown := func(e results.Entry) bool { return e.Source.Spec == alias.Hidden && key.Bots[e.Name].Name == "" }
+		if !slices.ContainsFunc(facts.Entries, unknown) {
+			return key, nil
+		}
+		problem = path + " is another tournament's"
+	}
+	return nil, usagef("%s is anonymous, and %s: give the organiser's key with --key FILE", recordPath, problem)
+}

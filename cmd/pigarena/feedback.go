@@ -1,0 +1,125 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/pigarena/pigarena/arena"
+	"github.com/pigarena/pigarena/arena/solver"
+	"github.com/pigarena/pigarena/cmd/internal/coach"
+	"github.com/pigarena/pigarena/cmd/internal/rubric"
+	"github.com/pigarena/pigarena/cmd/internal/spar"
+	"github.com/pigarena/pigarena/results"
+)
+
+// adviceFor returns nil where there is no coach, or for a bot that no longer gets through its trial games.
+func adviceFor(ctx context.Context, bot spar.Bot) (*coach.Report, error) {
+	if covered := solver.Covers(bot.Settings.Rules) == nil; !covered {
+		return nil, nil
+	}
+	entrant, err := bot.Entrant()
+	if err != nil {
+		return nil, err
+	}
+	t, err := spar.Table(bot.Settings, entrant, "optimal")
+	if err != nil {
+		return nil, err
+	}
+	t.Settings.Games, t.Workers = 2000, bot.Workers
+	report, err := coach.Coach(ctx, t, true)
+	if errors.Is(err, arena.ErrTooFewBots) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	report.Bot, report.Seed = "Your bot", "" // the seed is the tournament's, and may be a secret still
+	return report, nil
+}
+
+func (c *class) writeFeedback(out *console, r *record) error {
+	if err := os.MkdirAll(c.feedback, 0o750); err != nil {
+		return usagef("cannot make the folder for --feedback: %w", err)
+	}
+	dir, err := os.OpenRoot(c.feedback)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = dir.Close() }() // each file has been closed
+	replayer, err := arena.NewReplayer(r)
+	if err != nil {
+		return err
+	}
+	taken := map[string]bool{}
+	for _, p := range c.pupils {
+		lines, err := c.page(p, replayer)
+		if err != nil {
+			return err
+		}
+		var text strings.Builder
+		for _, line := range lines {
+			text.WriteString(results.Printable(line) + "\n")
+		}
+		name := p.FileName()
+		for n := 2; taken[name]; n++ {
+			name = fmt.Sprintf("%s-%d", p.FileName(), n)
+		}
+		taken[name] = true
+		if err := dir.WriteFile(name+".txt", []byte(text.String()), 0o640); err != nil {
+			return err
+		}
+	}
+	out.say("Pages of feedback written in %s: %d", c.feedback, len(c.pupils))
+	return nil
+}
+
+// page names no other student.
+func (c *class) page(p pupil, replayer *arena.Replayer) ([]string, error) {
+	lines := []string{fmt.Sprintf("Feedback for %v", p.Student), "", fmt.Sprintf("Grade: %.2f of %g", rubric.Grade(p.marks, c.points), c.points)}
+	lines = append(append(lines, p.describeMarks()...), "", "Result")
+	if p.entry.Excluded != "" {
+		return append(lines, "  Your bot could not play: it "+p.entry.Excluded, `  "pigarena check" on your own machine shows more.`), nil
+	}
+	standing := c.board.Standings[slices.IndexFunc(c.board.Standings, func(s results.Standing) bool { return s.Name == p.entry.Name })]
+	lines = append(lines, fmt.Sprintf("  As %s, your bot came %d of %d, with an Elo of %.0f and %.1f%% of the wins.",
+		standing.Name, standing.Rank, len(c.board.Standings), standing.Elo, 100*standing.Score))
+	if p.entry.Warning != "" {
+		lines = append(lines, "  It "+p.entry.Warning)
+	}
+	faults, err := describeFaults(p.work, standing, replayer)
+	lines = slices.Concat(lines, []string{"", "Faults"}, faults, []string{"", "The coach's advice"})
+	if p.advice == nil {
+		return append(lines, "  There is none for this bot under these rules."), err
+	}
+	for _, line := range p.advice.Lines() {
+		lines = append(lines, strings.TrimRight("  "+line, " "))
+	}
+	return lines, err
+}
+
+func describeFaults(w *work, standing results.Standing, replayer *arena.Replayer) ([]string, error) {
+	const mostQuoted = 3
+	lines := []string{"  None in the tournament."}
+	var causes []string
+	if standing.Faults > 0 {
+		forfeits, err := replayer.Forfeits(standing.Name)
+		if err != nil {
+			return nil, err
+		}
+		lines[0] = fmt.Sprintf("  Faults in the tournament: %d. Games forfeited through them: %d.", standing.Faults, len(forfeits))
+		kinds := map[results.FaultKind]bool{}
+		for _, forfeit := range forfeits {
+			if !kinds[forfeit.Fault.Kind] {
+				kinds[forfeit.Fault.Kind], causes = true, append(causes, "  It "+forfeit.Fault.Error())
+			}
+		}
+	}
+	// These quote the bot's output even if an anonymous record does not.
+	if i := slices.IndexFunc(w.measured, func(r spar.Result) bool { return len(r.Warnings) > 0 }); i >= 0 {
+		causes = slices.Insert(causes, 0, "  Against "+w.measured[i].Opponent+": "+w.measured[i].Warnings[0])
+	}
+	return append(lines, causes[:min(len(causes), mostQuoted)]...), nil
+}
