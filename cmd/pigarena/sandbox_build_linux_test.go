@@ -88,3 +88,12 @@ func TestABuildHasAMemoryLimit(t *testing.T) {
 		}
 	})
 }
+
+func TestAQuotedSourceLineIsNoBrokenLimit(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, setting{asSelf, results.SandboxBasic})
+	s.need("cc")
+	s.write("typo.c", "#include <stdio.h>\nint main(void) { if (!tabel) puts(\"out of memory\"); }\n")
+	board, _ := s.play("typo.c", "hold:9", "hold:5")
+	wantPhrases(t, exclusionOf(t, board, "typo"), "tabel", "mend the first error")
+}

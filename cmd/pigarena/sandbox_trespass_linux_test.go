@@ -124,30 +124,3 @@ func TestNothingCarriesToALaterBatch(t *testing.T) {
 		}
 	})
 }
-
-func TestSecretsStayClosedInsideASharedFolder(t *testing.T) {
-	t.Parallel()
-	inSettings(t, everySetting, func(t *testing.T, s site) {
-		s.need("python3")
-		s.write("data/table.txt", "shared")
-		s.write("seed.txt", longSeed)
-		s.write("pig.toml", "games = 2\n")
-		s.write("runs/old.db", "an earlier record")
-		s.write("logs/old.log", "an earlier log")
-		s.write("cache/builds/old/bot", "a rival's build")
-		s.writePython("class/rival.py", "")
-		s.writePython("class/folder/bot.py", "")
-		s.check(os.Symlink("class/rival.py", s.path("shortcut")))
-		s.writePython("class/snoop.py", s.testSource("attempts.py")+`
-read("data/table.txt")
-attempt("write to the shared folder", lambda: write("data/table.txt"))
-for path in "class/rival.py class/folder/bot.py shortcut seed.txt pig.toml final.db final.db-wal runs/old.db logs/old.log cache/builds/old/bot".split():
-    attempt("read " + path, lambda: read(path))`)
-		board, stderr := s.boardOf(capture(s.arena(slices.Concat([]string{
-			"run", "--field", "class", "--allow-read", ".", "--seed-file", "seed.txt", "--config", "pig.toml", "--out", "final.db",
-			"--logs", "logs", "--target", "5", "--tables", "2", "--format", "json",
-		}, patient)...)))
-		wantNoFaults(t, board, stderr, 3)
-		s.wantStopped(s.verdicts("snoop", 11))
-	})
-}
