@@ -105,9 +105,13 @@ func TestABotThatTripsARuleIsToldWhatToChange(t *testing.T) {
 		s.write("class/logger/bot.py", "open('debug.log', 'w')\n"+source)
 		s.write("class/reader.py", "open('"+s.path("table.txt")+"')\n"+source)
 		s.write("class/runner.py", "import subprocess\nsubprocess.run(['true'])\n"+source)
-		advice := map[string]string{"sh": wrapperAdvice, "bash": wrapperAdvice, "runner": "use threads", "logger": fileAdvice, "reader": "--allow-read"}
+		s.write("class/lone.py", "open('reader.py')\n"+source)
+		advice := map[string]string{
+			"sh": wrapperAdvice, "bash": wrapperAdvice, "runner": "use threads",
+			"logger": fileAdvice, "reader": "--allow-read", "lone": "other files as a folder",
+		}
 
-		board, stderr := s.play("--field", "class", "hold:9", "hold:5", "--tables", "6")
+		board, stderr := s.play("--field", "class", "hold:9", "hold:5", "--tables", "7")
 		if s.level == results.SandboxOff {
 			wantNoFaults(t, board, stderr, len(advice)+2)
 			return

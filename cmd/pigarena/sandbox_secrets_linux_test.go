@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/pigarena/pigarena/results"
 )
 
 func TestSecretsStayClosedInsideASharedFolder(t *testing.T) {
@@ -79,4 +81,19 @@ for path in "seed.txt", "first-logs/snoop.log":
 		s.boardOf(capture(s.arena("resume", "final.db", "--logs", "logs", "--format", "json")))
 		s.wantStopped(s.verdicts("snoop", 2))
 	})
+}
+
+func TestAnEntryCannotBeALinkToARival(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, setting{asSelf, results.SandboxBasic})
+	s.need("python3")
+	s.writePython("class/ada.py", "")
+	s.writePython("elsewhere/bo.py", "")
+	s.check(os.Symlink("../elsewhere/bo.py", s.path("class/bo.py")),
+		os.Symlink("ada.py", s.path("class/eve.py")), os.Symlink(".", s.path("class/mallory")), os.Symlink("..", s.path("class/trudy")))
+	board, stderr := s.play("--field", "class", "--target", "5")
+	wantNoFaults(t, board, stderr, 2)
+	for _, name := range []string{"eve", "mallory", "trudy"} {
+		wantPhrases(t, exclusionOf(t, board, name), "link")
+	}
 }
