@@ -31,6 +31,7 @@ func newFaultTrial(t *testing.T, players int, mode protocol.Mode) *faultTrial {
 	rules.Target = 100 // so that every bot is asked in every game
 	field := append([]arena.Entrant{inMode(faultyBot, mode)}, houseEntrants("rolls:2", "rolls:3")...)[:players]
 	f := &faultTrial{Tournament: tournamentOf(rules, 100*players, field...)}
+	f.Settings.Batching.First = 100 // one batch a leg
 	f.Workers, f.diary = 1, admitFirst(t, &f.Tournament)
 	f.tap, f.Warn = tapInto(&field[0]), func(message string) { f.warnings = append(f.warnings, message) }
 	return f

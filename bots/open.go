@@ -142,7 +142,7 @@ func (o opener) openPath(ctx context.Context, spec Spec, source *results.Source)
 	if source.Spec, err = filepath.Abs(spec.Path); err != nil {
 		return l, err
 	}
-	if spec.inField && linksIntoField(spec.Path) {
+	if spec.InField && linksIntoField(spec.Path) {
 		return l, &results.Fault{Kind: results.Crash, Message: "is a link to another entry of the field, or to a folder around it", Advice: "hand in the files themselves"}
 	}
 	files, err := build.Inspect(spec.Path)

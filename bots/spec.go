@@ -31,8 +31,8 @@ type Spec struct {
 	// Dir is where Command runs. Empty means the working directory.
 	Dir string
 
-	// inField is set if Path is an entry of a field, which anybody may have made.
-	inField bool
+	// InField marks a Path that a contestant made, which may not be a link to a rival.
+	InField bool
 }
 
 // String returns the spec as Parse reads it, without its name.
@@ -143,7 +143,7 @@ func Field(dir string) ([]Spec, error) {
 	var specs []Spec
 	for _, entry := range entries {
 		if !build.IsClutter(entry.Name()) && !strings.EqualFold(entry.Name(), Roster) && entry.Name() != Key {
-			specs = append(specs, Spec{Path: filepath.Join(dir, entry.Name()), inField: true})
+			specs = append(specs, Spec{Path: filepath.Join(dir, entry.Name()), InField: true})
 		}
 	}
 	switch {

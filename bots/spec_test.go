@@ -89,8 +89,8 @@ func TestParseSaysWhatToWrite(t *testing.T) {
 }
 
 func TestAFieldLeavesOutClutter(t *testing.T) {
-	inFolderWith(t, "class/a=b.py", "class/random/main.py", "class/.git/HEAD", "class/__MACOSX/a.py", "class/__pycache__/a.pyc", "class/desktop.ini")
-	want := []bots.Spec{{Path: filepath.Join("class", "a=b.py")}, {Path: filepath.Join("class", "random")}}
+	inFolderWith(t, "class/a=b.py", "class/random/main.py", "class/.git/HEAD", "class/__MACOSX/a.py", "class/__pycache__/a.pyc", "class/desktop.ini", "class/roster.csv")
+	want := []bots.Spec{{Path: filepath.Join("class", "a=b.py"), InField: true}, {Path: filepath.Join("class", "random"), InField: true}}
 	if got, err := bots.Field("class"); !slices.Equal(got, want) || err != nil {
 		t.Errorf("got %v, %v; want %v", got, err, want)
 	}

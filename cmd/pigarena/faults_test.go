@@ -80,7 +80,7 @@ func TestEachFaultCostsOneGame(t *testing.T) {
 		act, timeout string
 		says         []string
 	}{
-		{"crash", "", []string{"exited with status 3 while a request was waiting", `"my last words"`, "run the bot by hand"}},
+		{"crash", "", []string{"exited with status 3 while a request was waiting", `"my last words"`, "mend the error that its output names"}},
 		{"quit", "", []string{"exited with status 0", "in a loop until the input ends"}},
 		{"close", "", []string{"closed its output", "keep standard output open"}},
 		{"hang", "500ms", []string{"did not reply within the move timeout of 500ms", "flush", "--move-timeout"}},

@@ -22,7 +22,7 @@ func TestHeaderAndEntriesComeBackAsWritten(t *testing.T) {
 	t.Parallel()
 	header := store.Header{
 		Settings: sample().Settings, Program: "v1.2.3", Created: time.Unix(1e9, 0), Rerun: "pigarena run 'a b'",
-		HideSeed: true, AllowRead: []string{"/data", `quo"te`},
+		HideSeed: true, AllowRead: []string{"/data", `quo"te`}, Secrets: []string{"/data/seed.txt"},
 	}
 	header.Settings.Seed, header.Settings.Tables = "007", 3 // a seed that looks like a number stays text
 	entries := []results.Entry{

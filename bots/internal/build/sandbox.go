@@ -67,7 +67,7 @@ func (p *Program) Command(memory int64) process.Command {
 	// A collector that knows the limit does not let garbage break it.
 	heap := memory * 3 / 4 >> 20
 	command.Env = slices.Concat(bareEnvironment(p.tools...), p.settings, []string{
-		"HOME=" + confine.Scratch, "OPENSSL_CONF=/dev/null", "OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1", fmt.Sprintf("GOMEMLIMIT=%dMiB", heap),
+		"HOME=" + confine.Scratch, "USER=bot", "OPENSSL_CONF=/dev/null", "OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1", fmt.Sprintf("GOMEMLIMIT=%dMiB", heap),
 	})
 	switch p.Language {
 	case Java:

@@ -125,10 +125,12 @@ func (l Limits) Diagnose(lastWords string) *Breach {
 
 // Advise explains the rule that a failed bot's last words point to, or returns "".
 // A lone bot is a single file.
-func Advise(lastWords string, lone bool) string {
+func (l Limits) Advise(lastWords string, lone bool) string {
 	switch text := strings.ToLower(lastWords); {
 	case containsAny(text, "cannot fork", "can't fork", "operation not permitted", "eperm", "multiprocessing"):
 		return "in the sandbox a bot cannot start or signal a process, or open a socket: use threads, and make a wrapper script one line that starts with exec"
+	case containsAny(text, "segmentation fault"):
+		return "look for a bad pointer or index, or endless recursion; a huge array or malloc also ends so, far past the memory limit of " + humanize.IBytes(uint64(l.Memory))
 	case lone && containsAny(text, "no such file or directory", "enoent", "nosuchfile"):
 		return "in the sandbox a single file starts in an empty folder: enter a bot that has other files as a folder"
 	case containsAny(text, "permission denied", "read-only file system", "eacces", "accessdenied"):

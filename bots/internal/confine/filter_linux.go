@@ -33,9 +33,13 @@ const (
 	// still cannot leave its process group.
 	compilersNeed = `fork vfork clone kill tgkill mmap fcntl flock fallocate chmod fchmod fchmodat utimensat`
 
+	// ignored calls report success and do nothing. Landlock does not guard a file's
+	// mode or dates, and through locks two copies of a bot could talk.
+	ignored = `chmod fchmod fchmodat utime utimes utimensat flock`
+
 	// refused calls get the error that people expect of a sandbox.
 	refused = `fork vfork socket ptrace process_vm_readv process_vm_writev tkill setsid setpgid setpriority
-		sched_setaffinity sched_setscheduler truncate chmod fchmod fchmodat chown fchown fchownat lchown utime utimes utimensat
+		sched_setaffinity sched_setscheduler truncate chown fchown fchownat lchown
 		mknod mknodat mount unshare setns memfd_create shmget semget msgget mq_open`
 )
 
@@ -43,9 +47,8 @@ const allow = seccomp.ActionAllow
 
 func failWith(errno unix.Errno) seccomp.Action { return seccomp.ActionErrno | seccomp.Action(errno) }
 
-// pretend reports success and does nothing. It is for locks, through which two
-// copies of a bot could talk. The library reads an errno of 0 as EPERM, so
-// assemble puts the 0 in.
+// pretend reports success and does nothing. The library reads an errno of 0 as
+// EPERM, so assemble puts the 0 in.
 const pretend = seccomp.ActionErrno | 0xffff
 
 // A rule acts on one call if its arguments match any of the conditions.
@@ -100,7 +103,6 @@ func guards() []guard {
 		{"tgkill", []rule{{equals(0, self), allow}}, refuse},
 		{"prlimit64", []rule{{equals(0, 0, self), allow}}, refuse},
 		{"prctl", []rule{{equals(0, unix.PR_SET_NAME, unix.PR_GET_NAME, unix.PR_SET_VMA, unix.PR_SET_TIMERSLACK), allow}}, refuse},
-		{"flock", nil, pretend},
 		{"fcntl", []rule{
 			{equals(1, unix.F_GETFD, unix.F_SETFD, unix.F_GETFL, unix.F_SETFL, unix.F_DUPFD, unix.F_DUPFD_CLOEXEC, unix.F_GETLK), allow},
 			{equals(1, unix.F_SETLK, unix.F_SETLKW, unix.F_OFD_SETLK, unix.F_OFD_SETLKW), pretend},
@@ -143,6 +145,9 @@ func assemble(compiler bool) ([]bpf.Instruction, error) {
 	}
 	for _, g := range guards() {
 		decide(g.call, g.rules, g.otherwise)
+	}
+	for call := range strings.FieldsSeq(ignored) {
+		decide(call, nil, pretend)
 	}
 	for call := range strings.FieldsSeq(refused) {
 		decide(call, nil, failWith(unix.EPERM))

@@ -172,8 +172,11 @@ func (o orders) setLimits() error {
 		if err := unix.Getrlimit(resource, &current); err != nil {
 			return err
 		}
-		value := min(uint64(limit), current.Max)
-		if err := unix.Setrlimit(resource, &unix.Rlimit{Cur: value, Max: value}); err != nil {
+		current.Cur = min(uint64(limit), current.Max)
+		if resource != unix.RLIMIT_STACK { // which a bot may raise, as it counts as memory
+			current.Max = current.Cur
+		}
+		if err := unix.Setrlimit(resource, &current); err != nil {
 			return err
 		}
 	}

@@ -73,7 +73,7 @@ func (s *Session) explainJail(fault *results.Fault) {
 	if breach := cmp.Or(s.process.Breach(), s.program.Jail.Limits.Diagnose(lastWords)); breach != nil {
 		fault.Kind, fault.Message, fault.Advice = results.BrokenLimit, breach.Message, breach.Advice
 	} else {
-		fault.Advice = cmp.Or(confine.Advise(lastWords, s.program.Dir == confine.Scratch), fault.Advice)
+		fault.Advice = cmp.Or(s.program.Jail.Limits.Advise(lastWords, s.program.Dir == confine.Scratch), fault.Advice)
 	}
 }
 

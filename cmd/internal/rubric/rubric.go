@@ -32,10 +32,10 @@ type Opponent struct {
 	FullAt float64 `toml:"full_at"`
 }
 
-// Default returns the rubric that docs/contest.md states.
+// Default returns the rubric that the docs state. Its opponents are pure, so that a pure bot's grade is exact.
 func Default() Rubric {
 	return Rubric{Plays: 40, Bonus: 5, Games: 4000, Opponents: []Opponent{
-		{"easy", 15, 50, 72}, {"medium", 25, 35, 52}, {"hard", 20, 30, 48},
+		{"hold:10", 15, 40, 65}, {"hold:20", 25, 30, 54}, {"hard", 20, 35, 49},
 	}}
 }
 

@@ -39,7 +39,7 @@ func ReadVerbatim(path string, limit int) (string, error) {
 		return "", fmt.Errorf("%s is larger than the limit of %d bytes: is it the right file?", path, limit)
 	}
 	if bytes.HasPrefix(raw, []byte("PK\x03\x04")) {
-		return "", fmt.Errorf("%s is a zip or a workbook, not a text file: save it as text, or a sheet as CSV", path)
+		return "", fmt.Errorf("%s is not a text file but a zip or a workbook: save it as text, or a sheet as CSV", path)
 	}
 	decoded, err := guessEncoding(raw).NewDecoder().Bytes(raw)
 	if err != nil || bytes.IndexByte(decoded, 0) >= 0 {
