@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"runtime"
 	"slices"
 
@@ -38,14 +39,15 @@ func (o Options) sandbox(ctx context.Context, specs []Spec) (build.Sandbox, erro
 		if spec.Command != "" && o.Sandbox == SandboxRequire {
 			return sandbox, fmt.Errorf("%w, but %s is a cmd: bot, which runs unconfined: enter it as a file or folder", ErrUnconfined, spec.Name)
 		}
-		if spec.Path != "" {
+		// A contestant's link must not close its target, such as /usr/lib, to everybody else.
+		if info, err := os.Lstat(spec.Path); spec.Path != "" && (err != nil || !spec.InField || info.Mode().Type() != os.ModeSymlink) {
 			sandbox.Secrets = append(sandbox.Secrets, confine.Resolve(spec.Path))
 		}
 	}
 	if !slices.Contains([]Sandbox{"", SandboxAuto, SandboxRequire, SandboxOff}, o.Sandbox) {
 		return sandbox, fmt.Errorf("unknown sandbox %q: use auto, require or off", o.Sandbox)
 	}
-	if o.Sandbox == SandboxOff || len(sandbox.Secrets) == 0 {
+	if o.Sandbox == SandboxOff || !slices.ContainsFunc(specs, func(s Spec) bool { return s.Path != "" }) {
 		return sandbox, nil
 	}
 	for _, path := range append([]string{cacheDir(o.Cache)}, o.Secrets...) {

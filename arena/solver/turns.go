@@ -60,6 +60,20 @@ func (t *Turns) at(score, opponent int) *turn {
 	return nil
 }
 
+// MeanHold returns the mean turn total of the turns that the bot does not lose at a
+// pair of scores, where a win counts as reaching the target. ok is false if it never gets there.
+func (t *Turns) MeanHold(score, opponent int) (total float64, ok bool) {
+	end := t.at(score, opponent)
+	if end == nil {
+		return 0, false
+	}
+	total = end.win * float64(t.policy.rules.Target-score)
+	for n, chance := range end.banks {
+		total += chance * float64(end.least+n)
+	}
+	return total / (end.moves - end.wipe), true
+}
+
 // follow plays out one turn, and leaves the chance of each turn total in mass.
 func (t *Turns) follow(score int, row Row, mass []float64) turn {
 	mass = mass[:t.policy.rules.Target-score]

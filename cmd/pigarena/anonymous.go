@@ -26,19 +26,14 @@ func (o *options) keyPath() string {
 
 // anonymise renames every bot but the plain house bots, and takes the paths out of the header.
 func (s *stable) anonymise(o *options, out *console, header *store.Header) error {
-	path := o.keyPath()
-	key, err := alias.Load(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		key, err = alias.New(), nil
-		out.say("Made the key %s. Keep it, and keep it private: it says whose each pseudonym is, and gives the same ones next time.", path)
-	}
+	key, err := o.ownKey(out)
 	if err != nil {
-		return usage(err)
+		return err
 	}
 	s.realNames = map[string]string{}
 	for i := range s.Entrants {
 		bot := &s.Entrants[i]
-		if _, err := bots.House(bot.Name); err == nil && bot.Name == bot.Source.Spec {
+		if isPlainHouseBot(bot.Name, bot.Source) {
 			continue
 		}
 		s.realNames[key.Pseudonym(bot.Name)] = bot.Name
@@ -47,7 +42,7 @@ func (s *stable) anonymise(o *options, out *console, header *store.Header) error
 	s.censor(out, key)
 	key.Runs[results.Commitment(s.Settings.Seed)] = alias.Paths{AllowRead: header.AllowRead, Secrets: header.Secrets}
 	header.AllowRead, header.Secrets = nil, nil
-	return key.Save(path)
+	return key.Save(o.keyPath())
 }
 
 // censor keeps what anonymous bots print out of the record, and shows it to the organiser instead.
@@ -82,4 +77,19 @@ func (o *options) findKey(recordPath string, facts *results.Record) (*alias.Key,
 		problem = path + " is another tournament's"
 	}
 	return nil, usagef("%s is anonymous, and %s: give the organiser's key with --key FILE", recordPath, problem)
+}
+
+func isPlainHouseBot(name string, source results.Source) bool {
+	_, err := bots.House(name)
+	return err == nil && name == source.Spec
+}
+
+// ownKey returns the organiser's key, or a new one that the caller must save.
+func (o *options) ownKey(out *console) (*alias.Key, error) {
+	key, err := alias.Load(o.keyPath())
+	if errors.Is(err, fs.ErrNotExist) {
+		out.say("Made the key %s. Keep it, and keep it private: it says whose each pseudonym is, and gives the same ones next time.", o.keyPath())
+		return alias.New(), nil
+	}
+	return key, usage(err)
 }

@@ -50,22 +50,30 @@ func ruleFlags() []cli.Flag {
 
 // playFlags belong to every command that sets up games between bots.
 func playFlags() []cli.Flag {
-	return slices.Concat(ruleFlags(), machineFlags(), []cli.Flag{
+	return slices.Concat(ruleFlags(), machineFlags(), limitFlags(), []cli.Flag{
 		textFlag(general, "seed", "`TEXT` that decides all dice", "128 random bits"),
 		textFlag(general, "seed-file", "read the seed from `FILE`, which keeps it out of the process list", ""),
 		textFlag(general, "config", "read settings from a TOML `FILE`; flags override it", ""),
+		textFlag(limitGroup, "max-faults", "after `N` faults in a batch, a bot forfeits the rest of it", "5"),
+	})
+}
+
+func limitFlags() []cli.Flag {
+	return []cli.Flag{
 		textFlag(limitGroup, "start-timeout", "`TIME` for a bot to start and say ready", "10s"),
 		textFlag(limitGroup, "move-timeout", "`TIME` that a bot may go without replying", "1s"),
 		textFlag(limitGroup, "move-average", "`TIME` per decision that a bot may use over a batch", "20ms"),
-		textFlag(limitGroup, "max-faults", "after `N` faults in a batch, a bot forfeits the rest of it", "5"),
 		textFlag(limitGroup, "memory", "`SIZE` of the memory that a confined bot may use", "512MiB"),
-	})
+	}
 }
 
 // machineFlags belong to every command that runs bots.
 func machineFlags() []cli.Flag {
+	return append(sandboxFlags(), textFlag(general, "workers", "play `N` batches at once", "suits the cores and the bots"))
+}
+
+func sandboxFlags() []cli.Flag {
 	return []cli.Flag{
-		textFlag(general, "workers", "play `N` batches at once", "suits the cores and the bots"),
 		textFlag(general, "logs", "save each bot's stderr and stray output in `DIR`", ""),
 		textFlag(limitGroup, "sandbox", "`WHETHER` to confine files and folders: auto, require or off", "auto"),
 		listFlag(limitGroup, "allow-read", "let confined bots read `PATH`, such as shared data or a virtual environment"),

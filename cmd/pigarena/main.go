@@ -79,6 +79,7 @@ func newApp(out *console) *cli.App {
 		Commands: []*cli.Command{
 			runCommand(out), resumeCommand(out), showCommand(out), replayCommand(out), verifyCommand(out), seedCommand(out),
 			newCommand(out), checkCommand(out), importCommand(out), gradesCommand(out),
+			reportCommand(out), serveCommand(out), playCommand(out),
 			duelCommand(out), coachCommand(out), solveCommand(out), botsCommand(out), botCommand(),
 		},
 		Writer:                    out.stdout,

@@ -130,6 +130,8 @@ func TestFilterAllowsOnlyWhatIsListed(t *testing.T) {
 			continue
 		case slices.Contains(strings.Fields(harmless), name):
 			want = allow
+		case slices.Contains(strings.Fields(ignored), name):
+			want = seccomp.ActionErrno // with an errno of 0
 		case slices.Contains(strings.Fields(refused), name):
 			want = failWith(unix.EPERM)
 		}

@@ -1,0 +1,66 @@
+"use strict";
+
+const byId = (id) => document.getElementById(id);
+
+// Strings among the children become text, never markup.
+function make(tag, properties = {}, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+function draw(tag, attributes = {}, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}
+
+async function ask(path, options) {
+  const response = await fetch(path, options).catch(() => { throw new Error("the server does not answer"); });
+  const body = await response.json().catch(() => ({}));
+  if (!response.ok) throw new Error(body.error ?? response.statusText);
+  return body;
+}
+
+const sentence = (text) => text[0].toUpperCase() + text.slice(1) + ".";
+const isDark = () => (document.documentElement.dataset.theme ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light")) === "dark";
+
+byId("theme").onclick = () => {
+  document.documentElement.dataset.theme = isDark() ? "light" : "dark";
+  dispatchEvent(new Event("themechange"));
+};
+matchMedia("(prefers-color-scheme: dark)").onchange = () => dispatchEvent(new Event("themechange"));
+
+function die(face) {
+  const pips = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]][face - 1];
+  return draw("svg", { viewBox: "0 0 100 100", class: face === 1 ? "die one" : "die", role: "img", "aria-label": `a ${face}` },
+    draw("rect", { x: 3, y: 3, width: 94, height: 94, rx: 18 }),
+    ...pips.map((pip) => draw("circle", { cx: 27 + 23 * (pip % 3), cy: 27 + 23 * Math.floor(pip / 3), r: 9 })));
+}
+
+function describeStep(name, step) {
+  const rolled = step.dice ? `rolled ${step.dice.join(" and ")}` : "";
+  switch (step.outcome) {
+    case "hold": return `${name} ${rolled && rolled + " and "}banked ${step.total}.`;
+    case "pig_out": return `${name} ${rolled} and pigged out${step.total ? ", losing " + step.total : ""}.`;
+    case "wipe": return `${name} ${rolled} and lost the whole score.`;
+    case "forfeit": return `${name} dropped out: it ${step.message}`;
+    default: return `${name} ${rolled}: ${step.total} this turn.`;
+  }
+}
+
+// showStage draws the table after a step, or before the first. The server has applied the rules.
+function showStage(stage, { names, target, scores, step, winner }) {
+  stage.querySelector(".players").replaceChildren(...names.map((name, seat) => {
+    const atStake = step?.seat === seat && !step.outcome ? step.total : 0;
+    const bar = (kind, points) => draw("rect", { class: kind, height: "100%", width: `${Math.min(100, 100 * points / target)}%` });
+    return make("div", { className: `player${step?.seat === seat ? " moving" : ""}${winner === seat ? " winner" : ""}` },
+      make("span", { className: "name" }, (winner === seat ? "★ " : "") + name),
+      make("span", { className: "score" }, String(scores[seat]), make("small", {}, atStake ? ` +${atStake}` : "")),
+      draw("svg", { "aria-hidden": "true" }, bar("stake", scores[seat] + atStake), bar("banked", scores[seat])));
+  }));
+  if (step?.dice || !step) stage.querySelector(".dice").replaceChildren(...(step?.dice ?? []).map(die));
+  stage.querySelector(".dice").classList.toggle("spent", !step?.dice);
+  stage.querySelector(".caption").textContent = step ? describeStep(names[step.seat], step) : `${names[0]} to start.`;
+}

@@ -1,0 +1,1 @@
+byId("print").onclick = () => print();

@@ -1,0 +1,201 @@
+package web
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/pigarena/pigarena/arena"
+	"github.com/pigarena/pigarena/arena/solver"
+	"github.com/pigarena/pigarena/cmd/internal/coach"
+	"github.com/pigarena/pigarena/results"
+)
+
+// Privacy says what a page leaves out.
+type Privacy struct {
+	// HideStrategies leaves out the hold maps, the advice and the replays.
+	HideSeed, HideStrategies, HideOutput bool
+	// Rename, if set, gives the names to show.
+	Rename func(name string) string
+}
+
+// A Tournament is a record as it was at one moment.
+type Tournament struct {
+	// File is the record's name, for the command that verifies it.
+	File    string
+	Archive arena.Archive
+	Facts   *results.Record
+	Board   *results.Leaderboard
+	Privacy
+}
+
+// A view derives what the pages show of a tournament. Bots are known by their place in the standings.
+type view struct {
+	Tournament
+	places   map[string]int
+	replayer func() (*arena.Replayer, error)
+}
+
+func newView(t Tournament) *view {
+	v := &view{Tournament: t, places: map[string]int{}}
+	v.replayer = sync.OnceValues(func() (*arena.Replayer, error) { return arena.NewReplayer(t.Archive) })
+	for place, standing := range t.Board.Standings {
+		v.places[standing.Name] = place
+	}
+	return v
+}
+
+func (v *view) name(bot string) string {
+	if v.Rename != nil {
+		bot = v.Rename(bot)
+	}
+	return results.Printable(bot)
+}
+
+// reviewers keeps the last one, as a server makes a new view at every refresh.
+var reviewers struct {
+	sync.Mutex
+	best     *solver.Solution
+	reviewer *coach.Reviewer
+}
+
+// solve returns nothing where the solver does not apply.
+func (v *view) solve(ctx context.Context) (*solver.Solution, *coach.Reviewer, error) {
+	if covered := solver.Covers(v.Board.Rules) == nil; !covered {
+		return nil, nil, nil
+	}
+	best, err := solver.Optimal(ctx, v.Board.Rules)
+	if err != nil {
+		return nil, nil, err
+	}
+	reviewers.Lock()
+	defer reviewers.Unlock()
+	if reviewers.best != best {
+		if reviewers.reviewer, err = coach.NewReviewer(v.Board.Rules, best); err != nil {
+			return nil, nil, err
+		}
+		reviewers.best = best
+	}
+	return best, reviewers.reviewer, nil
+}
+
+// A summary is what the template draws of a tournament.
+type summary struct {
+	*results.Leaderboard
+	Heading, File string
+	Games         int64
+	Rows          []row
+	Excluded      []results.Exclusion
+	// Low and High are the ends of the axis that the intervals are drawn on.
+	Low, High float64
+	// ShownSeed is empty while it must stay secret.
+	ShownSeed  string
+	Strategies bool
+	Verifiable bool
+}
+
+type row struct {
+	results.Standing
+	Place int
+	Lead  string
+	// From, At and To place the interval on the axis, in percent.
+	From, At, To float64
+}
+
+func (v *view) summary() summary {
+	board := v.Board
+	s := summary{Leaderboard: board, File: v.File, Strategies: !v.HideStrategies, Verifiable: v.Rename == nil, Low: math.Inf(1), High: math.Inf(-1)}
+	s.Heading = strings.ToUpper(board.Rules.String()[:1]) + board.Rules.String()[1:]
+	if !board.Partial && !v.HideSeed {
+		s.ShownSeed = results.Printable(v.Facts.Settings.Seed)
+	}
+	for _, match := range board.Matches {
+		s.Games += int64(match.Games)
+	}
+	// A few hopeless bots must not squeeze everybody else's intervals into a dot.
+	rated := slices.DeleteFunc(slices.Clone(board.Standings), func(b results.Standing) bool { return b.Tables == 0 })
+	for _, standing := range rated[:len(rated)-len(rated)/10] {
+		s.Low, s.High = min(s.Low, standing.EloLow), max(s.High, standing.EloHigh)
+	}
+	if len(rated) == 0 {
+		s.Low, s.High = 1500, 1500
+	}
+	s.Low, s.High = 10*math.Floor(s.Low/10-0.1), 10*math.Ceil(s.High/10+0.1)
+	onAxis := func(elo float64) float64 { return math.Round(min(max((elo-s.Low)/(s.High-s.Low), 0), 1)*1000) / 10 }
+	for place, standing := range board.Standings {
+		r := row{Standing: standing, Place: place, From: onAxis(standing.EloLow), At: onAxis(standing.Elo), To: onAxis(standing.EloHigh)}
+		if r.Name = v.name(r.Name); standing.CloseToNext && standing.Tables > 0 {
+			r.Lead = "too close to call"
+			if board.Standings[place+1].Rank == standing.Rank {
+				r.Lead = "tied"
+			}
+		}
+		s.Rows = append(s.Rows, r)
+	}
+	for _, bot := range board.Excluded {
+		if v.HideOutput {
+			bot.Reason = "could not be built or started, or failed its trial games"
+		}
+		s.Excluded = append(s.Excluded, results.Exclusion{Name: v.name(bot.Name), Reason: results.Printable(bot.Reason)})
+	}
+	return s
+}
+
+// An overview is what the scripts know of a tournament.
+type overview struct {
+	Names []string `json:"names"`
+	// Shares has each row's share against each column, in thousandths, or -1. With
+	// more than two players it is the share of the wins that went to either.
+	Shares     [][]int `json:"shares"`
+	Players    int     `json:"players"`
+	Target     int     `json:"target"`
+	TableGames int     `json:"table_games"`
+	Partial    bool    `json:"partial"`
+	Strategies bool    `json:"strategies"`
+	// Board is the summary, drawn. Only the server's updates have it.
+	Board string `json:"board,omitempty"`
+	// Bots and Replays are what a report has in place of a server to ask.
+	Bots    []*profile `json:"bots,omitempty"`
+	Replays []*replay  `json:"replays,omitempty"`
+}
+
+func (v *view) overview() overview {
+	board, n := v.Board, len(v.Board.Standings)
+	o := overview{Names: []string{}, Players: board.Rules.Players, Target: board.Rules.Target, TableGames: board.TableGames, Partial: board.Partial, Strategies: !v.HideStrategies}
+	won, met := make([]float64, n*n), make([]bool, n*n)
+	for _, match := range board.Matches {
+		for i, a := range match.Bots {
+			for _, b := range match.Bots {
+				won[v.places[a]*n+v.places[b]] += min(max(match.Score[i], 0), 1)
+				met[v.places[a]*n+v.places[b]] = a != b
+			}
+		}
+	}
+	for a, standing := range board.Standings {
+		shares := slices.Repeat([]int{-1}, n)
+		for b := range shares {
+			share, either := won[a*n+b], won[a*n+b]+won[b*n+a]
+			if o.Players > 2 && either > 0 {
+				share /= either
+			}
+			if met[a*n+b] {
+				shares[b] = int(math.Round(1000 * min(share, 1)))
+			}
+		}
+		o.Names, o.Shares = append(o.Names, v.name(standing.Name)), append(o.Shares, shares)
+	}
+	return o
+}
+
+func (v *view) page(data overview, served bool) ([]byte, error) {
+	type content struct {
+		Summary summary
+		Data    overview
+	}
+	s := v.summary()
+	p := page[content]{Title: fmt.Sprintf("%s: leaderboard", s.Heading), Served: served, HasBoard: true, Content: content{s, data}}
+	return p.render("board.html", "board.js", "profile.js", "replay.js")
+}

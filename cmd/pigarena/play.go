@@ -1,0 +1,215 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/arena/solver"
+	"github.com/pigarena/pigarena/cmd/internal/parlour"
+	"github.com/pigarena/pigarena/results"
+)
+
+func playCommand(out *console) *cli.Command {
+	return &cli.Command{
+		Name:      "play",
+		Usage:     "play Pig in the terminal, against bots or people",
+		UsageText: "pigarena play [BOT...] [--humans N]",
+		Description: `Type r or just Enter to roll, h to hold, ? for a hint and q to quit.
+
+Examples:
+  pigarena play                  against medium
+  pigarena play hard --hints
+  pigarena play mybot.py --humans 2 --final-round`,
+		Flags: slices.Concat(ruleFlags(), limitFlags(), sandboxFlags(), []cli.Flag{
+			textFlag(general, "humans", "`N` people share the keyboard", "1"),
+			textFlag(general, "seed", "`TEXT` that decides the dice", "random"),
+			switchFlag(general, "hints", "show the chance to win after each choice"),
+		}),
+		Action: interruptible(func(c *cli.Context) error { return play(newOptions(c), out) }),
+	}
+}
+
+func play(o *options, out *console) error {
+	settings, humans, opponents := o.settings(), 1, o.Args().Slice()
+	parse(o, "humans", &humans, func(text string) (int, error) {
+		if n, err := strconv.Atoi(text); err == nil && n >= 0 && n <= pig.MaxPlayers {
+			return n, nil
+		}
+		return 0, fmt.Errorf("write a number from 0 to %d", pig.MaxPlayers)
+	})
+	for humans+len(opponents) < settings.Rules.Players && o.err == nil {
+		opponents = append(opponents, "medium")
+	}
+	seats := humans + len(opponents)
+	if seats > pig.MaxPlayers || (o.IsSet("players") && seats != settings.Rules.Players) {
+		o.fail(fmt.Errorf("%d people and %d bots are too many for the table: it seats up to %d, or as many as --players says", humans, len(opponents), pig.MaxPlayers))
+	}
+	settings.Rules.Players = seats
+	specs := o.specs(opponents...)
+	if uncovered := solver.Covers(settings.Rules); uncovered != nil && (o.Bool("hints") || slices.Contains(opponents, "optimal")) {
+		o.fail(fmt.Errorf("hints and the bot optimal need the solver, but %w: play hard, without --hints", uncovered))
+	}
+	if o.fail(settings.Validate()); o.err != nil || missingBot(specs) != nil {
+		return cmp.Or(o.err, missingBot(specs))
+	}
+	s, err := openBots(o, out, settings, specs, o.botOptions())
+	if err != nil {
+		return err
+	}
+	defer s.close()
+	out.endProgress()
+	var guests []parlour.Guest
+	for n := range humans {
+		guests = append(guests, parlour.Guest{Name: fmt.Sprint("Player ", n+1)})
+	}
+	for _, bot := range s.Entrants {
+		guests = append(guests, parlour.Guest{Name: bot.Name, Launcher: bot.Launcher})
+	}
+	game, steps, err := parlour.New(o.Context.Context, settings, guests, rand.New(rand.NewChaCha8(sha256.Sum256([]byte(settings.Seed)))))
+	if err != nil {
+		return err
+	}
+	defer game.Close()
+	return terminalGame{game, out, typedLines(), o.Bool("hints")}.play(o.Context.Context, steps)
+}
+
+// typedLines reads apart from the game, so that Ctrl-C need not wait for Enter.
+func typedLines() <-chan string {
+	lines := make(chan string)
+	go func() {
+		defer close(lines)
+		for input := bufio.NewScanner(os.Stdin); input.Scan(); {
+			lines <- strings.ToLower(strings.TrimSpace(input.Text()))
+		}
+	}()
+	return lines
+}
+
+type terminalGame struct {
+	*parlour.Game
+	out   *console
+	typed <-chan string
+	hints bool
+}
+
+var errQuit = errors.New("quit")
+
+func (g terminalGame) play(ctx context.Context, steps []parlour.Step) error {
+	lines := []string{fmt.Sprintf("Playing %v. Type r or just Enter to roll, h to hold, ? for a hint and q to quit.", g.Rules)}
+	for _, round := range g.RollOff {
+		lines = append(lines, "Roll-off: "+pairUp(round.Names, round.Faces))
+	}
+	err := g.out.print(append(lines, g.Guests[0].Name+" starts.", "")...)
+	for err == nil {
+		if err = g.out.print(g.narrate(steps)...); err != nil || g.State().Over() {
+			break
+		}
+		var action pig.Action
+		if action, err = g.ask(ctx); err == nil {
+			steps, err = g.Choose(action)
+		}
+	}
+	switch winner := g.State().Winner(); {
+	case errors.Is(err, errQuit):
+		return nil
+	case err != nil:
+		return err
+	case winner == pig.Nobody:
+		return g.out.print("The game reached the limit of turns, and is void.")
+	default:
+		return g.out.print(g.Guests[winner].Name + " wins!")
+	}
+}
+
+func pairUp(names []string, numbers []int) string {
+	pairs := make([]string, len(names))
+	for i, name := range names {
+		pairs[i] = fmt.Sprint(name, " ", numbers[i])
+	}
+	return strings.Join(pairs, ", ")
+}
+
+func (g terminalGame) narrate(steps []parlour.Step) (lines []string) {
+	var names []string
+	for _, guest := range g.Guests {
+		names = append(names, guest.Name)
+	}
+	for _, step := range steps {
+		line := names[step.Seat]
+		if step.Dice != nil {
+			line += " rolls " + joinInts(step.Dice, " and ")
+		}
+		if step.Dice != nil && step.Outcome != "" {
+			line += ", and"
+		}
+		lines = append(lines, line+map[string]string{
+			"":                     fmt.Sprintf(": %d this turn", step.Total),
+			pig.Held.String():      fmt.Sprintf(" holds %d.", step.Total),
+			pig.PiggedOut.String(): " pigs out.",
+			pig.Wiped.String():     " loses the whole score.",
+			pig.Forfeited.String(): " drops out: it " + step.Message,
+		}[step.Outcome])
+		if step.Scores != nil {
+			lines = append(lines, "Scores: "+pairUp(names, step.Scores), "")
+		}
+	}
+	return lines
+}
+
+func (g terminalGame) ask(ctx context.Context) (pig.Action, error) {
+	state := g.State()
+	position := state.Position(nil)
+	prompt := fmt.Sprintf("%s: roll, or hold for a score of %d? ", g.Guests[state.Seat()].Name, position.Score+position.TurnTotal)
+	if position.InFinalRound {
+		prompt = fmt.Sprintf("Final round, with %d to beat. %s", position.BestOpponent(), prompt)
+	}
+	for hint := g.hints; ; {
+		if hint {
+			if err := g.out.print(g.hint(ctx)); err != nil {
+				return 0, err
+			}
+		}
+		fmt.Fprint(g.out.stdout, results.Printable(prompt))
+		select {
+		case <-ctx.Done():
+			return 0, context.Cause(ctx)
+		case line, more := <-g.typed:
+			if !more || !g.out.onTerminal {
+				fmt.Fprintln(g.out.stdout) // which a terminal's echo of Enter would have done
+			}
+			switch hint = line == "?" || line == "hint"; {
+			case !more:
+				return 0, errors.New("the input ended before the game did")
+			case line == "" || line == "r" || line == "roll":
+				return pig.Roll, nil
+			case line == "h" || line == "hold":
+				return pig.Hold, nil
+			case line == "q" || line == "quit":
+				return 0, errQuit
+			case !hint:
+				fmt.Fprintln(g.out.stdout, "Type r to roll, h to hold, ? for a hint or q to quit.")
+			}
+		}
+	}
+}
+
+func (g terminalGame) hint(ctx context.Context) string {
+	best, err := solver.Optimal(ctx, g.Rules)
+	if err != nil {
+		return fmt.Sprintf("There is no hint: %v.", err)
+	}
+	roll, hold := g.Chances(best)
+	return fmt.Sprintf("Chance to win: %.1f%% if you roll, %.1f%% if you hold.", 100*roll, 100*hold)
+}

@@ -1,0 +1,116 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/pigarena/pigarena/cmd/internal/alias"
+	"github.com/pigarena/pigarena/cmd/internal/web"
+	"github.com/pigarena/pigarena/results"
+)
+
+func privacyFlags() []cli.Flag {
+	const group = "For publishing"
+	return []cli.Flag{
+		hideSeedFlag(), keyFlag(),
+		switchFlag(group, "hide-strategies", "leave out the hold maps, the advice and the replays"),
+		switchFlag(group, "hide-output", "leave out whatever bots and compilers printed"),
+		switchFlag(group, "anonymous", "show pseudonyms, and no output, even if the record has names"),
+	}
+}
+
+func reportCommand(out *console) *cli.Command {
+	return &cli.Command{
+		Name:      "report",
+		Usage:     "write a tournament as one web page, which works offline",
+		UsageText: "pigarena report FILE --out PAGE.html",
+		Description: `It runs no bot.
+
+Examples:
+  pigarena report final.db --out final.html
+  pigarena report final.db --out public.html --hide-strategies --hide-output`,
+		Flags:  append(privacyFlags(), textFlag(general, "out", "write the page to `FILE`", "the record's name, with .html")),
+		Action: interruptible(func(c *cli.Context) error { return report(newOptions(c), out) }),
+	}
+}
+
+func report(o *options, out *console) error {
+	args, err := arguments(o.Context, "FILE")
+	if err != nil {
+		return err
+	}
+	path := cmp.Or(o.path("out"), strings.TrimSuffix(args[0], filepath.Ext(args[0]))+".html")
+	if err := cmp.Or(o.err, checkReplaceable(path)); err != nil {
+		return err
+	}
+	r, err := openRecord(args[0])
+	if err != nil {
+		return err
+	}
+	defer r.close()
+	privacy, err := o.privacy(out, r.facts)
+	if err != nil {
+		return err
+	}
+	page, err := web.Report(o.Context.Context, o.webTournament(args[0], r, privacy), out.progress)
+	if out.endProgress(); err != nil {
+		return err
+	}
+	if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o750), os.WriteFile(path, page, 0o644)); err != nil {
+		return err
+	}
+	out.say("Wrote %s", path)
+	return nil
+}
+
+// checkReplaceable lets a report replace only an earlier report.
+func checkReplaceable(path string) error {
+	if info, err := os.Stat(path); err != nil || (!info.IsDir() && info.Size() == 0) {
+		return nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return usage(err)
+	}
+	start, _ := io.ReadAll(io.LimitReader(file, 256)) // what cannot be read is no report
+	if _ = file.Close(); !bytes.Contains(start, []byte(web.Generator)) {
+		return usagef("%s already exists, and is no report: choose another --out", path)
+	}
+	return nil
+}
+
+func (o *options) privacy(out *console, facts *results.Record) (web.Privacy, error) {
+	privacy := web.Privacy{HideStrategies: o.Bool("hide-strategies"), HideOutput: o.Bool("hide-output") || o.Bool("anonymous")}
+	var named []results.Entry
+	for _, entry := range facts.Entries {
+		if entry.Source.Spec != alias.Hidden && !isPlainHouseBot(entry.Name, entry.Source) {
+			named = append(named, entry)
+		}
+	}
+	if !o.Bool("anonymous") || len(named) == 0 {
+		return privacy, nil
+	}
+	key, err := o.ownKey(out)
+	if err != nil {
+		return privacy, err
+	}
+	pseudonyms := map[string]string{}
+	for _, entry := range named {
+		key.Hide(entry.Name, entry.Source)
+		pseudonyms[entry.Name] = key.Pseudonym(entry.Name)
+	}
+	privacy.Rename = func(name string) string { return cmp.Or(pseudonyms[name], name) }
+	return privacy, key.Save(o.keyPath())
+}
+
+func (o *options) webTournament(path string, r *record, privacy web.Privacy) web.Tournament {
+	privacy.HideSeed = o.reveal(r.Header()).HideSeed
+	r.board.Partial = r.board.Partial || r.Header().Digest == ""
+	return web.Tournament{File: shellLine(filepath.Base(path)), Archive: r, Facts: r.facts, Board: r.board, Privacy: privacy}
+}

@@ -1,0 +1,144 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/pigarena/pigarena/cmd/internal/web"
+	"github.com/pigarena/pigarena/results"
+	"github.com/pigarena/pigarena/results/store"
+)
+
+const (
+	defaultAddress = "127.0.0.1:8080"
+	idleGame       = 15 * time.Minute
+)
+
+func serveCommand(out *console) *cli.Command {
+	return &cli.Command{
+		Name:      "serve",
+		Usage:     "show a tournament live in a browser, and offer Pig to play",
+		UsageText: "pigarena serve [FILE] [--listen ADDR]",
+		Description: `The page follows a run that is still writing FILE. The game is at /play.
+
+Examples:
+  pigarena serve                              just play
+  pigarena serve --bot mybot.py               play against your own bot
+  pigarena serve final.db --listen :8080      let the room watch`,
+		Flags: slices.Concat(privacyFlags(), limitFlags(), sandboxFlags(), []cli.Flag{
+			textFlag(general, "listen", "listen on `ADDR`; :8080 opens the server to the network", defaultAddress),
+			listFlag(general, "bot", "offer this `BOT` as an opponent"),
+			listFlag(general, "field", "offer each bot in `DIR` as an opponent"),
+		}),
+		Action: interruptible(func(c *cli.Context) error { return serve(newOptions(c), out) }),
+	}
+}
+
+func serve(o *options, out *console) error {
+	path, settings := o.Args().First(), o.settings()
+	specs := append(o.specs(o.StringSlice("bot")...), o.fieldSpecs()...)
+	if o.NArg() > 1 {
+		o.fail(fmt.Errorf("serve takes one record, not also %q: offer a bot with --bot", o.Args().Get(1)))
+	}
+	if o.fail(settings.Validate()); o.err != nil || missingBot(specs) != nil {
+		return cmp.Or(o.err, missingBot(specs))
+	}
+	server := web.Server{Limits: settings.Limits, IdleGame: idleGame}
+	if o.NArg() == 1 {
+		var err error
+		if server.Load, err = o.loader(out, path); err != nil {
+			return err
+		}
+	}
+	s, err := openBots(o, out, settings, specs, o.botOptions(path))
+	if err != nil {
+		return err
+	}
+	defer s.close()
+	out.endProgress()
+	listener, url, err := o.listen(&server)
+	if err != nil {
+		return err
+	}
+	server.Bots = s.Entrants
+	if err := out.print("Serving at " + url); err != nil {
+		return errors.Join(err, listener.Close())
+	}
+	out.say("Play at %splay. Ctrl-C stops the server.", url)
+	return cmp.Or(server.Serve(o.Context.Context, listener), context.Cause(o.Context.Context))
+}
+
+// loader holds the record open only while reading, so that the run can end with a file that stands alone.
+func (o *options) loader(out *console, path string) (func() (web.Tournament, error), error) {
+	first, err := openRecord(path)
+	if err != nil {
+		return nil, err
+	}
+	first.close()
+	privacy, err := o.privacy(out, first.facts)
+	return func() (web.Tournament, error) {
+		r, err := openRecord(path)
+		if err != nil {
+			return web.Tournament{}, err
+		}
+		r.close()
+		if r.facts.Settings.Seed != first.facts.Settings.Seed || !r.Header().Created.Equal(first.Header().Created) {
+			return web.Tournament{}, errors.New("the record has been replaced by another")
+		}
+		t := o.webTournament(path, r, privacy)
+		t.Archive = closedRecord{path, r.facts}
+		return t, nil
+	}, err
+}
+
+// A closedRecord opens its file for each question.
+type closedRecord struct {
+	path  string
+	facts *results.Record
+}
+
+func (r closedRecord) Record() (*results.Record, error) { return r.facts, nil }
+
+func (r closedRecord) Batches(table []string, firstDeal int) ([]results.Batch, error) {
+	file, err := store.Open(r.path)
+	if err != nil {
+		return nil, err
+	}
+	batches, err := file.Batches(table, firstDeal)
+	return batches, cmp.Or(err, file.Close())
+}
+
+// listen also tells the server which names are its own.
+func (o *options) listen(server *web.Server) (net.Listener, string, error) {
+	address := cmp.Or(o.String("listen"), defaultAddress)
+	if _, err := strconv.Atoi(address); err == nil {
+		address = "127.0.0.1:" + address
+	}
+	listener, err := net.Listen("tcp", address)
+	if errors.Is(err, syscall.EADDRINUSE) && !o.IsSet("listen") {
+		listener, err = net.Listen("tcp", "127.0.0.1:0")
+	}
+	if err != nil {
+		return nil, "", usagef("cannot listen on %q: %w; give --listen a free address, such as %s", address, err, defaultAddress)
+	}
+	host, _, _ := net.SplitHostPort(address) // Listen has read it
+	bound := listener.Addr().(*net.TCPAddr)
+	if machine, err := os.Hostname(); err == nil && !bound.IP.IsLoopback() {
+		if server.Hosts = []string{strings.ToLower(machine), strings.ToLower(machine) + ".local"}; bound.IP.IsUnspecified() {
+			host = machine
+		}
+	}
+	server.Hosts = append(server.Hosts, strings.ToLower(host))
+	return listener, "http://" + net.JoinHostPort(cmp.Or(host, "localhost"), strconv.Itoa(bound.Port)) + "/", nil
+}
