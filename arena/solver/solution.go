@@ -18,6 +18,7 @@ const holdMargin = 1e-9
 // is safe for concurrent use.
 type Solution struct {
 	target int
+	odds   odds
 	// rolling is the mover's chance if it rolls, by score, opponent and turn total.
 	rolling [][]float64
 	// waiting is the chance while the opponent is to move, by opponent and score.
@@ -171,7 +172,6 @@ func BestResponse(ctx context.Context, opponent *Turns) (*Solution, error) {
 // A search is a Solution being filled in.
 type search struct {
 	*Solution
-	odds odds
 	// best is scratch space, by turn total.
 	best []line
 }
@@ -183,7 +183,7 @@ func (l line) opposite() line { return line{1 - l.value, -l.slope} }
 
 func newSearch(rules pig.Rules) *search {
 	target := rules.Target
-	s := &search{Solution: &Solution{target: target, rolling: make([][]float64, target), waiting: make([]float64, target*target)}, odds: oddsOf(rules)}
+	s := &search{Solution: &Solution{target: target, rolling: make([][]float64, target), waiting: make([]float64, target*target), odds: oddsOf(rules)}}
 	for score := range target {
 		s.rolling[score] = make([]float64, target*(target-score))
 	}

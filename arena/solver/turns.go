@@ -43,7 +43,7 @@ func (p *Policy) Turns() *Turns {
 			row := p.Row(score, opponent)
 			if known[string(row)] == 0 {
 				known[string(row)] = uint16(len(t.distinct))
-				t.distinct = append(t.distinct, t.follow(score, row, mass))
+				t.distinct = append(t.distinct, t.odds.follow(score, row, mass[:target-score]))
 			}
 			t.index[score*target+opponent] = known[string(row)]
 		}
@@ -67,16 +67,32 @@ func (t *Turns) MeanHold(score, opponent int) (total float64, ok bool) {
 	if end == nil {
 		return 0, false
 	}
-	total = end.win * float64(t.policy.rules.Target-score)
-	for n, chance := range end.banks {
-		total += chance * float64(end.least+n)
-	}
-	return total / (end.moves - end.wipe), true
+	return end.meanHold(t.policy.rules.Target - score), true
 }
 
-// follow plays out one turn, and leaves the chance of each turn total in mass.
-func (t *Turns) follow(score int, row Row, mass []float64) turn {
-	mass = mass[:t.policy.rules.Target-score]
+// MeanHold is that of [Turns], for the best play at any pair of scores short of the target.
+func (s *Solution) MeanHold(score, opponent int) float64 {
+	mass := make([]float64, s.target-score)
+	row := make(Row, len(mass)/8+1)
+	for total := 1; total < len(mass); total++ {
+		if s.Best(Spot{score, opponent, total}) == pig.Hold {
+			row.set(total)
+		}
+	}
+	end := s.odds.follow(score, row, mass)
+	return end.meanHold(len(mass))
+}
+
+func (t *turn) meanHold(needed int) float64 {
+	total := t.win * float64(needed)
+	for n, chance := range t.banks {
+		total += chance * float64(t.least+n)
+	}
+	return total / (t.moves - t.wipe)
+}
+
+// follow plays out one turn, and leaves the chance of each turn total short of the target in mass.
+func (o odds) follow(score int, row Row, mass []float64) turn {
 	clear(mass)
 	mass[0] = 1
 	var end turn
@@ -91,9 +107,9 @@ func (t *Turns) follow(score int, row Row, mass []float64) turn {
 			end.moves += chance
 		default:
 			if score > 0 { // wiping 0 changes nothing
-				end.wipe += float64(chance * t.odds.loseScore)
+				end.wipe += float64(chance * o.loseScore)
 			}
-			for _, g := range t.odds.gains {
+			for _, g := range o.gains {
 				if next := total + g.points; next < len(mass) {
 					mass[next] += float64(chance * g.chance)
 				} else {

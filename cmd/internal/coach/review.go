@@ -8,10 +8,9 @@ import (
 
 // A Reviewer judges recorded bots against optimal play, without running them. It is safe for concurrent use.
 type Reviewer struct {
-	rules pig.Rules
-	best  *solver.Solution
-	// Optimal is the best play's own turns.
-	Optimal *solver.Turns
+	rules   pig.Rules
+	best    *solver.Solution
+	optimal *solver.Turns
 }
 
 // NewReviewer takes the optimal solution of the rules.
@@ -31,7 +30,7 @@ func NewReviewer(rules pig.Rules, best *solver.Solution) (*Reviewer, error) {
 // Policy returns the exact report on a pure bot, or nil if its games may be void.
 func (r *Reviewer) Policy(bot *solver.Turns) *Report {
 	tally, report := newTally(r.rules, r.best), &Report{Against: "optimal", Rules: r.rules, Exact: true}
-	if !solver.Visit(bot, r.Optimal, tally.add) {
+	if !solver.Visit(bot, r.optimal, tally.add) {
 		return nil
 	}
 	tally.fill(report)

@@ -53,7 +53,7 @@ func (v *view) profile(ctx context.Context, place int) (*profile, error) {
 	if err := v.listFaults(p, standing); err != nil || v.HideStrategies || len(tables) == 0 {
 		return p, err
 	}
-	_, reviewer, err := v.solve(ctx)
+	best, reviewer, err := v.solve(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +64,7 @@ func (v *view) profile(ctx context.Context, place int) (*profile, error) {
 			return nil, err
 		}
 		turns := policy.Turns()
-		p.Holds, report = v.mapTurns(turns, p.Band), reviewer.Policy(turns)
+		p.Holds, report = v.mapScores(turns.MeanHold, p.Band), reviewer.Policy(turns)
 	} else {
 		games, err := v.sample(ctx, tables)
 		if err != nil {
@@ -75,7 +75,7 @@ func (v *view) profile(ctx context.Context, place int) (*profile, error) {
 		}
 	}
 	if reviewer != nil {
-		p.Optimal = v.mapTurns(reviewer.Optimal, p.Band)
+		p.Optimal = v.optimalMap(best, p.Band)
 	}
 	p.advise(report)
 	return p, nil
@@ -213,11 +213,18 @@ func (m *mapper) holdMap() holdMap {
 	return means
 }
 
-func (v *view) mapTurns(turns *solver.Turns, band int) holdMap {
+func (v *view) optimalMap(best *solver.Solution, band int) holdMap {
+	v.mapping.Do(func() {
+		v.optimal = v.mapScores(func(score, opponent int) (float64, bool) { return best.MeanHold(score, opponent), true }, band)
+	})
+	return v.optimal
+}
+
+func (v *view) mapScores(meanHold func(score, opponent int) (float64, bool), band int) holdMap {
 	m, target := v.newMapper(band), v.Board.Rules.Target
 	for score := range target {
 		for opponent := range target {
-			if total, ok := turns.MeanHold(score, opponent); ok {
+			if total, ok := meanHold(score, opponent); ok {
 				m.add(score, opponent, total)
 			}
 		}

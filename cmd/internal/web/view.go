@@ -37,6 +37,8 @@ type view struct {
 	Tournament
 	places   map[string]int
 	replayer func() (*arena.Replayer, error)
+	mapping  sync.Once
+	optimal  holdMap
 }
 
 func newView(t Tournament) *view {

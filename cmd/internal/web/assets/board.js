@@ -38,7 +38,7 @@ byId("summary").onclick = ({ target }) => {
 function tint(strength) {
   const [paper, full] = [isDark() ? [38, 35, 43] : [248, 245, 240], strength > 0 ? [0, 104, 170] : [196, 88, 0]];
   const amount = Math.min(1, Math.abs(strength));
-  return { rgb: paper.map((value, i) => Math.round(value + (full[i] - value) * amount)), strong: amount > 0.62 };
+  return { rgb: paper.map((value, i) => Math.round(value + (full[i] - value) * amount)), strong: amount > 0.85 };
 }
 
 function paint(cell, strength) {

@@ -33,10 +33,10 @@ function showProfile() {
   const bot = shownProfile;
   if (!bot) return;
   const card = (title, ...children) => make("div", { className: "card" }, make("h3", {}, title), ...children);
-  const cards = [card("Results", resultBars(bot.name))];
   const faults = (bot.faults.length ? bot.faults : ["None."]).map((text) => make("p", {}, text));
   const advice = (bot.advice ?? []).map(([text, fix]) => make("li", {}, make("strong", {}, text), " " + fix));
-  cards.push(bot.coach ? card("The coach's advice", make("p", {}, bot.coach), make("ol", {}, ...advice), make("h3", {}, "Faults"), ...faults) : card("Faults", ...faults));
+  const cards = [card("Results", resultBars(bot.name), make("h3", {}, "Faults"), ...faults)];
+  if (bot.coach) cards.push(card("The coach's advice", make("p", {}, bot.coach), make("ol", {}, ...advice)));
   if (bot.holds) cards.push(card("Where it holds", ...holdMap(bot.holds, bot.optimal, bot.band)));
   if (bot.optimal) cards.push(card("Where optimal play holds", ...holdMap(bot.optimal, null, bot.band)));
   const facts = make("ul", { className: "facts" }, ...bot.facts.map((fact) => make("li", {}, fact)));
@@ -57,7 +57,7 @@ function resultBars(name) {
 function holdMap(holds, optimal, band) {
   const cell = (total, best) => {
     const td = make("td", {}, total ? String(total) : "");
-    return total && best ? paint(td, Math.abs(total - best) < 2 ? 0 : Math.log(total / best) * 1.5) : td;
+    return total ? paint(td, !best || Math.abs(total - best) < 2 ? 0 : Math.log(total / best) * 1.5) : td;
   };
   const table = make("table", { className: "heat map" },
     make("tr", {}, make("td"), ...holds.map((_, i) => make("th", { scope: "col" }, String(i * band)))),
