@@ -53,6 +53,7 @@ type Game struct {
 	players []arena.Player // by seat; nil for a person, or a bot that has dropped out
 	turn    [][]int
 	steps   []Step
+	closed  bool
 }
 
 // ErrNoChoice refuses a choice when no person is being asked.
@@ -63,15 +64,23 @@ func New(ctx context.Context, settings results.Settings, guests []Guest, dice *r
 	g := &Game{Rules: settings.Rules, state: pig.NewGame(settings.Rules), dice: dice, players: make([]arena.Player, len(guests))}
 	first := g.rollOff(guests)
 	g.Guests = slices.Concat(guests[first:], guests[:first])
+	failures := make([]error, len(guests))
 	for seat, guest := range g.Guests {
-		if guest.Launcher == nil || g.state.Over() {
+		if guest.Launcher == nil {
 			continue
 		}
 		player, err := guest.Launcher.Launch(ctx, protocol.Hello{Rules: g.Rules, Seed: int(dice.Int32())}, settings.Limits)
-		if err == nil {
+		if failures[seat] = err; err == nil {
 			g.players[seat] = player
 			g.tell(seat, &protocol.Event{Type: protocol.GameStart, Seat: seat})
-		} else if err := g.dropOut(seat, err); err != nil {
+		}
+	}
+	// Only now, so that every bot hears of each drop-out.
+	for seat, failure := range failures {
+		if failure == nil || g.state.Over() {
+			continue
+		}
+		if err := g.dropOut(seat, failure); err != nil {
 			g.Close()
 			return nil, nil, err
 		}
@@ -108,7 +117,7 @@ func (g *Game) State() *pig.Game { return new(g.state) }
 
 // Choose plays a person's choice, and then on until a person must choose again.
 func (g *Game) Choose(action pig.Action) ([]Step, error) {
-	if g.state.Over() || g.Guests[g.state.Seat()].Launcher != nil {
+	if g.closed {
 		return nil, ErrNoChoice
 	}
 	g.act(action)
@@ -199,8 +208,9 @@ func (g *Game) tellAll(event *protocol.Event) {
 	}
 }
 
-// Close ends the bots. Closing twice is harmless.
+// Close ends the game and its bots. Closing twice is harmless.
 func (g *Game) Close() {
+	g.closed = true
 	for seat, player := range g.players {
 		if player != nil {
 			player.Close()
