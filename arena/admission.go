@@ -56,28 +56,16 @@ func (r *run) admitAll(ctx context.Context) error {
 	defer meter.stop()
 	// More would distort how fast a bot seems to fill its table.
 	workers := min(cmp.Or(r.Workers, MaxWorkers), 2*runtime.GOMAXPROCS(0))
+	if r.Crew != nil {
+		workers = cmp.Or(r.Workers, MaxWorkers)
+	}
 	err := forEach(ctx, workers, indexes(len(entrants)), func(ctx context.Context, i int) error {
 		defer meter.done.Add(1)
 		if entry := r.own.Entry(entrants[i].Name); entry != nil && entry.Settled() {
 			r.entries[i] = *entry
 			return r.noteConfinement(&r.entries[i], entrants[i].Source.Sandbox)
 		}
-		entry, err := r.admitOne(ctx, entrants[i])
-		if err != nil {
-			return err
-		}
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		r.entries[i] = entry
-		if entry.Excluded != "" {
-			r.warn("%s is excluded: it %s", entry.Name, entry.Excluded)
-		} else if entry.Warning != "" {
-			r.warn("%s %s", entry.Name, entry.Warning)
-		}
-		if r.Journal == nil {
-			return nil
-		}
-		return r.Journal.SaveEntry(entry)
+		return r.admitOne(ctx, entrants[i], &r.entries[i])
 	})
 	for _, entrant := range entrants {
 		r.unchanged[entrant.Name] = r.reusableEntry(entrant) != nil
@@ -85,33 +73,54 @@ func (r *run) admitAll(ctx context.Context) error {
 	return err
 }
 
-// noteConfinement keeps a resumed record true: it states the weakest level that the bot played under.
+// noteConfinement keeps the record true when a bot plays on another machine, or
+// on another day: it states the weakest level that the bot played under.
 func (r *run) noteConfinement(entry *results.Entry, now results.Confinement) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	was := entry.Source.Sandbox
 	if entry.Excluded != "" || now == was || now == results.SandboxFull || (was != results.SandboxFull && was != results.SandboxBasic) {
 		return nil
 	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	entry.Source.Sandbox = now
+	if entry.Source.Sandbox = now; r.Journal == nil {
+		return nil
+	}
 	return r.Journal.SaveEntry(*entry)
 }
 
-func (r *run) admitOne(ctx context.Context, entrant Entrant) (entry results.Entry, err error) {
+func (r *run) admitOne(ctx context.Context, entrant Entrant, into *results.Entry) error {
 	if earlier := r.reusableEntry(entrant); earlier != nil {
-		entry = *earlier
+		entry := *earlier
 		entry.Source = entrant.Source
-		return entry, nil
+		return r.keepEntry(entry, into)
 	}
-	if entry, err = admit(ctx, r.Settings, entrant); err != nil {
-		return entry, err
+	keep := func(entry results.Entry) error {
+		own := r.own.Entry(entrant.Name)
+		entry.Late = (own != nil && own.Late) || (r.earlier != nil && r.earlier.IsLate(r.Settings.Seed, entrant.Name, entrant.Source))
+		return r.keepEntry(entry, into)
 	}
-	if own := r.own.Entry(entrant.Name); own != nil && own.Late {
-		entry.Late = true
-	} else if r.earlier != nil {
-		entry.Late = r.earlier.IsLate(r.Settings.Seed, entrant.Name, entrant.Source)
+	if r.Crew != nil && entrant.Source.Hash != "" { // without a hash there is nothing to send
+		return r.admitElsewhere(ctx, entrant, keep)
 	}
-	return entry, nil
+	entry, err := admit(ctx, r.Settings, entrant)
+	if err != nil {
+		return err
+	}
+	return keep(entry)
+}
+
+func (r *run) keepEntry(entry results.Entry, into *results.Entry) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if *into = entry; entry.Excluded != "" {
+		r.warn("%s is excluded: it %s", entry.Name, entry.Excluded)
+	} else if entry.Warning != "" {
+		r.warn("%s %s", entry.Name, entry.Warning)
+	}
+	if r.Journal == nil {
+		return nil
+	}
+	return r.Journal.SaveEntry(entry)
 }
 
 // reusableEntry returns the bot's entry in the earlier tournament, if its games there still hold.

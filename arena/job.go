@@ -37,9 +37,13 @@ func (j *job) gameID(g *game) int { return g.deal - j.header.FirstDeal + 1 }
 
 func (j *job) newDealer() *dealer { return newDealer(j.settings.Rules, j.key, j.solution) }
 
+func (j *job) runsBots() bool {
+	return slices.ContainsFunc(j.bots, func(bot *contestant) bool { return bot.policy == nil })
+}
+
 // play plays the batch, and adds its games to finished as they end.
 func (j *job) play(ctx context.Context, finished *atomic.Int64) (*played, error) {
-	if j.expected != nil || slices.ContainsFunc(j.bots, func(bot *contestant) bool { return bot.policy == nil }) {
+	if j.expected != nil || j.runsBots() {
 		return j.referee(ctx, finished)
 	}
 	// With no bot to ask, the order of the games cannot matter.

@@ -120,7 +120,11 @@ func (r *run) playTables(ctx context.Context) error {
 	}
 	meter := r.startStage(Playing, games)
 	defer meter.stop()
-	return forEach(ctx, cmp.Or(r.Workers, r.defaultWorkers()), r.tasks, func(ctx context.Context, t task) error {
+	workers := r.defaultWorkers()
+	if r.Crew != nil {
+		workers = MaxWorkers
+	}
+	return forEach(ctx, cmp.Or(r.Workers, workers), r.tasks, func(ctx context.Context, t task) error {
 		if t.earlier != nil {
 			meter.done.Add(int64(seats * t.round.deals))
 			return r.takeOver(t.round, t.earlier)
@@ -131,6 +135,10 @@ func (r *run) playTables(ctx context.Context) error {
 		}
 		j := r.job(t.round.table, t.round.dealRange, t.leg)
 		kept := findLeg(stored, t.leg)
+		if kept == nil && r.Crew != nil && j.runsBots() { // a batch from tables is quicker to play than to send
+			defer meter.done.Add(int64(t.round.deals))
+			return r.playElsewhere(ctx, j, t.round)
+		}
 		var batch *played
 		if kept == nil {
 			batch, err = j.play(ctx, &meter.done)

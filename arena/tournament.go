@@ -29,6 +29,9 @@ type Tournament struct {
 	Entrants []Entrant
 	// Workers is how many batches are played at once. With 0 it suits the cores and the bots' modes.
 	Workers int
+	// Crew, if set, runs the bots in place of their Launchers. Workers is then how
+	// many of its assignments are open at once.
+	Crew Crew
 	// Journal keeps each result as it comes. What it already holds is not played again.
 	Journal Journal
 	// Earlier is another tournament, whose matches are taken over where the

@@ -41,6 +41,11 @@ type Options struct {
 	// Secrets, like the other bots, stay closed even inside a folder that a bot
 	// may read. They need not exist yet.
 	Secrets []string
+	// ListOnly names and hashes files and folders but does not build them, for bots
+	// that will run on other machines. Their Launchers must not be used.
+	ListOnly bool
+	// NeedTools makes a missing interpreter or compiler Open's error, not the bot's fault.
+	NeedTools bool
 	// HouseCommand, if set, runs house bots as processes, with the bot's name added
 	// as its last argument. Otherwise they play in this process.
 	HouseCommand []string
@@ -149,9 +154,14 @@ func (o opener) openPath(ctx context.Context, spec Spec, source *results.Source)
 	if err != nil {
 		return l, err
 	}
-	source.Hash = files.Hash
+	if source.Hash = files.Hash; o.ListOnly {
+		source.Sandbox = results.SandboxFull // until a machine reports less
+		return l, nil
+	}
 	if l.built, err = o.builder.Build(ctx, files); err == nil {
 		l.Language = string(l.built.Language)
+	} else if o.NeedTools && errors.Is(err, build.ErrNoTools) {
+		err = fmt.Errorf("%s %s", spec.Name, err.Error()) // no longer a fault
 	}
 	return l, err
 }

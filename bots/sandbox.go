@@ -47,7 +47,7 @@ func (o Options) sandbox(ctx context.Context, specs []Spec) (build.Sandbox, erro
 	if !slices.Contains([]Sandbox{"", SandboxAuto, SandboxRequire, SandboxOff}, o.Sandbox) {
 		return sandbox, fmt.Errorf("unknown sandbox %q: use auto, require or off", o.Sandbox)
 	}
-	if o.Sandbox == SandboxOff || !slices.ContainsFunc(specs, func(s Spec) bool { return s.Path != "" }) {
+	if o.Sandbox == SandboxOff || o.ListOnly || !slices.ContainsFunc(specs, func(s Spec) bool { return s.Path != "" }) {
 		return sandbox, nil
 	}
 	for _, path := range append([]string{cacheDir(o.Cache)}, o.Secrets...) {

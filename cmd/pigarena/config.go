@@ -21,9 +21,9 @@ import (
 const maxConfigSize = 1 << 20
 
 var (
-	pathKeys = []string{"field", "out", "reuse", "seed-file", "logs", "allow-read", "key", "gradebook", "roster", "feedback"}
+	pathKeys = []string{"field", "out", "reuse", "seed-file", "logs", "allow-read", "key", "gradebook", "roster", "feedback", "hub-file", "hub-creds", "hub-ca"}
 	// rivals are flags that answer one question, so that typing either overrides both.
-	rivals = map[string]string{"seed": "seed-file", "seed-file": "seed", "out": "no-record", "no-record": "out"}
+	rivals = map[string]string{"seed": "seed-file", "seed-file": "seed", "out": "no-record", "no-record": "out", "hub": "hub-file", "hub-file": "hub"}
 )
 
 func (o *options) loadConfig(path string) error {

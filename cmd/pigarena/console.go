@@ -26,7 +26,9 @@ type console struct {
 	mu    sync.Mutex
 	stage arena.Stage
 	began time.Time
-	bar   *progressbar.ProgressBar
+	// note follows the stage on the bar.
+	note string
+	bar  *progressbar.ProgressBar
 }
 
 func newConsole(stdout, stderr *os.File) *console {
@@ -72,6 +74,7 @@ func (c *console) progress(p arena.Progress) {
 	case p.Done >= p.Total:
 		c.dropBar()
 	case c.bar != nil:
+		c.bar.Describe(string(p.Stage) + c.note)
 		_ = c.bar.Set64(p.Done)
 		_ = c.bar.RenderBlank() // also after a message has cleared it
 	case time.Since(c.began) > barDelay:
@@ -79,6 +82,12 @@ func (c *console) progress(p arena.Progress) {
 			progressbar.OptionSetWriter(c.stderr), progressbar.OptionSetDescription(string(p.Stage)),
 			progressbar.OptionSetWidth(20), progressbar.OptionSetPredictTime(true))
 	}
+}
+
+func (c *console) annotate(note string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.note = note
 }
 
 // endProgress takes the bar off the screen.

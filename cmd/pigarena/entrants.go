@@ -83,6 +83,9 @@ func checkField(settings results.Settings, specs []bots.Spec) error {
 // A stable is a command's bots, built and ready, with a tournament to play them in.
 type stable struct {
 	arena.Tournament
+	// crew is nil for a run on this machine. sources follow Entrants, and are never disguised.
+	crew    *crew
+	sources []results.Source
 	// admitted has the entries of the bots that have been tried.
 	admitted map[string]results.Entry
 	// realNames resolves the pseudonyms of an anonymous run.
@@ -102,7 +105,8 @@ func (o *options) botOptions(records ...string) bots.Options {
 		}
 		options.AllowRead = append(options.AllowRead, absolute)
 	}
-	secrets := []string{defaultRecordDir, o.keyPath(), o.String("seed-file"), o.String("config"), o.String("logs"), o.String("gradebook"), o.String("feedback")}
+	secrets := []string{defaultRecordDir, o.keyPath(), o.String("seed-file"), o.String("config"), o.String("logs"), o.String("gradebook"), o.String("feedback"),
+		o.String("hub-file"), o.String("hub-creds")}
 	for _, path := range records {
 		if path != "" {
 			secrets = append(secrets, path, path+"-wal", path+"-shm")
@@ -129,7 +133,13 @@ func openBots(o *options, out *console, settings results.Settings, specs []bots.
 		out.progress(arena.Progress{Stage: "building bots", Done: built.Add(1), Total: int64(len(specs))})
 	}
 	var err error
-	if s.Workers, err = o.workers(out, settings.Rules); err != nil {
+	if findFlag(o.Command.Flags, "hub") != nil {
+		s.crew = o.useHub(out, &options)
+	}
+	if s.crew != nil {
+		parse(o, "workers", &s.Workers, positive) // which opens no files here
+		o.fail(checkWorkers(s.Workers))
+	} else if s.Workers, err = o.workers(out, settings.Rules); err != nil {
 		return nil, err
 	}
 	if dir := o.path("logs"); dir != "" {
@@ -152,7 +162,17 @@ func openBots(o *options, out *console, settings results.Settings, specs []bots.
 		}
 		return nil, err
 	}
+	for _, entrant := range s.Entrants {
+		s.sources = append(s.sources, entrant.Source)
+	}
 	return s, nil
+}
+
+func checkWorkers(workers int) error {
+	if workers > arena.MaxWorkers {
+		return usagef("--workers cannot be %d: use 1 to %d", workers, arena.MaxWorkers)
+	}
+	return nil
 }
 
 // workers lowers --workers to what the limit on open files allows.
@@ -161,8 +181,8 @@ func (o *options) workers(out *console, rules pig.Rules) (int, error) {
 	parse(o, "workers", &workers, positive)
 	limit := bots.MaxWorkers(rules.Players)
 	switch {
-	case workers > arena.MaxWorkers:
-		return 0, usagef("--workers cannot be %d: use 1 to %d", workers, arena.MaxWorkers)
+	case checkWorkers(workers) != nil:
+		return 0, checkWorkers(workers)
 	case limit == 0:
 		return 0, errors.New("too few files may be open at once to run bots: raise the limit, with ulimit -n 1024")
 	case cmp.Or(workers, 4*runtime.GOMAXPROCS(0)) <= limit: // the default is at most four a core

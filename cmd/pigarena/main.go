@@ -80,7 +80,7 @@ func newApp(out *console) *cli.App {
 			runCommand(out), resumeCommand(out), showCommand(out), replayCommand(out), verifyCommand(out), seedCommand(out),
 			newCommand(out), checkCommand(out), importCommand(out), gradesCommand(out),
 			reportCommand(out), serveCommand(out), playCommand(out),
-			duelCommand(out), coachCommand(out), solveCommand(out), botsCommand(out), botCommand(),
+			duelCommand(out), coachCommand(out), solveCommand(out), workerCommand(out), botsCommand(out), botCommand(),
 		},
 		Writer:                    out.stdout,
 		ErrWriter:                 out.stderr,

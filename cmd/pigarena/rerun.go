@@ -17,7 +17,7 @@ import (
 )
 
 // incidental flags change no result, or would get in the way of a rerun.
-var incidental = []string{"seed", "seed-file", "hide-seed", "out", "no-record", "reuse", "format", "workers", "logs", "key"}
+var incidental = []string{"seed", "seed-file", "hide-seed", "out", "no-record", "reuse", "format", "workers", "logs", "key", "hub", "hub-file", "hub-creds", "hub-ca"}
 
 // rerunCommand returns this command line without the incidental flags.
 func (o *options) rerunCommand() string {

@@ -18,7 +18,7 @@ Give a BOT or --field only for bots that have moved; their content must be uncha
 
 Example:
   pigarena resume final.db`,
-		Flags:  append(recordedBotFlags(), formatFlag(leaderboardFormats...), hideSeedFlag()),
+		Flags:  append(append(recordedBotFlags(), hubFlags()...), formatFlag(leaderboardFormats...), hideSeedFlag()),
 		Action: interruptible(func(c *cli.Context) error { return resume(newOptions(c), out) }),
 	}
 }

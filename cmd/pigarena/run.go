@@ -25,7 +25,7 @@ const defaultRecordDir = "runs"
 var houseField = []string{"keep-pace", "score-base", "four-turns", "hold:20", "rolls:3", "random"}
 
 func runFlags() []cli.Flag {
-	return append(playFlags(),
+	return append(append(playFlags(), hubFlags()...),
 		listFlag(general, "field", "enter each file and folder in `DIR` as a bot"),
 		textFlag(general, "games", "`N` games at each table, rounded up to whole seat rotations", "2000"),
 		textFlag(general, "tables", "play a balanced sample of `N` tables", "all; with 3 or more players, about 1000 at most"),
@@ -115,7 +115,7 @@ func run(o *options, out *console) error {
 		}
 	}
 	board, err := s.play(o, out, writer, path)
-	if errors.Is(err, arena.ErrTooFewBots) && writer != nil {
+	if unreached := s.crew != nil && s.Crew == nil; writer != nil && (unreached || errors.Is(err, arena.ErrTooFewBots)) {
 		_ = os.Remove(path) // it holds no game, and would block the next try
 	}
 	if err != nil {
@@ -124,7 +124,7 @@ func run(o *options, out *console) error {
 	if err := present(out, board, format, header); err != nil || (!o.IsSet("field") && !o.Bool("anonymous")) {
 		return err
 	}
-	return tellLikenesses(o.Context.Context, out, s.contestants(earlier == nil), s.Workers)
+	return tellLikenesses(o.Context.Context, out, s.contestants(earlier == nil && s.crew == nil), s.Workers)
 }
 
 // contestants returns the bots that played and are not the house's, under their
@@ -177,7 +177,12 @@ func (s *stable) play(o *options, out *console, writer *store.Writer, path strin
 	if writer != nil {
 		s.Journal = writer
 	}
-	board, err := s.Run(o.Context.Context)
+	var board *results.Leaderboard
+	leave, err := s.join(o, out, path)
+	if err == nil {
+		board, err = s.Run(o.Context.Context)
+		leave()
+	}
 	out.endProgress()
 	if writer == nil {
 		return board, err
@@ -188,6 +193,9 @@ func (s *stable) play(o *options, out *console, writer *store.Writer, path strin
 	switch err = cmp.Or(err, writer.Close()); {
 	case err == nil:
 		out.say("Recorded in %s", path)
+	case s.crew != nil && s.Crew == nil: // the hub was never reached
+	case s.crew != nil && !errors.Is(err, arena.ErrTooFewBots):
+		out.say("The finished batches are kept. To go on, run: %s --hub TOKEN", shellLine("pigarena", "resume", path))
 	case !errors.Is(err, arena.ErrTooFewBots) && !errors.As(err, new(*arena.Discrepancy)):
 		out.say("The finished batches are kept. To go on, run: %s", shellLine("pigarena", "resume", path))
 	}

@@ -95,6 +95,9 @@ func (w *Writer) flush() {
 	}
 }
 
+// Sync commits now what would otherwise wait a moment.
+func (w *Writer) Sync() error { return w.save(w.flush) }
+
 // SaveEntry records how a bot was admitted.
 func (w *Writer) SaveEntry(e results.Entry) error {
 	return w.save(func() {

@@ -131,8 +131,15 @@ func (p probe) find(ctx context.Context) (toolchain, error) {
 			return t, nil
 		}
 	}
-	return toolchain{}, unfit("install "+p.install+" and put it on the PATH", "needs %s, which was not found", p.names[0])
+	return toolchain{}, noTools{unfit("install "+p.install+" and put it on the PATH", "needs %s, which was not found", p.names[0])}
 }
+
+// ErrNoTools matches the fault of a bot whose language is not installed.
+var ErrNoTools = errors.New("the language is not installed")
+
+type noTools struct{ error }
+
+func (e noTools) Unwrap() []error { return []error{e.error, ErrNoTools} }
 
 // isProgramError tells a program's failure from the machine's.
 func isProgramError(err error) bool {

@@ -1,0 +1,142 @@
+package arena
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"sync/atomic"
+
+	"github.com/pigarena/pigarena/protocol"
+	"github.com/pigarena/pigarena/results"
+)
+
+// A Crew runs a tournament's bots somewhere else. It must be safe for concurrent use.
+type Crew interface {
+	// Do has the assignment done, and calls accept with each outcome, which may be
+	// wrong, until one is taken. accept refuses an outcome with a *Discrepancy, and
+	// has stored it when it returns nil.
+	Do(ctx context.Context, a *Assignment, accept func(*Outcome) error) error
+}
+
+// An Assignment is a bot to admit or a batch to play, as a plain value. It never holds the seed.
+type Assignment struct {
+	Settings results.Settings
+	// Bots are the table's, in order, or else the one bot to admit.
+	Bots []results.Entry
+	// Batch is nil for an admission. Key gives its dice, and those of no other table.
+	Batch *results.Batch
+	Key   []byte
+}
+
+// An Outcome is a done Assignment: the Entry of an admission, or else the Batch.
+type Outcome struct {
+	Entry *results.Entry
+	Batch *results.Batch
+	// Sandboxes follow the assignment's Bots.
+	Sandboxes []results.Confinement
+}
+
+// Do does the assignment here. entrants follow its Bots; one with a policy needs no Launcher.
+func (a *Assignment) Do(ctx context.Context, entrants []Entrant) (*Outcome, error) {
+	outcome := &Outcome{}
+	for _, entrant := range entrants {
+		outcome.Sandboxes = append(outcome.Sandboxes, entrant.Source.Sandbox)
+	}
+	if err := a.validate(); err != nil {
+		return nil, err
+	}
+	if a.Batch == nil {
+		entry, err := admit(ctx, a.Settings, entrants[0])
+		outcome.Entry = &entry
+		return outcome, err
+	}
+	f, err := newField(a.Settings, a.Bots, entrants)
+	if err != nil {
+		return nil, err
+	}
+	j := &job{settings: &f.settings, header: *a.Batch, key: tableKey(a.Key)}
+	for _, bot := range a.Batch.Seats {
+		j.bots = append(j.bots, f.bots[bot])
+	}
+	batch, err := j.play(ctx, new(atomic.Int64))
+	if err != nil {
+		return nil, err
+	}
+	outcome.Batch = &batch.Batch
+	return outcome, nil
+}
+
+func (a *Assignment) validate() error {
+	settings := a.Settings
+	settings.Seed = "none"
+	sound := len(a.Bots) == 1
+	if b, seats := a.Batch, settings.Rules.Players; b != nil {
+		sound = len(a.Key) == len(tableKey{}) && len(a.Bots) == seats && len(b.Table) == seats && b.Deals > 0 && b.Deals <= settings.Batching.Largest &&
+			slices.Equal(slices.Sorted(slices.Values(b.Seats)), slices.Collect(indexes(seats))) &&
+			!slices.ContainsFunc(a.Bots, func(e results.Entry) bool { return e.Excluded != "" })
+	}
+	if !sound {
+		return errors.New("the assignment is malformed")
+	}
+	return settings.Validate()
+}
+
+func (r *run) assignment(bots ...results.Entry) *Assignment {
+	a := &Assignment{Settings: r.Settings, Bots: bots}
+	a.Settings.Seed = ""
+	return a
+}
+
+// admitElsewhere calls keep with the entry before the crew may forget it.
+func (r *run) admitElsewhere(ctx context.Context, entrant Entrant, keep func(results.Entry) error) error {
+	return r.Crew.Do(ctx, r.assignment(results.Entry{Name: entrant.Name}), func(o *Outcome) error {
+		if o.Entry == nil || len(o.Sandboxes) != 1 {
+			return discrepancy(nil, "the admission of %s is malformed", entrant.Name)
+		}
+		entry := results.Entry{Name: entrant.Name, Source: entrant.Source, Mode: o.Entry.Mode, Policy: o.Entry.Policy, Warning: o.Entry.Warning, Excluded: o.Entry.Excluded}
+		entry.Source.Sandbox = o.Sandboxes[0]
+		_, err := newField(r.Settings, []results.Entry{entry}, nil)
+		if mode, _ := protocol.ParseMode(string(entry.Mode)); err != nil || (entry.Excluded == "") != (entry.Mode != "") || (entry.Mode != "" && mode != entry.Mode) {
+			return discrepancy(nil, "the admission of %s is malformed", entrant.Name)
+		}
+		return cmp.Or(keep(entry), r.sync())
+	})
+}
+
+// playElsewhere trusts the crew with the decisions alone: all else is derived from them here.
+func (r *run) playElsewhere(ctx context.Context, j *job, open *openRound) error {
+	a := r.assignment()
+	a.Batch, a.Key = &j.header, j.key[:]
+	places := make([]int, len(j.header.Table))
+	r.mu.Lock()
+	for i, name := range j.header.Table {
+		places[i], _ = slices.BinarySearchFunc(r.entries, name, func(e results.Entry, name string) int { return cmp.Compare(e.Name, name) })
+		a.Bots = append(a.Bots, results.Entry{Name: name, Mode: r.entries[places[i]].Mode, Policy: r.entries[places[i]].Policy})
+	}
+	r.mu.Unlock()
+	return r.Crew.Do(ctx, a, func(o *Outcome) error {
+		if o.Batch == nil || len(o.Sandboxes) != len(places) {
+			return discrepancy(j.header.Table, "%s is malformed", describeBatch(&j.header))
+		}
+		o.Batch.Table, o.Batch.FirstDeal, o.Batch.Leg = j.header.Table, j.header.FirstDeal, j.header.Leg
+		batch, err := j.check(ctx, o.Batch, nil)
+		for i := 0; err == nil && i < len(places); i++ {
+			if a.Bots[i].Policy == nil {
+				err = r.noteConfinement(&r.entries[places[i]], o.Sandboxes[i])
+			}
+		}
+		if err != nil {
+			return err
+		}
+		return cmp.Or(r.collect(open, batch, true), r.sync())
+	})
+}
+
+// sync has a journal that delays its writes make them now.
+func (r *run) sync() error {
+	if journal, ok := r.Journal.(interface{ Sync() error }); ok {
+		return journal.Sync()
+	}
+	return nil
+}

@@ -1,0 +1,129 @@
+package main
+
+// Running a tournament's bots on a hub's workers.
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/urfave/cli/v2"
+
+	"github.com/pigarena/pigarena/arena/cluster"
+	"github.com/pigarena/pigarena/bots"
+	"github.com/pigarena/pigarena/cmd/internal/alias"
+	"github.com/pigarena/pigarena/cmd/internal/textfile"
+)
+
+const hubVariable = "PIGARENA_HUB"
+
+func hubFlags() []cli.Flag {
+	const group = "Many machines"
+	return []cli.Flag{
+		textFlag(group, "hub", "the `TOKEN` that pigarena-hub printed, or a NATS server's URL", "$"+hubVariable),
+		textFlag(group, "hub-file", "read the token from `FILE`, which keeps it out of the process list", ""),
+		textFlag(group, "hub-creds", "a NATS server's credentials `FILE`", ""),
+		textFlag(group, "hub-ca", "trust the certificates in `FILE` for a NATS server", ""),
+	}
+}
+
+// hub returns nil if there is none. Of the two lines that the hub prints, it takes the user's.
+func (o *options) hub(out *console, user string) *cluster.Hub {
+	text := os.Getenv(hubVariable)
+	if o.IsSet("hub") {
+		text = o.String("hub")
+	} else if path := o.path("hub-file"); path != "" {
+		var err error
+		text, err = textfile.Read(path, 16<<10)
+		o.fail(err)
+	} else if text == "" {
+		return nil
+	}
+	if o.IsSet("hub") && o.IsSet("hub-file") {
+		o.fail(errors.New("--hub and --hub-file are both given: keep one"))
+	}
+	hub := &cluster.Hub{Credentials: o.path("hub-creds"), CA: o.path("hub-ca"), Say: func(message string) { out.say("%s", message) }}
+	for word := range strings.FieldsSeq(text) {
+		if strings.Contains(word, "://") {
+			hub.URL = word
+		} else if strings.HasPrefix(word, cluster.TokenPrefix) && (hub.Token == nil || hub.Token.User != user) {
+			token, err := cluster.ParseToken(word)
+			o.fail(err)
+			hub.Token = &token
+		}
+	}
+	if hub.Token == nil && hub.URL == "" {
+		o.fail(fmt.Errorf("the hub must be a token, which starts with %s, or a URL such as nats://host:4222", cluster.TokenPrefix))
+	}
+	return hub
+}
+
+// A crew is a stable's hub, before it is joined.
+type crew struct {
+	hub *cluster.Hub
+	cluster.Tournament
+}
+
+// useHub returns nil, and leaves the options alone, for a run on this machine.
+func (o *options) useHub(out *console, options *bots.Options) *crew {
+	hub := o.hub(out, cluster.OrganiserUser)
+	if hub == nil {
+		return nil
+	}
+	if len(options.AllowRead) > 0 {
+		out.warn("--allow-read is not sent to the workers: each has a flag of its own")
+	}
+	options.ListOnly = true
+	return &crew{hub, cluster.Tournament{Confined: options.Sandbox == bots.SandboxRequire}}
+}
+
+// join connects the stable to the hub. recordPath is empty if there is no record.
+func (s *stable) join(o *options, out *console, recordPath string) (leave func(), err error) {
+	if s.crew == nil {
+		return func() {}, nil
+	}
+	t := s.crew.Tournament
+	t.Identity, t.Bots, t.Activity = rand.Text(), map[string]cluster.Bot{}, watchWorkers(out)
+	if recordPath != "" {
+		host, _ := os.Hostname()
+		absolute, _ := filepath.Abs(recordPath) // without them, the seed still tells most tournaments apart
+		t.Identity = strings.Join([]string{host, absolute, s.Settings.Seed}, "\x00")
+	}
+	for i, entrant := range s.Entrants {
+		t.Bots[entrant.Name] = cluster.Bot{Source: s.sources[i], Discreet: entrant.Source.Spec == alias.Hidden}
+	}
+	organiser, err := cluster.Organise(o.Context.Context, *s.crew.hub, t)
+	if err != nil {
+		return nil, refusal(err)
+	}
+	s.Crew = organiser
+	return organiser.Close, nil
+}
+
+func refusal(err error) error {
+	if errors.Is(err, cluster.ErrRefused) {
+		return usage(err)
+	}
+	return err
+}
+
+// watchWorkers puts the workers on the bar, and writes a line when their number changes or, with no bar, now and then.
+func watchWorkers(out *console) func(cluster.Activity) {
+	workers, said := -1, time.Time{}
+	return func(a cluster.Activity) {
+		text := fmt.Sprintf("Workers: %d, with %d slots; %s games a second", a.Workers, a.Slots, humanize.Comma(int64(a.GamesPerSecond)))
+		out.annotate(fmt.Sprintf(", %d workers, %s games/s", a.Workers, humanize.Comma(int64(a.GamesPerSecond))))
+		if a.Workers == 0 {
+			text = `There are no workers. Waiting for one: start "pigarena worker --hub TOKEN" with the worker's token.`
+		}
+		if a.Workers != workers || (!out.terminal && time.Since(said) > time.Minute) {
+			workers, said = a.Workers, time.Now()
+			out.say("%s", text)
+		}
+	}
+}

@@ -1,0 +1,61 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"runtime"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/pigarena/pigarena/arena"
+	"github.com/pigarena/pigarena/arena/cluster"
+	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/bots"
+	"github.com/pigarena/pigarena/cmd/internal/alias"
+	"github.com/pigarena/pigarena/results"
+)
+
+func workerCommand(out *console) *cli.Command {
+	return &cli.Command{
+		Name:      "worker",
+		Usage:     `play batches for "pigarena run --hub" on another machine`,
+		UsageText: "pigarena worker --hub TOKEN",
+		Description: `It works until it is stopped, and may come and go at any time.
+
+Example:
+  pigarena worker --hub-file worker.token --workers 4`,
+		Flags: slices.Concat(hubFlags(), []cli.Flag{
+			textFlag(general, "workers", "play `N` batches at once", "one for each core"),
+			textFlag(limitGroup, "sandbox", "`WHETHER` to confine files and folders: auto, require or off", "require"),
+			listFlag(limitGroup, "allow-read", "let confined bots read `PATH`, such as shared data or a virtual environment"),
+			switchFlag(limitGroup, "allow-commands", "let organisers run cmd: bots here, unconfined"),
+		}),
+		Action: interruptible(func(c *cli.Context) error { return runWorker(newOptions(c), out) }),
+	}
+}
+
+func runWorker(o *options, out *console) error {
+	if _, err := arguments(o.Context); err != nil {
+		return err
+	}
+	hub, options := o.hub(out, cluster.WorkerUser), o.botOptions()
+	if hub == nil {
+		o.fail(errors.New("a worker needs --hub TOKEN, with the worker's token that pigarena-hub printed"))
+	}
+	if options.Warn = out.warn; !o.IsSet("sandbox") {
+		options.Sandbox = bots.SandboxRequire
+	}
+	slots, err := o.workers(out, pig.Standard())
+	if err != nil || o.err != nil {
+		return cmp.Or(o.err, err)
+	}
+	if !o.IsSet("workers") {
+		slots = min(cmp.Or(slots, arena.MaxWorkers), runtime.GOMAXPROCS(0))
+	}
+	defer bots.AdoptOrphans()()
+	return refusal(cluster.Worker{
+		Hub: *hub, Slots: slots, Options: options, AllowCommands: o.Bool("allow-commands"),
+		Discreet: func(l arena.Launcher) arena.Launcher { return alias.Discreet(l, func(*results.Fault) {}) },
+	}.Run(o.Context.Context))
+}
