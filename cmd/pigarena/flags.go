@@ -85,7 +85,7 @@ func formatFlag(formats ...results.Format) cli.Flag {
 }
 
 func hideSeedFlag() cli.Flag {
-	return switchFlag(general, "hide-seed", "print only the seed's commitment; a record remembers this, until --hide-seed=false")
+	return switchFlag(general, "hide-seed", "print only the seed's commitment; a seed that the run hid stays so until --hide-seed=false")
 }
 
 func either[T ~string](choices []T) string {

@@ -26,7 +26,8 @@ func playCommand(out *console) *cli.Command {
 		Name:      "play",
 		Usage:     "play Pig in the terminal, against bots or people",
 		UsageText: "pigarena play [BOT...] [--humans N]",
-		Description: `Type r or just Enter to roll, h to hold, ? for a hint and q to quit.
+		Description: `Type r or just Enter to roll, h to hold, ? for a hint and q to quit. A BOT is
+easy, medium, hard or anything that "pigarena run" takes; medium fills empty seats.
 
 Examples:
   pigarena play                  against medium
@@ -136,7 +137,7 @@ func (g terminalGame) play(ctx context.Context, steps []parlour.Step) error {
 func pairUp(names []string, numbers []int) string {
 	pairs := make([]string, len(names))
 	for i, name := range names {
-		pairs[i] = fmt.Sprint(name, " ", numbers[i])
+		pairs[i] = fmt.Sprintf("%s (%d)", name, numbers[i])
 	}
 	return strings.Join(pairs, ", ")
 }

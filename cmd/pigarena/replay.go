@@ -84,30 +84,42 @@ func unknownBot(facts *results.Record, name string) error {
 	return usagef("the record has no bot %q: %s", name, suggest(name, facts.Playing(), "", "its bots are "+listNames(facts.Playing())))
 }
 
-// splitNames takes the longest name that fits at each point, as a name may hold a comma.
+// splitNames finds a way to read the lists as one table, as a name may hold a comma.
 func splitNames(facts *results.Record, lists []string) ([]string, error) {
+	seats := facts.Settings.Rules.Players
 	if playing := facts.Playing(); len(lists) == 0 {
-		if len(playing) == facts.Settings.Rules.Players {
+		if len(playing) == seats {
 			return playing, nil
 		}
 		return nil, usagef("replay needs the table's bots, as in --bots A,B; the record has %s", listNames(playing))
 	}
-	var names []string
-	for _, list := range lists {
-		for parts := strings.Split(norm.NFC.String(list), ","); len(parts) > 0; {
-			length, name := min(len(parts), arena.MaxName)+1, ""
-			for facts.Entry(name) == nil {
-				if length--; length == 0 {
-					return nil, unknownBot(facts, strings.TrimSpace(parts[0]))
-				}
-				if name = strings.Join(parts[:length], ","); facts.Entry(name) == nil {
-					name = strings.TrimSpace(name)
-				}
+	parts := strings.Split(norm.NFC.String(strings.Join(lists, ",")), ",")
+	var split func(parts []string, count int) ([]string, bool)
+	split = func(parts []string, count int) ([]string, bool) {
+		for length := min(len(parts), arena.MaxName); length > 0 && count > 0; length-- {
+			name := strings.Join(parts[:length], ",")
+			if facts.Entry(name) == nil {
+				name = strings.TrimSpace(name)
 			}
-			names, parts = append(names, name), parts[length:]
+			if facts.Entry(name) == nil {
+				continue
+			}
+			if rest, ok := split(parts[length:], count-1); ok {
+				return append(rest, name), true
+			}
+		}
+		return nil, len(parts) == 0 && count == 0
+	}
+	if names, ok := split(parts, seats); ok {
+		slices.Reverse(names)
+		return names, nil
+	}
+	for i := range parts {
+		if parts[i] = strings.TrimSpace(parts[i]); facts.Entry(parts[i]) == nil {
+			return nil, unknownBot(facts, parts[i])
 		}
 	}
-	return names, nil
+	return parts, nil // the replayer says what is wrong with them
 }
 
 func narrate(rules pig.Rules, game *arena.Replay) []string {

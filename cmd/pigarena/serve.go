@@ -81,6 +81,13 @@ func serve(o *options, out *console) error {
 
 // loader holds the record open only while reading, so that the run can end with a file that stands alone.
 func (o *options) loader(out *console, path string) (func() (web.Tournament, error), error) {
+	// A run that was started a moment ago may still be building its bots.
+	for range 30 {
+		if _, err := os.Stat(path); err == nil || o.Context.Context.Err() != nil {
+			break
+		}
+		time.Sleep(100 * time.Millisecond)
+	}
 	first, err := openRecord(path)
 	if err != nil {
 		return nil, err

@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -72,7 +73,7 @@ func solve(o *options, out *console) error {
 	}
 	switch {
 	case format == results.CSV:
-		return writePolicy(out.stdout, solution, rules.Target, at)
+		return writePolicy(o.Context.Context, out.stdout, solution, rules.Target, at)
 	case format == results.JSON:
 		if at == nil {
 			answer.HoldAt = holdThresholds(solution, rules.Target)
@@ -125,7 +126,7 @@ func (p *positionJSON) lines() []string {
 }
 
 // writePolicy writes one spot, or else all that are short of the target.
-func writePolicy(w io.Writer, solution *solver.Solution, target int, only *solver.Spot) error {
+func writePolicy(ctx context.Context, w io.Writer, solution *solver.Solution, target int, only *solver.Spot) error {
 	out := bufio.NewWriter(w)
 	fmt.Fprintln(out, "score,opponent,turn_total,action,win_if_roll,win_if_hold")
 	write := func(spot solver.Spot) {
@@ -145,7 +146,7 @@ func writePolicy(w io.Writer, solution *solver.Solution, target int, only *solve
 				write(solver.Spot{Score: score, Opponent: opponent, TurnTotal: total})
 			}
 		}
-		if err := out.Flush(); err != nil {
+		if err := cmp.Or(out.Flush(), context.Cause(ctx)); err != nil {
 			return err
 		}
 	}

@@ -12,6 +12,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/arena/solver"
@@ -58,6 +60,9 @@ func Coach(ctx context.Context, t arena.Tournament, againstOptimal bool) (*Repor
 	report := &Report{Bot: name, Against: against, Rules: rules}
 	report.Exact = bot != nil && solver.Visit(bot, opponent, tally.add)
 	if !report.Exact {
+		if bot != nil && t.Warn != nil {
+			t.Warn("these bots' games may be void, so they are played, which is slow; fewer --games are quicker")
+		}
 		if err := sample(ctx, t, book, tally, report); err != nil {
 			return nil, err
 		}
@@ -87,8 +92,11 @@ func sample(ctx context.Context, t arena.Tournament, book *notebook, tally *tall
 		tally.addGame(game, report.Bot, 1/float64(report.Games))
 		costs[(game.Number-1)/2] += (tally.total - before) * float64(len(costs))
 	})
-	deals := float64(len(costs))
-	report.Error = min(1, 1.96*math.Sqrt(results.Measure(costs, 1).Scatter[0]/(deals*max(deals-1, 1))))
+	if deals := float64(len(costs)); deals > 1 {
+		report.Error = min(1, distuv.StudentsT{Sigma: 1, Nu: deals - 1}.Quantile(0.975)*math.Sqrt(results.Measure(costs, 1).Scatter[0]/(deals*(deals-1))))
+	} else {
+		report.Error = 1
+	}
 	if match := board.Matches[0]; unfinished > 0 {
 		// Such a game can end in anybody's turn, so its cost is what the decisions leave unexplained.
 		how, bot := forfeits, slices.Index(match.Bots, report.Bot)
