@@ -53,14 +53,24 @@ func TestManualExamples(t *testing.T) {
 		t.Run(filepath.Base(page.path), func(t *testing.T) {
 			t.Parallel()
 			w, blocks := newWorkspace(t), page.blocks()
+			if strings.Contains(page.text, "testdata/sample-class") {
+				copySampleClass(t, w)
+			}
+			drawn := strings.NewReplacer()
 			for i, block := range blocks {
 				switch {
+				case block.language == "diff":
+					editExampleFile(t, w, block)
 				case block.title != "":
 					saveExampleFile(t, w, block)
 				case block.language == "console":
 					for _, example := range strings.Split("\n"+block.text, "\n$ ")[1:] {
-						command, shown, _ := strings.Cut(example, "\n")
-						compareExample(t, command, runExample(t, w, command, shown), shown)
+						command, shown, _ := strings.Cut(drawn.Replace(example), "\n")
+						got := runExample(t, w, command, shown)
+						if printed := shownCommitment.FindString(shown); printed != "" { // a new seed's, which later examples repeat
+							drawn = strings.NewReplacer(strings.TrimPrefix(printed, "Commitment: "), strings.TrimPrefix(shownCommitment.FindString(got), "Commitment: "))
+						}
+						compareExample(t, command, got, drawn.Replace(shown))
 					}
 				case block.language == "sql": // the next block shows its rows
 					record := regexp.MustCompile("`sqlite3 (\\S+)`").FindStringSubmatch(page.text)[1]
@@ -69,6 +79,38 @@ func TestManualExamples(t *testing.T) {
 			}
 		})
 	}
+}
+
+var shownCommitment = regexp.MustCompile(`Commitment: [0-9a-f]{64}`)
+
+// copySampleClass adds a key, so that the pseudonyms are those in the manual.
+func copySampleClass(t *testing.T, w workspace) {
+	t.Helper()
+	need(t, "python3")
+	if err := os.CopyFS(w.dir, os.DirFS(filepath.Join("testdata", "sample-class"))); err != nil {
+		t.Fatal(err)
+	}
+	w.write("anonymous.key", `{"secret":"AN-EXAMPLE-FOR-THE-MANUAL","bots":{},"runs":{}}`)
+}
+
+func readExampleFile(t *testing.T, w workspace, name string) string {
+	t.Helper()
+	text, err := os.ReadFile(w.path(name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+// editExampleFile applies a diff of one line.
+func editExampleFile(t *testing.T, w workspace, block codeBlock) {
+	t.Helper()
+	before, after, _ := strings.Cut(strings.TrimSuffix(strings.TrimPrefix(block.text, "-"), "\n"), "\n+")
+	text := readExampleFile(t, w, block.title)
+	if strings.Count(text, before) != 1 {
+		t.Fatalf("%s does not have this line once: %s", block.title, before)
+	}
+	w.write(block.title, strings.Replace(text, before, after, 1))
 }
 
 func saveExampleFile(t *testing.T, w workspace, block codeBlock) {
@@ -97,21 +139,36 @@ func goInModule(t *testing.T, w workspace, verb, file string) string {
 
 var shownRerun = regexp.MustCompile(`(?m)^Rerun:  (pigarena run --seed \w+)$`)
 
+// runExample returns stdout, or stderr if the command sends stdout to a file.
 func runExample(t *testing.T, w workspace, command, shown string) string {
 	t.Helper()
 	if rerun := shownRerun.FindStringSubmatch(shown); rerun != nil {
 		command = rerun[1] // a bare run draws its seed, and says how to repeat it
 	}
+	command, file, redirected := strings.Cut(command, " > ")
+	if strings.HasPrefix(command, "pigarena new python") {
+		need(t, "python3")
+	}
 	words, err := shellquote.Split(command)
 	switch {
+	case err == nil && len(words) == 2 && words[0] == "cat":
+		return readExampleFile(t, w, words[1])
 	case err == nil && len(words) == 3 && words[0] == "go":
 		return goInModule(t, w, words[1], words[2])
 	case err != nil || words[0] != "pigarena":
 		t.Fatalf("cannot run %q: put it in an sh block", command)
 	}
 	got := w.pigarena(words[1:]...)
-	if got.status != 0 {
+	want := 0
+	if strings.Contains(shown, "cannot play yet") {
+		want = exitFailed
+	}
+	if got.status != want {
 		t.Fatalf("%s: status %d\n%s", command, got.status, got.stderr)
+	}
+	if redirected {
+		w.write(file, got.stdout)
+		return got.stderr
 	}
 	return got.stdout
 }
