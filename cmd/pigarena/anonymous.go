@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/urfave/cli/v2"
 
@@ -39,25 +40,42 @@ func (s *stable) anonymise(o *options, out *console, header *store.Header) error
 		s.realNames[key.Pseudonym(bot.Name)] = bot.Name
 		bot.Source, bot.Name = key.Hide(bot.Name, bot.Source), key.Pseudonym(bot.Name)
 	}
-	s.censor(out, key)
+	s.censor(out, key, o.keyPath())
 	key.Runs[results.Commitment(s.Settings.Seed)] = alias.Paths{AllowRead: header.AllowRead, Secrets: header.Secrets}
 	header.AllowRead, header.Secrets = nil, nil
 	return key.Save(o.keyPath())
 }
 
-// censor keeps what anonymous bots print out of the record, and shows it to the organiser instead.
-func (s *stable) censor(out *console, key *alias.Key) {
-	for i, bot := range s.Entrants {
-		if bot.Source.Spec == alias.Hidden {
-			s.Entrants[i].Launcher = alias.Discreet(bot.Launcher, func(fault *results.Fault) {
-				out.warn(fmt.Sprintf("%s, entered as %s, %v", key.Bots[bot.Name].Name, bot.Name, fault))
-			})
+// censor keeps what anonymous bots print out of the record. It goes to the organiser
+// instead: at once, and into the key when the stable closes, for the students' feedback.
+func (s *stable) censor(out *console, key *alias.Key, keyPath string) {
+	var mu sync.Mutex
+	faulted, closeStable := false, s.close
+	for i, entrant := range s.Entrants {
+		if entrant.Source.Spec != alias.Hidden {
+			continue
+		}
+		s.Entrants[i].Launcher = alias.Discreet(entrant.Launcher, func(fault *results.Fault) {
+			mu.Lock()
+			defer mu.Unlock()
+			bot := key.Bots[entrant.Name]
+			bot.Fault, faulted = fault.Error(), true
+			key.Bots[entrant.Name] = bot
+			out.warn(fmt.Sprintf("%s, entered as %s, %v", bot.Name, entrant.Name, fault))
+		})
+	}
+	s.close = func() {
+		if closeStable(); !faulted {
+			return
+		}
+		if err := key.Save(keyPath); err != nil {
+			out.warn(err.Error())
 		}
 	}
 }
 
 // findKey looks where --key says, or else here and beside the record.
-func (o *options) findKey(recordPath string, facts *results.Record) (*alias.Key, error) {
+func (o *options) findKey(recordPath string, facts *results.Record) (_ *alias.Key, path string, _ error) {
 	places := []string{o.keyPath()}
 	if !o.IsSet("key") {
 		places = append(places, filepath.Join(filepath.Dir(recordPath), bots.Key))
@@ -68,15 +86,15 @@ func (o *options) findKey(recordPath string, facts *results.Record) (*alias.Key,
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		} else if err != nil {
-			return nil, usage(err)
+			return nil, "", usage(err)
 		}
 		unknown := func(e results.Entry) bool { return e.Source.Spec == alias.Hidden && key.Bots[e.Name].Name == "" }
 		if !slices.ContainsFunc(facts.Entries, unknown) {
-			return key, nil
+			return key, path, nil
 		}
 		problem = path + " is another tournament's"
 	}
-	return nil, usagef("%s is anonymous, and %s: give the organiser's key with --key FILE", recordPath, problem)
+	return nil, "", usagef("%s is anonymous, and %s: give the organiser's key with --key FILE", recordPath, problem)
 }
 
 func isPlainHouseBot(name string, source results.Source) bool {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -81,7 +82,11 @@ func (c *class) page(p pupil, replayer *arena.Replayer) ([]string, error) {
 	lines := []string{fmt.Sprintf("Feedback for %v", p.Student), "", fmt.Sprintf("Grade: %.2f of %g", rubric.Grade(p.marks, c.points), c.points)}
 	lines = append(append(lines, p.describeMarks()...), "", "Result")
 	if p.entry.Excluded != "" {
-		return append(lines, "  Your bot could not play: it "+p.entry.Excluded, `  "pigarena check" on your own machine shows more.`), nil
+		reason := p.entry.Excluded
+		if c.key != nil {
+			reason = cmp.Or(c.key.Bots[p.entry.Name].Fault, reason)
+		}
+		return append(lines, "  Your bot could not play: it "+reason, `  "pigarena check" on your own machine shows more.`), nil
 	}
 	standing := c.board.Standings[slices.IndexFunc(c.board.Standings, func(s results.Standing) bool { return s.Name == p.entry.Name })]
 	lines = append(lines, fmt.Sprintf("  As %s, your bot came %d of %d, with an Elo of %.0f and %.1f%% of the wins.",

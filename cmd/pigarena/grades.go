@@ -140,6 +140,9 @@ func (c *class) writeCSV(w io.Writer) error {
 	for _, opponent := range c.rubric.Opponents {
 		rows[0] = append(rows[0], "percent_against_"+opponent.Bot)
 	}
+	if c.key != nil {
+		rows[0] = append(rows[0], "pseudonym")
+	}
 	for _, p := range c.pupils {
 		row := []string{p.Name, p.ID, p.Email, p.Bot, number(rubric.Grade(p.marks, c.points)), number(c.points), map[bool]string{true: "late"}[p.Late], "", ""}
 		if p.measured == nil {
@@ -150,6 +153,9 @@ func (c *class) writeCSV(w io.Writer) error {
 		}
 		for _, result := range p.measured {
 			row = append(row, number(100*result.WinRate))
+		}
+		if c.key != nil {
+			row = append(row, p.entry.Name)
 		}
 		for i := range row {
 			row[i] = results.SpreadsheetText(row[i])

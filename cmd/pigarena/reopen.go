@@ -28,7 +28,8 @@ type stored struct {
 	header store.Header
 	facts  *results.Record
 	// key is nil unless the record is anonymous.
-	key *alias.Key
+	key     *alias.Key
+	keyPath string
 }
 
 func (o *options) stored(path string, r *record) (stored, error) {
@@ -37,7 +38,7 @@ func (o *options) stored(path string, r *record) (stored, error) {
 		return t, nil
 	}
 	var err error
-	if t.key, err = o.findKey(path, t.facts); err == nil {
+	if t.key, t.keyPath, err = o.findKey(path, t.facts); err == nil {
 		paths := t.key.Runs[results.Commitment(t.facts.Settings.Seed)]
 		t.header.AllowRead, t.header.Secrets = paths.AllowRead, paths.Secrets
 	}

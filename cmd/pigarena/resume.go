@@ -52,13 +52,13 @@ func resume(o *options, out *console) error {
 	if err != nil {
 		return err
 	}
-	defer s.close()
+	defer func() { s.close() }() // censor adds to it
 	if err := s.eachChanged(o, t, everyBot, func(name, how string) error {
 		return usagef(`cannot resume: the bot %s %s; restore it, or start anew and keep the other matches with "pigarena run --reuse %s"`, name, how, path)
 	}); err != nil {
 		return err
 	}
-	s.censor(out, t.key)
+	s.censor(out, t.key, t.keyPath)
 	board, err := s.play(o, out, writer, path)
 	if err != nil {
 		return err

@@ -91,7 +91,7 @@ func run(o *options, out *console) error {
 	if err != nil {
 		return err
 	}
-	defer s.close()
+	defer func() { s.close() }() // anonymise adds to it
 	if o.hasSeed() && guessable(settings.Seed) {
 		out.warn(`this seed is short enough for a bot to guess, and so to foresee the dice; for a contest, get one from "pigarena seed"`)
 	}

@@ -133,7 +133,9 @@ func describeVerdict(board *results.Leaderboard, committed, rerun bool) []string
 		}
 	}
 	facts := humanize.Comma(games) + " games"
-	if exact > 0 {
+	if exact > 0 && games == 0 {
+		facts = humanize.Comma(exact) + " exact pairings"
+	} else if exact > 0 {
 		facts += ", " + humanize.Comma(exact) + " exact pairings"
 	}
 	lines := []string{fmt.Sprintf("Verified: %s, the ratings and the digest follow from the seed and the decisions.", facts)}

@@ -62,7 +62,7 @@ func advise(fault *results.Fault, s symptoms) string {
 	case bareAction.MatchString(s.chatter):
 		return "a reply must be a JSON object, not a bare word: write " + say.encode
 	case fault.Kind == results.Crash:
-		return `mend the error that its output names; "pigarena check" shows more of it`
+		return "mend the error that its output names"
 	case replyInside.MatchString(s.logged):
 		return "replies go to standard output, not standard error; flush after each, with " + say.flush
 	case !s.ready:

@@ -41,6 +41,8 @@ type Bot struct {
 	Name string `json:"name"`
 	Spec string `json:"spec"`
 	Dir  string `json:"dir,omitempty"`
+	// Fault is the bot's latest, with the output that the record leaves out.
+	Fault string `json:"fault,omitempty"`
 }
 
 // New returns a key with a fresh secret.
@@ -94,7 +96,7 @@ func (k *Key) Pseudonym(name string) string {
 // Hide notes a bot's source in the key, and returns what the record may say of
 // it. Even the content's hash is disguised: whoever has a classmate's file could look it up.
 func (k *Key) Hide(name string, source results.Source) results.Source {
-	k.Bots[k.Pseudonym(name)] = Bot{name, source.Spec, source.Dir}
+	k.Bots[k.Pseudonym(name)] = Bot{name, source.Spec, source.Dir, k.Bots[k.Pseudonym(name)].Fault}
 	hidden := results.Source{Spec: Hidden, Sandbox: source.Sandbox}
 	if source.Hash != "" {
 		hidden.Hash = fmt.Sprintf("%x", k.sign("content", name+"\x00"+source.Hash))
