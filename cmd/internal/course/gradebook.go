@@ -110,7 +110,7 @@ func (g *Gradebook) findStudents() error {
 			nameColumn = idColumn + 1
 		}
 		maximum := g.Header.Column("Maximum Grade")
-		if maximum < 0 && slices.Contains(gradeHeadings[1:], g.Column) {
+		if maximum < 0 && g.column == g.Header.Column(gradeHeadings[1:]...) {
 			maximum = g.column + 1 // where Moodle puts it in every language
 		}
 		if text := g.Rows[0].Cell(maximum); text != "" && strings.Trim(text, "0123456789., ") == "" {

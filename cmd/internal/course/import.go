@@ -73,6 +73,8 @@ type importer struct {
 	// claimed has the bots that this download has a submission for, and namesakes counts its students by name.
 	claimed   map[string]bool
 	namesakes map[string]int
+	// present has the ids of its students.
+	present map[string]bool
 }
 
 // ImportDownload makes dir a field with a folder for each submission, and a
@@ -93,7 +95,7 @@ func ImportDownload(ctx context.Context, download, dir string) (*Import, error) 
 	if err != nil {
 		return nil, fmt.Errorf("%w %s: %w", ErrBadInput, download, err)
 	}
-	im := importer{dir: dir, platform: d.platform, claimed: map[string]bool{}, namesakes: map[string]int{}}
+	im := importer{dir: dir, platform: d.platform, claimed: map[string]bool{}, namesakes: map[string]int{}, present: map[string]bool{}}
 	if im.roster, err = ReadRoster(filepath.Join(dir, bots.Roster)); errors.Is(err, fs.ErrNotExist) {
 		err = os.MkdirAll(dir, 0o750)
 	}
@@ -109,10 +111,13 @@ func ImportDownload(ctx context.Context, download, dir string) (*Import, error) 
 	return outcome, cmp.Or(err, im.saveRoster())
 }
 
+// realPath resolves the links in as much of a path as exists.
 func realPath(name string) string {
 	name, _ = filepath.Abs(name)
 	if resolved, err := filepath.EvalSymlinks(name); err == nil {
 		name = resolved
+	} else if parent := filepath.Dir(name); parent != name {
+		name = filepath.Join(realPath(parent), filepath.Base(name))
 	}
 	return filepath.ToSlash(name)
 }
@@ -126,6 +131,7 @@ func (im *importer) importAll(ctx context.Context, d *download) (*Import, error)
 	for _, key := range keys {
 		for _, student := range d.submissions[key].students {
 			im.namesakes[student.Name]++
+			im.present[sameID(student.ID)] = student.ID != ""
 		}
 	}
 	for _, key := range keys {
@@ -157,36 +163,56 @@ func (im *importer) bots() (names []string) {
 	return names
 }
 
-// find returns a student's row in the roster, or nil.
-func (im *importer) find(s Student, version int64) *Student {
-	for i := range im.roster {
-		row := &im.roster[i]
-		var same bool
+// find returns the index of a student's row in the roster, or -1.
+func (im *importer) find(s Student, version int64) int {
+	i := slices.IndexFunc(im.roster, func(row Student) bool {
 		switch {
-		case im.platform == Folders:
-			same = row.Name == s.Name || row.ID == s.ID || row.Bot == slug(s.Name) && !im.claimed[row.Bot] // the instructor may have filled in the rest
-			same = same && (row.Platform == Folders || row.Platform == "")
 		case row.Platform != im.platform && row.Platform != "":
+			return false
+		case im.platform == Folders:
+			return row.Name == s.Name || row.ID == s.ID
 		case s.ID != "" && row.ID != "":
-			same = sameID(row.ID) == sameID(s.ID) && (row.ID == s.ID || im.platform != Canvas || row.Name != "anon")
+			return sameID(row.ID) == sameID(s.ID) && (row.ID == s.ID || im.platform != Canvas || row.Name != "anon")
 		case s.Email != "" && row.Email != "":
-			same = strings.EqualFold(row.Email, s.Email)
+			return strings.EqualFold(row.Email, s.Email)
 		default:
-			same = row.Name == s.Name && (im.namesakes[s.Name] == 1 || row.version == version)
+			return row.Name == s.Name && (im.namesakes[s.Name] == 1 || row.version == version)
 		}
-		if same {
-			return row
-		}
+	})
+	if i >= 0 || im.platform != Folders {
+		return i
 	}
-	return nil
+	// The instructor may have filled in the real name and id.
+	return slices.IndexFunc(im.roster, func(row Student) bool {
+		anothers := im.claimed[row.Bot] || im.namesakes[row.Name] > 0 || im.namesakes[row.ID] > 0
+		return (row.Platform == Folders || row.Platform == "") && row.Bot == slug(s.Name) && !anothers
+	})
+}
+
+// mayReplace reports whether a submission may take the folder that a student has had so far.
+func (im *importer) mayReplace(bot string) bool {
+	// Only Gradescope names partners. Elsewhere the instructor added them, and they go with the bot.
+	leftBehind := func(row Student) bool {
+		return row.Bot == bot && row.Platform == Gradescope && im.namesakes[row.Name] == 0 && !im.present[sameID(row.ID)]
+	}
+	return !im.claimed[bot] && !slices.ContainsFunc(im.roster, leftBehind)
+}
+
+func (im *importer) hasNewer(row Student, s *submission) bool {
+	_, missing := im.root.Lstat(row.Bot)
+	return missing == nil && s.version != 0 && s.version < row.version
 }
 
 func (im *importer) importOne(s *submission) (Imported, error) {
 	outcome, known := Imported{Late: s.late, Change: Added}, (*Student)(nil)
-	for _, student := range s.students {
+	rows := make([]int, len(s.students))
+	for i, student := range s.students {
 		outcome.Students = append(outcome.Students, student.String())
-		if row := im.find(student, s.version); row != nil && known == nil && !im.claimed[row.Bot] && filepath.IsLocal(row.Bot) && path.Base(row.Bot) == row.Bot {
-			known = new(*row)
+		if rows[i] = im.find(student, s.version); rows[i] < 0 || known != nil {
+			continue
+		}
+		if row := im.roster[rows[i]]; filepath.IsLocal(row.Bot) && path.Base(row.Bot) == row.Bot && (im.mayReplace(row.Bot) || im.hasNewer(row, s)) {
+			known = &row
 		}
 	}
 	if known != nil {
@@ -200,7 +226,7 @@ func (im *importer) importOne(s *submission) (Imported, error) {
 	contents, err := s.unpack(im.platform)
 	content, version := hashContents(contents), s.version
 	switch {
-	case missing == nil && s.version != 0 && s.version < known.version:
+	case im.hasNewer(*known, s):
 		s.notes = append(s.notes, "this download has an older submission than the field, which keeps the newer")
 		outcome.Change, outcome.Late = Unchanged, known.Late
 		return im.describe(outcome, s), nil
@@ -220,12 +246,11 @@ func (im *importer) importOne(s *submission) (Imported, error) {
 			}
 		}
 	}
-	for _, student := range s.students {
-		row := im.find(student, s.version)
-		if row == nil {
-			im.roster = append(im.roster, student)
-			row = &im.roster[len(im.roster)-1]
+	for i, student := range s.students {
+		if rows[i] < 0 {
+			im.roster, rows[i] = append(im.roster, student), len(im.roster)
 		}
+		row := &im.roster[rows[i]]
 		row.Bot, row.Late, row.Platform, row.version, row.content = outcome.Bot, s.late, im.platform, version, content
 	}
 	return im.describe(outcome, s), nil

@@ -12,6 +12,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/pigarena/pigarena/bots"
@@ -37,7 +38,9 @@ type unpacker struct {
 func (s *submission) unpack(platform Platform) (map[string]content, error) {
 	u := unpacker{submission: s, contents: map[string]content{}}
 	// The newest upload comes first, and gets the plain name.
-	slices.SortStableFunc(s.files, func(a, b handedIn) int { return cmp.Compare(b.version, a.version) })
+	slices.SortStableFunc(s.files, func(a, b handedIn) int {
+		return cmp.Or(cmp.Compare(b.version, a.version), cmp.Compare(copyNumber(b.path), copyNumber(a.path)))
+	})
 	files := make([]file, len(s.files))
 	for i := range files {
 		files[i] = s.files[i].file
@@ -71,13 +74,23 @@ func (u *unpacker) admit(files []file) error {
 
 var (
 	canvasCopy  = regexp.MustCompile(`^(.+?)(?:-\d{1,2})+(\.[^./]+)$`)
-	browserCopy = regexp.MustCompile(`^(.+?) ?\(\d{1,2}\)(\.[^./]+)$`)
+	browserCopy = regexp.MustCompile(`^(.+?) ?\((\d{1,2})\)(\.[^./]+)$`)
 )
+
+// copyNumber returns the 2 of "bot (2).py", or 0.
+func copyNumber(name string) (n int) {
+	if m := browserCopy.FindStringSubmatch(name); m != nil {
+		n, _ = strconv.Atoi(m[2]) // it is digits
+	}
+	return n
+}
 
 // restoreNames undoes what Canvas, browsers and Notepad do to a file's name.
 func (u *unpacker) restoreNames(files []file, platform Platform) {
 	var sources [][]byte
+	uploaded := map[string]bool{}
 	for _, f := range files {
+		uploaded[f.path] = true
 		if bots.IsSource(f.path) && f.refused == "" {
 			text, _ := f.read() // add reports what cannot be read
 			sources = append(sources, text)
@@ -93,7 +106,7 @@ func (u *unpacker) restoreNames(files []file, platform Platform) {
 		if plain := strings.TrimSuffix(name, ".txt"); bots.IsSource(plain) && len(sources) == 0 {
 			name = plain
 		}
-		if plain := browserCopy.ReplaceAllString(name, "$1$2"); bots.IsSource(plain) && !slices.ContainsFunc(files, func(other file) bool { return other.path == plain }) {
+		if plain := browserCopy.ReplaceAllString(name, "$1$3"); bots.IsSource(plain) && !uploaded[plain] {
 			name = plain
 		}
 		if taken[name] {

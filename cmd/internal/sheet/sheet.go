@@ -97,7 +97,7 @@ func Read(path string, isHeader func(row, next Row) bool) (*Sheet, error) {
 			if i+1 < len(rows) {
 				next = rows[i+1]
 			}
-			if len(row.cells) < 2 || !isHeader(row, next) {
+			if !isHeader(row, next) {
 				continue
 			}
 			s := &Sheet{Path: path, Header: row, Rows: rows[i+1:], text: text, delimiter: delimiter, edits: map[int]cell{}}

@@ -1,0 +1,36 @@
+package course
+
+import "testing"
+
+func TestRosterSurvivesBeingSaved(t *testing.T) {
+	t.Parallel()
+	students := []Student{
+		{Bot: "a", Name: `Müller, "Zoë"`, ID: "007", Email: "z@example.edu", Late: true, Platform: Gradescope},
+		{Bot: "b", Name: "=SUM(A1);-1", ID: "@b", Platform: Folders},
+	}
+	got, err := ReadRoster(saved(t, string(encodeRoster(students))))
+	must(t, err)
+	equal(t, "roster", students, got)
+}
+
+func TestRostersWrittenByHand(t *testing.T) {
+	t.Parallel()
+	for text, want := range map[string][]Student{
+		"bot\nann\n": {{Bot: "ann", Name: "ann"}},
+		"Class list\n\nID\tLate\tBOT\n7\tNo\tann\n8\tyes\tbob\n": {{Bot: "ann", Name: "ann", ID: "7"}, {Bot: "bob", Name: "bob", ID: "8", Late: true}},
+		"bot,name\nann,A\nbot,name\nbob,B\n":                     {{Bot: "ann", Name: "A"}, {Bot: "bob", Name: "B"}},
+	} {
+		got, err := ReadRoster(saved(t, text))
+		must(t, err)
+		equal(t, text, want, got)
+	}
+	for text, says := range map[string]string{
+		"name,id\nAnn,1\n":         "is no roster",
+		"bot,name\nann,A\n,B\n":    "line 3 names no bot",
+		"bot,id\nann,1.23E+11\n":   "line 2: a spreadsheet has turned the id into 1.23E+11",
+		"bot,name\nann,Lee, Ann\n": "line 2 has 3 cells",
+	} {
+		_, err := ReadRoster(saved(t, text))
+		wantError(t, err, says)
+	}
+}
