@@ -1,0 +1,112 @@
+package alias
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"reflect"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/pigarena/pigarena/arena"
+	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/protocol"
+	"github.com/pigarena/pigarena/results"
+)
+
+func TestPseudonymsDependOnTheSecretAndTheNameAlone(t *testing.T) {
+	key := New()
+	key.Secret = "a fixed secret, for this test"
+	// If this changes, organisers' keys no longer give their old pseudonyms.
+	if got := key.Pseudonym("zoë"); got != "mint-zebra-151908" {
+		t.Errorf("the pseudonym is %s", got)
+	}
+	if New().Pseudonym("zoë") == New().Pseudonym("zoë") {
+		t.Error("two keys give one pseudonym")
+	}
+	taken := map[string]bool{}
+	for i := range results.MaxBots {
+		taken[key.Pseudonym(fmt.Sprint("student-", i))] = true
+	}
+	if len(taken) != results.MaxBots {
+		t.Errorf("the largest field has only %d pseudonyms", len(taken))
+	}
+}
+
+func TestHiddenSourcesShowChangesButNotCopies(t *testing.T) {
+	key, source := New(), results.Source{Spec: "class/ann", Dir: "/home/teacher", Hash: "abc"}
+	hidden := key.Hide("ann", source)
+	if hidden.Spec != Hidden || hidden.Dir != "" || hidden.Hash == source.Hash || key.Hide("ann", source) != hidden {
+		t.Errorf("hidden as %+v", hidden)
+	}
+	if got := key.Bots[key.Pseudonym("ann")]; got != (Bot{"ann", "class/ann", "/home/teacher"}) {
+		t.Errorf("the key has %+v", got)
+	}
+	if key.Hide("bob", source).Hash == hidden.Hash || key.Hide("ann", results.Source{Hash: "abd"}).Hash == hidden.Hash {
+		t.Error("a classmate's copy, or a changed bot, has the same hash")
+	}
+}
+
+func TestKeyFile(t *testing.T) {
+	path, key := filepath.Join(t.TempDir(), "key"), New()
+	if _, err := Load(path); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("a missing key gives %v", err)
+	}
+	key.Hide("zoë", results.Source{Spec: "class/zoë"})
+	err := errors.Join(New().Save(path), key.Save(path))
+	loaded, loadErr := Load(path)
+	if err != nil || loadErr != nil || !reflect.DeepEqual(loaded, key) {
+		t.Fatalf("saved %+v (%v), loaded %+v (%v)", key, err, loaded, loadErr)
+	}
+	if info, err := os.Stat(path); err != nil || (runtime.GOOS != "windows" && info.Mode().Perm() != 0o600) {
+		t.Errorf("the key is not private: %v, %v", info, err)
+	}
+	for _, text := range []string{"", "{}", `{"secret":"short","bots":{},"runs":{}}`} {
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := Load(path); err == nil || !strings.Contains(err.Error(), "is not a key") {
+			t.Errorf("%q gives %v", text, err)
+		}
+	}
+}
+
+// A failing bot starts only with the seed 0, and never decides.
+type failing struct {
+	arena.Player
+	err error
+}
+
+func (f failing) Launch(_ context.Context, hello protocol.Hello, _ results.Limits) (arena.Player, error) {
+	if hello.Seed != 0 {
+		return nil, f.err
+	}
+	return f, nil
+}
+
+func (f failing) Decide([]protocol.Request, []pig.Action) error { return f.err }
+
+func TestFaultsQuoteTheBotOnlyToTheOrganiser(t *testing.T) {
+	for _, kind := range []results.FaultKind{results.Crash, results.WrongID, results.BadReply} {
+		whole := &results.Fault{Kind: kind, Message: "said ann", Output: "class/ann/bot.py", Advice: "ask ann"}
+		var told []*results.Fault
+		launcher := Discreet(failing{err: whole}, func(f *results.Fault) { told = append(told, f) })
+		_, atStart := launcher.Launch(t.Context(), protocol.Hello{Seed: 1}, results.Limits{})
+		player, err := launcher.Launch(t.Context(), protocol.Hello{}, results.Limits{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, err := range []error{atStart, player.Decide(nil, nil)} {
+			if f, ok := errors.AsType[*results.Fault](err); !ok || f.Kind != kind || strings.Contains(f.Message+f.Output+f.Advice, "ann") {
+				t.Errorf("the record would get %#v", err)
+			}
+		}
+		if len(told) != 1 || told[0] != whole {
+			t.Errorf("the organiser is told %v", told)
+		}
+	}
+}
