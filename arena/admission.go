@@ -102,7 +102,12 @@ func (r *run) admitOne(ctx context.Context, entrant Entrant, into *results.Entry
 	if r.Crew != nil && entrant.Source.Hash != "" { // without a hash there is nothing to send
 		return r.admitElsewhere(ctx, entrant, keep)
 	}
-	entry, err := admit(ctx, r.Settings, entrant)
+	entry, err := admit(ctx, r.Settings, entrant, func() {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.warn(`%s is slow, and an exact result needs its answer in every position, some 100,000 at a target of 100; `+
+			`if it says "interleaved" in place of "pure", it is played instead`, entrant.Name)
+	})
 	if err != nil {
 		return err
 	}

@@ -32,13 +32,15 @@ var sparring = &contestant{mode: protocol.Pure, launcher: localLauncher(protocol
 type audition struct {
 	settings results.Settings
 	launcher Launcher
+	// slow, if set, is called if the bot must be tabulated though that will take long.
+	slow func()
 }
 
 // admit settles how a bot is played, or that it is not.
-func admit(ctx context.Context, settings results.Settings, entrant Entrant) (results.Entry, error) {
+func admit(ctx context.Context, settings results.Settings, entrant Entrant, slow func()) (results.Entry, error) {
 	entry := results.Entry{Name: entrant.Name, Source: entrant.Source}
 	settings.Limits.MaxFaults = 1
-	a := audition{settings, entrant.Launcher}
+	a := audition{settings, entrant.Launcher, slow}
 
 	player, err := a.launch(ctx, trialKey.botSeed(0, 0, 0, 0))
 	fault, err := assignBlame(ctx, err)

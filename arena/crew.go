@@ -47,7 +47,7 @@ func (a *Assignment) Do(ctx context.Context, entrants []Entrant) (*Outcome, erro
 		return nil, err
 	}
 	if a.Batch == nil {
-		entry, err := admit(ctx, a.Settings, entrants[0])
+		entry, err := admit(ctx, a.Settings, entrants[0], nil)
 		outcome.Entry = &entry
 		return outcome, err
 	}

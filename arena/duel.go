@@ -52,7 +52,7 @@ type DuelResult struct {
 	New     string          `json:"new"`
 	Old     string          `json:"old"`
 	Rules   pig.Rules       `json:"rules"`
-	Seed    string          `json:"seed"`
+	Seed    string          `json:"seed,omitempty"`
 	Scoring results.Scoring `json:"scoring"`
 	Exact   bool            `json:"exact"`
 	// Elo is the gap, and EloLow to EloHigh its 95% interval.

@@ -79,8 +79,11 @@ func (a audition) tabulate(ctx context.Context) (*solver.Policy, []answer, error
 	requests, opponents := make([]protocol.Request, questionWave), make([]int, questionWave)
 	policy, err := solver.Tabulate(a.settings.Rules, questionWave, func(questions []solver.Question, actions []pig.Action) error {
 		allowed := min(tableGrace+time.Duration(asked)*tablePerAnswer, tableLimit)
-		if a.settings.Scoring != results.Exact && time.Since(began) > allowed {
+		if late := time.Since(began) > allowed; late && a.settings.Scoring != results.Exact {
 			return errSlowTable
+		} else if late && a.slow != nil {
+			a.slow()
+			a.slow = nil
 		}
 		for i, q := range questions {
 			opponents[i] = q.Opponent

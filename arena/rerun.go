@@ -70,7 +70,7 @@ func (t Tournament) retabulate(ctx context.Context, record *results.Record) ([]r
 			return nil
 		}
 		entry.Policy = nil
-		policy, _, err := audition{settings, t.Entrants[n].Launcher}.tabulate(ctx)
+		policy, _, err := audition{settings: settings, launcher: t.Entrants[n].Launcher}.tabulate(ctx)
 		if err == nil {
 			entry.Policy = policy.Bytes()
 		}

@@ -218,6 +218,9 @@ type processLauncher struct {
 
 func (l processLauncher) Launch(ctx context.Context, hello protocol.Hello, limits results.Limits) (arena.Player, error) {
 	if l.built != nil {
+		if err := l.built.Unchanged(); err != nil {
+			return nil, err
+		}
 		l.Command = l.built.Command(limits.Memory)
 	}
 	s, err := session.Start(ctx, &l.Program, hello, limits)

@@ -38,10 +38,7 @@ func checkBot(o *options, out *console) error {
 	if err != nil {
 		return err
 	}
-	settings, format, specs, points := o.settings(), results.Table, o.specs(args...), 100.0
-	if o.wasTyped("format") { // a contest's config may name a format for its leaderboard
-		format = o.format(checkFormats...)
-	}
+	settings, format, specs, points := o.settings(), o.format(checkFormats...), o.specs(args...), 100.0
 	parse(o, "points", &points, fullGrade)
 	marking := o.rubric(settings.Rules)
 	if o.fail(settings.Validate()); o.err != nil {

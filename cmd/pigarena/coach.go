@@ -13,7 +13,7 @@ import (
 )
 
 func coachFlags() []cli.Flag {
-	return append(playFlags(), formatFlag(results.Table, results.JSON),
+	return append(playFlags(), formatFlag(results.Table, results.JSON), hideSeedFlag(),
 		textFlag(general, "against", "the opponent, a pure `BOT`", "optimal"),
 		textFlag(general, "games", "sample `N` games of a bot that is not pure", "10000"))
 }
@@ -67,6 +67,9 @@ func coachBot(o *options, out *console) error {
 		return usagef(`%w: coach against a pure bot, or compare the two with "pigarena duel"`, err)
 	} else if err != nil {
 		return unplayable(err)
+	}
+	if o.Bool("hide-seed") {
+		report.Seed = ""
 	}
 	if format == results.JSON {
 		return results.WriteJSON(out.stdout, report)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/dustin/go-humanize"
@@ -12,7 +13,7 @@ import (
 
 func duelFlags() []cli.Flag {
 	const group = "The test"
-	return append(playFlags(), formatFlag(results.Table, results.JSON),
+	return append(playFlags(), formatFlag(results.Table, results.JSON), hideSeedFlag(),
 		textFlag(group, "elo0", "a gap of this `ELO` or less is not stronger", "0"),
 		textFlag(group, "elo1", "a gap of this `ELO` or more is stronger", "elo0 + 2"),
 		textFlag(group, "alpha", "the highest `CHANCE` of a wrong \"stronger\"", "0.05"),
@@ -69,6 +70,9 @@ func duel(o *options, out *console) error {
 	if out.endProgress(); err != nil {
 		return unplayable(err)
 	}
+	if o.Bool("hide-seed") {
+		result.Seed = ""
+	}
 	if format == results.JSON {
 		err = results.WriteJSON(out.stdout, result)
 	} else {
@@ -114,6 +118,6 @@ func describeDuel(d *arena.DuelResult) []string {
 		fmt.Sprintf("Games:    %s, mirrored, %s; %s won; faults %d and %d", humanize.Comma(int64(d.Games)), scoring, humanize.Comma(int64(d.Wins)), d.Faults, d.OldFaults),
 		fmt.Sprintf("Test:     %+g against %+g Elo, alpha %g, beta %g, log-likelihood ratio %.2f", d.Elo0, d.Elo1, d.Alpha, d.Beta, d.LLR),
 		fmt.Sprintf("Rules:    %v", d.Rules),
-		"Seed:     " + d.Seed,
+		"Seed:     " + cmp.Or(d.Seed, "hidden"),
 	}
 }

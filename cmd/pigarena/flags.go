@@ -201,6 +201,9 @@ func oneOf[T ~string](choices ...T) func(string) (T, error) {
 
 func (o *options) format(formats ...results.Format) results.Format {
 	format := formats[0]
+	if shared := results.Format(strings.ToLower(o.String("format"))); !o.wasTyped("format") && slices.Contains(leaderboardFormats, shared) && !slices.Contains(formats, shared) {
+		return format // the config's is meant for the leaderboard
+	}
 	parse(o, "format", &format, oneOf(formats...))
 	return format
 }

@@ -92,6 +92,9 @@ func run(o *options, out *console) error {
 		return err
 	}
 	defer func() { s.close() }() // anonymise adds to it
+	if header.HideSeed && o.Bool("no-record") && !o.hasSeed() && earlier == nil {
+		out.warn("the seed is random, hidden and not recorded, so this run can never be repeated")
+	}
 	if o.hasSeed() && guessable(settings.Seed) {
 		out.warn(`this seed is short enough for a bot to guess, and so to foresee the dice; for a contest, get one from "pigarena seed"`)
 	}

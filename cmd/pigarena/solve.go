@@ -185,5 +185,5 @@ func holdMap(solution *solver.Solution, rules pig.Rules, first float64) []string
 		`The lowest turn total to hold at; "go" means roll for the target:`, "",
 	}
 	lines = append(lines, alignColumns(rows, strings.Repeat("r", len(rows[0])))...)
-	return append(lines, "", "At some higher totals it is right to roll again: --at answers for any position.")
+	return append(lines, "", "At a higher total it can be right to roll again: --at answers for any position.")
 }

@@ -25,6 +25,7 @@ type Program struct {
 	args     []string
 	settings []string
 	sandbox  Sandbox
+	stamps   []stamp
 	// tools are the folders of the interpreters that it needs, and readable all that it may read.
 	tools, readable []string
 }
@@ -36,6 +37,11 @@ func (b *Builder) Build(ctx context.Context, source *Source) (*Program, error) {
 		return nil, err
 	}
 	p := &Program{Language: language, source: source, sandbox: b.Sandbox, args: []string{source.path(entry)}}
+	if recipes[language] == nil {
+		if err := p.watch(entry); err != nil {
+			return nil, err
+		}
+	}
 	if language == Executable {
 		b.Sandbox.open(p, b.interpreters(ctx, source, entry))
 		return p, context.Cause(ctx)

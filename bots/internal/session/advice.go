@@ -55,6 +55,8 @@ func advise(fault *results.Fault, s symptoms) string {
 		return "nobody is there to type, and the strategy is given all that it needs: remove any prompt, as in " + say.prompt
 	case replyInside.MatchString(s.unfinished):
 		return "end each reply with a newline"
+	case strings.TrimSpace(s.chatter) == "}":
+		return "a reply must be one line, with no indent: write " + say.encode
 	case almostJSON.MatchString(s.chatter):
 		return "that line is not valid JSON, which needs double quotes and one line: write " + say.encode
 	case replyInside.MatchString(s.chatter):
@@ -63,6 +65,8 @@ func advise(fault *results.Fault, s symptoms) string {
 		return "a reply must be a JSON object, not a bare word: write " + say.encode
 	case fault.Kind == results.Crash:
 		return "mend the error that its output names"
+	case strings.TrimSpace(s.unfinished) != "":
+		return "that looks like a prompt, but nobody is there to type: remove any, as in " + say.prompt
 	case replyInside.MatchString(s.logged):
 		return "replies go to standard output, not standard error; flush after each, with " + say.flush
 	case !s.ready:

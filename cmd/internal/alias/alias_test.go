@@ -43,7 +43,7 @@ func TestHiddenSourcesShowChangesButNotCopies(t *testing.T) {
 	if hidden.Spec != Hidden || hidden.Dir != "" || hidden.Hash == source.Hash || key.Hide("ann", source) != hidden {
 		t.Errorf("hidden as %+v", hidden)
 	}
-	if got := key.Bots[key.Pseudonym("ann")]; got != (Bot{"ann", "class/ann", "/home/teacher"}) {
+	if got := key.Bots[key.Pseudonym("ann")]; got != (Bot{Name: "ann", Spec: "class/ann", Dir: "/home/teacher"}) {
 		t.Errorf("the key has %+v", got)
 	}
 	if key.Hide("bob", source).Hash == hidden.Hash || key.Hide("ann", results.Source{Hash: "abd"}).Hash == hidden.Hash {

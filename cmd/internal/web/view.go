@@ -105,6 +105,8 @@ type row struct {
 	Lead  string
 	// From, At and To place the interval on the axis, in percent.
 	From, At, To float64
+	// Below is set if it lies off the axis.
+	Below bool
 }
 
 func (v *view) summary() summary {
@@ -128,7 +130,7 @@ func (v *view) summary() summary {
 	s.Low, s.High = 10*math.Floor(s.Low/10-0.1), 10*math.Ceil(s.High/10+0.1)
 	onAxis := func(elo float64) float64 { return math.Round(min(max((elo-s.Low)/(s.High-s.Low), 0), 1)*1000) / 10 }
 	for place, standing := range board.Standings {
-		r := row{Standing: standing, Place: place, From: onAxis(standing.EloLow), At: onAxis(standing.Elo), To: onAxis(standing.EloHigh)}
+		r := row{Standing: standing, Place: place, From: onAxis(standing.EloLow), At: onAxis(standing.Elo), To: onAxis(standing.EloHigh), Below: standing.Elo < s.Low}
 		if r.Name = v.name(r.Name); standing.CloseToNext && standing.Tables > 0 {
 			r.Lead = "too close to call"
 			if board.Standings[place+1].Rank == standing.Rank {

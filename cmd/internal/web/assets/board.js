@@ -74,6 +74,11 @@ function heatCanvas() {
   const read = (...place) => {
     at = place.map((i) => Math.max(0, Math.min(n - 1, Math.floor(i))));
     const share = data.shares[at[0]][at[1]];
+    const context = canvas.getContext("2d");
+    context.putImageData(image, 0, 0);
+    context.fillStyle = isDark() ? "#fff7" : "#0005"; // a cross through the cell
+    context.fillRect(0, at[0], n, 1);
+    context.fillRect(at[1], 0, 1, n);
     byId("heat-readout").textContent = `#${at[0] + 1} ${data.names[at[0]]} against #${at[1] + 1} ${data.names[at[1]]}: ${share < 0 ? "no games" : percent(share) + "%"}`;
   };
   canvas.onpointermove = canvas.onpointerdown = (e) => read(n * e.offsetY / canvas.clientHeight, n * e.offsetX / canvas.clientWidth);
@@ -84,7 +89,7 @@ function heatCanvas() {
       read(at[0] + move[0], at[1] + move[1]);
     }
   };
-  byId("heat-readout").textContent ||= "The first bot is at the top and on the left. Point at a cell to read it.";
+  byId("heat-readout").textContent ||= "The first bot is at the top and on the left. Point at a cell, or use the arrow keys.";
   return canvas;
 }
 

@@ -26,8 +26,17 @@ async function ask(path, options) {
 const sentence = (text) => text[0].toUpperCase() + text.slice(1) + ".";
 const isDark = () => (document.documentElement.dataset.theme ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light")) === "dark";
 
+// A mail program may show the page with no storage at all.
+function withStorage(use) {
+  try {
+    use(localStorage);
+  } catch {}
+}
+
+withStorage(({ theme }) => theme && (document.documentElement.dataset.theme = theme));
 byId("theme").onclick = () => {
   document.documentElement.dataset.theme = isDark() ? "light" : "dark";
+  withStorage((storage) => (storage.theme = document.documentElement.dataset.theme));
   dispatchEvent(new Event("themechange"));
 };
 matchMedia("(prefers-color-scheme: dark)").onchange = () => dispatchEvent(new Event("themechange"));

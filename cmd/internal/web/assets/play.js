@@ -59,7 +59,7 @@ async function start() {
   try {
     const reply = await ask("/api/games", { method: "POST", body: JSON.stringify(setup) });
     game = { id: reply.id, names: reply.names, target: setup.rules.target, scores: reply.names.map(() => 0), lastSeat: Infinity };
-    const rounds = reply.roll_off.map((round) => round.names.map((name, i) => `${name} ${round.faces[i]}`).join(", "));
+    const rounds = reply.roll_off.map((round) => round.names.map((name, i) => `${name} (${round.faces[i]})`).join(", "));
     byId("roll-off").textContent = `Roll-off: ${rounds.join("; again: ")}. ${reply.names[0]} starts. First to ${game.target}.`;
     byId("score-sheet").replaceChildren(make("thead", {}, make("tr", {}, ...reply.names.map((name) => make("th", { className: "number" }, name)))), make("tbody"));
     byId("setup").hidden = byId("again").hidden = true;

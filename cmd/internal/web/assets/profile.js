@@ -63,6 +63,7 @@ function holdMap(holds, optimal, band) {
     make("tr", {}, make("td"), ...holds.map((_, i) => make("th", { scope: "col" }, String(i * band)))),
     ...holds.map((totals, i) => make("tr", {}, make("th", { scope: "row" }, String(i * band)), ...totals.map((total, j) => cell(total, optimal?.[i][j])))));
   const note = make("p", { className: "note" }, "The typical turn total banked, by its own score (down) and its best opponent's (across). ");
+  if (holds.flat().includes(0)) note.append("Blank: not seen at those scores. ");
   if (optimal) note.append(make("span", { className: "key lost" }), " earlier than optimal ", make("span", { className: "key won" }), " later");
   return [make("div", { className: "scroll" }, table), note];
 }
