@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"sync/atomic"
 
 	"github.com/pigarena/pigarena/arena"
@@ -40,7 +41,8 @@ func (o *options) fieldSpecs() (specs []bots.Spec) {
 	for _, dir := range o.StringSlice("field") {
 		entries, err := bots.Field(dir)
 		o.fail(err)
-		specs = append(specs, entries...)
+		// In "--field ." the folder of records is no bot.
+		specs = append(specs, slices.DeleteFunc(entries, func(s bots.Spec) bool { return s.Path == defaultRecordDir })...)
 	}
 	return specs
 }

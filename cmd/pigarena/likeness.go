@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/pigarena/pigarena/bots"
 	"github.com/pigarena/pigarena/cmd/internal/spar"
@@ -17,6 +18,7 @@ func tellLikenesses(ctx context.Context, out *console, class []spar.Bot, workers
 	if workers == 0 {
 		workers = bots.MaxWorkers(class[0].Settings.Rules.Players)
 	}
+	defer time.AfterFunc(2*time.Second, func() { out.say("Looking for bots that play alike...") }).Stop()
 	found, err := spar.Likenesses(ctx, class, workers)
 	if len(found) == 0 {
 		return err

@@ -112,13 +112,38 @@ func (s *Source) list() error {
 			}
 			return nil
 		}
-		if IsClutter(entry.Name()) || !s.holdsFile(path, entry) {
+		if IsClutter(entry.Name()) || !s.holdsFile(path, entry) || isRecord(path) {
 			return nil
 		}
 		relative, err := filepath.Rel(s.Path, path)
 		s.files = append(s.files, filepath.ToSlash(relative))
 		return err
 	})
+}
+
+// isRecord reports whether a file is a tournament's record, or belongs to one. A
+// run from inside a bot's folder writes it there, which must not change the bot.
+func isRecord(path string) bool {
+	const idOffset, id = 68, "PIGA" // SQLite's application id
+	for _, suffix := range []string{"-wal", "-shm", ".lock"} {
+		path = strings.TrimSuffix(path, suffix)
+	}
+	start := startOf(path, idOffset+len(id))
+	return strings.HasPrefix(start, "SQLite format 3") && strings.HasSuffix(start, id)
+}
+
+// startOf returns up to size bytes of an ordinary file.
+func startOf(path string, size int) string {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer func() { _ = file.Close() }() // it was only read
+	start, _ := io.ReadAll(io.LimitReader(file, int64(size)))
+	return string(start)
 }
 
 // holdsFile is false for a link that leaves the folder: it could lead to a rival's file.
@@ -179,12 +204,6 @@ func IsExecutable(path string) bool {
 		return slices.Contains([]string{".exe", ".bat", ".cmd", ".com"}, strings.ToLower(filepath.Ext(path)))
 	}
 	// On FAT disks and out of some zips every file has the permission, so look inside too.
-	file, err := os.Open(path)
-	if err != nil {
-		return info.Mode()&0o111 != 0
-	}
-	defer func() { _ = file.Close() }() // it was only read
-	start := make([]byte, 4)
-	_, _ = file.Read(start)
-	return info.Mode()&0o111 != 0 && slices.ContainsFunc(executableMarks, func(mark string) bool { return strings.HasPrefix(string(start), mark) })
+	start := startOf(path, 4)
+	return info.Mode()&0o111 != 0 && slices.ContainsFunc(executableMarks, func(mark string) bool { return strings.HasPrefix(start, mark) })
 }

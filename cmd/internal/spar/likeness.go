@@ -8,10 +8,12 @@ import (
 	"maps"
 	"runtime"
 	"slices"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/pigarena/pigarena/arena"
+	"github.com/pigarena/pigarena/arena/solver"
 	"github.com/pigarena/pigarena/bots"
 	"github.com/pigarena/pigarena/bots/starters"
 	"github.com/pigarena/pigarena/protocol"
@@ -20,6 +22,11 @@ import (
 
 // LikenessGames is how many games bots are compared on.
 const LikenessGames = 200
+
+// likenessTime is how long Likenesses waits for one bot, before it leaves that bot out.
+const likenessTime = 15 * time.Second
+
+var errSlow = errors.New("too slow to compare")
 
 // Fingerprint returns a hash of the bot's choices in some games that are always
 // the same, or "" if it faults in them.
@@ -77,7 +84,8 @@ func Likenesses(ctx context.Context, field []Bot, workers int) ([]Likeness, erro
 		return nil, nil
 	}
 	houses := []string{starters.PlaysLike, "four-turns", "score-base", "keep-pace", "hard"}
-	for n := 1; n <= 100; n++ {
+	// At a long target most thresholds make endless games.
+	for n := 1; n <= 100 && field[0].Settings.Rules.Target <= solver.MaxTarget; n++ {
 		if houses = append(houses, fmt.Sprint("hold:", n)); n <= 12 {
 			houses = append(houses, fmt.Sprint("rolls:", n))
 		}
@@ -86,7 +94,14 @@ func Likenesses(ctx context.Context, field []Bot, workers int) ([]Likeness, erro
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(min(max(workers, 1), 2*runtime.GOMAXPROCS(0)))
 	for i, bot := range field {
-		group.Go(func() (err error) { prints[i], err = bot.Fingerprint(ctx); return err })
+		group.Go(func() (err error) {
+			brief, cancel := context.WithTimeoutCause(ctx, likenessTime, errSlow)
+			defer cancel()
+			if prints[i], err = bot.Fingerprint(brief); errors.Is(err, errSlow) {
+				return nil
+			}
+			return err
+		})
 	}
 	for i, house := range houses {
 		group.Go(func() (err error) { housePrints[i], err = HousePrint(ctx, field[0].Settings, house); return err })
