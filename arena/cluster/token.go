@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	neturl "net/url"
 	"strings"
 	"time"
 
@@ -108,7 +109,10 @@ func (h Hub) connect(extra ...nats.Option) (link, error) {
 	case errors.Is(err, nats.ErrAuthorization):
 		return link{}, fmt.Errorf("%w: it does not accept this token or these credentials; copy them again", ErrRefused)
 	case err != nil:
-		// A URL's password must not reach a log.
+		// A URL's password must not reach a log, and the parser quotes pieces of it.
+		if errors.As(err, new(*neturl.Error)) {
+			err = errors.New("the URL is malformed; write a password's special characters as %XX")
+		}
 		return link{}, fmt.Errorf("cannot reach the hub at %s (is it running?): %s", url[strings.LastIndex(url, "@")+1:], strings.ReplaceAll(err.Error(), url, "its URL"))
 	}
 	js, err := jetstream.New(conn)
