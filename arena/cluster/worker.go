@@ -123,8 +123,18 @@ func (s *shift) handle(ctx context.Context, msg jetstream.Msg) {
 			s.Hub.say("Handing work back: %v", err)
 		}
 		_ = s.report(ctx, msg, report{Declined: err.Error()})
-		_ = msg.NakWithDelay(2 * heartbeat)
+		_ = msg.NakWithDelay(handBackDelay(msg))
 	}
+}
+
+// handBackDelay starts short, while an able worker that was waiting is still ahead
+// of this one in the queue, and grows, so that an order which nobody takes costs little.
+func handBackDelay(msg jetstream.Msg) time.Duration {
+	const step, steps = heartbeat / 20, 40
+	if meta, err := msg.Metadata(); err == nil && meta.NumDelivered < steps {
+		return time.Duration(meta.NumDelivered) * step
+	}
+	return steps * step
 }
 
 func (s *shift) do(ctx context.Context, msg jetstream.Msg) (*arena.Outcome, error) {
