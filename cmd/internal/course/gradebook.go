@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/pigarena/pigarena/cmd/internal/sheet"
 )
@@ -102,6 +103,20 @@ func (g *Gradebook) findColumn(wanted string) error {
 	return nil
 }
 
+// moodleMaximum returns even a cell that is no number, so that nobody is silently graded out of the default.
+func (g *Gradebook) moodleMaximum(idColumn int) string {
+	column := g.Header.Column("Maximum Grade")
+	if column < 0 && g.column == g.Header.Column(gradeHeadings[1:]...) {
+		column = g.column + 1 // where Moodle puts it in every language
+	}
+	for _, row := range g.Rows {
+		if row.Cell(column) != "" && strings.ContainsFunc(row.Cell(idColumn), unicode.IsDigit) {
+			return row.Cell(column)
+		}
+	}
+	return ""
+}
+
 func (g *Gradebook) findStudents() error {
 	idColumn, nameColumn := g.Header.Column("ID"), g.Header.Column("Student", "LastName", "Student Name")
 	if g.platform == Moodle {
@@ -109,19 +124,15 @@ func (g *Gradebook) findStudents() error {
 		if nameColumn = g.Header.Column("Full name"); nameColumn < 0 {
 			nameColumn = idColumn + 1
 		}
-		maximum := g.Header.Column("Maximum Grade")
-		if maximum < 0 && g.column == g.Header.Column(gradeHeadings[1:]...) {
-			maximum = g.column + 1 // where Moodle puts it in every language
-		}
-		if text := g.Rows[0].Cell(maximum); text != "" && strings.Trim(text, "0123456789., ") == "" {
-			g.Points = text
-		}
+		g.Points = g.moodleMaximum(idColumn)
 	}
 	lines := map[string]int{}
 	for i, row := range g.Rows {
 		student := bookRow{index: i, name: row.Cell(nameColumn), id: row.Cell(idColumn)}
+		// Canvas words its row of maximums in the instructor's language.
+		aboveStudents := g.platform == Canvas && student.id == "" && len(g.students) == 0
 		switch m := participant.FindStringSubmatch(student.id); {
-		case sheet.Fold(student.name) == "points possible":
+		case sheet.Fold(student.name) == "points possible", aboveStudents && strings.ContainsFunc(row.Cell(g.column), unicode.IsDigit):
 			g.Points = row.Cell(g.column)
 			continue
 		case student.id == g.Header.Cell(idColumn), student.id == "" && student.name == "":

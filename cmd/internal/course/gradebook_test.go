@@ -90,6 +90,21 @@ func TestGradebooksAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+// A maximum that went unseen would have everybody graded out of 100.
+func TestTheMaximumIsNeverOverlooked(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ book, column, old, edited, want string }{
+		{canvasBook, "Pig bot", "Points Possible", "Mögliche Punkte", "20.00"},
+		{canvasBook, "Pig bot", "(12)", "（12）", "20.00"},
+		{moodleBook, "", "<1>,20.00", ",", "20.00"},
+		{moodleBook, "", "<1>,20.00", ",#VALUE!", "#VALUE!"},
+		{moodleBook, "", "comments\"\n", "comments\"\n,,,,points,points,,\n", "20.00"},
+	} {
+		book, _ := fill(t, strings.Replace(c.book, c.old, c.edited, 1), c.column, nil)
+		equal(t, c.edited, c.want, book.Points)
+	}
+}
+
 func TestWhatCannotSimplyBeFilledIsListed(t *testing.T) {
 	t.Parallel()
 	const book = "Student,ID,Section,Pig (1)\nExcused,1,A,ex\nAbsent,2,A,3\nRegraded,3,A,<1>\nSame,4,A,<2>\nTwice,5,A,\n"

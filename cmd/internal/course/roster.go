@@ -59,6 +59,9 @@ func ReadRoster(path string) ([]Student, error) {
 	if s == nil {
 		return nil, fmt.Errorf("%s is no roster: it needs a heading row such as bot,name,id,email", path)
 	}
+	if len(s.Rows) == 0 {
+		return nil, fmt.Errorf("%s has headings but no students: fill it in, or delete it", path)
+	}
 	var students []Student
 	for _, row := range s.Rows {
 		get := func(column string) string { return guarded.ReplaceAllString(row.Cell(s.Header.Column(column)), "$1$2") }

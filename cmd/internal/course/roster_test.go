@@ -25,6 +25,7 @@ func TestRostersWrittenByHand(t *testing.T) {
 		equal(t, text, want, got)
 	}
 	for text, says := range map[string]string{
+		"bot,name\n":               "no students",
 		"name,id\nAnn,1\n":         "is no roster",
 		"bot,name\nann,A\n,B\n":    "line 3 names no bot",
 		"bot,id\nann,1.23E+11\n":   "line 2: a spreadsheet has turned the id into 1.23E+11",

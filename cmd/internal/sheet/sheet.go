@@ -66,9 +66,9 @@ func (r Row) Cells() []string {
 	return values
 }
 
-// Fold makes texts equal that differ only in letter case and spacing.
+// Fold makes texts equal that differ only in letter case, width and spacing.
 func Fold(text string) string {
-	return strings.ToLower(strings.Join(strings.FieldsFunc(norm.NFC.String(text), func(r rune) bool { return unicode.IsSpace(r) || r == '_' }), " "))
+	return strings.ToLower(strings.Join(strings.FieldsFunc(norm.NFKC.String(text), func(r rune) bool { return unicode.IsSpace(r) || r == '_' }), " "))
 }
 
 // Column returns where the row has the first of the names, or -1.
