@@ -50,6 +50,9 @@ public class Bot {
                 int best = (int) number(line, "\"opponents\":");
                 Action action = choose((int) number(line, "\"score\":"), best, (int) number(line, "\"turn_total\":"),
                         Math.max(target, best + 1), (int) number(line, "\"rolls\":"));
+                if (best >= target && number(line, "\"score\":") + number(line, "\"turn_total\":") <= best) {
+                    action = Action.ROLL; // behind in a final round, holding can only lose
+                }
                 replies.append("{\"id\":").append(number(line, "\"id\":")).append(",\"action\":")
                         .append(action == null ? "null" : action == Action.HOLD ? "\"hold\"" : "\"roll\"").append("}\n");
             } else if (line.startsWith("\"hello\"", find(line, "\"type\":"))) {

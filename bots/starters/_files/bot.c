@@ -61,6 +61,9 @@ static void answer(const char *line, FILE *arena) {
         int best = number(line, "\"opponents\":");
         Action action = choose(number(line, "\"score\":"), best, number(line, "\"turn_total\":"),
                                best >= target ? best + 1 : target, number(line, "\"rolls\":"));
+        if (best >= target && number(line, "\"score\":") + number(line, "\"turn_total\":") <= best) {
+            action = ROLL; // behind in a final round, holding can only lose
+        }
         fprintf(arena, "{\"id\":%ld,\"action\":%s}\n", number(line, "\"id\":"),
                 action == HOLD ? "\"hold\"" : action == ROLL ? "\"roll\"" : "null");
     } else if (strncmp(find(line, "\"type\":"), "\"hello\"", 7) == 0) {

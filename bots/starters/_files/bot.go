@@ -57,6 +57,9 @@ func main() {
 		case bytes.HasPrefix(kind, []byte(`"decide"`)):
 			best := number(line, `"opponents":`)
 			action := choose(number(line, `"score":`), best, number(line, `"turn_total":`), max(target, best+1), number(line, `"rolls":`))
+			if best >= target && number(line, `"score":`)+number(line, `"turn_total":`) <= best {
+				action = Roll // behind in a final round, holding can only lose
+			}
 			fmt.Fprintf(arena, "{\"id\":%d,\"action\":%q}\n", number(line, `"id":`), action)
 		case bytes.HasPrefix(kind, []byte(`"hello"`)):
 			target = number(line, `"target":`)

@@ -52,7 +52,8 @@ process.stdin.setEncoding("utf8").on("data", (/** @type {string} */ received) =>
     const message = line.trim() ? JSON.parse(line) : {};
     if (message.type === "decide") {
       const best = Math.max(...message.opponents);
-      const action = choose(message.score, best, message.turn_total, Math.max(target, best + 1), message.rolls);
+      let action = choose(message.score, best, message.turn_total, Math.max(target, best + 1), message.rolls);
+      if (best >= target && message.score + message.turn_total <= best) action = ROLL; // behind in a final round, holding can only lose
       replies += `{"id":${message.id},"action":${JSON.stringify(action) ?? null}}\n`;
     } else if (message.type === "hello") {
       target = message.rules.target;

@@ -53,6 +53,8 @@ def main() -> None:
                 best = max(message["opponents"])
                 goal = best + 1 if best >= target else target
                 action = choose(message["score"], best, message["turn_total"], goal, message["rolls"])
+                if best >= target and message["score"] + message["turn_total"] <= best:
+                    action = ROLL  # behind in a final round, holding can only lose
                 text = spelled[action] if action in (ROLL, HOLD) else json.dumps(action, default=str)
                 replies.append(f'{{"id":{message["id"]},"action":{text}}}\n')
                 if time.monotonic() - flushed > 0.025:  # a slow bot must not look silent
