@@ -191,10 +191,10 @@ type stuckRun struct {
 	local            results.Leaderboard
 }
 
-func newStuckRun(t *testing.T, flags ...string) stuckRun {
+func newStuckRun(t *testing.T) stuckRun {
 	t.Helper()
 	l := newLab(t)
-	run, local := l.plan(append(flags, "random", l.puppet("pup", puppet{Mode: protocol.Interleaved}))...)
+	run, local := l.plan("random", l.puppet("pup", puppet{Mode: protocol.Interleaved}))
 	const start = 4 // after the admission, the worker's own trial and one batch
 	l.holdPuppet("pup", start)
 	r := stuckRun{l, l.organise(append(run, "--out", "t.db")...), l.worker(), local}

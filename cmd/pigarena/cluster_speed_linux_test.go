@@ -19,10 +19,11 @@ func (l *lab) benchRun(copies int, command string, flags ...string) []string {
 	return slices.Clip(run)
 }
 
-// Whole runs are timed: connecting and admission too. The 16 bots make 240 batches, 30 for each of 8 workers.
+// Whole runs are timed: connecting and admission too. Eleven bots make 110 batches,
+// long enough that starting processes does not fill a small machine.
 func BenchmarkEightWorkers(b *testing.B) {
 	l := newLab(b)
-	run := l.benchRun(16, "testbot --delay 5ms", "--target", "12", "--games", "6", "--hub", l.organiserToken)
+	run := l.benchRun(11, "testbot --delay 5ms", "--target", "12", "--games", "26", "--hub", l.organiserToken)
 	l.worker()
 	l.timed("run", "random", "hold:8", "--games", "2", "--hub", l.organiserToken) // makes the queue
 	one := l.timed(run...)
@@ -39,7 +40,7 @@ func BenchmarkHubOverhead(b *testing.B) {
 	l, slots := newLab(b), strconv.Itoa(min(runtime.GOMAXPROCS(0), 4))
 	need(b, "python3")
 	l.write("thinker.py", thinkingBot)
-	run := l.benchRun(4, "python3 thinker.py", "--games", "60")
+	run := l.benchRun(4, "python3 thinker.py", "--games", "30")
 	l.bareWorker(nil, "--hub", l.workerToken, "--workers", slots, "--allow-commands")
 	l.timed("run", "random", "hold:8", "--games", "2", "--hub", l.organiserToken) // makes the queue
 	var ratios []float64
