@@ -81,6 +81,7 @@ async function choose(action) {
     const reply = await ask(`/api/games/${playing.id}/${action}`, { method: "POST" });
     if (game === playing) await show(reply, false);
   } catch (error) {
+    if (game !== playing) return; // leaving a game cuts its move short
     complain(sentence(error.message));
     byId("again").hidden = false;
   }

@@ -73,5 +73,6 @@ loadProfile();
 addEventListener("themechange", showProfile);
 addEventListener("boardchange", () => {
   if (document.activeElement !== byId("bot-choice")) listBots(byId("bot-choice"), byId("bot-choice").value);
-  if (!data.partial) loadProfile(); // before then, every viewer's doing so would slow the run
+  const firstGames = shownProfile && !shownProfile.table && data.shares[data.names.indexOf(shownProfile.name)].some((share) => share >= 0);
+  if (!data.partial || firstGames) loadProfile(); // every viewer's doing so at every update would slow the run
 });
