@@ -138,6 +138,8 @@ func explainTOML(path, text string, err error) error {
 		fix = `use plain "quotes", not curly ones`
 	case strings.ContainsRune(line, '\u00a0'):
 		fix = "replace its non-breaking spaces with plain ones"
+	case strings.Contains(cause.Error(), "cannot decode TOML"):
+		return fmt.Errorf("%s, line %d, %.60q: that value is of the wrong kind; write a number without quotes, and a bot's name with them", path, number, strings.TrimSpace(line))
 	case strings.Contains(line, `\`):
 		fix = "write Windows paths with / or between 'single quotes'"
 	}

@@ -62,7 +62,10 @@ func grades(o *options, out *console) error {
 	}
 	book, points := o.gradebook()
 	c := &class{stored: t, board: r.board, rubric: o.rubric(r.facts.Settings.Rules), points: points, feedback: o.path("feedback")}
-	if err := cmp.Or(o.err, c.enrol(o, out)); err != nil {
+	if o.err != nil {
+		return o.err
+	}
+	if err := c.enrol(o, out); err != nil {
 		return err
 	}
 	if err := c.grade(o, out); err != nil {

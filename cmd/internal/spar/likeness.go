@@ -39,7 +39,11 @@ func (b Bot) Fingerprint(ctx context.Context) (string, error) {
 }
 
 func fingerprint(ctx context.Context, settings results.Settings, bot arena.Entrant) (string, error) {
-	t, err := Table(settings, bot, "keep-pace")
+	opponent := "keep-pace"
+	if settings.Rules.Target < 60 {
+		opponent = "rolls:2" // which still banks on the way, so that the bot meets other scores than 0
+	}
+	t, err := Table(settings, bot, opponent)
 	if err != nil {
 		return "", err
 	}
