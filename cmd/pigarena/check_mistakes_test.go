@@ -58,6 +58,7 @@ func TestCheckDiagnosesMistakes(t *testing.T) {
 		{"trips at an edge", fromScratch, []string{`"pure"`, `"interleaved"`, "action = ", `1 / (message["opponents"][0] + message["turn_total"] - 78); action = `}, "edge positions", warning, "with 0 against 39 and a turn total of 39", "ZeroDivisionError", "mend"},
 		{"is random but says pure", "python", []string{"if turn_total >= 10", "if random.random() < 0.3"}, "mode's promise", warning, "pure", "", `MODE = "interleaved"`},
 		{"ignores the seed", fromScratch, []string{`"pure"`, `"interleaved"`, ">= 20", ">= random.randint(5, 30)"}, "same seed, same play", warning, "plays differently", "", `random.seed(message["seed"])`},
+		{"is slow", fromScratch, []string{"random, sys", "sys, time", `"pure"`, `"interleaved"`, "action = ", `message["turn_total"] >= 30 and time.sleep(0.1); action = `}, "speed", warning, "the limit is 40ms", "", "never sleep"},
 		{"crashes at the end", fromScratch, []string{"in sys.stdin", "in iter(input, None)"}, "clean exit", warning, "status 1", "", "for line in sys.stdin:"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -80,7 +81,7 @@ func TestCheckDiagnosesMistakes(t *testing.T) {
 			}
 			status := map[checkup.Status]int{failed: exitFailed}[c.status]
 			// Only the wait that is meant to run out is short.
-			flags := map[string][]string{"did not say ready": {"--start-timeout", "3s"}, "did not reply": {"--move-timeout", "500ms"}}[c.cause]
+			flags := map[string][]string{"did not say ready": {"--start-timeout", "3s"}, "did not reply": {"--move-timeout", "500ms"}, "the limit is 40ms": {"--move-average", "40ms"}}[c.cause]
 			wantTrouble(t, w.checkup(status, bot, flags...), c.step, c.status, c.cause, c.output, c.fix)
 		})
 	}

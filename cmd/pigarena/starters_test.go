@@ -139,7 +139,7 @@ func TestStartersSeedTheirGenerator(t *testing.T) {
 
 // A wave of some 400 requests takes this bot twice as long as it may be silent.
 func TestASlowStarterDoesNotTimeOut(t *testing.T) {
-	eachStarter(t, func(t *testing.T, w workspace, l starterLanguage) {
+	eachStarter(t, func(_ *testing.T, w workspace, l starterLanguage) {
 		bot := w.writeStarter("slow", l.name, l.condition, l.nap+l.condition, l.mode+`"pure"`, l.mode+`"interleaved"`)
 		// The target is so near that a game has about one decision.
 		w.digestOf(bot, "--target", "7", "--games", "1000", "--move-timeout", "1s")

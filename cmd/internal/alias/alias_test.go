@@ -25,7 +25,7 @@ func TestPseudonymsDependOnTheSecretAndTheNameAlone(t *testing.T) {
 	if got := key.Pseudonym("zoë"); got != "mint-zebra-151908" {
 		t.Errorf("the pseudonym is %s", got)
 	}
-	if New().Pseudonym("zoë") == New().Pseudonym("zoë") {
+	if one, other := New(), New(); one.Pseudonym("zoë") == other.Pseudonym("zoë") {
 		t.Error("two keys give one pseudonym")
 	}
 	taken := map[string]bool{}

@@ -143,6 +143,23 @@ func TestOneBadSubmissionStopsNoOther(t *testing.T) {
 	}
 }
 
+func TestInnerZipsCountTowardsTheDownloadsLimit(t *testing.T) {
+	t.Parallel()
+	const size = 64 << 20
+	download := tree{"small_100_100_bot.py": ""}
+	for i := 1; i <= maxBytes/size; i++ {
+		download[fmt.Sprintf("large_%d_%d_hw.zip", i, i)] = tree{}.zipped(t, &zip.FileHeader{Name: "table", UncompressedSize64: size})
+	}
+	var refused []string
+	for _, s := range newField(t).takeZip(download).Submissions {
+		if s.Change == Refused {
+			refused = append(refused, s.Bot)
+			wantNote(t, s, "the download unpacks to more than the limit of 4 GiB")
+		}
+	}
+	equal(t, "refused", []string{"large-64"}, refused)
+}
+
 func TestDownloadsPastTheLimitsAreRefused(t *testing.T) {
 	t.Parallel()
 	for says, entries := range map[string][]*zip.FileHeader{

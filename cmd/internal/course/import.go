@@ -75,6 +75,8 @@ type importer struct {
 	namesakes map[string]int
 	// present has the ids of its students.
 	present map[string]bool
+	// unpacked counts the bytes of its submissions so far, with their zips opened.
+	unpacked int64
 }
 
 // ImportDownload makes dir a field with a folder for each submission, and a
@@ -223,7 +225,7 @@ func (im *importer) importOne(s *submission) (Imported, error) {
 	im.claimed[outcome.Bot] = true
 	_, missing := im.root.Lstat(outcome.Bot)
 
-	contents, err := s.unpack(im.platform)
+	contents, err := s.unpack(im.platform, &im.unpacked)
 	content, version := hashContents(contents), s.version
 	switch {
 	case im.hasNewer(*known, s):
@@ -267,9 +269,10 @@ func (im *importer) describe(outcome Imported, s *submission) Imported {
 		}
 	}
 	const mostNotes = 10
-	if outcome.Notes = s.notes; len(s.notes) > mostNotes {
-		outcome.Notes = append(s.notes[:mostNotes], fmt.Sprintf("and %d more notes", len(s.notes)-mostNotes))
+	if len(s.notes) > mostNotes {
+		s.notes = append(s.notes[:mostNotes], fmt.Sprintf("and %d more notes", len(s.notes)-mostNotes))
 	}
+	outcome.Notes = s.notes
 	return outcome
 }
 

@@ -7,6 +7,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -78,7 +79,7 @@ func ReadRoster(path string) ([]Student, error) {
 		if student.Name == "" {
 			student.Name = student.Bot
 		}
-		student.Late = !strings.Contains("||no|n|false|0|", "|"+sheet.Fold(get("late"))+"|")
+		student.Late = !slices.Contains([]string{"", "no", "n", "false", "0"}, sheet.Fold(get("late")))
 		student.version, _ = strconv.ParseInt(get("version"), 10, 64) // without one, any download counts as newer
 		students = append(students, student)
 	}

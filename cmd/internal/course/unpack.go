@@ -32,11 +32,14 @@ type unpacker struct {
 	contents map[string]content
 	count    int
 	size     int64
+	// room is what is left of the whole download's limit.
+	room int64
 }
 
-// unpack returns the submission's files by path. An error refuses this submission alone.
-func (s *submission) unpack(platform Platform) (map[string]content, error) {
-	u := unpacker{submission: s, contents: map[string]content{}}
+// unpack returns the submission's files by path, and adds their size to the
+// download's total. An error refuses this submission alone.
+func (s *submission) unpack(platform Platform, total *int64) (map[string]content, error) {
+	u := unpacker{submission: s, contents: map[string]content{}, room: maxBytes - *total}
 	// The newest upload comes first, and gets the plain name.
 	slices.SortStableFunc(s.files, func(a, b handedIn) int {
 		return cmp.Or(cmp.Compare(b.version, a.version), cmp.Compare(copyNumber(b.path), copyNumber(a.path)))
@@ -55,6 +58,7 @@ func (s *submission) unpack(platform Platform) (map[string]content, error) {
 		return nil, err
 	}
 	u.flatten()
+	*total += u.size
 	return u.contents, nil
 }
 
@@ -68,6 +72,8 @@ func (u *unpacker) admit(files []file) error {
 		return fmt.Errorf("it has more than the limit of %d files", maxSubmissionFiles)
 	case u.size > maxSubmissionBytes:
 		return fmt.Errorf("it unpacks to more than the limit of %d MiB", maxSubmissionBytes>>20)
+	case u.size > u.room:
+		return fmt.Errorf("with it the download unpacks to more than the limit of %d GiB", maxBytes>>30)
 	}
 	return nil
 }

@@ -14,8 +14,8 @@ import (
 	"github.com/pigarena/pigarena/results"
 )
 
-func settingsFor(players int, seed string) results.Settings {
-	return results.NewSettings(pig.Rules{Variant: pig.Classic, Target: 100, Players: players}, seed)
+func settingsFor(players int) results.Settings {
+	return results.NewSettings(pig.Rules{Variant: pig.Classic, Target: 100, Players: players}, "1")
 }
 
 // admitted returns a bot as a tournament would have settled it.
@@ -60,7 +60,7 @@ const hold25AgainstHold20 = 0.511724253
 
 func TestAPureBotsWinRateIsExact(t *testing.T) {
 	t.Parallel()
-	got := against(t, admitted(t, settingsFor(2, "1"), "ann", houseIn(t, "hold:25", protocol.Pure)), "hold:20", 2)
+	got := against(t, admitted(t, settingsFor(2), "ann", houseIn(t, "hold:25", protocol.Pure)), "hold:20", 2)
 	if !got.Exact || math.Abs(got.WinRate-hold25AgainstHold20) > 1e-6 {
 		t.Errorf("got %+v, want exactly %v", got, hold25AgainstHold20)
 	}
@@ -71,7 +71,7 @@ func TestOtherBotsWinRatesHaveLittleLuck(t *testing.T) {
 	if testing.Short() {
 		t.Skip("solves the whole game")
 	}
-	got := against(t, admitted(t, settingsFor(2, "1"), "ann", houseIn(t, "hold:25", protocol.Interleaved)), "hold:20", 4000)
+	got := against(t, admitted(t, settingsFor(2), "ann", houseIn(t, "hold:25", protocol.Interleaved)), "hold:20", 4000)
 	// Plain wins would have an error of 0.015.
 	if got.Exact || got.Error > 0.005 || math.Abs(got.WinRate-hold25AgainstHold20) > 2*got.Error {
 		t.Errorf("got %+v, want close to %v", got, hold25AgainstHold20)
@@ -80,7 +80,7 @@ func TestOtherBotsWinRatesHaveLittleLuck(t *testing.T) {
 
 func TestBotsThatPlayAlikeGetTheSameResult(t *testing.T) {
 	t.Parallel()
-	settings := settingsFor(3, "1")
+	settings := settingsFor(3)
 	ann := against(t, admitted(t, settings, "ann", houseIn(t, "hold:25", protocol.Pure)), "hold:10", 300)
 	zed := against(t, admitted(t, settings, "zed", houseIn(t, "hold:25", protocol.Sequential)), "hold:10", 300)
 	if diff := cmp.Diff(ann, zed); diff != "" || ann.WinRate < 0.4 {
@@ -96,7 +96,7 @@ func (crasher) Launch(context.Context, protocol.Hello, results.Limits) (arena.Pl
 
 func TestLikenesses(t *testing.T) {
 	t.Parallel()
-	settings := settingsFor(2, "1")
+	settings := settingsFor(2)
 	holdAt := func(usually, atTheExtreme int) protocol.Bot {
 		return protocol.PureBot(func(p pig.Position) pig.Action {
 			if p.Score == 0 && p.Opponents[0] == 99 { // the test games never get here
