@@ -37,10 +37,21 @@ func (w workspace) pseudonym(name string) string {
 	return key.Pseudonym(name)
 }
 
+// fixKey fixes the pseudonyms, and with them the dice.
+func (w workspace) fixKey() {
+	w.t.Helper()
+	key := alias.New()
+	key.Secret = longSeed
+	if err := key.Save(w.path(bots.Key)); err != nil {
+		w.t.Fatal(err)
+	}
+}
+
 func TestAnAnonymousRecordNamesNobody(t *testing.T) {
 	t.Parallel()
 	need(t, "python3", "cc")
 	w := newWorkspace(t)
+	w.fixKey()
 	w.writeStarter("quixotes/quixote-plain", "python")
 	for name, edits := range map[string][]string{
 		"crashes":  {"action = ", `assert message["turn_total"] != 13, "quixote"; action = `},
@@ -137,9 +148,10 @@ func TestTheKeyOpensAnAnonymousRecord(t *testing.T) {
 func TestAnAnonymousRunResumes(t *testing.T) {
 	t.Parallel()
 	w := newWorkspace(t)
+	w.fixKey()
 	run := append([]string{
 		"run", "--anonymous", "random", w.puppet(telltale, puppet{Mode: protocol.Interleaved, CrashAt: [2]int{9, 2}}),
-		"--target", "12", "--games", "40", "--seed", longSeed, "--workers", "1",
+		"--target", "12", "--games", "400", "--seed", longSeed, "--workers", "1",
 	}, patientLimits...)
 	unbroken, _ := w.leaderboard(append(run, "--no-record")...)
 	w.holdPuppet(telltale, 1)

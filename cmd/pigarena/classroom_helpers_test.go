@@ -54,9 +54,10 @@ func inventClass(t *testing.T) []classmate {
 		{name: "Es Say", files: map[string]string{"essay.pdf": "%PDF"}, flaw: "no program"},
 		{name: "Am Big", files: map[string]string{"one.py": "pass", "two.py": "pass"}, flaw: "one.py, two.py"},
 	}
+	// The rest are in C, which starts fastest, and share three builds.
 	for i := len(class); i < 30; i++ {
 		total := []int{3, 6, 14}[i%3]
-		class = append(class, classmate{name: fmt.Sprintf("Student %c", 'A'+i-13), files: holdingAt(t, "python", total), strategy: strconv.Itoa(total)})
+		class = append(class, classmate{name: fmt.Sprintf("Student %c", 'A'+i-13), files: holdingAt(t, "c", total), strategy: strconv.Itoa(total)})
 	}
 	for i := range class {
 		class[i].id = 101 + i

@@ -102,7 +102,7 @@ func TestEveryStarterPassesCheck(t *testing.T) {
 func TestStartersPlayLikeTheirHouseBot(t *testing.T) {
 	eachStarter(t, func(t *testing.T, w workspace, l starterLanguage) {
 		bot := w.writeStarter("plain", l.name)
-		for _, rules := range [][]string{{"--target", "30"}, {"--target", "30", "--players", "3", "easy"}} {
+		for _, rules := range [][]string{{"--target", "30"}, {"--target", "30", "--players", "3", "--final-round", "easy"}} {
 			if w.digestOf(bot, rules...) != w.digestOf(starters.PlaysLike, rules...) {
 				t.Errorf("with %q it does not play like %s", rules, starters.PlaysLike)
 			}
