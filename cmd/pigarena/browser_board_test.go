@@ -100,6 +100,7 @@ func TestBrowserShowsMarkupAsText(t *testing.T) {
 	b.browse(s.url+"/play", func() {
 		b.fill(".seat:first-child input", "<marquee>")
 		b.fill(".seat:last-child select", "guest")
+		b.click("#quick")
 		b.click("#start")
 		b.await("#prompt", "<marquee>: roll again")
 		wantPhrases(t, b.text("#score-sheet"), names[1])

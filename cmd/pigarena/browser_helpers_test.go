@@ -37,7 +37,7 @@ func newTab(t *testing.T) tab {
 	t.Cleanup(closeTab)
 	b := tab{t, ctx}
 	messages := chromedp.Console(ctx)
-	// This takes the pauses out of a game.
+	// This keeps the dice still.
 	still := emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-reduced-motion", Value: "reduce"}}}
 	if _, err := chromedp.Call(ctx, emulation.SetEmulatedMedia, still); err != nil {
 		t.Fatal(err)

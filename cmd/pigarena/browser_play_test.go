@@ -52,6 +52,7 @@ func TestBrowserPlaysWholeGames(t *testing.T) {
 		b.fill(".seat:last-child select", "hold:")
 		b.fill(`.seat:last-child [type="number"]`, "2")
 		b.click("#hints")
+		b.click("#quick")
 		b.click("#start")
 		b.await("#prompt", "?")
 		wantPhrases(t, b.text("#roll-off"), "Player 1", "hold:2", "First to 30")
@@ -67,6 +68,7 @@ func TestBrowserPlaysWholeGames(t *testing.T) {
 		b.fill("#variant", "hog")
 		b.click("#final-round")
 		wantPhrases(t, b.text("#no-hints"), "Hints need two players")
+		b.click("#quick")
 		b.click("#start")
 		b.await("#prompt", "?")
 		wantShown(t, "dice", 2, len(b.texts("#game .die")))
@@ -82,6 +84,7 @@ func TestBrowserTellsOfABotsCrash(t *testing.T) {
 	b.browse(newWorkspace(t).startServer("--bot", "rex=cmd:testbot --act crash --in all").url, func() {
 		b.fill("#target", "10000")
 		b.fill(".seat:last-child select", "guest")
+		b.click("#quick")
 		b.click("#start")
 		hold := func() { b.press("h") }
 		wantShown(t, "winner", "Player 1", b.playOut(hold, hold))
@@ -94,6 +97,7 @@ func TestBrowserLeavesAGameWhileABotThinks(t *testing.T) {
 	t.Parallel()
 	b := newTab(t)
 	b.browse(newWorkspace(t).startServer().url, func() {
+		b.click("#quick")
 		b.click("#start")
 		b.await("#prompt", "?")
 		// The move is held back until the game has been left, and then fails as it would.

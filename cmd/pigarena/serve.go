@@ -83,7 +83,7 @@ func serve(o *options, out *console) error {
 func (o *options) loader(out *console, path string) (func() (web.Tournament, error), error) {
 	// A run that was started a moment ago may still be building its bots.
 	for range 30 {
-		if _, err := os.Stat(path); err == nil || o.Context.Context.Err() != nil {
+		if _, err := os.Stat(path); err == nil || o.Err() != nil {
 			break
 		}
 		time.Sleep(100 * time.Millisecond)

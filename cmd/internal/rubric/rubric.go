@@ -24,7 +24,7 @@ type Rubric struct {
 	Games int `toml:"games"`
 }
 
-// An Opponent's weight is earned in proportion between two win rates, in percent.
+// An Opponent has a weight, which is earned in proportion between two win rates, in percent.
 type Opponent struct {
 	Bot    string  `toml:"bot"`
 	Weight float64 `toml:"weight"`

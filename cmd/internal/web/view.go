@@ -113,7 +113,7 @@ func (v *view) summary() summary {
 	board := v.Board
 	s := summary{Leaderboard: board, File: v.File, Strategies: !v.HideStrategies, Verifiable: v.Rename == nil, Low: math.Inf(1), High: math.Inf(-1)}
 	s.Heading = strings.ToUpper(board.Rules.String()[:1]) + board.Rules.String()[1:]
-	if !board.Partial && !v.HideSeed {
+	if !board.Partial && !v.HideSeed && v.Rename == nil { // with the seed, a class list could be tried against the dice
 		s.ShownSeed = results.Printable(v.Facts.Settings.Seed)
 	}
 	for _, match := range board.Matches {

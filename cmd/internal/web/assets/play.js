@@ -90,7 +90,7 @@ async function choose(action) {
 // show lets each step be seen, and hurries through a very long turn.
 async function show(reply, pauseFirst) {
   const playing = game;
-  const pause = matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : Math.min(650, 15000 / reply.steps.length);
+  const pause = byId("quick").checked ? 0 : Math.min(650, 15000 / reply.steps.length);
   offer(null);
   playing.over = reply.over;
   let last = pauseFirst ? { outcome: "start" } : null;
