@@ -68,7 +68,6 @@ func TestBrowserPlaysWholeGames(t *testing.T) {
 		b.fill("#variant", "hog")
 		b.click("#final-round")
 		wantPhrases(t, b.text("#no-hints"), "Hints need two players")
-		b.click("#quick")
 		b.click("#start")
 		b.await("#prompt", "?")
 		wantShown(t, "dice", 2, len(b.texts("#game .die")))

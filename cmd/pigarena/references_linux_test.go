@@ -15,7 +15,7 @@ import (
 	"github.com/pigarena/pigarena/protocol"
 )
 
-const samples = 5
+const samples = 3
 
 func median(measure func() float64) float64 {
 	values := make([]float64, samples)
