@@ -140,7 +140,7 @@ func (o opener) open(ctx context.Context, spec Spec, entrant *arena.Entrant) (er
 }
 
 func (o opener) openPath(ctx context.Context, spec Spec, source *results.Source) (l processLauncher, err error) {
-	source.Sandbox = o.builder.Sandbox.Method.Level()
+	source.Sandbox = levels[o.builder.Sandbox.Method]
 	if o.Sandbox == SandboxOff {
 		source.Sandbox = results.SandboxOff
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/pigarena/pigarena/bots/internal/build"
 	"github.com/pigarena/pigarena/bots/internal/confine"
 	"github.com/pigarena/pigarena/bots/internal/process"
+	"github.com/pigarena/pigarena/results"
 )
 
 // Sandbox says whether bots that are given as a file or folder run confined.
@@ -25,6 +26,12 @@ const (
 	// SandboxOff is for your own code.
 	SandboxOff Sandbox = "off"
 )
+
+// levels are what users are told of each method.
+var levels = map[confine.Method]results.Confinement{
+	confine.None: results.SandboxNone, confine.NoNamespaces: results.SandboxBasic,
+	confine.UserNamespace: results.SandboxFull, confine.Namespaces: results.SandboxFull,
+}
 
 // ErrUnconfined is SandboxRequire's refusal.
 var ErrUnconfined = errors.New("the sandbox is required")

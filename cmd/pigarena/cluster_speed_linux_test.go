@@ -23,7 +23,7 @@ func (l *lab) benchRun(copies int, command string, flags ...string) []string {
 // long enough that starting processes does not fill a small machine.
 func BenchmarkEightWorkers(b *testing.B) {
 	l := newLab(b)
-	run := l.benchRun(11, "testbot --delay 5ms", "--target", "12", "--games", "26", "--hub", l.organiserToken)
+	run := l.benchRun(11, "testbot --delay 5ms", "--target", "12", "--games", "52", "--hub", l.organiserToken)
 	l.worker()
 	l.timed("run", "random", "hold:8", "--games", "2", "--hub", l.organiserToken) // makes the queue
 	one := l.timed(run...)
@@ -40,7 +40,7 @@ func BenchmarkHubOverhead(b *testing.B) {
 	l, slots := newLab(b), strconv.Itoa(min(runtime.GOMAXPROCS(0), 4))
 	need(b, "python3")
 	l.write("thinker.py", thinkingBot)
-	run := l.benchRun(4, "python3 thinker.py", "--games", "30")
+	run := l.benchRun(4, "python3 thinker.py", "--games", "100")
 	l.bareWorker(nil, "--hub", l.workerToken, "--workers", slots, "--allow-commands")
 	l.timed("run", "random", "hold:8", "--games", "2", "--hub", l.organiserToken) // makes the queue
 	var ratios []float64

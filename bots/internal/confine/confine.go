@@ -6,7 +6,8 @@
 // limits and seccomp (which system calls), and then becomes the program. None
 // of this can be undone from inside. What the kernel cannot limit without
 // privileges (resident memory, threads, the scratch folder's total) the arena
-// measures from outside. docs/sandbox.md says what this stops and what it does not.
+// measures from outside. Every import is initialised before the helper runs, so
+// this package keeps to few. docs/sandbox.md says what this stops and what it does not.
 package confine
 
 import (
@@ -14,8 +15,6 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
-
-	"github.com/pigarena/pigarena/results"
 )
 
 // A Method is one way to confine. The zero Method is none.
@@ -31,11 +30,6 @@ const (
 	// Namespaces adds them directly, which takes root but starts faster.
 	Namespaces
 )
-
-// Level is what users are told of the method.
-func (m Method) Level() results.Confinement {
-	return [...]results.Confinement{results.SandboxNone, results.SandboxBasic, results.SandboxFull, results.SandboxFull}[m]
-}
 
 // Scratch stands for the scratch folder in a confined command's arguments, directory and environment.
 const Scratch = "\x00scratch"
