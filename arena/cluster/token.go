@@ -40,14 +40,20 @@ func (t Token) Encode() string {
 	return TokenPrefix + base64.RawURLEncoding.EncodeToString(encoded)
 }
 
+func (t Token) url() string { return (&neturl.URL{Scheme: "tls", Host: t.Address}).String() }
+
+// hasAddress reports whether the client would take the address for one host and port. To it, commas separate servers.
+func (t Token) hasAddress() bool {
+	url, err := neturl.Parse(t.url())
+	return err == nil && url.Port() != "" && net.JoinHostPort(url.Hostname(), url.Port()) == t.Address && !strings.Contains(t.Address, ",")
+}
+
 // ParseToken is the inverse of Encode. Its error does not repeat the text, which may be a secret.
 func ParseToken(text string) (t Token, err error) {
 	encoded, ok := strings.CutPrefix(text, TokenPrefix)
 	raw, err := base64.RawURLEncoding.DecodeString(encoded)
-	if ok && err == nil && json.Unmarshal(raw, &t) == nil && len(t.Pin) == sha256.Size {
-		if _, _, err := net.SplitHostPort(t.Address); err == nil {
-			return t, nil
-		}
+	if ok && err == nil && json.Unmarshal(raw, &t) == nil && len(t.Pin) == sha256.Size && t.hasAddress() {
+		return t, nil
 	}
 	return Token{}, errors.New("the token is damaged or cut short: copy the whole word that pigarena-hub printed")
 }
@@ -83,7 +89,7 @@ func (h Hub) connect(extra ...nats.Option) (link, error) {
 	}, extra...)
 	url := h.URL
 	if t := h.Token; t != nil {
-		url = "tls://" + t.Address
+		url = t.url()
 		options = append(options, nats.UserInfo(t.User, t.Password), nats.Secure(&tls.Config{
 			MinVersion: tls.VersionTLS13,
 			// The pin takes the place of a chain and a name.
