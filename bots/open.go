@@ -21,9 +21,9 @@ import (
 	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/arena/solver"
 	"github.com/pigarena/pigarena/bots/internal/build"
-	"github.com/pigarena/pigarena/bots/internal/confine"
 	"github.com/pigarena/pigarena/bots/internal/process"
 	"github.com/pigarena/pigarena/bots/internal/session"
+	"github.com/pigarena/pigarena/internal/fspath"
 	"github.com/pigarena/pigarena/protocol"
 	"github.com/pigarena/pigarena/results"
 )
@@ -167,10 +167,9 @@ func (o opener) openPath(ctx context.Context, spec Spec, source *results.Source)
 }
 
 func linksIntoField(entry string) bool {
-	separator := string(filepath.Separator)
-	field, target := confine.Resolve(filepath.Dir(entry))+separator, strings.TrimSuffix(confine.Resolve(entry), separator)+separator
+	field, target := fspath.Resolve(filepath.Dir(entry)), fspath.Resolve(entry)
 	info, err := os.Lstat(entry)
-	return err == nil && info.Mode().Type() == os.ModeSymlink && (strings.HasPrefix(target, field) || strings.HasPrefix(field, target))
+	return err == nil && info.Mode().Type() == os.ModeSymlink && (fspath.Within(target, field) || fspath.Within(field, target))
 }
 
 // openCommand hashes a command's words, and the files that they name.
@@ -270,10 +269,6 @@ func IsSource(name string) bool {
 	_, known := build.LanguageOf(name)
 	return known
 }
-
-// IsClutter reports whether a file or folder of that name is no part of any bot:
-// a hidden one, or one that a system left behind.
-func IsClutter(name string) bool { return build.IsClutter(name) }
 
 // MaxWorkers returns how many batches of bot processes fit the limit on open
 // files. It is 0 if not even one does.

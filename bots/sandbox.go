@@ -11,6 +11,7 @@ import (
 	"github.com/pigarena/pigarena/bots/internal/build"
 	"github.com/pigarena/pigarena/bots/internal/confine"
 	"github.com/pigarena/pigarena/bots/internal/process"
+	"github.com/pigarena/pigarena/internal/fspath"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -40,7 +41,7 @@ var ErrUnconfined = errors.New("the sandbox is required")
 func (o Options) sandbox(ctx context.Context, specs []Spec) (build.Sandbox, error) {
 	var sandbox build.Sandbox
 	for _, path := range o.AllowRead {
-		sandbox.Shared = append(sandbox.Shared, confine.Resolve(path))
+		sandbox.Shared = append(sandbox.Shared, fspath.Resolve(path))
 	}
 	for _, spec := range specs {
 		if spec.Command != "" && o.Sandbox == SandboxRequire {
@@ -48,7 +49,7 @@ func (o Options) sandbox(ctx context.Context, specs []Spec) (build.Sandbox, erro
 		}
 		// A contestant's link must not close its target, such as /usr/lib, to everybody else.
 		if info, err := os.Lstat(spec.Path); spec.Path != "" && (err != nil || !spec.InField || info.Mode().Type() != os.ModeSymlink) {
-			sandbox.Secrets = append(sandbox.Secrets, confine.Resolve(spec.Path))
+			sandbox.Secrets = append(sandbox.Secrets, fspath.Resolve(spec.Path))
 		}
 	}
 	if !slices.Contains([]Sandbox{"", SandboxAuto, SandboxRequire, SandboxOff}, o.Sandbox) {
@@ -58,7 +59,7 @@ func (o Options) sandbox(ctx context.Context, specs []Spec) (build.Sandbox, erro
 		return sandbox, nil
 	}
 	for _, path := range append([]string{cacheDir(o.Cache)}, o.Secrets...) {
-		sandbox.Secrets = append(sandbox.Secrets, confine.Resolve(path))
+		sandbox.Secrets = append(sandbox.Secrets, fspath.Resolve(path))
 	}
 	method, why, err := process.BestMethod(ctx)
 	if sandbox.Method = method; err != nil || method != confine.None {

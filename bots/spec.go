@@ -15,6 +15,7 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"github.com/pigarena/pigarena/bots/internal/build"
+	"github.com/pigarena/pigarena/internal/fspath"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -142,7 +143,7 @@ func Field(dir string) ([]Spec, error) {
 	}
 	var specs []Spec
 	for _, entry := range entries {
-		if !build.IsClutter(entry.Name()) && !strings.EqualFold(entry.Name(), Roster) && entry.Name() != Key {
+		if !fspath.IsClutter(entry.Name()) && !strings.EqualFold(entry.Name(), Roster) && entry.Name() != Key {
 			specs = append(specs, Spec{Path: filepath.Join(dir, entry.Name()), InField: true})
 		}
 	}

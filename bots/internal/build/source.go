@@ -17,6 +17,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pigarena/pigarena/internal/fspath"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -49,11 +50,6 @@ func (s *Source) path(file string) string { return filepath.Join(s.dir(), filepa
 // unfit returns the fault of a bot that cannot be built.
 func unfit(advice, format string, args ...any) error {
 	return &results.Fault{Kind: results.Crash, Message: fmt.Sprintf(format, args...), Advice: advice}
-}
-
-// IsClutter reports whether a file or folder of that name is no part of any bot.
-func IsClutter(name string) bool {
-	return strings.HasPrefix(name, ".") || slices.Contains([]string{"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}, strings.ToLower(name))
 }
 
 // Inspect lists and hashes a bot's files. What the bot is to blame for is a *results.Fault.
@@ -107,12 +103,12 @@ func (s *Source) list() error {
 			return unfit("enter only the bot's own files", "has more than %d files", maxFiles)
 		}
 		if entry.IsDir() {
-			if _, err := os.Lstat(filepath.Join(path, "pyvenv.cfg")); err == nil || IsClutter(entry.Name()) {
+			if fspath.IsVirtualEnvironment(path) || fspath.IsClutter(entry.Name()) {
 				return fs.SkipDir
 			}
 			return nil
 		}
-		if IsClutter(entry.Name()) || !s.holdsFile(path, entry) || isRecord(path) {
+		if fspath.IsClutter(entry.Name()) || !s.holdsFile(path, entry) || isRecord(path) {
 			return nil
 		}
 		relative, err := filepath.Rel(s.Path, path)
@@ -152,7 +148,7 @@ func (s *Source) holdsFile(path string, entry fs.DirEntry) bool {
 		return entry.Type().IsRegular()
 	}
 	target, err := filepath.EvalSymlinks(path)
-	if err != nil || !strings.HasPrefix(target, s.Path+string(filepath.Separator)) {
+	if err != nil || !fspath.Within(target, s.Path) {
 		return false
 	}
 	info, err := os.Stat(target)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/pigarena/pigarena/bots/internal/confine"
 	"github.com/pigarena/pigarena/bots/internal/process"
+	"github.com/pigarena/pigarena/internal/fspath"
 )
 
 // A toolchain is an installed interpreter or compiler. Each is asked where it
@@ -75,7 +76,7 @@ var probes = map[Language]probe{
 }
 
 func readCompiler(found, output string) toolchain {
-	return toolchain{path: found, version: output, homes: confine.Installation(filepath.Join(confine.Resolve(found), "..", ".."))}
+	return toolchain{path: found, version: output, homes: confine.Installation(filepath.Join(fspath.Resolve(found), "..", ".."))}
 }
 
 func outputLines(output string) []string {
@@ -92,7 +93,7 @@ type toolchains struct {
 func (b *Builder) toolchain(ctx context.Context, language Language) (toolchain, error) {
 	p := probes[language]
 	for _, path := range b.Sandbox.Shared {
-		if _, err := os.Stat(filepath.Join(path, "pyvenv.cfg")); err == nil && language == Python {
+		if language == Python && fspath.IsVirtualEnvironment(path) {
 			p.names = append([]string{filepath.Join(path, "bin", "python"), filepath.Join(path, "Scripts", "python")}, p.names...)
 		}
 	}

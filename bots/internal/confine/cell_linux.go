@@ -18,6 +18,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/pigarena/pigarena/internal/fspath"
 )
 
 // Methods returns the methods worth trying, the best first.
@@ -46,7 +48,7 @@ func (j *Jail) Enter(cmd *exec.Cmd) (*Cell, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot make a bot's scratch folder: %w", err)
 	}
-	c := &Cell{limits: j.Limits, scratch: Resolve(scratch)}
+	c := &Cell{limits: j.Limits, scratch: fspath.Resolve(scratch)}
 	if c.report, c.reporter, err = os.Pipe(); err != nil {
 		c.Close()
 		return nil, fmt.Errorf("cannot make a pipe for a bot (try fewer workers): %w", err)

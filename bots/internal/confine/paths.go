@@ -28,15 +28,6 @@ func Installation(prefix string) []string {
 	return paths
 }
 
-// Resolve makes a path absolute and follows its links, as far as it exists.
-func Resolve(path string) string {
-	path, _ = filepath.Abs(path) // fails only without a working directory, and then nothing is found
-	if resolved, err := filepath.EvalSymlinks(path); err == nil || path == filepath.Dir(path) {
-		return resolved
-	}
-	return filepath.Join(Resolve(filepath.Dir(path)), filepath.Base(path))
-}
-
 // Carve returns existing paths that cover the wanted ones except for the
 // secrets, which must be resolved. Landlock can only allow, so a folder that
 // holds a secret is replaced by its other entries, and by itself with a closing

@@ -22,7 +22,7 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/pigarena/pigarena/bots"
+	"github.com/pigarena/pigarena/internal/fspath"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -96,8 +96,11 @@ func listFolder(root string) (files []file, err error) {
 		if path == root {
 			return err
 		}
-		if bots.IsClutter(entry.Name()) || isVirtualEnvironment(path) {
-			return map[bool]error{true: fs.SkipDir}[entry.IsDir()]
+		if fspath.IsClutter(entry.Name()) || fspath.IsVirtualEnvironment(path) {
+			if entry.IsDir() {
+				return fs.SkipDir
+			}
+			return nil
 		}
 		relative, _ := filepath.Rel(root, path) // path is inside root
 		f := newFile(filepath.ToSlash(relative), entry.Type())
@@ -113,9 +116,8 @@ func listFolder(root string) (files []file, err error) {
 	return files, err
 }
 
-func isVirtualEnvironment(dir string) bool {
-	_, err := os.Lstat(filepath.Join(dir, "pyvenv.cfg"))
-	return err == nil
+func inClutter(path string) bool {
+	return slices.ContainsFunc(strings.Split(path, "/"), fspath.IsClutter)
 }
 
 func checkTotals(count int, size int64) error {
@@ -141,10 +143,10 @@ func listZip(archive *zip.Reader) (files []file, err error) {
 		if err := checkTotals(len(archive.File), total); err != nil {
 			return nil, err
 		}
-		if dir, ok := strings.CutSuffix(f.path, "/pyvenv.cfg"); ok && len(environments) < results.MaxBots {
+		if dir, ok := strings.CutSuffix(f.path, "/"+fspath.VirtualEnvironmentMark); ok && len(environments) < results.MaxBots {
 			environments = append(environments, dir+"/")
 		}
-		if f.path != "" && !slices.ContainsFunc(strings.Split(f.path, "/"), bots.IsClutter) {
+		if f.path != "" && !inClutter(f.path) {
 			files = append(files, f)
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"unicode"
 
 	"github.com/pigarena/pigarena/bots"
+	"github.com/pigarena/pigarena/internal/fspath"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -82,7 +83,7 @@ type importer struct {
 // ImportDownload makes dir a field with a folder for each submission, and a
 // roster. A folder that it replaces is moved to .earlier.
 func ImportDownload(ctx context.Context, download, dir string) (*Import, error) {
-	if from, to := realPath(download), realPath(dir); strings.HasPrefix(to+"/", from+"/") {
+	if fspath.Within(fspath.Resolve(dir), fspath.Resolve(download)) {
 		return nil, fmt.Errorf("%w into %s, which is inside %s: choose a folder of its own", ErrBadInput, dir, download)
 	}
 	files, done, err := readDownload(download)
@@ -90,7 +91,7 @@ func ImportDownload(ctx context.Context, download, dir string) (*Import, error) 
 		return nil, fmt.Errorf("%w %s: %w", ErrBadInput, download, err)
 	}
 	defer done()
-	d, err := recognise(files)
+	d, err := recognise(files, download)
 	if err == nil && len(d.submissions) > results.MaxBots {
 		err = fmt.Errorf("it has %d submissions, and the limit is %d", len(d.submissions), results.MaxBots)
 	}
@@ -111,17 +112,6 @@ func ImportDownload(ctx context.Context, download, dir string) (*Import, error) 
 	outcome, err := im.importAll(ctx, d)
 	// Also after an error, so that the roster describes the folders that are there.
 	return outcome, cmp.Or(err, im.saveRoster())
-}
-
-// realPath resolves the links in as much of a path as exists.
-func realPath(name string) string {
-	name, _ = filepath.Abs(name)
-	if resolved, err := filepath.EvalSymlinks(name); err == nil {
-		name = resolved
-	} else if parent := filepath.Dir(name); parent != name {
-		name = filepath.Join(realPath(parent), filepath.Base(name))
-	}
-	return filepath.ToSlash(name)
 }
 
 func (im *importer) importAll(ctx context.Context, d *download) (*Import, error) {
@@ -280,7 +270,7 @@ func (im *importer) describe(outcome Imported, s *submission) Imported {
 func slug(name string) string {
 	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) && r != '_' })
 	runes := []rune(strings.Join(words, "-"))
-	if name = string(runes[:min(len(runes), 50)]); name == "" || bots.IsClutter(name) {
+	if name = string(runes[:min(len(runes), 50)]); name == "" || fspath.IsClutter(name) {
 		return "student"
 	}
 	return name

@@ -52,7 +52,7 @@ var (
 const gradescopeMetadata = "submission_metadata.yml"
 
 // recognise finds the platform, and sorts the files by submission.
-func recognise(files []file) (*download, error) {
+func recognise(files []file, name string) (*download, error) {
 	for {
 		layouts := []*download{sortOut(Gradescope, files), sortOut(Moodle, files), sortOut(Canvas, files)}
 		best := slices.MaxFunc(layouts, func(a, b *download) int { return cmp.Compare(len(a.submissions), len(b.submissions)) })
@@ -126,7 +126,7 @@ func sortOut(platform Platform, files []file) *download {
 			d.submissions[student.ID] = s
 		}
 		s.late, s.version = s.late || late, max(s.version, version)
-		if f.path = inside; inside != "" && !f.folder && !slices.ContainsFunc(strings.Split(inside, "/"), bots.IsClutter) {
+		if f.path = inside; inside != "" && !f.folder && !inClutter(inside) {
 			s.files = append(s.files, handedIn{f, version})
 		}
 	}
