@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -73,13 +72,22 @@ func Unpack(parcel []byte, dir string) error {
 			return fmt.Errorf("a bot's files are past the limit of %d files and %d MiB", maxFiles, maxBytes>>20)
 		}
 		room -= entry.UncompressedSize64
-		content, err := fs.ReadFile(archive, entry.Name)
-		if err = cmp.Or(err, root.MkdirAll(path.Dir(entry.Name), 0o700)); err == nil {
-			err = root.WriteFile(entry.Name, content, entry.Mode().Perm()&0o700|0o600)
-		}
-		if err != nil {
+		if err := unpackFile(entry, root); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// unpackFile does not read the zip as an fs.FS, which refuses a name that is not UTF-8.
+func unpackFile(entry *zip.File, root *os.Root) error {
+	r, err := entry.Open()
+	if err != nil {
+		return err
+	}
+	content, err := io.ReadAll(r) // fails past the declared size
+	if err := cmp.Or(err, r.Close(), root.MkdirAll(path.Dir(entry.Name), 0o700)); err != nil {
+		return err
+	}
+	return root.WriteFile(entry.Name, content, entry.Mode().Perm()&0o700|0o600)
 }
