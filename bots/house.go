@@ -51,6 +51,8 @@ func House(name string) (protocol.Bot, error) {
 		decide, err := house.start(hello, n)
 		return protocol.StrategyFunc(func(r protocol.Request) pig.Action {
 			switch banked := r.Score + r.TurnTotal; {
+			case min(r.Score, r.TurnTotal, banked) < 0:
+				return pig.Roll // no game gets here, but a typed request can
 			case r.InFinalRound:
 				return pig.HoldIf(banked > r.BestOpponent())
 			case banked >= hello.Rules.Target:
@@ -137,8 +139,8 @@ func optimal(hello protocol.Hello, _ int) (protocol.StrategyFunc, error) {
 	solution, err := solver.Optimal(context.Background(), hello.Rules)
 	return func(r protocol.Request) pig.Action {
 		spot := solver.Spot{Score: r.Score, Opponent: r.Opponents[0], TurnTotal: r.TurnTotal}
-		if min(spot.Score, spot.Opponent, spot.TurnTotal) < 0 || spot.Opponent >= hello.Rules.Target {
-			return pig.Roll // no game gets here, but a typed request can
+		if spot.Opponent < 0 || spot.Opponent >= hello.Rules.Target {
+			return pig.Roll // the solution has no such spot
 		}
 		return solution.Best(spot)
 	}, err

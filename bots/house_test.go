@@ -145,3 +145,14 @@ func TestHouseRefusals(t *testing.T) {
 		t.Errorf("optimal for three players gives %v", err)
 	}
 }
+
+func TestHouseBotsSurviveAnImpossibleRequest(t *testing.T) {
+	for _, name := range []string{"four-turns", "optimal"} {
+		strategy := startHouseBot(t, name, protocol.Hello{Rules: pig.Rules{Target: 4, Players: 2}})
+		for _, p := range []pig.Position{{Score: 4, TurnTotal: -32}, {Score: math.MaxInt, TurnTotal: 2}} {
+			if p.Opponents = []int{1}; strategy.Decide(protocol.Request{Position: p}) != pig.Roll {
+				t.Errorf("%s holds in %+v", name, p)
+			}
+		}
+	}
+}
