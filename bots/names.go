@@ -55,7 +55,10 @@ func (c claim) candidate(level int) string {
 	return string(name[max(0, len(name)-room):])
 }
 
-func (c claim) identity() string { return c.names[len(c.names)-1] + "\x00" + c.spec.Dir }
+// identity ends in the command, which tells "cmd:easy" from the house's easy.
+func (c claim) identity() string {
+	return c.names[len(c.names)-1] + "\x00" + c.spec.Dir + "\x00" + c.spec.Command
+}
 
 // settle names a group at the first level that tells its different bots apart.
 // Copies of one bot are numbered.

@@ -30,6 +30,7 @@ func TestDefaultNamesDoNotDependOnTheOrder(t *testing.T) {
 		{[]string{"a/src/bot.py", "b/src/bot.py"}, []string{"a/src/bot", "b/src/bot"}},
 		{[]string{"bot.py", "bot.js"}, []string{"bot.py", "bot.js"}},
 		{[]string{"random", "random.py"}, []string{"random", "random.py"}},
+		{[]string{"easy", "cmd:easy"}, []string{"easy", "easy#2"}},
 		{[]string{"ada=easy", "ada.py"}, []string{"ada", "ada.py"}},
 		{[]string{"Zoe\u0308.py", "e\u0301=easy"}, []string{"Zo\u00eb", "\u00e9"}},
 		{[]string{"a/Zoe\u0308.py", "b/Zo\u00eb.py"}, []string{"a/Zo\u00eb", "b/Zo\u00eb"}},
