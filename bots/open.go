@@ -44,7 +44,7 @@ type Options struct {
 	// ListOnly names and hashes files and folders but does not build them, for bots
 	// that will run on other machines. Their Launchers must not be used.
 	ListOnly bool
-	// NeedTools makes a missing interpreter or compiler Open's error, not the bot's fault.
+	// NeedTools makes a missing interpreter, compiler or command Open's error, not the bot's fault.
 	NeedTools bool
 	// HouseCommand, if set, runs house bots as processes, with the bot's name added
 	// as its last argument. Otherwise they play in this process.
@@ -120,7 +120,7 @@ func (o opener) open(ctx context.Context, spec Spec, entrant *arena.Entrant) (er
 		entrant.Launcher, entrant.Source.Hash = houseLauncher{arena.InProcess(spec.Name, bot).Launcher, spec.House}, houseHash+spec.House
 		return err
 	case spec.Command != "":
-		program.Program, err = openCommand(spec, &entrant.Source)
+		program.Program, err = o.openCommand(spec, &entrant.Source)
 	default:
 		program, err = o.openPath(ctx, spec, &entrant.Source)
 	}
@@ -173,7 +173,7 @@ func linksIntoField(entry string) bool {
 }
 
 // openCommand hashes a command's words, and the files that they name.
-func openCommand(spec Spec, source *results.Source) (session.Program, error) {
+func (o opener) openCommand(spec Spec, source *results.Source) (session.Program, error) {
 	words, err := spec.words()
 	if err != nil {
 		return session.Program{}, err
@@ -191,7 +191,9 @@ func openCommand(spec Spec, source *results.Source) (session.Program, error) {
 			path = filepath.Join(source.Dir, word)
 		}
 		if i == 0 && !strings.ContainsAny(word, `/\`) {
-			if path, err = exec.LookPath(word); err != nil {
+			if path, err = exec.LookPath(word); err != nil && o.NeedTools {
+				return program, err
+			} else if err != nil {
 				continue // starting it will say so
 			}
 		}

@@ -44,6 +44,17 @@ func (s Spec) String() string {
 	return s.House + s.Path
 }
 
+// SpecOf returns the spec, without a name, that Open described as source. It does not look at the disk.
+func SpecOf(source results.Source) Spec {
+	if command, ok := strings.CutPrefix(source.Spec, commandPrefix); ok && command != "" {
+		return Spec{Command: command, Dir: source.Dir}
+	}
+	if house, _, _ := findHouse(source.Spec); house != nil {
+		return Spec{House: source.Spec}
+	}
+	return Spec{Path: source.Spec}
+}
+
 // Parse reads "[NAME=]SPEC". Relative paths start at dir, which may be empty. A
 // path to nothing is no error here: that bot is excluded when it is opened.
 func Parse(text, dir string) (Spec, error) {
@@ -54,7 +65,12 @@ func Parse(text, dir string) (Spec, error) {
 		}
 		return filepath.Join(dir, path)
 	}
-	if name, rest, named := strings.Cut(text, "="); named && !strings.HasPrefix(text, commandPrefix) && !exists(resolve(text)) {
+	// The part with the "=" must exist too, as a ".." after it would cancel it.
+	isPath := func(name, rest string) bool {
+		part, _, _ := strings.Cut(filepath.ToSlash(rest), "/")
+		return exists(resolve(name+"="+part)) && exists(resolve(text))
+	}
+	if name, rest, named := strings.Cut(text, "="); named && !strings.HasPrefix(text, commandPrefix) && !isPath(name, rest) {
 		if spec.Name = strings.TrimSpace(name); spec.Name == "" || rest == "" {
 			return spec, fmt.Errorf("the bot %q lacks a name or a program: write NAME=SPEC, as in mine=bot.py", text)
 		}

@@ -3,6 +3,7 @@ package bots_test
 import (
 	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -57,6 +58,7 @@ func TestParse(t *testing.T) {
 		{"cmd:ruby bot.rb --n=20", "", bots.Spec{Command: "ruby bot.rb --n=20"}},
 		{"a=cmd: ruby --n=20 ", "event", bots.Spec{Name: "a", Command: "ruby --n=20", Dir: "event"}},
 		{"club", "event", bots.Spec{Path: filepath.Join("event", "club")}},
+		{"a=../../club", "event", bots.Spec{Name: "a", Path: filepath.Join("..", "club")}},
 		{absolute, "event", bots.Spec{Path: absolute}},
 	} {
 		if got, err := bots.Parse(c.text, c.dir); got != c.want || err != nil {
@@ -93,5 +95,31 @@ func TestAFieldLeavesOutClutter(t *testing.T) {
 	want := []bots.Spec{{Path: filepath.Join("class", "a=b.py"), InField: true}, {Path: filepath.Join("class", "random"), InField: true}}
 	if got, err := bots.Field("class"); !slices.Equal(got, want) || err != nil {
 		t.Errorf("got %v, %v; want %v", got, err, want)
+	}
+}
+
+func TestSpecOfUndoesOpen(t *testing.T) {
+	inFolderWith(t, "random/main.py")
+	dir, err := os.Getwd()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, spec := range []bots.Spec{{House: "random"}, {Path: filepath.Join(dir, "random")}, {Command: "ruby 'my bot.rb'", Dir: dir}} {
+		entrants, err := bots.Open(t.Context(), []bots.Spec{spec}, bots.Options{ListOnly: true})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := bots.SpecOf(entrants[0].Source); got != spec {
+			t.Errorf("%#v comes back as %#v", spec, got)
+		}
+	}
+}
+
+func TestAMissingCommandIsTheMachinesLackIfToolsAreNeeded(t *testing.T) {
+	for _, needed := range []bool{false, true} {
+		_, err := bots.Open(t.Context(), []bots.Spec{{Command: "no-such-interpreter bot"}}, bots.Options{NeedTools: needed})
+		if errors.Is(err, exec.ErrNotFound) != needed {
+			t.Errorf("with NeedTools %t, got %v", needed, err)
+		}
 	}
 }

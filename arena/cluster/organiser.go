@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
 	"sync"
 	"time"
 
@@ -189,18 +188,15 @@ func (o *Organiser) write(a *arena.Assignment) (*nats.Msg, map[string]func() ([]
 	for _, entry := range a.Bots {
 		source, policy := o.tournament.Bots[entry.Name], entry.Policy
 		bot := botOrder{Discreet: source.Discreet}
-		command, isCommand := strings.CutPrefix(source.Spec, "cmd:")
-		switch _, notHouse := bots.House(source.Spec); {
+		switch spec := bots.SpecOf(source.Source); {
 		case policy != nil:
 			bot.Policy = hashOf(policy)
 			objects[bot.Policy] = func() ([]byte, error) { return policy, nil }
-		case isCommand:
-			bot.Command, bot.Dir = command, source.Dir
-		case notHouse == nil:
-			bot.House = source.Spec
+		case spec.Path == "":
+			bot.House, bot.Command, bot.Dir = spec.House, spec.Command, spec.Dir
 		default:
 			bot.Files = source.Hash
-			objects[bot.Files] = func() ([]byte, error) { return bots.Pack(source.Spec, source.Hash) }
+			objects[bot.Files] = func() ([]byte, error) { return bots.Pack(spec.Path, source.Hash) }
 		}
 		entry.Policy = nil
 		out.Bots, out.Assignment.Bots = append(out.Bots, bot), append(out.Assignment.Bots, entry)

@@ -7,12 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"sync"
 	"time"
-
-	"github.com/kballard/go-shellquote"
 
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/bots"
@@ -130,9 +126,5 @@ func (s *stable) placeCommand(bot botOrder) (dir string, err error) {
 	if info, err := os.Stat(bot.Dir); err == nil && info.IsDir() {
 		dir = bot.Dir
 	}
-	words, _ := shellquote.Split(bot.Command) // Open reports a bad line
-	if len(words) > 0 && filepath.Base(words[0]) == words[0] {
-		_, err = exec.LookPath(words[0])
-	}
-	return dir, err
+	return dir, nil
 }

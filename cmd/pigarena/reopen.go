@@ -51,13 +51,9 @@ func (t stored) spec(entry results.Entry) bots.Spec {
 	if bot.Spec == alias.Hidden {
 		bot = t.key.Bots[entry.Name]
 	}
-	if command, ok := strings.CutPrefix(bot.Spec, "cmd:"); ok && command != "" {
-		return bots.Spec{Name: bot.Name, Command: command, Dir: bot.Dir}
-	}
-	if _, err := bots.House(bot.Spec); err == nil {
-		return bots.Spec{Name: bot.Name, House: bot.Spec}
-	}
-	return bots.Spec{Name: bot.Name, Path: bot.Spec}
+	spec := bots.SpecOf(results.Source{Spec: bot.Spec, Dir: bot.Dir})
+	spec.Name = bot.Name
+	return spec
 }
 
 // asRecorded returns the confinement that the run had, for a record of the user's own.
