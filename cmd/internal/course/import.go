@@ -8,23 +8,14 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
-	"unicode"
 
 	"github.com/pigarena/pigarena/bots"
 	"github.com/pigarena/pigarena/internal/fspath"
 	"github.com/pigarena/pigarena/results"
-)
-
-// Hidden folders of a field, which are no bots.
-const (
-	// EarlierDir keeps whatever an import replaced.
-	EarlierDir = ".earlier"
-	stagingDir = ".importing"
 )
 
 // ErrBadInput marks an import that changed nothing, because of what it was given.
@@ -155,58 +146,12 @@ func (im *importer) bots() (names []string) {
 	return names
 }
 
-// find returns the index of a student's row in the roster, or -1.
-func (im *importer) find(s Student, version int64) int {
-	i := slices.IndexFunc(im.roster, func(row Student) bool {
-		switch {
-		case row.Platform != im.platform && row.Platform != "":
-			return false
-		case im.platform == Folders:
-			return row.Name == s.Name || row.ID == s.ID
-		case s.ID != "" && row.ID != "":
-			return sameID(row.ID) == sameID(s.ID) && (row.ID == s.ID || im.platform != Canvas || row.Name != "anon")
-		case s.Email != "" && row.Email != "":
-			return strings.EqualFold(row.Email, s.Email)
-		default:
-			return row.Name == s.Name && (im.namesakes[s.Name] == 1 || row.version == version)
-		}
-	})
-	if i >= 0 || im.platform != Folders {
-		return i
-	}
-	// The instructor may have filled in the real name and id.
-	return slices.IndexFunc(im.roster, func(row Student) bool {
-		anothers := im.claimed[row.Bot] || im.namesakes[row.Name] > 0 || im.namesakes[row.ID] > 0
-		return (row.Platform == Folders || row.Platform == "") && row.Bot == slug(s.Name) && !anothers
-	})
-}
-
-// mayReplace reports whether a submission may take the folder that a student has had so far.
-func (im *importer) mayReplace(bot string) bool {
-	// Only Gradescope names partners. Elsewhere the instructor added them, and they go with the bot.
-	leftBehind := func(row Student) bool {
-		return row.Bot == bot && row.Platform == Gradescope && im.namesakes[row.Name] == 0 && !im.present[sameID(row.ID)]
-	}
-	return !im.claimed[bot] && !slices.ContainsFunc(im.roster, leftBehind)
-}
-
-func (im *importer) hasNewer(row Student, s *submission) bool {
-	_, missing := im.root.Lstat(row.Bot)
-	return missing == nil && s.version != 0 && s.version < row.version
-}
-
 func (im *importer) importOne(s *submission) (Imported, error) {
-	outcome, known := Imported{Late: s.late, Change: Added}, (*Student)(nil)
-	rows := make([]int, len(s.students))
-	for i, student := range s.students {
+	outcome := Imported{Late: s.late, Change: Added}
+	for _, student := range s.students {
 		outcome.Students = append(outcome.Students, student.String())
-		if rows[i] = im.find(student, s.version); rows[i] < 0 || known != nil {
-			continue
-		}
-		if row := im.roster[rows[i]]; filepath.IsLocal(row.Bot) && path.Base(row.Bot) == row.Bot && (im.mayReplace(row.Bot) || im.hasNewer(row, s)) {
-			known = &row
-		}
 	}
+	rows, known := im.recall(s)
 	if known != nil {
 		outcome.Bot, outcome.Change = known.Bot, Updated
 	} else {
@@ -264,92 +209,4 @@ func (im *importer) describe(outcome Imported, s *submission) Imported {
 	}
 	outcome.Notes = s.notes
 	return outcome
-}
-
-// slug makes a name that is safe for a folder on every system, and in a list between commas.
-func slug(name string) string {
-	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) && r != '_' })
-	runes := []rune(strings.Join(words, "-"))
-	if name = string(runes[:min(len(runes), 50)]); name == "" || fspath.IsClutter(name) {
-		return "student"
-	}
-	return name
-}
-
-// FileName returns a name for a file of the student's.
-func (s Student) FileName() string {
-	if s.ID == "" || slug(s.ID) == slug(s.Name) {
-		return slug(s.Name)
-	}
-	return slug(s.Name) + "-" + slug(s.ID)
-}
-
-func (im *importer) freeName(s Student) string {
-	name := s.FileName()
-	for n := 2; ; n++ {
-		if _, err := im.root.Lstat(name); err != nil && !im.claimed[name] && !slices.Contains(im.bots(), name) {
-			return name
-		}
-		name = fmt.Sprintf("%s-%d", s.FileName(), n)
-	}
-}
-
-// errField marks trouble with the field's own folder, which is no submission's fault.
-var errField = errors.New("cannot write the field")
-
-// place writes the files beside the field first, so that a failure leaves the old folder as it was.
-func (im *importer) place(bot string, contents map[string]content) error {
-	if err := cmp.Or(im.root.RemoveAll(stagingDir), im.root.Mkdir(stagingDir, 0o750)); err != nil {
-		return fmt.Errorf("%w: %w", errField, err)
-	}
-	for _, name := range slices.Sorted(maps.Keys(contents)) {
-		target, mode := path.Join(stagingDir, name), fs.FileMode(0o640)
-		if contents[name].executable {
-			mode = 0o750
-		}
-		if err := cmp.Or(im.root.MkdirAll(path.Dir(target), 0o750), im.root.WriteFile(target, contents[name].bytes, mode)); err != nil {
-			return fmt.Errorf("its file %.100s cannot be written: %w", name, cmp.Or(errors.Unwrap(err), err))
-		}
-	}
-	err := im.setAside(bot)
-	if err == nil {
-		err = im.root.Rename(stagingDir, bot)
-	}
-	if err != nil {
-		return fmt.Errorf("%w: %w", errField, err)
-	}
-	return nil
-}
-
-// setAside moves an entry of the field, if it exists, to .earlier.
-func (im *importer) setAside(name string) error {
-	if _, err := im.root.Lstat(name); errors.Is(err, fs.ErrNotExist) || !filepath.IsLocal(name) {
-		return nil
-	}
-	if err := im.root.MkdirAll(EarlierDir, 0o750); err != nil {
-		return err
-	}
-	for n := 1; ; n++ {
-		target := fmt.Sprintf("%s/%s.%d", EarlierDir, path.Base(name), n)
-		if _, err := im.root.Lstat(target); err != nil {
-			return im.root.Rename(name, target)
-		}
-	}
-}
-
-// saveRoster keeps the old file if it differs: the instructor may have added columns.
-func (im *importer) saveRoster() error {
-	const draft = ".roster-draft"
-	slices.SortStableFunc(im.roster, func(a, b Student) int { return cmp.Compare(a.Bot, b.Bot) })
-	encoded := encodeRoster(im.roster)
-	if old, err := im.root.ReadFile(bots.Roster); len(im.roster) == 0 || (err == nil && string(old) == string(encoded)) {
-		return nil
-	}
-	if err := cmp.Or(im.root.RemoveAll(draft), im.root.WriteFile(draft, encoded, 0o600)); err != nil {
-		return err
-	}
-	if err := im.setAside(bots.Roster); err != nil {
-		return err
-	}
-	return im.root.Rename(draft, bots.Roster)
 }
