@@ -41,9 +41,14 @@ func ReadVerbatim(path string, limit int) (string, error) {
 	if bytes.HasPrefix(raw, []byte("PK\x03\x04")) {
 		return "", fmt.Errorf("%s is not a text file but a zip or a workbook: save it as text, or a sheet as CSV", path)
 	}
-	decoded, err := guessEncoding(raw).NewDecoder().Bytes(raw)
+	guess := guessEncoding(raw)
+	decoded, err := guess.NewDecoder().Bytes(raw)
 	if err != nil || bytes.IndexByte(decoded, 0) >= 0 {
 		return "", fmt.Errorf("%s is not a text file: save it as UTF-8 text", path)
+	}
+	// A decoder puts U+FFFD for what it cannot read, and a gradebook would be written back so.
+	if again, err := guess.NewEncoder().Bytes(decoded); err != nil || !bytes.Equal(again, raw) {
+		return "", fmt.Errorf("%s is cut short, or is none of UTF-8, UTF-16 and Windows-1252: save it again as UTF-8", path)
 	}
 	return string(decoded), nil
 }
@@ -55,7 +60,7 @@ func guessEncoding(raw []byte) encoding.Encoding {
 		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
 	case bytes.HasPrefix(raw, []byte{0xFE, 0xFF}), wide && raw[0] == 0 && raw[1] != 0:
 		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	case utf8.Valid(raw):
+	case bytes.HasPrefix(raw, []byte(ByteOrderMark)), utf8.Valid(raw):
 		return unicode.UTF8
 	default:
 		return charmap.Windows1252

@@ -51,6 +51,9 @@ func TestSizesUpToTheLimitAreRead(t *testing.T) {
 func TestWrongFilesAreRefused(t *testing.T) {
 	for raw, says := range map[string]string{
 		"123456789":                     "file.txt is larger than the limit of 8 bytes",
+		"\xff\xfea\x00b":                "file.txt is cut short",
+		"\uFEFFZo\xc3":                  "file.txt is cut short",
+		"M\x81ller":                     "none of UTF-8, UTF-16 and Windows-1252",
 		"PK\x03\x04\x00\x00":            "file.txt is not a text file",
 		"\xff\xfe\x00\x00a\x00\x00\x00": "save it as UTF-8",
 	} {
