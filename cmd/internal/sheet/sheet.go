@@ -17,7 +17,11 @@ import (
 	"github.com/pigarena/pigarena/cmd/internal/textfile"
 )
 
-const maxSize = 32 << 20
+const (
+	maxSize = 32 << 20
+	// delimiters are tried in order.
+	delimiters = ",;\t|"
+)
 
 // A Sheet is a table below a header, perhaps with other rows above.
 type Sheet struct {
@@ -50,7 +54,12 @@ func (r Row) Cell(column int) string {
 	if column < 0 || column >= len(r.cells) {
 		return ""
 	}
-	value := strings.TrimFunc(r.cells[column].value, func(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff' })
+	return Tidy(r.cells[column].value)
+}
+
+// Tidy returns a text as Cell would: in NFC, without surrounding space or Excel's ="…".
+func Tidy(value string) string {
+	value = strings.TrimFunc(value, func(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff' })
 	if strings.HasPrefix(value, "=") {
 		value = excelText.ReplaceAllString(value, "$1")
 	}
@@ -65,6 +74,9 @@ func (r Row) Cells() []string {
 	}
 	return values
 }
+
+// isEmpty also holds for the mark with which DOS ended a file.
+func (r Row) isEmpty() bool { return strings.Trim(strings.Join(r.Cells(), ""), "\x1a") == "" }
 
 // Fold makes texts equal that differ only in letter case, width and spacing.
 func Fold(text string) string {
@@ -90,7 +102,7 @@ func Read(path string, isHeader func(row, next Row) bool) (*Sheet, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, delimiter := range []byte(",;\t|") {
+	for _, delimiter := range []byte(delimiters) {
 		rows, unclosed := split(text, delimiter)
 		for i, row := range rows[:min(len(rows), mostTitleRows)] {
 			var next Row
@@ -112,17 +124,14 @@ func Read(path string, isHeader func(row, next Row) bool) (*Sheet, error) {
 
 // checkWidths refuses a row whose cells have slipped, as after an unquoted comma in a name.
 func (s *Sheet) checkWidths() error {
+	// If no row fits the header, a delimiter ends every row.
+	someFit := slices.ContainsFunc(s.Rows, func(row Row) bool { return len(row.cells) == len(s.Header.cells) })
 	for _, row := range s.Rows {
-		if len(row.cells) > len(s.Header.cells) && (strings.Join(row.Cells()[len(s.Header.cells):], "") != "" || s.isRectangularBut(row)) {
+		if len(row.cells) > len(s.Header.cells) && (someFit || strings.Join(row.Cells()[len(s.Header.cells):], "") != "") {
 			return fmt.Errorf("%s, line %d has %d cells under %d headings: put quotes around a cell that holds a %q", s.Path, row.Line, len(row.cells), len(s.Header.cells), s.delimiter)
 		}
 	}
 	return nil
-}
-
-// isRectangularBut tells one row's extra cell from a delimiter that ends every row.
-func (s *Sheet) isRectangularBut(odd Row) bool {
-	return slices.ContainsFunc(s.Rows, func(row Row) bool { return row.Line != odd.Line && len(row.cells) == len(s.Header.cells) })
 }
 
 func split(text string, delimiter byte) (rows []Row, unclosed bool) {
@@ -131,14 +140,14 @@ func split(text string, delimiter byte) (rows []Row, unclosed bool) {
 		var c cell
 		c, unclosed = readCell(text, at, delimiter)
 		row.cells = append(row.cells, c)
-		line += strings.Count(c.value, "\n")
+		line += strings.Count(c.value, "\n") + strings.Count(c.value, "\r") - strings.Count(c.value, "\r\n")
 		if at = c.end + 1; c.end < len(text) && text[c.end] == delimiter {
 			continue
 		}
 		if strings.HasPrefix(text[c.end:], "\r\n") {
 			at++
 		}
-		if strings.Trim(strings.Join(row.Cells(), ""), "\x1a") != "" {
+		if !row.isEmpty() {
 			rows = append(rows, row)
 		}
 		line++

@@ -68,3 +68,11 @@ func TestNumber(t *testing.T) {
 		}
 	}
 }
+
+func TestLineEndsInsideACellCountInEverySpelling(t *testing.T) {
+	for _, end := range []string{"\n", "\r\n", "\r"} {
+		if s := read(t, "mark"+end+`"two`+end+`lines"`+end+"last"); s.Rows[1].Line != 4 {
+			t.Errorf("with %q, the last row is on line %d", end, s.Rows[1].Line)
+		}
+	}
+}
