@@ -13,18 +13,18 @@ import (
 // A Gradebook is an instructor's export, with the column to fill.
 type Gradebook struct {
 	*sheet.Sheet
-	platform Platform
-	column   int
+	platform         Platform
+	idColumn, column int
 	// Column is the heading of the column, and Points its maximum as the file writes it, if it does.
 	Column, Points string
 	students       []bookRow
+	// byID and byOtherID give indexes of Rows, by sameID. Other ids are those by which another platform may know a student.
+	byID, byOtherID map[string][]int
 }
 
 type bookRow struct {
 	index    int
 	name, id string
-	// others are the ids by which another platform may know the student.
-	others []string
 }
 
 var (
@@ -34,13 +34,19 @@ var (
 	assignment = regexp.MustCompile(`^(.*?) ?\(\d+\)$`)
 
 	gradeHeadings = []string{"Grade", "Bewertung", "Note", "Calificación", "Valutazione", "Cijfer", "Nota", "Avaliação", "Ocena", "Betyg", "Karakter", "Arvosana", "Qualificació", "Оценка", "評点", "成绩"}
+	canvasNames   = []string{"Student", "LastName", "Student Name"}
 	otherIDs      = []string{"SIS User ID", "SIS Login ID", "Integration ID", "ID number", "Username", "Email", "Email address"}
 	// canvasOwn are headings that Canvas fills in itself.
 	canvasOwn = regexp.MustCompile(`^(student|id|section|sis .*|integration id|root account|notes|last ?name|first ?name|.*(current|final|override) (score|grade|points|status))$`)
 )
 
+func isAmong(headings []string, heading string) bool {
+	folded := sheet.Fold(heading)
+	return slices.ContainsFunc(headings, func(name string) bool { return sheet.Fold(name) == folded })
+}
+
 func isCanvasHeader(row sheet.Row) bool {
-	return row.Column("ID") >= 0 && row.Column("Student", "LastName", "Student Name") >= 0
+	return row.Column("ID") >= 0 && row.Column(canvasNames...) >= 0
 }
 
 // moodleIDColumn finds the Identifier by its heading or, in another language, by the cell below.
@@ -71,6 +77,9 @@ func ReadGradebook(path, column string) (*Gradebook, error) {
 	if len(s.Rows) == 0 {
 		return nil, fmt.Errorf("%s has headings but no students", path)
 	}
+	if g.idColumn = s.Header.Column("ID"); g.platform == Moodle {
+		g.idColumn = moodleIDColumn(s.Header, s.Rows[0])
+	}
 	if err := g.findColumn(column); err != nil {
 		return nil, err
 	}
@@ -82,11 +91,11 @@ func (g *Gradebook) findColumn(wanted string) error {
 	var choices []string
 	for i, heading := range g.Header.Cells() {
 		folded := sheet.Fold(heading)
-		if heading == "" || (g.platform == Canvas && canvasOwn.MatchString(folded)) || (g.platform == Moodle && i == moodleIDColumn(g.Header, g.Rows[0])) {
+		if heading == "" || i == g.idColumn || (g.platform == Canvas && canvasOwn.MatchString(folded)) {
 			continue
 		}
 		choices = append(choices, fmt.Sprintf("%q", heading))
-		isDefault := g.platform == Canvas || slices.ContainsFunc(gradeHeadings, func(name string) bool { return sheet.Fold(name) == folded })
+		isDefault := g.platform == Canvas || isAmong(gradeHeadings, heading)
 		if (wanted == "" && isDefault) || sheet.Fold(wanted) == folded || sheet.Fold(wanted) == assignment.ReplaceAllString(folded, "$1") {
 			matches = append(matches, i)
 		}
@@ -104,13 +113,13 @@ func (g *Gradebook) findColumn(wanted string) error {
 }
 
 // moodleMaximum returns even a cell that is no number, so that nobody is silently graded out of the default.
-func (g *Gradebook) moodleMaximum(idColumn int) string {
+func (g *Gradebook) moodleMaximum() string {
 	column := g.Header.Column("Maximum Grade")
 	if column < 0 && g.column == g.Header.Column(gradeHeadings[1:]...) {
 		column = g.column + 1 // where Moodle puts it in every language
 	}
 	for _, row := range g.Rows {
-		if row.Cell(column) != "" && strings.ContainsFunc(row.Cell(idColumn), unicode.IsDigit) {
+		if row.Cell(column) != "" && strings.ContainsFunc(row.Cell(g.idColumn), unicode.IsDigit) {
 			return row.Cell(column)
 		}
 	}
@@ -118,37 +127,42 @@ func (g *Gradebook) moodleMaximum(idColumn int) string {
 }
 
 func (g *Gradebook) findStudents() error {
-	idColumn, nameColumn := g.Header.Column("ID"), g.Header.Column("Student", "LastName", "Student Name")
+	nameColumn := g.Header.Column(canvasNames...)
 	if g.platform == Moodle {
-		idColumn = moodleIDColumn(g.Header, g.Rows[0])
 		if nameColumn = g.Header.Column("Full name"); nameColumn < 0 {
-			nameColumn = idColumn + 1
+			nameColumn = g.idColumn + 1
 		}
-		g.Points = g.moodleMaximum(idColumn)
+		g.Points = g.moodleMaximum()
 	}
-	lines := map[string]int{}
+	var holdsID []bool
+	for _, heading := range g.Header.Cells() {
+		holdsID = append(holdsID, isAmong(otherIDs, heading))
+	}
+	g.byID, g.byOtherID = map[string][]int{}, map[string][]int{}
 	for i, row := range g.Rows {
-		student := bookRow{index: i, name: row.Cell(nameColumn), id: row.Cell(idColumn)}
+		student := bookRow{index: i, name: row.Cell(nameColumn), id: row.Cell(g.idColumn)}
 		// Canvas words its row of maximums in the instructor's language.
 		aboveStudents := g.platform == Canvas && student.id == "" && len(g.students) == 0
 		switch m := participant.FindStringSubmatch(student.id); {
 		case sheet.Fold(student.name) == "points possible", aboveStudents && strings.ContainsFunc(row.Cell(g.column), unicode.IsDigit):
 			g.Points = row.Cell(g.column)
 			continue
-		case student.id == g.Header.Cell(idColumn), student.id == "" && student.name == "":
+		case student.id == g.Header.Cell(g.idColumn), student.id == "" && student.name == "":
 			continue // the heading again, or Canvas's row on posting
 		case mangledID.MatchString(student.id):
 			return fmt.Errorf("%s, line %d: a spreadsheet has turned the id into %s; export the gradebook again, and do not save it in between", g.Path, row.Line, student.id)
 		case g.platform == Moodle && m != nil:
 			student.id = m[1]
 		}
-		if line, twice := lines[sameID(student.id)]; twice && student.id != "" {
-			return fmt.Errorf("%s has the id %s on lines %d and %d: keep one", g.Path, student.id, line, row.Line)
+		id := sameID(student.id)
+		if earlier := g.byID[id]; earlier != nil && id != "" {
+			return fmt.Errorf("%s has the id %s on lines %d and %d: keep one", g.Path, student.id, g.Rows[earlier[0]].Line, row.Line)
 		}
-		lines[sameID(student.id)] = row.Line
+		g.byID[id] = []int{i}
 		for column, value := range row.Cells() {
-			if value != "" && (strings.Contains(value, "@") || slices.ContainsFunc(otherIDs, func(name string) bool { return sheet.Fold(name) == sheet.Fold(g.Header.Cell(column)) })) {
-				student.others = append(student.others, sameID(value))
+			if value != "" && (strings.Contains(value, "@") || holdsID[column]) {
+				other := sameID(value)
+				g.byOtherID[other] = slices.Compact(append(g.byOtherID[other], i))
 			}
 		}
 		g.students = append(g.students, student)
@@ -158,23 +172,21 @@ func (g *Gradebook) findStudents() error {
 
 // rowsOf never goes by name, which two students can share. A platform's own id
 // means nothing to another, so those go by the school's id or the address.
-func (g *Gradebook) rowsOf(s Student) (rows []bookRow) {
-	foreign := s.Platform != g.platform
+func (g *Gradebook) rowsOf(s Student) []int {
+	id, email := sameID(s.ID), sameID(s.Email)
 	portable := s.ID != "" && s.Platform != Canvas && s.Platform != Moodle
-	for _, matches := range []func(bookRow) bool{
-		func(row bookRow) bool { return !foreign && s.ID != "" && sameID(row.id) == sameID(s.ID) },
-		func(row bookRow) bool { return portable && slices.Contains(row.others, sameID(s.ID)) },
-		func(row bookRow) bool { return s.Email != "" && slices.Contains(row.others, sameID(s.Email)) },
-		func(row bookRow) bool {
-			hasSchoolIDs := s.Platform == Gradescope && (g.platform == Moodle || g.Header.Column("SIS User ID") >= 0)
-			return portable && !hasSchoolIDs && sameID(row.id) == sameID(s.ID)
-		},
-	} {
-		if rows = slices.DeleteFunc(slices.Clone(g.students), func(row bookRow) bool { return !matches(row) }); len(rows) > 0 {
-			break
-		}
+	hasSchoolIDs := s.Platform == Gradescope && (g.platform == Moodle || g.Header.Column("SIS User ID") >= 0)
+	switch {
+	case s.Platform == g.platform && s.ID != "" && g.byID[id] != nil:
+		return g.byID[id]
+	case portable && g.byOtherID[id] != nil:
+		return g.byOtherID[id]
+	case s.Email != "" && g.byOtherID[email] != nil:
+		return g.byOtherID[email]
+	case portable && !hasSchoolIDs:
+		return g.byID[id]
 	}
-	return rows
+	return nil
 }
 
 // A Grade is a student's points.
@@ -202,7 +214,7 @@ func (g *Gradebook) Fill(grades []Grade) Filling {
 			f.NotInGradebook = append(f.NotInGradebook, fmt.Sprintf("%v with %.2f", grade.Student, grade.Points))
 		}
 		for _, row := range rows {
-			claims[row.index], unsure[row.index] = append(claims[row.index], grade), unsure[row.index] || len(rows) > 1
+			claims[row], unsure[row] = append(claims[row], grade), unsure[row] || len(rows) > 1
 		}
 	}
 	numbers := map[int]float64{}
