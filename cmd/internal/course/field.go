@@ -10,6 +10,7 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -28,8 +29,9 @@ const (
 // slug makes a name that is safe for a folder on every system, and in a list between commas.
 func slug(name string) string {
 	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) && r != '_' })
-	runes := []rune(strings.Join(words, "-"))
-	if name = string(runes[:min(len(runes), 50)]); name == "" || fspath.IsClutter(name) {
+	const mostBytes = 100 // so that a name and an id fit a file system's 255
+	name = fmt.Sprintf("%.50s", strings.Join(words, "-"))
+	if name = strings.ToValidUTF8(name[:min(len(name), mostBytes)], ""); name == "" || fspath.IsClutter(name) {
 		return "student"
 	}
 	return name
@@ -37,11 +39,14 @@ func slug(name string) string {
 
 // FileName returns a name for a file of the student's.
 func (s Student) FileName() string {
-	if s.ID == "" || slug(s.ID) == slug(s.Name) {
-		return slug(s.Name)
+	name := slug(s.Name)
+	if s.ID != "" && slug(s.ID) != name {
+		name += "-" + slug(s.ID)
 	}
-	return slug(s.Name) + "-" + slug(s.ID)
+	return windowsDevice.ReplaceAllString(name, "${0}_")
 }
+
+var windowsDevice = regexp.MustCompile(`^(con|prn|aux|nul|(com|lpt)[0-9¹²³])$`)
 
 func (im *importer) freeName(s Student) string {
 	name := s.FileName()

@@ -82,7 +82,7 @@ func ImportDownload(ctx context.Context, download, dir string) (*Import, error) 
 		return nil, fmt.Errorf("%w %s: %w", ErrBadInput, download, err)
 	}
 	defer done()
-	d, err := recognise(files, download)
+	d, err := recognise(files, filepath.Base(fspath.Resolve(download)))
 	if err == nil && len(d.submissions) > results.MaxBots {
 		err = fmt.Errorf("it has %d submissions, and the limit is %d", len(d.submissions), results.MaxBots)
 	}
@@ -147,7 +147,7 @@ func (im *importer) bots() (names []string) {
 }
 
 func (im *importer) importOne(s *submission) (Imported, error) {
-	outcome := Imported{Late: s.late, Change: Added}
+	outcome := Imported{Change: Added}
 	for _, student := range s.students {
 		outcome.Students = append(outcome.Students, student.String())
 	}
@@ -188,7 +188,10 @@ func (im *importer) importOne(s *submission) (Imported, error) {
 			im.roster, rows[i] = append(im.roster, student), len(im.roster)
 		}
 		row := &im.roster[rows[i]]
-		row.Bot, row.Late, row.Platform, row.version, row.content = outcome.Bot, s.late, im.platform, version, content
+		// The instructor may have marked a student late, or excused this very submission.
+		row.Late = row.Late || (s.late && (row.version != version || row.content != content || outcome.Change == Refused))
+		row.Bot, row.Platform, row.version, row.content = outcome.Bot, im.platform, version, content
+		outcome.Late = outcome.Late || row.Late
 	}
 	return im.describe(outcome, s), nil
 }

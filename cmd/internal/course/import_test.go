@@ -129,3 +129,35 @@ func TestNamesakesWithoutIDsStayTwo(t *testing.T) {
 		f.wantWork("Li has 10", "Li has 11")
 	}
 }
+
+func TestLatenessThatWasTypedInIsKept(t *testing.T) {
+	t.Parallel()
+	f, download := newField(t), tree{"ann_1_5_bot.py": "a", "bob_LATE_2_6_bot.py": "b"}
+	f.takeZip(download)
+	edited := f.roster()
+	edited[0].Late, edited[1].Late = true, false
+	tree{"roster.csv": string(encodeRoster(edited))}.writeIn(t, f.dir)
+	wantLate := func(download tree, want ...bool) {
+		t.Helper()
+		listed, roster := f.takeZip(download).Submissions, f.roster()
+		equal(t, "late in the roster", want, []bool{roster[0].Late, roster[1].Late})
+		equal(t, "listed as late", want, []bool{listed[0].Late, listed[1].Late})
+	}
+	wantLate(download, true, false)
+	wantLate(tree{"ann_1_7_bot.py": "new", "bob_LATE_2_8_bot.py": "b"}, true, true)
+}
+
+func TestOddNamesAreKnownAgain(t *testing.T) {
+	t.Parallel()
+	for _, download := range []tree{
+		{"_3_text.html": "nameless", "ann_4_5_bot.py": "a"},
+		{" ann /bot.py": "a", "'=bob/bot.py": "b", "cy\u202e/bot.py": "c", "Cy/bot.py": "C"},
+		{"ann_1_5_bot.py": "a", "ann_01_6_odds.py": "o"},
+	} {
+		f := newField(t)
+		f.takeZip(download)
+		before := readTree(t, f.dir)
+		f.takeZip(download)
+		equal(t, "the field", before, readTree(t, f.dir))
+	}
+}

@@ -49,11 +49,21 @@ var (
 	gradescopeName = regexp.MustCompile(`^submission_(\d+)(?:/|$)(.*)$`)
 )
 
-const gradescopeMetadata = "submission_metadata.yml"
+const (
+	gradescopeMetadata = "submission_metadata.yml"
+	// anonymous is every student's name in Canvas's anonymous grading, whose ids differ by letter case.
+	anonymous = "anon"
+)
 
-// recognise finds the platform, and sorts the files by submission.
+// recognise finds the platform, and sorts the files by submission. name is the download's own.
 func recognise(files []file, name string) (*download, error) {
-	for {
+	if hasSourceFolder(files) && !isPlatform(files) {
+		files = slices.Clone(files)
+		for i := range files {
+			files[i].path = path.Join(strings.TrimSuffix(name, ".zip"), files[i].path)
+		}
+	}
+	for range maxDepth {
 		layouts := []*download{sortOut(Gradescope, files), sortOut(Moodle, files), sortOut(Canvas, files)}
 		best := slices.MaxFunc(layouts, func(a, b *download) int { return cmp.Compare(len(a.submissions), len(b.submissions)) })
 		if len(best.submissions) > 0 && len(best.submissions) >= len(best.strays) {
@@ -64,7 +74,7 @@ func recognise(files []file, name string) (*download, error) {
 		}
 		// A download is often inside one folder. A lone repository holds its own files.
 		inner, ok := unwrap(files)
-		if !ok || (len(sortOut(Folders, inner).submissions) > 0 && holdsProgram(inner) && !isPlatform(inner)) {
+		if !ok || ((holdsProgram(inner) || hasSourceFolder(inner)) && !isPlatform(inner)) {
 			break
 		}
 		files = inner
@@ -82,13 +92,35 @@ func isPlatform(files []file) bool {
 
 // holdsProgram tells a repository, with source files at its top, from a folder of submissions.
 func holdsProgram(files []file) bool {
-	sources := 0
+	sources := looseSources(files)
+	return sources > 0 && sources <= mostLoose && sources >= len(sortOut(Folders, files).submissions)-1
+}
+
+// mostLoose is how many source files a repository is taken to have at its top. More are a file for each student.
+const mostLoose = 3
+
+func looseSources(files []file) (count int) {
 	for _, f := range files {
 		if !strings.Contains(f.path, "/") && !f.folder && bots.IsSource(f.path) {
-			sources++
+			count++
 		}
 	}
-	return sources > 0 && sources < 4 && sources >= len(sortOut(Folders, files).submissions)-1
+	return count
+}
+
+// projectFolders hold parts of one program, and are no student's name.
+var projectFolders = strings.Fields("src source lib include app cmd internal pkg test tests scripts tools docs examples data bin build out target node_modules")
+
+// hasSourceFolder tells a repository with its program under src from a folder of submissions.
+func hasSourceFolder(files []file) (found bool) {
+	for _, f := range files {
+		top, _, nested := strings.Cut(strings.ToLower(f.path), "/")
+		if isZip(top) || (nested && (bots.IsSource(f.path) || isZip(f.path)) && !slices.Contains(projectFolders, top)) {
+			return false
+		}
+		found = found || (top == "src" && bots.IsSource(f.path))
+	}
+	return found && looseSources(files) <= mostLoose
 }
 
 // unwrap removes the one folder that holds every file, if there is one.
@@ -114,19 +146,24 @@ func sortOut(platform Platform, files []file) *download {
 	strays := map[string]bool{}
 	for _, f := range files {
 		student, inside, late, version := identify(platform, f)
-		if student.ID == "" {
+		if student.ID = rosterText(student.ID); student.ID == "" {
 			if top, _, _ := strings.Cut(f.path, "/"); top != gradescopeMetadata || platform != Gradescope {
 				strays[top] = true
 			}
 			continue
 		}
-		s := d.submissions[student.ID]
+		key := student.ID
+		if platform == Moodle || (platform == Canvas && student.Name != anonymous) {
+			key = sameID(key)
+		}
+		s := d.submissions[key]
 		if s == nil {
+			student.Name = cmp.Or(rosterText(student.Name), student.ID)
 			s = &submission{students: []Student{student}}
-			d.submissions[student.ID] = s
+			d.submissions[key] = s
 		}
 		s.late, s.version = s.late || late, max(s.version, version)
-		if f.path = inside; inside != "" && !f.folder && !inClutter(inside) {
+		if f.path = strings.TrimPrefix(inside, "/"); f.path != "" && !f.folder && !inClutter(f.path) {
 			s.files = append(s.files, handedIn{f, version})
 		}
 	}
@@ -140,7 +177,7 @@ func identify(platform Platform, f file) (s Student, inside string, late bool, v
 	switch top, rest, nested := strings.Cut(f.path, "/"); platform {
 	case Canvas:
 		if m := canvasAnonName.FindStringSubmatch(f.path); m != nil {
-			return Student{Name: "anon", ID: m[2]}, m[4], m[1] != "", number(m[3])
+			return Student{Name: anonymous, ID: m[2]}, m[4], m[1] != "", number(m[3])
 		}
 		if m := canvasName.FindStringSubmatch(f.path); m != nil {
 			return Student{Name: m[1], ID: m[3]}, m[5] + m[6], m[2] != "", number(m[4])
@@ -187,7 +224,7 @@ func (d *download) readMetadata(files []file) error {
 	}
 	for key, entry := range metadata {
 		m := gradescopeName.FindStringSubmatch(key)
-		if m == nil || len(entry.Submitters) == 0 {
+		if m == nil || strings.Contains(key, "/") || len(entry.Submitters) == 0 {
 			continue
 		}
 		if d.submissions[key] == nil { // it has no files
@@ -197,7 +234,7 @@ func (d *download) readMetadata(files []file) error {
 		s := d.submissions[key]
 		s.students = nil
 		for _, who := range entry.Submitters {
-			s.students = append(s.students, Student{Name: cmp.Or(strings.TrimSpace(who.Name), key), ID: strings.TrimSpace(who.ID), Email: strings.TrimSpace(who.Email)})
+			s.students = append(s.students, Student{Name: cmp.Or(rosterText(who.Name), key), ID: rosterText(who.ID), Email: rosterText(who.Email)})
 		}
 	}
 	for key, s := range d.submissions {

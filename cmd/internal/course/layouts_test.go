@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -65,6 +67,14 @@ func TestEachLayoutIsRecognisedHoweverItIsPacked(t *testing.T) {
 			tree{"pig-zoe/bot.py": "z", "pig-zoe/.git/HEAD": "", "pig-zoe/env/pyvenv.cfg": "", "pig-zoe/env/lib/main.py": "", "=pat/src/bot.py": "p"},
 			tree{"pig-zoe/bot.py": "z", "pat/bot.py": "p"},
 			[]Student{{Bot: "pat", Name: "=pat", ID: "=pat", Platform: Folders}, {Bot: "pig-zoe", Name: "pig-zoe", ID: "pig-zoe", Platform: Folders}},
+		},
+		"one repository, with its code under src": {
+			tree{"zoe/src/main/bot.py": "z", "zoe/tests/test_bot.py": "t", "zoe/README.md": "r"},
+			tree{"zoe/src/main/bot.py": "z", "zoe/tests/test_bot.py": "t", "zoe/README.md": "r"},
+			[]Student{{Bot: "zoe", Name: "zoe", ID: "zoe", Platform: Folders}},
+		},
+		"one repository, with nothing but src": {
+			tree{"zoe/src/bot.py": "z"}, tree{"zoe/bot.py": "z"}, []Student{{Bot: "zoe", Name: "zoe", ID: "zoe", Platform: Folders}},
 		},
 		"one repository": {
 			tree{"zoe/bot.py": "z", "zoe/README.md": "r"},
@@ -132,5 +142,41 @@ func wantRefused(t *testing.T, download, says string) {
 	}
 	if _, err := os.Stat(f.dir); err == nil {
 		t.Errorf("%s: the field was made all the same", says)
+	}
+}
+
+func TestARepositoryThatIsTheDownloadGivesItsName(t *testing.T) {
+	t.Parallel()
+	f := newField(t)
+	f.take(tree{"src/bot.py": "z", "README.md": "r"}.writeIn(t, filepath.Join(t.TempDir(), "zoe")))
+	f.wantFiles(tree{"zoe/src/bot.py": "z", "zoe/README.md": "r"})
+}
+
+func TestFoldersAreNamedSoThatEverySystemTakesThem(t *testing.T) {
+	t.Parallel()
+	long := strings.Repeat("李", 60)
+	for student, want := range map[Student]string{
+		{Name: "Con"}: "con_", {Name: "LPT1", ID: "lpt1"}: "lpt1_", {Name: "Con", ID: "7"}: "con-7", {Name: "__MACOSX"}: "student",
+		{Name: long, ID: "x" + long}: long[:99] + "-x" + long[:99],
+	} {
+		equal(t, student.String(), want, student.FileName())
+	}
+}
+
+func TestAGradescopeKeyThatIsNoSubmissionIsIgnored(t *testing.T) {
+	t.Parallel()
+	download := groups(map[int]string{71: "Ann:1"})
+	download[gradescopeMetadata] += "submission_5/x: {':submitters': [{':name': Bob}]}\n"
+	wantChanges(t, newField(t).takeZip(download), map[string]Change{"ann-1": Added})
+}
+
+func TestAFolderNamedSrcDoesNotMakeAClassOneStudent(t *testing.T) {
+	t.Parallel()
+	for _, class := range []tree{
+		{"src/bot.py": "", "ann/bot.py": ""},
+		{"src/bot.py": "", "ann.zip": tree{"bot.py": ""}.zipped(t)},
+		{"src/bot.py": "", "ann.py": "", "bob.py": "", "cy.py": "", "di.py": ""},
+	} {
+		equal(t, "submissions", len(class), len(newField(t).takeZip(class).Submissions))
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 // find returns the index of a student's row in the roster, or -1.
 func (im *importer) find(s Student, version int64) int {
+	id := sameID(s.ID)
 	i := slices.IndexFunc(im.roster, func(row Student) bool {
 		switch {
 		case row.Platform != im.platform && row.Platform != "":
@@ -18,7 +19,7 @@ func (im *importer) find(s Student, version int64) int {
 		case im.platform == Folders:
 			return row.Name == s.Name || row.ID == s.ID
 		case s.ID != "" && row.ID != "":
-			return sameID(row.ID) == sameID(s.ID) && (row.ID == s.ID || im.platform != Canvas || row.Name != "anon")
+			return sameID(row.ID) == id && (row.ID == s.ID || im.platform != Canvas || row.Name != anonymous)
 		case s.Email != "" && row.Email != "":
 			return strings.EqualFold(row.Email, s.Email)
 		default:

@@ -48,8 +48,27 @@ func (s Student) String() string {
 
 var rosterColumns = []string{"bot", "name", "id", "email", "late", "platform", "version", "content"}
 
-// guarded undoes results.SpreadsheetText.
-var guarded = regexp.MustCompile(`(^|;)'([\s"]*[-=+@＝＋－＠])`)
+// rosterText returns a text as it will be once a roster has been saved and read, so that it can be known again.
+func rosterText(text string) string {
+	for {
+		tidy := unguard(results.Printable(sheet.Tidy(text)))
+		if tidy == text {
+			return text
+		}
+		text = tidy
+	}
+}
+
+// unguard removes the apostrophes with which results.SpreadsheetText disarms a formula.
+func unguard(text string) string {
+	parts := strings.Split(text, ";")
+	for i, part := range parts {
+		if rest, ok := strings.CutPrefix(part, "'"); ok && results.SpreadsheetText(rest) == part {
+			parts[i] = rest
+		}
+	}
+	return strings.Join(parts, ";")
+}
 
 // ReadRoster reads a roster, which may have been edited in a spreadsheet. Only its column bot is required.
 func ReadRoster(path string) ([]Student, error) {
@@ -63,9 +82,13 @@ func ReadRoster(path string) ([]Student, error) {
 	if len(s.Rows) == 0 {
 		return nil, fmt.Errorf("%s has headings but no students: fill it in, or delete it", path)
 	}
+	columns := map[string]int{}
+	for _, heading := range rosterColumns {
+		columns[heading] = s.Header.Column(heading)
+	}
 	var students []Student
 	for _, row := range s.Rows {
-		get := func(column string) string { return guarded.ReplaceAllString(row.Cell(s.Header.Column(column)), "$1$2") }
+		get := func(column string) string { return rosterText(row.Cell(columns[column])) }
 		student := Student{Bot: get("bot"), Name: get("name"), ID: get("id"), Email: get("email"), Platform: Platform(sheet.Fold(get("platform"))), content: get("content")}
 		if sheet.Fold(student.Bot) == "bot" && sheet.Fold(student.Name) == "name" {
 			continue // the heading again, from pasting two lists together

@@ -7,6 +7,7 @@ func TestRosterSurvivesBeingSaved(t *testing.T) {
 	students := []Student{
 		{Bot: "a", Name: `Müller, "Zoë"`, ID: "007", Email: "z@example.edu", Late: true, Platform: Gradescope},
 		{Bot: "b", Name: "=SUM(A1);-1", ID: "@b", Platform: Folders},
+		{Bot: "c", Name: "a;\u00a0-b"},
 	}
 	got, err := ReadRoster(saved(t, string(encodeRoster(students))))
 	must(t, err)
@@ -18,7 +19,8 @@ func TestRostersWrittenByHand(t *testing.T) {
 	for text, want := range map[string][]Student{
 		"bot\nann\n": {{Bot: "ann", Name: "ann"}},
 		"Class list\n\nID\tLate\tBOT\n7\tNo\tann\n8\tyes\tbob\n": {{Bot: "ann", Name: "ann", ID: "7"}, {Bot: "bob", Name: "bob", ID: "8", Late: true}},
-		"bot,name\nann,A\nbot,name\nbob,B\n":                     {{Bot: "ann", Name: "A"}, {Bot: "bob", Name: "B"}},
+		"bot\na\x01\n":                       {{Bot: `a\x01`, Name: `a\x01`}},
+		"bot,name\nann,A\nbot,name\nbob,B\n": {{Bot: "ann", Name: "A"}, {Bot: "bob", Name: "B"}},
 	} {
 		got, err := ReadRoster(saved(t, text))
 		must(t, err)
