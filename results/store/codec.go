@@ -112,11 +112,12 @@ func decompress(name string, compressed []byte, rules pig.Rules) (policy []byte,
 	}
 	// A policy has under a bit for each three numbers below the target, which the solver keeps small.
 	side := int64(min(rules.Target, 256) + 8)
+	limit := side * side * side / 8
 	r, err := zlib.NewReader(bytes.NewReader(compressed))
 	if err == nil {
-		policy, err = io.ReadAll(io.LimitReader(r, side*side*side/8))
+		policy, err = io.ReadAll(io.LimitReader(r, limit+1))
 	}
-	if err != nil {
+	if err != nil || int64(len(policy)) > limit {
 		return nil, damaged("the policy of %q is garbled", name)
 	}
 	return slices.Clip(bytes.Clone(policy)), nil

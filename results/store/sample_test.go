@@ -52,7 +52,7 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func check(t *testing.T, err error) {
+func check(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -68,7 +68,7 @@ func create(path string, tournament arena.Tournament) (*store.Writer, error) {
 }
 
 // finish plays the rest of the tournament into the writer, and closes it.
-func finish(t *testing.T, w *store.Writer, tournament arena.Tournament) *results.Leaderboard {
+func finish(t testing.TB, w *store.Writer, tournament arena.Tournament) *results.Leaderboard {
 	t.Helper()
 	tournament.Journal = w
 	board, err := tournament.Run(t.Context())
@@ -85,7 +85,7 @@ func recordSample(t *testing.T) ([]byte, *results.Leaderboard) {
 	return must(os.ReadFile(path)), board
 }
 
-func newPath(t *testing.T) string { return filepath.Join(t.TempDir(), "record.db") }
+func newPath(t testing.TB) string { return filepath.Join(t.TempDir(), "record.db") }
 
 func fileWith(t *testing.T, content []byte) string {
 	t.Helper()

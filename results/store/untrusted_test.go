@@ -183,7 +183,7 @@ func TestCorruptBytesNeverGiveAWrongLeaderboard(t *testing.T) {
 }
 
 // columnsOf lists a file's columns by table, so that a new one is tested too.
-func columnsOf(t *testing.T, path string) map[string][]string {
+func columnsOf(t testing.TB, path string) map[string][]string {
 	t.Helper()
 	db := must(sql.Open("sqlite", path))
 	rows := must(db.Query(`SELECT s.name, c.name FROM sqlite_schema s, pragma_table_info(s.name) c WHERE s.type = 'table'`))
