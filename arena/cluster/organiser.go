@@ -166,7 +166,7 @@ func (o *Organiser) Do(ctx context.Context, a *arena.Assignment, accept func(*ar
 			if send = errors.As(err, new(*arena.Discrepancy)); err != nil && !send {
 				return err
 			}
-			_ = delivered.Ack() // if that is lost, it comes again and finds nobody waiting
+			o.discard(delivered)
 			if err == nil && r.Outcome != nil {
 				o.roll.count(a)
 				return nil
@@ -288,6 +288,18 @@ func (o *Organiser) deliver(msg jetstream.Msg) {
 	if meta, err := msg.Metadata(); err == nil && meta.NumDelivered < 3 {
 		_ = msg.NakWithDelay(heartbeat)
 	} else {
-		_ = msg.Ack()
+		o.discard(msg)
+	}
+}
+
+// discard takes a report off the hub. If that fails, it comes again and finds nobody waiting, or expires.
+func (o *Organiser) discard(msg jetstream.Msg) {
+	_ = msg.Ack()
+	if name := msg.Headers().Get(objectHeader); name != "" {
+		ctx, cancel := context.WithTimeout(o.life, requestTime)
+		defer cancel()
+		if store, err := o.bucket(ctx, largeBucket); err == nil {
+			_ = store.Delete(ctx, name)
+		}
 	}
 }

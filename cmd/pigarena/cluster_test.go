@@ -67,6 +67,11 @@ func TestClusterCarriesAReportLargerThanAMessage(t *testing.T) {
 	if !slices.ContainsFunc(tap.messages("pig.reports."), func(msg *nats.Msg) bool { return msg.Header.Get("Pig-Object") != "" }) {
 		t.Error("every report fitted a message")
 	}
+	store, err := tap.js.ObjectStore(t.Context(), "pig-large")
+	l.check(err)
+	if left, _ := store.List(t.Context()); len(left) > 0 {
+		t.Errorf("%d reports stay on the hub after they were stored", len(left))
+	}
 }
 
 func TestClusterUsesAnExistingServerByURL(t *testing.T) {
