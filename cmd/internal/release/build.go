@@ -1,0 +1,116 @@
+package main
+
+import (
+	"bytes"
+	"debug/buildinfo"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+var programs = []string{"./cmd/pigarena", "./cmd/pigarena-hub"}
+
+// A source is the clone to release, and the Go that builds it.
+type source struct{ root, goroot string }
+
+func findSource() (source, error) {
+	out, err := output(exec.Command("go", "env", "GOMOD", "GOROOT"))
+	if err != nil {
+		return source{}, err
+	}
+	gomod, goroot, _ := strings.Cut(strings.TrimSpace(string(out)), "\n")
+	if filepath.Base(gomod) != "go.mod" {
+		return source{}, errors.New("run this inside a clone of Pig Arena")
+	}
+	return source{filepath.Dir(gomod), goroot}, nil
+}
+
+func output(cmd *exec.Cmd) ([]byte, error) {
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w\n%s", strings.Join(cmd.Args[:2], " "), err, stderr.Bytes())
+	}
+	return out, nil
+}
+
+// onPrograms runs go on the programs, overriding the user's settings that would change them.
+func (s source) onPrograms(t target, args ...string) ([]byte, error) {
+	cmd := exec.Command("go", append(args, programs...)...)
+	cmd.Dir = s.root
+	cmd.Env = append(cmd.Environ(), "GOOS="+t.system, "GOARCH="+t.processor, "GOAMD64=v1", "GOARM64=v8.0",
+		"CGO_ENABLED=0", "GOFLAGS=-trimpath", "GOEXPERIMENT=", "GOFIPS140=off", "GOWORK=off")
+	return output(cmd)
+}
+
+// bundle builds and gathers all that goes into a target's archive.
+func (s source) bundle(t target) (bundle, error) {
+	bin, err := os.MkdirTemp("", "pigarena-release-")
+	if err != nil {
+		return bundle{}, err
+	}
+	defer func() { _ = os.RemoveAll(bin) }()
+	if _, err := s.onPrograms(t, "build", "-buildvcs=true", "-ldflags=-s -w", "-o", bin); err != nil {
+		return bundle{}, err
+	}
+	files, err := readFiles(bin, 0o755, ".")
+	if err != nil {
+		return bundle{}, err
+	}
+	version, committed, err := stamp(files[0].content)
+	if err != nil {
+		return bundle{}, err
+	}
+	manual, err := readFiles(s.root, 0o644, "LICENSE", "README.md", "docs")
+	if err != nil {
+		return bundle{}, err
+	}
+	notices, err := s.notices(t)
+	if err != nil {
+		return bundle{}, err
+	}
+	files = append(append(files, manual...), file{"NOTICES.txt", 0o644, notices})
+	return bundle{fmt.Sprintf("pigarena_%s_%s_%s", version, t.system, t.processor), committed, files}, nil
+}
+
+// stamp reads what Go took from git, so that an archive's name and its program's --version agree.
+func stamp(program []byte) (version string, committed time.Time, err error) {
+	info, err := buildinfo.Read(bytes.NewReader(program))
+	if err != nil {
+		return "", committed, err
+	}
+	for _, setting := range info.Settings {
+		if setting.Key == "vcs.time" {
+			committed, err = time.Parse(time.RFC3339, setting.Value)
+			return info.Main.Version, committed, err
+		}
+	}
+	return "", committed, errors.New("the build has no version: a release is made in a git clone")
+}
+
+// readFiles reads files, and whole folders, under root. It leaves out hidden
+// files, which git may be ignoring on one machine only.
+func readFiles(root string, mode fs.FileMode, names ...string) ([]file, error) {
+	tree := os.DirFS(root)
+	var files []file
+	for _, name := range names {
+		err := fs.WalkDir(tree, name, func(path string, entry fs.DirEntry, err error) error {
+			if err != nil || entry.IsDir() || strings.HasPrefix(entry.Name(), ".") {
+				return err
+			}
+			content, err := fs.ReadFile(tree, path)
+			files = append(files, file{path, mode, content})
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return files, nil
+}
