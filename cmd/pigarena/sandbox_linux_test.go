@@ -70,6 +70,9 @@ func inSettings(t *testing.T, settings []setting, test func(t *testing.T, s site
 		settings = settings[:1] // under the race detector, each start of a bot is slow
 	}
 	for _, s := range settings {
+		if s.user == asRoot && os.Geteuid() != 0 {
+			continue // an ordinary user has no such way to start pigarena
+		}
 		t.Run(string(s.user)+"-"+string(s.level), func(t *testing.T) {
 			t.Parallel()
 			test(t, newSite(t, s))
@@ -79,9 +82,6 @@ func inSettings(t *testing.T, settings []setting, test func(t *testing.T, s site
 
 func newSite(t *testing.T, in setting) site {
 	t.Helper()
-	if in.user == asRoot && os.Geteuid() != 0 {
-		t.Skip("needs root")
-	}
 	dir, err := os.MkdirTemp("", "pigarena-site-") // another user could not reach t.TempDir
 	s := site{workspace{t, dir}, in}
 	s.check(err)
