@@ -87,13 +87,17 @@ func taggedCopy(t *testing.T) shell {
 	config := filepath.Join(t.TempDir(), "gitconfig")
 	writeFile(t, config, fmt.Appendf(nil, "[user]\nname = Test\nemail = test@example.com\n[url %q]\ninsteadOf = https://%s\n", "file://"+repo.dir, modulePath), 0o644)
 	repo.env = append(os.Environ(), "GIT_CONFIG_GLOBAL="+config, "GIT_CONFIG_NOSYSTEM=1", "GIT_ALLOW_PROTOCOL=file")
-	files, err := readFiles(s.root, 0o644, "arena", "bots", "cmd", "protocol", "results", "docs", "LICENSE", "README.md", "go.mod", "go.sum")
+	entries, err := os.ReadDir(s.root)
 	check(t, err)
-	for _, f := range files {
-		writeFile(t, filepath.Join(repo.dir, f.path), f.content, f.mode)
-	}
-	for _, name := range []string{".gitignore", ".gitattributes"} {
-		writeFile(t, filepath.Join(repo.dir, name), shell{t, s.root, nil}.read(name), 0o644)
+	for _, entry := range entries {
+		name := entry.Name()
+		switch {
+		case name == ".git" || name == "dist" || name == "runs":
+		case entry.IsDir():
+			check(t, os.CopyFS(filepath.Join(repo.dir, name), os.DirFS(filepath.Join(s.root, name))))
+		default:
+			writeFile(t, filepath.Join(repo.dir, name), shell{t, s.root, nil}.read(name), 0o644)
+		}
 	}
 	repo.run("git", "init")
 	repo.run("git", "add", ".")
