@@ -29,6 +29,8 @@ func (g *game) spot() solver.Spot {
 	return solver.Spot{Score: scores[g.Seat()], Opponent: scores[1-g.Seat()], TurnTotal: g.TurnTotal()}
 }
 
+func (g *game) addLuck(seat int, luck float64) { g.luck += float64(float64(1-2*seat) * luck) }
+
 // A dealer moves one batch's games from decision to decision, wherever the
 // decisions come from.
 type dealer struct {
@@ -80,7 +82,7 @@ func (d *dealer) roll(g *game) {
 	seat, t := g.Seat(), d.throw(&g.dice)
 	g.rolls++
 	if d.solution != nil {
-		g.luck += float64(float64(1-2*seat) * d.solution.Luck(g.spot(), d.points[t]))
+		g.addLuck(seat, d.solution.Luck(g.spot(), d.points[t]))
 	}
 	if d.watch != nil {
 		g.turn = append(g.turn, t)

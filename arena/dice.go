@@ -46,6 +46,9 @@ func (k tableKey) botSeed(firstDeal, leg, seat, restarts int) int {
 	return int(binary.BigEndian.Uint32(sum[:]) >> 1)
 }
 
+// fairBytes is the largest multiple of 6 in a byte. Bytes from there on are skipped.
+const fairBytes = 252
+
 // A throw is the faces of one roll, each less 1, as the digits of a number in base 6.
 type throw int
 
@@ -86,9 +89,24 @@ type turnDice struct {
 }
 
 func (c *cup) startTurn(d *turnDice, deal, seat, lap int) {
+	d.aim(deal, seat, lap)
+	c.cipher.Encrypt(d.block[:], d.counter[:])
+}
+
+// startTurns starts a run of turns of a two-player game. The processor overlaps
+// the encryptions if it need not wait for their counters to be stored.
+func (c *cup) startTurns(turns []turnDice, deal, first int) {
+	for i := range turns {
+		turns[i].aim(deal, (first+i)&1, (first+i)>>1)
+	}
+	for i := range turns {
+		c.cipher.Encrypt(turns[i].block[:], turns[i].counter[:])
+	}
+}
+
+func (d *turnDice) aim(deal, seat, lap int) {
 	binary.BigEndian.PutUint64(d.counter[:], uint64(deal))
 	binary.BigEndian.PutUint64(d.counter[8:], uint64(seat)<<48|uint64(lap)<<32)
-	c.cipher.Encrypt(d.block[:], d.counter[:])
 	d.used = 0
 }
 
@@ -99,7 +117,6 @@ func (c *cup) nextBlock(d *turnDice) {
 }
 
 func (c *cup) throw(d *turnDice) throw {
-	const fairBytes = 252 // the largest multiple of 6 in a byte
 	var t throw
 	for left := c.dice; left > 0; {
 		if d.used == len(d.block) {

@@ -34,9 +34,9 @@ func newLedger(header results.Batch) *ledger {
 	return l
 }
 
-func (l *ledger) book(g *game) {
+func (l *ledger) book(g *game, winner int, finalScores []int) {
 	scores := l.scores[(g.deal-l.FirstDeal)*len(l.Table):]
-	if winner := g.Winner(); winner != pig.Nobody {
+	if winner != pig.Nobody {
 		l.Wins[l.Seats[winner]]++
 		scores[l.Seats[winner]] = 1
 	}
@@ -47,7 +47,7 @@ func (l *ledger) book(g *game) {
 
 	// The transcript that is hashed; docs/dice.md gives its layout.
 	t := append(binary.AppendUvarint(l.unhashed, uint64(g.decisions.length)), g.decisions.bytes...)
-	for _, score := range g.Scores() {
+	for _, score := range finalScores {
 		t = binary.AppendUvarint(t, uint64(score))
 	}
 	t = append(t, byte(len(g.forfeits)))

@@ -181,8 +181,9 @@ func (r *referee) announce(ctx context.Context, g *game, event *protocol.Event) 
 func (r *referee) book() int {
 	before := r.booked
 	for ; r.booked < len(r.ended) && r.ended[r.booked] != nil; r.booked++ {
-		r.ledger.book(r.ended[r.booked])
-		r.spare = append(r.spare, r.ended[r.booked])
+		g := r.ended[r.booked]
+		r.ledger.book(g, g.Winner(), g.Scores())
+		r.spare = append(r.spare, g)
 	}
 	return r.booked - before
 }

@@ -18,6 +18,10 @@ type script struct {
 	decisions bitLog
 	used      int
 	forfeits  []results.Forfeit
+	ledger    *ledger
+	// sprints is set if games without a forfeit can be sprinted, and ahead has their next turns' dice.
+	sprints bool
+	ahead   [4]turnDice
 }
 
 // A spectator follows a replay. Its methods must not keep what they are given.
@@ -31,10 +35,11 @@ var errDecisionsRunOut = errors.New("the decisions run out")
 // replay derives a batch anew from its recorded decisions and forfeits.
 func (j *job) replay(ctx context.Context, recorded *results.Batch, watcher spectator) (*played, error) {
 	s := script{job: j, dealer: j.newDealer(), decisions: bitLog{recorded.Decisions, 8 * len(recorded.Decisions)}, forfeits: recorded.Forfeits}
+	s.ledger, s.sprints = newLedger(j.header), watcher == nil && sprintable(j.settings.Rules)
 	if watcher != nil {
 		s.dealer.watch = watcher.turnEnded
 	}
-	ledger, g := newLedger(j.header), new(game)
+	g := new(game)
 	for deal := j.header.FirstDeal; deal < j.header.FirstDeal+j.header.Deals; deal++ {
 		if deal%64 == 0 && ctx.Err() != nil {
 			return nil, context.Cause(ctx)
@@ -42,12 +47,11 @@ func (j *job) replay(ctx context.Context, recorded *results.Batch, watcher spect
 		if err := s.playGame(g, deal); err != nil {
 			return nil, fmt.Errorf("%w in game %d", err, gameNumber(&j.header, deal))
 		}
-		ledger.book(g)
 		if watcher != nil {
 			watcher.gameEnded(g)
 		}
 	}
-	batch := ledger.close()
+	batch := s.ledger.close()
 	batch.Decisions, batch.Charges = recorded.Decisions, recorded.Charges
 	switch spare := s.decisions.length - s.used; {
 	case len(s.forfeits) > 0:
@@ -58,8 +62,17 @@ func (j *job) replay(ctx context.Context, recorded *results.Batch, watcher spect
 	return batch, nil
 }
 
+// playGame plays a deal and books it.
 func (s *script) playGame(g *game, deal int) error {
 	s.dealer.reset(g, deal)
+	if s.sprints && (len(s.forfeits) == 0 || s.forfeits[0].Deal != deal) {
+		winner, scores := s.sprint(g)
+		if s.used > s.decisions.length {
+			return errDecisionsRunOut
+		}
+		s.ledger.book(g, winner, scores[:])
+		return nil
+	}
 	for !g.Over() {
 		if len(s.forfeits) > 0 && s.dropOut(g) {
 			continue
@@ -79,6 +92,7 @@ func (s *script) playGame(g *game, deal int) error {
 		}
 		s.dealer.act(g, action)
 	}
+	s.ledger.book(g, g.Winner(), g.Scores())
 	return nil
 }
 
