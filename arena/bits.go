@@ -18,7 +18,13 @@ func (l *bitLog) reset() {
 	l.bytes, l.length = l.bytes[:0], 0
 }
 
-func (l *bitLog) push(action pig.Action) { l.pushRun(1-int(action), int(action)) }
+func (l *bitLog) push(action pig.Action) {
+	if l.length&7 == 0 {
+		l.bytes = append(l.bytes, 0)
+	}
+	l.bytes[l.length>>3] |= byte(action) << (l.length & 7)
+	l.length++
+}
 
 // pushRun adds some rolls, and then 0 or 1 holds.
 func (l *bitLog) pushRun(rolls, holds int) {

@@ -14,7 +14,9 @@ type game struct {
 	deal  int
 	rolls int
 	dice  turnDice
-	// decisions has everybody's; unforeseen has those of seats without a policy.
+	// asked and slot are the seat that a referee's wave asks, and the game's place among its requests.
+	asked, slot int
+	// decisions has everybody's. At a table where some seats have a policy, unforeseen has the others'.
 	decisions, unforeseen bitLog
 	forfeits              []results.Forfeit
 	// luck is seat 0's, less seat 1's.

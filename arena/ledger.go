@@ -19,9 +19,8 @@ type played struct {
 // A ledger books a batch's games as they end, in deal order.
 type ledger struct {
 	played
-	unforeseen bitLog
-	hash       hash.Hash
-	unhashed   []byte
+	hash     hash.Hash
+	unhashed []byte
 }
 
 func newLedger(header results.Batch) *ledger {
@@ -42,7 +41,6 @@ func (l *ledger) book(g *game, winner int, finalScores []int) {
 	}
 	scores[l.Seats[0]] -= g.luck
 	scores[l.Seats[1]] += g.luck
-	l.unforeseen.extend(&g.unforeseen)
 	l.Forfeits = append(l.Forfeits, g.forfeits...)
 
 	// The transcript that is hashed; docs/dice.md gives its layout.
@@ -62,6 +60,6 @@ func (l *ledger) book(g *game, winner int, finalScores []int) {
 
 func (l *ledger) close() *played {
 	l.hash.Write(l.unhashed)
-	l.Hash, l.Decisions = results.Hash(l.hash.Sum(nil)), l.unforeseen.bytes
+	l.Hash = results.Hash(l.hash.Sum(nil))
 	return &l.played
 }

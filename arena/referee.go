@@ -11,7 +11,6 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/protocol"
 	"github.com/pigarena/pigarena/results"
 )
@@ -20,8 +19,11 @@ type referee struct {
 	*job
 	dealer   *dealer
 	ledger   *ledger
+	recorded bitLog
 	seats    []*seat
 	watchers []*seat
+	// mixed is set if a seat has a policy, whose decisions are not recorded.
+	mixed    bool
 	window   int
 	inFlight []*game
 	begun    int
@@ -50,6 +52,7 @@ func (j *job) referee(ctx context.Context, finished *atomic.Int64) (*played, err
 		}
 	}
 	batch := r.ledger.close()
+	batch.Decisions = r.recorded.bytes
 	for _, s := range r.seats {
 		batch.Charges = append(batch.Charges, s.charges...)
 	}
@@ -58,17 +61,18 @@ func (j *job) referee(ctx context.Context, finished *atomic.Int64) (*played, err
 }
 
 func (j *job) newReferee(ctx context.Context) *referee {
-	r := &referee{job: j, dealer: j.newDealer(), ledger: newLedger(j.header), window: j.settings.Batching.Window, ended: make([]*game, j.header.Deals)}
-	for i, bot := range j.bots {
-		s := &seat{contestant: bot, index: i, job: j, actions: make([]pig.Action, r.window), scores: make([]int, 0, r.window*len(j.bots))}
-		r.seats = append(r.seats, s)
-		if bot.mode == protocol.Sequential {
-			r.watchers = append(r.watchers, s)
-		}
-	}
-	if len(r.watchers) > 0 {
+	r := &referee{job: j, dealer: j.newDealer(), ledger: newLedger(j.header), window: min(j.settings.Batching.Window, j.header.Deals), ended: make([]*game, j.header.Deals)}
+	if slices.ContainsFunc(j.bots, func(bot *contestant) bool { return bot.mode == protocol.Sequential }) {
 		r.window = 1
 		r.dealer.watch = func(g *game, e *protocol.Event) { r.announce(ctx, g, e) }
+	}
+	for i := range j.bots {
+		s := j.newSeat(i, r.window)
+		r.seats = append(r.seats, s)
+		r.mixed = r.mixed || s.policy != nil
+		if s.mode == protocol.Sequential {
+			r.watchers = append(r.watchers, s)
+		}
 	}
 	return r
 }
@@ -76,12 +80,6 @@ func (j *job) newReferee(ctx context.Context) *referee {
 func (r *referee) wave(ctx context.Context) error {
 	for len(r.inFlight) < r.window && r.begun < r.header.Deals {
 		r.begin(ctx)
-	}
-	for _, s := range r.seats {
-		s.clearWave()
-	}
-	for _, g := range r.inFlight {
-		r.seats[g.Seat()].enqueue(g)
 	}
 	faulted := false
 	for _, s := range r.seats {
@@ -99,24 +97,34 @@ func (r *referee) wave(ctx context.Context) error {
 		r.enforce()
 	}
 	for _, s := range r.seats {
-		for i, g := range s.games {
-			if faulted && (g.Over() || g.TurnTotal() == 0) { // a drop-out has overtaken the request
-				r.dealer.open(g)
-				continue
-			}
-			if s.policy == nil {
-				g.unforeseen.push(s.actions[i])
-			}
-			r.dealer.act(g, s.actions[i])
-		}
+		s.games, s.blamed = s.games[:0], s.blamed[:0]
 	}
-	r.inFlight = slices.DeleteFunc(r.inFlight, func(g *game) bool {
-		if g.Over() {
-			r.end(ctx, g)
+	// One pass both moves a game and queues its next request, while it is in the cache.
+	asked := r.inFlight
+	r.inFlight = r.inFlight[:0]
+	for _, g := range asked {
+		if faulted && (g.Over() || g.TurnTotal() == 0) { // a drop-out has overtaken the request
+			r.dealer.open(g)
+		} else {
+			s := r.seats[g.asked]
+			if r.mixed && s.policy == nil {
+				g.unforeseen.push(s.actions[g.slot])
+			}
+			r.dealer.act(g, s.actions[g.slot])
 		}
-		return g.Over()
-	})
+		r.carryOn(ctx, g)
+	}
 	return nil
+}
+
+// carryOn keeps a game in flight, unless it is over.
+func (r *referee) carryOn(ctx context.Context, g *game) {
+	if g.Over() {
+		r.end(ctx, g)
+		return
+	}
+	r.inFlight = append(r.inFlight, g)
+	r.seats[g.Seat()].enqueue(g)
 }
 
 // enforce drops each seat from the games that it was blamed in, and retired seats from all.
@@ -154,11 +162,8 @@ func (r *referee) begin(ctx context.Context) {
 		}
 	}
 	r.dropRetired(g)
-	if r.dealer.open(g); g.Over() {
-		r.end(ctx, g)
-	} else {
-		r.inFlight = append(r.inFlight, g)
-	}
+	r.dealer.open(g)
+	r.carryOn(ctx, g)
 }
 
 func (r *referee) end(ctx context.Context, g *game) {
@@ -183,6 +188,11 @@ func (r *referee) book() int {
 	for ; r.booked < len(r.ended) && r.ended[r.booked] != nil; r.booked++ {
 		g := r.ended[r.booked]
 		r.ledger.book(g, g.Winner(), g.Scores())
+		if r.mixed {
+			r.recorded.extend(&g.unforeseen)
+		} else {
+			r.recorded.extend(&g.decisions)
+		}
 		r.spare = append(r.spare, g)
 	}
 	return r.booked - before

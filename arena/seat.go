@@ -23,25 +23,35 @@ type seat struct {
 	// retired is set once the bot has forfeited the rest of the batch.
 	retired bool
 
-	// The current wave.
+	// The current wave. There is room for a request and an action for each of the games.
 	games    []*game
 	requests []protocol.Request
 	actions  []pig.Action
 	blamed   []*game
-	scores   []int // backs the requests' Opponents
 }
 
-func (s *seat) clearWave() {
-	s.games, s.requests, s.blamed, s.scores = s.games[:0], s.requests[:0], s.blamed[:0], s.scores[:0]
-}
-
-func (s *seat) enqueue(g *game) {
-	s.games = append(s.games, g)
+func (j *job) newSeat(index, window int) *seat {
+	s := &seat{contestant: j.bots[index], index: index, job: j, games: make([]*game, 0, window), actions: make([]pig.Action, window)}
 	if s.policy == nil {
-		position := g.Position(s.scores[len(s.scores):])
-		s.scores = s.scores[:len(s.scores)+len(position.Opponents)]
-		s.requests = append(s.requests, protocol.Request{Game: s.job.gameID(g), Position: position})
+		s.requests = make([]protocol.Request, window)
+		each := len(j.bots) - 1
+		opponents := make([]int, window*each)
+		for i := range s.requests {
+			s.requests[i].Opponents = opponents[i*each : (i+1)*each : (i+1)*each]
+		}
 	}
+	return s
+}
+
+// enqueue puts a game into the next wave.
+func (s *seat) enqueue(g *game) {
+	g.asked, g.slot = s.index, len(s.games)
+	if s.policy == nil {
+		request := &s.requests[g.slot]
+		request.Game = s.job.gameID(g)
+		g.ReadPosition(&request.Position)
+	}
+	s.games = append(s.games, g)
 }
 
 // answerWave sets an action for each of the wave's games that is not blamed.

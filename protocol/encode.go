@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"encoding/binary"
 	"fmt"
 	"strconv"
 
@@ -68,15 +69,30 @@ func appendReply(line []byte, id int, action pig.Action) []byte {
 	return append(line, `,"action":"roll"}`+"\n"...)
 }
 
-func appendInt(line []byte, n int) []byte {
-	switch {
-	case n < 0 || n > 99:
-		return strconv.AppendInt(line, int64(n), 10)
-	case n > 9:
-		return append(line, byte('0'+n/10), byte('0'+n%10))
-	default:
-		return append(line, byte('0'+n))
+// numerals has the three digits of each number below 1000, the first in the
+// lowest byte, and in the top byte how many of them are leading zeros.
+var numerals = func() (table [1000]uint32) {
+	for n := range table {
+		table[n] = uint32('0'+n/100) | uint32('0'+n/10%10)<<8 | uint32('0'+n%10)<<16 | uint32(3-len(strconv.Itoa(n)))<<24
 	}
+	return table
+}()
+
+// appendInt does not branch on the length of a small number, which the processor could not predict.
+func appendInt(line []byte, n int) []byte {
+	if uint(n) >= uint(len(numerals)) {
+		return appendLarge(line, n)
+	}
+	zeros := numerals[n] >> 24
+	return binary.LittleEndian.AppendUint32(line, numerals[n]>>(8*zeros&31))[:len(line)+3-int(zeros)]
+}
+
+func appendLarge(line []byte, n int) []byte {
+	if n < 0 {
+		return strconv.AppendInt(line, int64(n), 10)
+	}
+	line = appendInt(line, n/len(numerals))
+	return binary.LittleEndian.AppendUint32(line, numerals[n%len(numerals)])[:len(line)+3]
 }
 
 func appendInts(line []byte, values []int) []byte {

@@ -66,13 +66,21 @@ func scanAnswer(line []byte) (Reply, bool) {
 	return reply, s.finished()
 }
 
+var actionWords = [...][4]byte{pig.Roll: {'r', 'o', 'l', 'l'}, pig.Hold: {'h', 'o', 'l', 'd'}}
+
 func (s *scanner) action() pig.Action {
+	// Which one comes is unpredictable, so the first letter picks it without a branch.
 	s.space()
-	if s.accept(`"roll"`) {
+	s.expect(`"`)
+	if len(s.rest) < len(`roll"`) {
+		s.failed = true
 		return pig.Roll
 	}
-	s.expect(`"hold"`)
-	return pig.Hold
+	action := pig.Action(s.rest[0] >> 3 & 1) // set in 'h', and not in 'r'
+	s.failed = s.failed || [4]byte(s.rest) != actionWords[action&1]
+	s.rest = s.rest[4:]
+	s.expect(`"`)
+	return action
 }
 
 func decodeReply(line []byte) (Reply, error) {

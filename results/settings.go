@@ -79,7 +79,7 @@ type Settings struct {
 
 // NewSettings returns the default settings for some rules and a seed.
 func NewSettings(rules pig.Rules, seed string) Settings {
-	batching := Batching{First: 1000, Largest: 8000, Window: 512}
+	batching := Batching{First: 1000, Largest: 16_000, Window: 512}
 	if rules.Players > 2 {
 		batching.First = 16 // so that a short run sees enough orders around the table for its intervals to hold
 	}

@@ -71,14 +71,25 @@ func (g *Game) DroppedOut(seat int) bool { return g.out[seat] }
 // Position returns the view of the player to move. Its Opponents are appended
 // to buffer, which may be nil.
 func (g *Game) Position(buffer []int) Position {
-	for seat := g.after(g.seat); seat != g.seat; seat = g.after(seat) {
-		buffer = append(buffer, g.scores[seat])
-	}
-	p := Position{Score: g.scores[g.seat], Opponents: buffer, TurnTotal: g.turnTotal, Rolls: g.rolls}
-	if g.closer != Nobody {
-		p.InFinalRound, p.TurnsAfter = true, g.turnsAfter()
-	}
+	p := Position{Opponents: buffer}
+	g.ReadPosition(&p)
 	return p
+}
+
+// ReadPosition is Position for a hot loop: it overwrites p, and reuses its Opponents.
+func (g *Game) ReadPosition(p *Position) {
+	players, mover := g.rules.Players, g.seat
+	if len(p.Opponents) != players-1 {
+		p.Opponents = make([]int, players-1)
+	}
+	for i := range p.Opponents {
+		seat := mover + 1 + i
+		p.Opponents[i] = g.scores[min(uint(seat), uint(seat-players))] // wraps around without a branch
+	}
+	p.Score, p.TurnTotal, p.Rolls, p.TurnsAfter = g.scores[mover], g.turnTotal, g.rolls, 0
+	if p.InFinalRound = g.closer != Nobody; p.InFinalRound {
+		p.TurnsAfter = g.turnsAfter()
+	}
 }
 
 // Roll plays a roll. When holding would win outright, it holds for the player.

@@ -53,8 +53,9 @@ type Session struct {
 	// deaf is set once the bot's input is closed.
 	deaf bool
 
-	output    tail
-	lastReply []byte
+	output tail
+	// lastReply lies in lines, until the next read moves it to keptReply.
+	lastReply, keptReply []byte
 	// chatter is the last line of it since a reply, and chatterSize their total size.
 	chatter      []byte
 	chatterSize  int
@@ -159,7 +160,7 @@ func (s *Session) nextReply() (protocol.Reply, []byte, error) {
 			s.noteChatter(line)
 			continue
 		}
-		s.lastReply = append(s.lastReply[:0], line...)
+		s.lastReply = line
 		return reply, line, err
 	}
 }
@@ -171,6 +172,8 @@ func (s *Session) exchange() error {
 		return err
 	}
 	s.send()
+	s.keptReply = append(s.keptReply[:0], s.lastReply...)
+	s.lastReply = s.keptReply
 	err := s.lines.Fill(s.process.Stdout)
 	s.clock.advance()
 	switch {
