@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -53,11 +54,50 @@ func TestPrintsTwoTokensForLoopbackAndStopsOnCtrlC(t *testing.T) {
 
 func TestWrongUsageEndsWithStatus2(t *testing.T) {
 	for args, says := range map[string]string{
-		"--port 1": "see pigarena-hub --help", "start": `no argument such as "start"`, "--listen 4222": "give --listen a free address",
+		"--port 1": `"pigarena-hub --help" lists them`, "--lisen :1": "did you mean --listen?", "start": `does not expect "start"`,
+		"--listen here": "give --listen a free address", "--dir": "--dir needs a value", "--dir=": "--dir is empty",
 	} {
 		cmd := hubCommand(t, strings.Fields(args)...)
 		if output, err := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != 2 || !strings.Contains(string(output), says) {
 			t.Errorf("pigarena-hub %s: %v\n%s", args, err, output)
 		}
+	}
+}
+
+func TestHelpHasExamplesWithRealFlags(t *testing.T) {
+	page, err := hubCommand(t, "--help").Output()
+	examples := regexp.MustCompile(`(?m)^  pigarena-hub (--[^>\n]+)`).FindAllStringSubmatch(string(page), -1)
+	if err != nil || len(examples) == 0 {
+		t.Fatalf("%v:\n%s", err, page)
+	}
+	for _, example := range examples {
+		// A wrong flag is refused before a later --help is seen.
+		if output, err := hubCommand(t, append(strings.Fields(example[1]), "--help")...).CombinedOutput(); err != nil {
+			t.Errorf("%s: %s", example[0], output)
+		}
+	}
+}
+
+func TestVersionAndCompletionStartNoHub(t *testing.T) {
+	for args, want := range map[string]string{"--version": "pigarena-hub version ", "completion bash": "complete -F _pigarena_hub pigarena-hub", "__complete": "\n--listen\t"} {
+		cmd := hubCommand(t, strings.Fields(args)...)
+		cmd.Stdin = strings.NewReader("pigarena-hub --dir here --l\n")
+		output, err := cmd.Output()
+		if made, _ := os.ReadDir(cmd.Dir); err != nil || !strings.Contains(string(output), want) || len(made) > 0 {
+			t.Errorf("pigarena-hub %s: %v; it made %v and printed\n%s", args, err, made, output)
+		}
+	}
+}
+
+func TestAClosedPipeStopsItQuietly(t *testing.T) {
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	var stderr strings.Builder
+	cmd := hubCommand(t, "--listen", "0")
+	cmd.Stdout, cmd.Stderr = writer, &stderr
+	if err := errors.Join(reader.Close(), cmd.Run(), writer.Close()); cmd.ProcessState.ExitCode() != 1 || stderr.Len() > 0 {
+		t.Errorf("%v: %s", err, &stderr)
 	}
 }

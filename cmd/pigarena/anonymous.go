@@ -13,12 +13,14 @@ import (
 
 	"github.com/pigarena/pigarena/bots"
 	"github.com/pigarena/pigarena/cmd/internal/alias"
+	"github.com/pigarena/pigarena/cmd/internal/cmdline"
+	"github.com/pigarena/pigarena/cmd/internal/terminal"
 	"github.com/pigarena/pigarena/results"
 	"github.com/pigarena/pigarena/results/store"
 )
 
 func keyFlag() cli.Flag {
-	return textFlag(general, "key", "the `FILE` that makes and resolves an anonymous tournament's pseudonyms", bots.Key)
+	return cmdline.Text(general, "key", "the `FILE` that makes and resolves an anonymous tournament's pseudonyms", bots.Key)
 }
 
 func (o *options) keyPath() string {
@@ -26,7 +28,7 @@ func (o *options) keyPath() string {
 }
 
 // anonymise renames every bot but the plain house bots, and takes the paths out of the header.
-func (s *stable) anonymise(o *options, out *console, header *store.Header) error {
+func (s *stable) anonymise(o *options, out *terminal.Console, header *store.Header) error {
 	key, err := o.ownKey(out)
 	if err != nil {
 		return err
@@ -48,7 +50,7 @@ func (s *stable) anonymise(o *options, out *console, header *store.Header) error
 
 // censor keeps what anonymous bots print out of the record. It goes to the organiser
 // instead: at once, and into the key when the stable closes, for the students' feedback.
-func (s *stable) censor(out *console, key *alias.Key, keyPath string) {
+func (s *stable) censor(out *terminal.Console, key *alias.Key, keyPath string) {
 	var mu sync.Mutex
 	faulted, closeStable := false, s.close
 	for i, entrant := range s.Entrants {
@@ -61,7 +63,7 @@ func (s *stable) censor(out *console, key *alias.Key, keyPath string) {
 			bot := key.Bots[entrant.Name]
 			bot.Fault, faulted = fault.Error(), true
 			key.Bots[entrant.Name] = bot
-			out.warn(fmt.Sprintf("%s, entered as %s, %v", bot.Name, entrant.Name, fault))
+			out.Warn(fmt.Sprintf("%s, entered as %s, %v", bot.Name, entrant.Name, fault))
 		})
 	}
 	s.close = func() {
@@ -69,7 +71,7 @@ func (s *stable) censor(out *console, key *alias.Key, keyPath string) {
 			return
 		}
 		if err := key.Save(keyPath); err != nil {
-			out.warn(err.Error())
+			out.Warn(err.Error())
 		}
 	}
 }
@@ -86,7 +88,7 @@ func (o *options) findKey(recordPath string, facts *results.Record) (_ *alias.Ke
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		} else if err != nil {
-			return nil, "", usage(err)
+			return nil, "", cmdline.Usage(err)
 		}
 		unknown := func(e results.Entry) bool { return e.Source.Spec == alias.Hidden && key.Bots[e.Name].Name == "" }
 		if !slices.ContainsFunc(facts.Entries, unknown) {
@@ -94,7 +96,7 @@ func (o *options) findKey(recordPath string, facts *results.Record) (_ *alias.Ke
 		}
 		problem = path + " is another tournament's"
 	}
-	return nil, "", usagef("%s is anonymous, and %s: give the organiser's key with --key FILE", recordPath, problem)
+	return nil, "", cmdline.Usagef("%s is anonymous, and %s: give the organiser's key with --key FILE", recordPath, problem)
 }
 
 func isPlainHouseBot(name string, source results.Source) bool {
@@ -103,11 +105,11 @@ func isPlainHouseBot(name string, source results.Source) bool {
 }
 
 // ownKey returns the organiser's key, or a new one that the caller must save.
-func (o *options) ownKey(out *console) (*alias.Key, error) {
+func (o *options) ownKey(out *terminal.Console) (*alias.Key, error) {
 	key, err := alias.Load(o.keyPath())
 	if errors.Is(err, fs.ErrNotExist) {
-		out.say("Made the key %s. Keep it, and keep it private: it says whose each pseudonym is, and gives the same ones next time.", o.keyPath())
+		out.Say("Made the key %s. Keep it, and keep it private: it says whose each pseudonym is, and gives the same ones next time.", o.keyPath())
 		return alias.New(), nil
 	}
-	return key, usage(err)
+	return key, cmdline.Usage(err)
 }

@@ -10,35 +10,34 @@ import (
 
 	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/cmd/internal/checkup"
+	"github.com/pigarena/pigarena/cmd/internal/cmdline"
 	"github.com/pigarena/pigarena/cmd/internal/rubric"
+	"github.com/pigarena/pigarena/cmd/internal/terminal"
 	"github.com/pigarena/pigarena/results"
 )
 
 const gradescopeFormat results.Format = "gradescope"
 
-var checkFormats = []results.Format{results.Table, results.JSON, gradescopeFormat}
-
-func checkCommand(out *console) *cli.Command {
+func checkCommand(out *terminal.Console) *cli.Command {
 	return &cli.Command{
 		Name:      "check",
 		Usage:     "try a bot as a contest would, and explain what is wrong",
-		UsageText: "pigarena check BOT",
+		ArgsUsage: "BOT",
 		Description: `Exits with 1 only if the bot cannot play.
 
 Examples:
-  pigarena check mybot/bot.py
+  pigarena check mybot
+  # under the contest's rules
+  pigarena check mybot --variant two-dice --final-round
+  # as an autograder
   pigarena check /autograder/submission --format gradescope > results.json`,
-		Flags:  append(playFlags(), formatFlag(checkFormats...), textFlag(general, "points", "a full grade is `N` points, with --format gradescope", "100")),
-		Action: interruptible(func(c *cli.Context) error { return checkBot(newOptions(c), out) }),
+		Flags:  append(playFlags(), formatFlag(results.Table, results.JSON, gradescopeFormat), cmdline.Text(general, "points", "a full grade is `N` points, with --format gradescope", "100")),
+		Action: cmdline.Interruptible(action(out, checkBot)),
 	}
 }
 
-func checkBot(o *options, out *console) error {
-	args, err := arguments(o.Context, "BOT")
-	if err != nil {
-		return err
-	}
-	settings, format, specs, points := o.settings(), o.format(checkFormats...), o.specs(args...), 100.0
+func checkBot(o *options, out *terminal.Console) error {
+	settings, format, specs, points := o.settings(), o.format(), o.specs(o.Args().First()), 100.0
 	parse(o, "points", &points, fullGrade)
 	marking := o.rubric(settings.Rules)
 	if o.fail(settings.Validate()); o.err != nil {
@@ -53,19 +52,19 @@ func checkBot(o *options, out *console) error {
 	}
 	defer s.close()
 	report, err := checkup.Check(o.Context.Context, s.Tournament, marking)
-	if out.endProgress(); err != nil {
+	if out.EndProgress(); err != nil {
 		return err
 	}
 	switch format {
 	case results.JSON:
-		err = results.WriteJSON(out.stdout, report)
+		err = results.WriteJSON(out, report)
 	case gradescopeFormat:
-		err = results.WriteJSON(out.stdout, report.Gradescope(marking, points))
+		err = results.WriteJSON(out, report.Gradescope(marking, points))
 	default:
-		err = out.print(report.Lines()...)
+		err = out.Print(report.Lines()...)
 	}
 	if err == nil && !report.CanPlay {
-		return exit{status: exitFailed}
+		return cmdline.Exit{Status: cmdline.Failed}
 	}
 	return err
 }

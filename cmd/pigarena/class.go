@@ -18,10 +18,12 @@ import (
 
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/bots"
+	"github.com/pigarena/pigarena/cmd/internal/cmdline"
 	"github.com/pigarena/pigarena/cmd/internal/coach"
 	"github.com/pigarena/pigarena/cmd/internal/course"
 	"github.com/pigarena/pigarena/cmd/internal/rubric"
 	"github.com/pigarena/pigarena/cmd/internal/spar"
+	"github.com/pigarena/pigarena/cmd/internal/terminal"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -54,10 +56,10 @@ type work struct {
 }
 
 // enrol matches the roster to the record. Without a roster, each bot but the house's is a student.
-func (c *class) enrol(o *options, out *console) error {
+func (c *class) enrol(o *options, out *terminal.Console) error {
 	roster, err := c.readRosters(o)
 	if err != nil {
-		return usage(err)
+		return cmdline.Usage(err)
 	}
 	c.works = map[string]*work{}
 	var strangers, absent []string
@@ -87,13 +89,13 @@ func (c *class) enrol(o *options, out *console) error {
 		}
 	}
 	if len(absent) > 0 {
-		out.warn("not graded, as their bots are in the roster but not in this tournament: " + strings.Join(absent, ", "))
+		out.Warn("not graded, as their bots are in the roster but not in this tournament: " + strings.Join(absent, ", "))
 	}
 	if len(strangers) > 0 {
-		out.warn("not graded, as they are in the tournament but not in the roster: " + strings.Join(strangers, ", "))
+		out.Warn("not graded, as they are in the tournament but not in the roster: " + strings.Join(strangers, ", "))
 	}
 	if len(c.pupils) == 0 {
-		return usagef(`%s has no student's bot: grade a tournament that "pigarena run --field" played`, c.path)
+		return cmdline.Usagef(`%s has no student's bot: grade a tournament that "pigarena run --field" played`, c.path)
 	}
 	slices.SortStableFunc(c.pupils, func(a, b pupil) int { return cmp.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)) })
 	return nil
@@ -121,7 +123,7 @@ func (c *class) readRosters(o *options) (roster []course.Student, err error) {
 }
 
 // grade measures every work against the rubric's opponents.
-func (c *class) grade(o *options, out *console) error {
+func (c *class) grade(o *options, out *terminal.Console) error {
 	needsRunning := func(e results.Entry) bool { return c.works[e.Name] != nil && e.Policy == nil }
 	s, err := reopenBots(o, out, c.stored, o.asRecorded(c.stored), needsRunning)
 	if err != nil {
@@ -129,7 +131,7 @@ func (c *class) grade(o *options, out *console) error {
 	}
 	defer s.close()
 	if err := s.eachChanged(o, c.stored, needsRunning, func(name, how string) error {
-		return usagef(`cannot grade: the bot %s %s; restore it, say where it is with --field, or play it with "pigarena run --reuse %s"`, name, how, c.path)
+		return cmdline.Usagef(`cannot grade: the bot %s %s; restore it, say where it is with --field, or play it with "pigarena run --reuse %s"`, name, how, c.path)
 	}); err != nil {
 		return err
 	}
@@ -144,7 +146,7 @@ func (c *class) grade(o *options, out *console) error {
 	group.SetLimit(cmp.Or(s.Workers, 2*runtime.GOMAXPROCS(0)))
 	for _, bot := range sparring {
 		group.Go(func() (err error) {
-			defer func() { out.progress(arena.Progress{Stage: "grading", Done: done.Add(1), Total: int64(len(sparring))}) }()
+			defer func() { out.Progress(arena.Progress{Stage: "grading", Done: done.Add(1), Total: int64(len(sparring))}) }()
 			w := c.works[bot.Entry.Name]
 			if w.measured, err = c.rubric.Measure(ctx, bot); err == nil && c.feedback != "" {
 				w.advice, err = adviceFor(ctx, bot)
@@ -162,7 +164,7 @@ func (c *class) grade(o *options, out *console) error {
 	return tellLikenesses(o.Context.Context, out, sparring, s.Workers)
 }
 
-func (c *class) mark(out *console) {
+func (c *class) mark(out *terminal.Console) {
 	ranked := slices.DeleteFunc(slices.Clone(c.board.Standings), func(s results.Standing) bool { return c.works[s.Name] == nil })
 	for _, standing := range ranked {
 		c.works[standing.Name].place = 1 + slices.IndexFunc(ranked, func(s results.Standing) bool { return s.Rank == standing.Rank })
@@ -183,10 +185,10 @@ func (c *class) mark(out *console) {
 		}
 	}
 	if len(unfit) > 0 {
-		out.say("Graded 0, as their bots cannot play: %s", strings.Join(unfit, ", "))
+		out.Say("Graded 0, as their bots cannot play: %s", strings.Join(unfit, ", "))
 	}
 	if len(late) > 0 {
-		out.say("Late, with no penalty applied: %s", strings.Join(late, ", "))
+		out.Say("Late, with no penalty applied: %s", strings.Join(late, ", "))
 	}
 }
 

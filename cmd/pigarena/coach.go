@@ -8,21 +8,23 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/pigarena/pigarena/arena/solver"
+	"github.com/pigarena/pigarena/cmd/internal/cmdline"
 	"github.com/pigarena/pigarena/cmd/internal/coach"
+	"github.com/pigarena/pigarena/cmd/internal/terminal"
 	"github.com/pigarena/pigarena/results"
 )
 
 func coachFlags() []cli.Flag {
-	return append(playFlags(), formatFlag(results.Table, results.JSON), hideSeedFlag(),
-		textFlag(general, "against", "the opponent, a pure `BOT`", "optimal"),
-		textFlag(general, "games", "sample `N` games of a bot that is not pure", "10000"))
+	return append(verdictFlags(),
+		cmdline.Text(general, "against", "the opponent, a pure `BOT`", "optimal"),
+		cmdline.Text(general, "games", "sample `N` games of a bot that is not pure", "10000"))
 }
 
-func coachCommand(out *console) *cli.Command {
+func coachCommand(out *terminal.Console) *cli.Command {
 	return &cli.Command{
 		Name:      "coach",
 		Usage:     "show a bot's costliest mistakes",
-		UsageText: "pigarena coach BOT [--against BOT]",
+		ArgsUsage: "BOT [--against BOT]",
 		Description: `Each decision is compared with the best play against the opponent. The result is
 exact for a pure bot, and sampled from games for any other.
 
@@ -30,17 +32,13 @@ Examples:
   pigarena coach mine.py
   pigarena coach mine.py --against hold:20`,
 		Flags:  coachFlags(),
-		Action: interruptible(func(c *cli.Context) error { return coachBot(newOptions(c), out) }),
+		Action: cmdline.Interruptible(action(out, coachBot)),
 	}
 }
 
-func coachBot(o *options, out *console) error {
-	args, err := arguments(o.Context, "BOT")
-	if err != nil {
-		return err
-	}
-	settings, format, against := o.settings(), o.format(results.Table, results.JSON), cmp.Or(o.String("against"), "optimal")
-	specs := o.specs(args[0], against)
+func coachBot(o *options, out *terminal.Console) error {
+	settings, format, against := o.settings(), o.format(), cmp.Or(o.String("against"), "optimal")
+	specs := o.specs(o.Args().First(), against)
 	if o.IsSet("against") && !o.wasTyped("against") {
 		specs[1] = o.specsIn(o.configDir, []string{against})[0]
 	}
@@ -63,8 +61,8 @@ func coachBot(o *options, out *console) error {
 	}
 	defer s.close()
 	report, err := coach.Coach(o.Context.Context, s.Tournament, specs[1].House == "optimal")
-	if out.endProgress(); errors.Is(err, coach.ErrImpureOpponent) {
-		return usagef(`%w: coach against a pure bot, or compare the two with "pigarena duel"`, err)
+	if out.EndProgress(); errors.Is(err, coach.ErrImpureOpponent) {
+		return cmdline.Usagef(`%w: coach against a pure bot, or compare the two with "pigarena duel"`, err)
 	} else if err != nil {
 		return unplayable(err)
 	}
@@ -72,7 +70,7 @@ func coachBot(o *options, out *console) error {
 		report.Seed = ""
 	}
 	if format == results.JSON {
-		return results.WriteJSON(out.stdout, report)
+		return results.WriteJSON(out, report)
 	}
-	return out.print(report.Lines()...)
+	return out.Print(report.Lines()...)
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/urfave/cli/v2"
 
+	"github.com/pigarena/pigarena/cmd/internal/cmdline"
 	"github.com/pigarena/pigarena/cmd/internal/textfile"
 )
 
@@ -40,16 +41,16 @@ func (o *options) loadConfig(path string) error {
 	}
 	o.configDir, o.configText = filepath.Dir(path), text
 	// One config serves every command, and each takes the keys that it has flags for.
-	known := slices.Concat(runFlags(), duelFlags(), coachFlags(), gradesFlags(), []cli.Flag{listFlag(general, "bots", "")})
+	known := slices.Concat(runFlags(), duelFlags(), coachFlags(), gradesFlags(), []cli.Flag{cmdline.List(general, "bots", "")})
 	seen := map[string]string{}
 	for _, key := range slices.Sorted(maps.Keys(document)) {
 		name := strings.ReplaceAll(strings.ToLower(key), "_", "-")
 		if key == "rubric" {
 			continue // read by the commands that grade
 		}
-		flag := findFlag(known, name)
+		flag := cmdline.FindFlag(known, name)
 		if flag == nil || name == "config" {
-			return fmt.Errorf("%s has the unknown key %q: %s", path, key, suggest(name, flagNames(known), "", `the keys are bots and the flags of "pigarena run", with no [section] above them`))
+			return fmt.Errorf("%s has the unknown key %q: %s", path, key, cmdline.Suggest(name, cmdline.FlagNames(known), "", `the keys are bots and the flags of "pigarena run", with no [section] above them`))
 		}
 		if earlier, twice := seen[name]; twice {
 			return fmt.Errorf("%s has both %s and %s: keep one", path, earlier, key)
@@ -110,7 +111,7 @@ func (o *options) applyConfig(name string, values []string) error {
 		o.bots = values
 		return nil
 	}
-	if findFlag(o.Command.Flags, name) == nil || o.wasTyped(name) || o.wasTyped(rivals[name]) {
+	if cmdline.FindFlag(o.Command.Flags, name) == nil || o.wasTyped(name) || o.wasTyped(rivals[name]) {
 		return nil
 	}
 	for _, value := range values {

@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"github.com/kballard/go-shellquote"
+
+	"github.com/pigarena/pigarena/cmd/internal/cmdline"
 )
 
 // A manualPage is the README or a page under docs.
@@ -225,9 +227,9 @@ func compareExample(t *testing.T, example, got, shown string) {
 func TestManualExplainsEveryFlag(t *testing.T) {
 	t.Parallel()
 	pages := readManual(t)
-	for _, command := range newApp(&console{}).Commands {
+	for _, command := range newProgram(nil).Commands {
 		named := regexp.MustCompile("`pigarena " + command.Name + `\b`)
-		for _, flag := range flagNames(command.Flags) {
+		for _, flag := range cmdline.FlagNames(command.Flags) {
 			mentioned := regexp.MustCompile("--" + flag + "[ `]")
 			if !slices.ContainsFunc(pages, func(p manualPage) bool { return named.MatchString(p.text) && mentioned.MatchString(p.text) }) {
 				t.Errorf("no page about `pigarena %s` mentions --%s", command.Name, flag)

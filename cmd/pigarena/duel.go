@@ -8,42 +8,41 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/pigarena/pigarena/arena"
+	"github.com/pigarena/pigarena/cmd/internal/cmdline"
+	"github.com/pigarena/pigarena/cmd/internal/terminal"
 	"github.com/pigarena/pigarena/results"
 )
 
 func duelFlags() []cli.Flag {
 	const group = "The test"
-	return append(playFlags(), formatFlag(results.Table, results.JSON), hideSeedFlag(),
-		textFlag(group, "elo0", "a gap of this `ELO` or less is not stronger", "0"),
-		textFlag(group, "elo1", "a gap of this `ELO` or more is stronger", "elo0 + 2"),
-		textFlag(group, "alpha", "the highest `CHANCE` of a wrong \"stronger\"", "0.05"),
-		textFlag(group, "beta", "the highest `CHANCE` of a wrong \"not stronger\"", "0.05"),
-		textFlag(group, "max-games", "give up, undecided, after `N` games", "1000000"),
+	return append(verdictFlags(),
+		cmdline.Text(group, "elo0", "a gap of this `ELO` or less is not stronger", "0"),
+		cmdline.Text(group, "elo1", "a gap of this `ELO` or more is stronger", "elo0 + 2"),
+		cmdline.Text(group, "alpha", "the highest `CHANCE` of a wrong \"stronger\"", "0.05"),
+		cmdline.Text(group, "beta", "the highest `CHANCE` of a wrong \"not stronger\"", "0.05"),
+		cmdline.Text(group, "max-games", "give up, undecided, after `N` games", "1000000"),
 	)
 }
 
-func duelCommand(out *console) *cli.Command {
+func duelCommand(out *terminal.Console) *cli.Command {
 	return &cli.Command{
 		Name:      "duel",
 		Usage:     "find out whether a new bot is stronger than an old one",
-		UsageText: "pigarena duel NEW OLD",
+		ArgsUsage: "NEW OLD",
 		Description: `The answer is exact for two pure bots. Otherwise they play until it is known.
 Exits with 0 if NEW is stronger, 1 if it is not, and 3 if that is undecided.
 
 Examples:
   pigarena duel new.py old.py
-  pigarena duel new.py old.py --elo0 -2 --elo1 0      is it at least no worse?`,
+  # is it at least no worse?
+  pigarena duel new.py old.py --elo0 -2 --elo1 0`,
 		Flags:  duelFlags(),
-		Action: interruptible(func(c *cli.Context) error { return duel(newOptions(c), out) }),
+		Action: cmdline.Interruptible(action(out, duel)),
 	}
 }
 
-func duel(o *options, out *console) error {
-	args, err := arguments(o.Context, "NEW", "OLD")
-	if err != nil {
-		return err
-	}
-	settings, format, specs := o.settings(), o.format(results.Table, results.JSON), o.specs(args...)
+func duel(o *options, out *terminal.Console) error {
+	settings, format, specs := o.settings(), o.format(), o.specs(o.Args().Slice()...)
 	settings.Games = 1_000_000
 	parse(o, "max-games", &settings.Games, positive)
 	test := arena.Hypotheses{Alpha: 0.05, Beta: 0.05}
@@ -67,21 +66,21 @@ func duel(o *options, out *console) error {
 	}
 	defer s.close()
 	result, err := s.Duel(o.Context.Context, test)
-	if out.endProgress(); err != nil {
+	if out.EndProgress(); err != nil {
 		return unplayable(err)
 	}
 	if o.Bool("hide-seed") {
 		result.Seed = ""
 	}
 	if format == results.JSON {
-		err = results.WriteJSON(out.stdout, result)
+		err = results.WriteJSON(out, result)
 	} else {
-		err = out.print(describeDuel(result)...)
+		err = out.Print(describeDuel(result)...)
 	}
 	if err != nil || result.Verdict == arena.Stronger {
 		return err
 	}
-	return exit{status: map[arena.Verdict]int{arena.NotStronger: exitFailed, arena.Undecided: exitUndecided}[result.Verdict]}
+	return cmdline.Exit{Status: map[arena.Verdict]int{arena.NotStronger: cmdline.Failed, arena.Undecided: cmdline.Undecided}[result.Verdict]}
 }
 
 func describeDuel(d *arena.DuelResult) []string {

@@ -14,7 +14,9 @@ import (
 	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/arena/solver"
 	"github.com/pigarena/pigarena/bots"
+	"github.com/pigarena/pigarena/cmd/internal/cmdline"
 	"github.com/pigarena/pigarena/cmd/internal/course"
+	"github.com/pigarena/pigarena/cmd/internal/terminal"
 	"github.com/pigarena/pigarena/protocol"
 	"github.com/pigarena/pigarena/results"
 )
@@ -51,7 +53,7 @@ func (o *options) fieldSpecs() (specs []bots.Spec) {
 func missingBot(specs []bots.Spec) error {
 	for _, spec := range specs {
 		if _, err := os.Stat(spec.Path); spec.Path != "" && err != nil {
-			return usagef("the bot %s is missing: there is no such file or folder, so check the path", spec.Path)
+			return cmdline.Usagef("the bot %s is missing: there is no such file or folder, so check the path", spec.Path)
 		}
 	}
 	return nil
@@ -61,12 +63,12 @@ func missingBot(specs []bots.Spec) error {
 func checkField(settings results.Settings, specs []bots.Spec) error {
 	named, err := bots.Name(specs)
 	if err != nil {
-		return usage(err)
+		return cmdline.Usage(err)
 	}
 	draft, present := arena.Tournament{Settings: settings}, 0
 	for i, spec := range named {
 		if uncovered := solver.Covers(settings.Rules); spec.House == "optimal" && uncovered != nil {
-			return usagef("the bot optimal needs the solver, but %w: enter hard or keep-pace instead", uncovered)
+			return cmdline.Usagef("the bot optimal needs the solver, but %w: enter hard or keep-pace instead", uncovered)
 		}
 		if missingBot(named[i:i+1]) == nil {
 			present++
@@ -74,7 +76,7 @@ func checkField(settings results.Settings, specs []bots.Spec) error {
 		draft.Entrants = append(draft.Entrants, arena.InProcess(spec.Name, protocol.Bot{}))
 	}
 	if err := draft.Validate(); err != nil {
-		return usage(err)
+		return cmdline.Usage(err)
 	}
 	if present < settings.Rules.Players {
 		return missingBot(specs)
@@ -99,7 +101,7 @@ type stable struct {
 // botOptions reads how bots are to be confined. The records are the files that the command reads or writes.
 func (o *options) botOptions(records ...string) bots.Options {
 	options := bots.Options{Sandbox: bots.SandboxAuto}
-	parse(o, "sandbox", &options.Sandbox, oneOf(bots.SandboxAuto, bots.SandboxRequire, bots.SandboxOff))
+	choose(o, "sandbox", &options.Sandbox)
 	for _, path := range o.StringSlice("allow-read") {
 		absolute, err := filepath.Abs(path)
 		if _, missing := os.Stat(path); cmp.Or(err, missing) != nil {
@@ -126,16 +128,16 @@ func (o *options) botOptions(records ...string) bots.Options {
 }
 
 // openBots builds the bots.
-func openBots(o *options, out *console, settings results.Settings, specs []bots.Spec, options bots.Options) (*stable, error) {
-	s := &stable{Tournament: arena.Tournament{Settings: settings, Warn: out.warn, Progress: out.progress}}
+func openBots(o *options, out *terminal.Console, settings results.Settings, specs []bots.Spec, options bots.Options) (*stable, error) {
+	s := &stable{Tournament: arena.Tournament{Settings: settings, Warn: out.Warn, Progress: out.Progress}}
 	s.admitted = map[string]results.Entry{}
 	s.Admitted = func(entry results.Entry) { s.admitted[entry.Name] = entry }
 	var built atomic.Int64
-	options.Warn, options.Built = out.warn, func() {
-		out.progress(arena.Progress{Stage: "building bots", Done: built.Add(1), Total: int64(len(specs))})
+	options.Warn, options.Built = out.Warn, func() {
+		out.Progress(arena.Progress{Stage: "building bots", Done: built.Add(1), Total: int64(len(specs))})
 	}
 	var err error
-	if findFlag(o.Command.Flags, "hub") != nil {
+	if cmdline.FindFlag(o.Command.Flags, "hub") != nil {
 		s.crew = o.useHub(out, &options)
 	}
 	if s.crew != nil {
@@ -154,13 +156,13 @@ func openBots(o *options, out *console, settings results.Settings, specs []bots.
 	}
 	killOrphans := bots.AdoptOrphans()
 	s.close = func() {
-		out.endProgress()
+		out.EndProgress()
 		killOrphans()
 	}
 	if s.Entrants, err = bots.Open(o.Context.Context, specs, options); err != nil {
 		s.close()
 		if errors.Is(err, bots.ErrUnconfined) {
-			return nil, usage(err)
+			return nil, cmdline.Usage(err)
 		}
 		return nil, err
 	}
@@ -172,13 +174,13 @@ func openBots(o *options, out *console, settings results.Settings, specs []bots.
 
 func checkWorkers(workers int) error {
 	if workers > arena.MaxWorkers {
-		return usagef("--workers cannot be %d: use 1 to %d", workers, arena.MaxWorkers)
+		return cmdline.Usagef("--workers cannot be %d: use 1 to %d", workers, arena.MaxWorkers)
 	}
 	return nil
 }
 
 // workers lowers --workers to what the limit on open files allows.
-func (o *options) workers(out *console, rules pig.Rules) (int, error) {
+func (o *options) workers(out *terminal.Console, rules pig.Rules) (int, error) {
 	var workers int
 	parse(o, "workers", &workers, positive)
 	limit := bots.MaxWorkers(rules.Players)
@@ -190,7 +192,7 @@ func (o *options) workers(out *console, rules pig.Rules) (int, error) {
 	case cmp.Or(workers, 4*runtime.GOMAXPROCS(0)) <= limit: // the default is at most four a core
 		return workers, nil
 	case workers > 0:
-		out.warn(fmt.Sprintf("using %d workers, not %d, to stay within the limit on open files; ulimit -n raises it", limit, workers))
+		out.Warn(fmt.Sprintf("using %d workers, not %d, to stay within the limit on open files; ulimit -n raises it", limit, workers))
 	}
 	return limit, nil
 }
@@ -198,7 +200,7 @@ func (o *options) workers(out *console, rules pig.Rules) (int, error) {
 // unplayable makes a bot that cannot play wrong input, where status 1 would read as a verdict on it.
 func unplayable(err error) error {
 	if errors.Is(err, arena.ErrTooFewBots) {
-		return usage(err)
+		return cmdline.Usage(err)
 	}
 	return err
 }

@@ -11,9 +11,11 @@ import (
 
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/arena/solver"
+	"github.com/pigarena/pigarena/cmd/internal/cmdline"
 	"github.com/pigarena/pigarena/cmd/internal/coach"
 	"github.com/pigarena/pigarena/cmd/internal/rubric"
 	"github.com/pigarena/pigarena/cmd/internal/spar"
+	"github.com/pigarena/pigarena/cmd/internal/terminal"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -41,9 +43,9 @@ func adviceFor(ctx context.Context, bot spar.Bot) (*coach.Report, error) {
 	return report, nil
 }
 
-func (c *class) writeFeedback(out *console, r *record) error {
+func (c *class) writeFeedback(out *terminal.Console, r *record) error {
 	if err := os.MkdirAll(c.feedback, 0o750); err != nil {
-		return usagef("cannot make the folder for --feedback: %w", err)
+		return cmdline.Usagef("cannot make the folder for --feedback: %w", err)
 	}
 	dir, err := os.OpenRoot(c.feedback)
 	if err != nil {
@@ -73,7 +75,7 @@ func (c *class) writeFeedback(out *console, r *record) error {
 			return err
 		}
 	}
-	out.say("Pages of feedback written in %s: %d", c.feedback, len(c.pupils))
+	out.Say("Pages of feedback written in %s: %d", c.feedback, len(c.pupils))
 	return nil
 }
 

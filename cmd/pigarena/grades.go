@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -11,52 +10,53 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/pigarena/pigarena/cmd/internal/cmdline"
 	"github.com/pigarena/pigarena/cmd/internal/course"
 	"github.com/pigarena/pigarena/cmd/internal/rubric"
 	"github.com/pigarena/pigarena/cmd/internal/sheet"
+	"github.com/pigarena/pigarena/cmd/internal/terminal"
 	"github.com/pigarena/pigarena/results"
 )
 
 func gradesFlags() []cli.Flag {
 	return append(recordedBotFlags(),
-		textFlag(general, "gradebook", "fill this exported Canvas or Moodle `CSV`", "write a plain CSV"),
-		textFlag(general, "column", "the `HEADING` of the column to fill", "the only one that can be meant"),
-		textFlag(general, "points", "a full grade is `N` points", "the gradebook's maximum, or 100"),
-		textFlag(general, "roster", "read who is who from `FILE`", "roster.csv in the field"),
-		textFlag(general, "feedback", "write each student a page in `DIR`", ""),
-		textFlag(general, "config", "read the [rubric] and these settings from a TOML `FILE`", ""),
+		cmdline.Text(general, "gradebook", "fill this exported Canvas or Moodle `CSV`", "write a plain CSV"),
+		cmdline.Text(general, "column", "the `HEADING` of the column to fill", "the only one that can be meant"),
+		cmdline.Text(general, "points", "a full grade is `N` points", "the gradebook's maximum, or 100"),
+		cmdline.Text(general, "roster", "read who is who from `FILE`", "roster.csv in the field"),
+		cmdline.Text(general, "feedback", "write each student a page in `DIR`", ""),
+		cmdline.Text(general, "config", "read the [rubric] and these settings from a TOML `FILE`", ""),
 	)
 }
 
-func gradesCommand(out *console) *cli.Command {
+func gradesCommand(out *terminal.Console) *cli.Command {
 	return &cli.Command{
 		Name:      "grades",
 		Usage:     "grade a tournament's bots, and fill a gradebook",
-		UsageText: "pigarena grades FILE [--gradebook CSV]",
+		ArgsUsage: "FILE [--gradebook CSV]",
 		Description: `Grades come from play against fixed house bots; rank is only a bonus. The result
 goes to stdout. Bots that have no table in the record are run again.
 
-Example:
+Examples:
+  # a plain CSV, with a row for each student
+  pigarena grades final.db > grades.csv
+  # an exported gradebook, filled in, and a page for each student
   pigarena grades final.db --gradebook export.csv --column "Pig bot" --feedback pages > filled.csv`,
 		Flags:  gradesFlags(),
-		Action: interruptible(func(c *cli.Context) error { return grades(newOptions(c), out) }),
+		Action: cmdline.Interruptible(action(out, grades)),
 	}
 }
 
-func grades(o *options, out *console) error {
-	args, err := arguments(o.Context, "FILE")
-	if err != nil || o.err != nil {
-		return cmp.Or(err, o.err)
-	}
-	r, err := openRecord(args[0])
+func grades(o *options, out *terminal.Console) error {
+	r, err := o.record()
 	if err != nil {
 		return err
 	}
 	defer r.close()
 	if r.Header().Digest == "" {
-		return usagef("%s is unfinished: finish it first, with %s", args[0], shellLine("pigarena", "resume", args[0]))
+		return cmdline.Usagef("%s is unfinished: finish it first, with %s", r.path, shellLine("pigarena", "resume", r.path))
 	}
-	t, err := o.stored(args[0], r)
+	t, err := o.stored(r)
 	if err != nil {
 		return err
 	}
@@ -77,7 +77,7 @@ func grades(o *options, out *console) error {
 		}
 	}
 	if book == nil {
-		return c.writeCSV(out.stdout)
+		return c.writeCSV(out)
 	}
 	return c.fill(out, book)
 }
@@ -102,7 +102,7 @@ func (o *options) gradebook() (book *course.Gradebook, points float64) {
 	return book, points
 }
 
-func (c *class) fill(out *console, book *course.Gradebook) error {
+func (c *class) fill(out *terminal.Console, book *course.Gradebook) error {
 	var all []course.Grade
 	for _, p := range c.pupils {
 		all = append(all, course.Grade{Student: p.Student, Points: rubric.Grade(p.marks, c.points)})
@@ -119,21 +119,21 @@ func (c *class) fill(out *console, book *course.Gradebook) error {
 		{"Earlier grades that were replaced", filling.Replaced},
 	} {
 		if len(list.names) > 0 {
-			out.say("%s:", list.heading)
+			out.Say("%s:", list.heading)
 		}
 		for _, name := range list.names {
-			out.say("  %s", name)
+			out.Say("  %s", name)
 		}
 	}
 	if filling.Filled+len(filling.Excused) == 0 {
-		return usagef("no student matches a row of %s: check that it is this course's, or put the students' ids in the roster", book.Path)
+		return cmdline.Usagef("no student matches a row of %s: check that it is this course's, or put the students' ids in the roster", book.Path)
 	}
-	out.say("Grades entered in %q, out of %g points: %d", book.Column, c.points, filling.Filled)
+	out.Say("Grades entered in %q, out of %g points: %d", book.Column, c.points, filling.Filled)
 	text := book.String()
-	if out.onTerminal {
-		return out.print(strings.Split(strings.ReplaceAll(strings.TrimRight(text, "\r\n"), "\r", ""), "\n")...)
+	if out.OnTerminal() {
+		text = terminal.Text(strings.Split(strings.ReplaceAll(strings.TrimRight(text, "\r\n"), "\r", ""), "\n"), 0)
 	}
-	_, err := io.WriteString(out.stdout, text)
+	_, err := io.WriteString(out, text)
 	return err
 }
 

@@ -17,6 +17,8 @@ import (
 	"github.com/pigarena/pigarena/arena/cluster"
 	"github.com/pigarena/pigarena/bots"
 	"github.com/pigarena/pigarena/cmd/internal/alias"
+	"github.com/pigarena/pigarena/cmd/internal/cmdline"
+	"github.com/pigarena/pigarena/cmd/internal/terminal"
 	"github.com/pigarena/pigarena/cmd/internal/textfile"
 )
 
@@ -25,15 +27,15 @@ const hubVariable = "PIGARENA_HUB"
 func hubFlags() []cli.Flag {
 	const group = "Many machines"
 	return []cli.Flag{
-		textFlag(group, "hub", "the `TOKEN` that pigarena-hub printed, or a NATS server's URL", "$"+hubVariable),
-		textFlag(group, "hub-file", "read the token from `FILE`, which keeps it out of the process list", ""),
-		textFlag(group, "hub-creds", "a NATS server's credentials `FILE`", ""),
-		textFlag(group, "hub-ca", "trust the certificates in `FILE` for a NATS server", ""),
+		cmdline.Text(group, "hub", "the `TOKEN` that pigarena-hub printed, or a NATS server's URL", "$"+hubVariable),
+		cmdline.Text(group, "hub-file", "read the token from `FILE`, which keeps it out of the process list", ""),
+		cmdline.Text(group, "hub-creds", "a NATS server's credentials `FILE`", ""),
+		cmdline.Text(group, "hub-ca", "trust the certificates in `FILE` for a NATS server", ""),
 	}
 }
 
 // hub returns nil if there is none. Of the two lines that the hub prints, it takes the user's.
-func (o *options) hub(out *console, user string) *cluster.Hub {
+func (o *options) hub(out *terminal.Console, user string) *cluster.Hub {
 	text := os.Getenv(hubVariable)
 	if o.IsSet("hub") {
 		text = o.String("hub")
@@ -47,7 +49,7 @@ func (o *options) hub(out *console, user string) *cluster.Hub {
 	if o.IsSet("hub") && o.IsSet("hub-file") {
 		o.fail(errors.New("--hub and --hub-file are both given: keep one"))
 	}
-	hub := &cluster.Hub{Credentials: o.path("hub-creds"), CA: o.path("hub-ca"), Say: func(message string) { out.say("%s", message) }}
+	hub := &cluster.Hub{Credentials: o.path("hub-creds"), CA: o.path("hub-ca"), Say: func(message string) { out.Say("%s", message) }}
 	for word := range strings.FieldsSeq(text) {
 		if strings.Contains(word, "://") {
 			hub.URL = word
@@ -70,20 +72,20 @@ type crew struct {
 }
 
 // useHub returns nil, and leaves the options alone, for a run on this machine.
-func (o *options) useHub(out *console, options *bots.Options) *crew {
+func (o *options) useHub(out *terminal.Console, options *bots.Options) *crew {
 	hub := o.hub(out, cluster.OrganiserUser)
 	if hub == nil {
 		return nil
 	}
 	if len(options.AllowRead) > 0 {
-		out.warn("--allow-read is not sent to the workers: each has a flag of its own")
+		out.Warn("--allow-read is not sent to the workers: each has a flag of its own")
 	}
 	options.ListOnly = true
 	return &crew{hub, cluster.Tournament{Confined: options.Sandbox == bots.SandboxRequire}}
 }
 
 // join connects the stable to the hub. recordPath is empty if there is no record.
-func (s *stable) join(o *options, out *console, recordPath string) (leave func(), err error) {
+func (s *stable) join(o *options, out *terminal.Console, recordPath string) (leave func(), err error) {
 	if s.crew == nil {
 		return func() {}, nil
 	}
@@ -107,23 +109,23 @@ func (s *stable) join(o *options, out *console, recordPath string) (leave func()
 
 func refusal(err error) error {
 	if errors.Is(err, cluster.ErrRefused) {
-		return usage(err)
+		return cmdline.Usage(err)
 	}
 	return err
 }
 
 // watchWorkers puts the workers on the bar, and writes a line when their number changes or, with no bar, now and then.
-func watchWorkers(out *console) func(cluster.Activity) {
+func watchWorkers(out *terminal.Console) func(cluster.Activity) {
 	workers, said := -1, time.Time{}
 	return func(a cluster.Activity) {
 		text := fmt.Sprintf("Workers: %d, with %d slots; %s games a second", a.Workers, a.Slots, humanize.Comma(int64(a.GamesPerSecond)))
-		out.annotate(fmt.Sprintf(", %d workers, %s games/s", a.Workers, humanize.Comma(int64(a.GamesPerSecond))))
+		out.Annotate(fmt.Sprintf(", %d workers, %s games/s", a.Workers, humanize.Comma(int64(a.GamesPerSecond))))
 		if a.Workers == 0 {
 			text = `There are no workers. Waiting for one: start "pigarena worker --hub TOKEN" with the worker's token.`
 		}
-		if a.Workers != workers || (!out.terminal && time.Since(said) > time.Minute) {
+		if a.Workers != workers || (!out.ShowsProgress() && time.Since(said) > time.Minute) {
 			workers, said = a.Workers, time.Now()
-			out.say("%s", text)
+			out.Say("%s", text)
 		}
 	}
 }

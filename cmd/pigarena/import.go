@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -10,41 +9,43 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/pigarena/pigarena/bots"
+	"github.com/pigarena/pigarena/cmd/internal/cmdline"
 	"github.com/pigarena/pigarena/cmd/internal/course"
+	"github.com/pigarena/pigarena/cmd/internal/terminal"
 	"github.com/pigarena/pigarena/results"
 )
 
-func importCommand(out *console) *cli.Command {
+func importCommand(out *terminal.Console) *cli.Command {
 	return &cli.Command{
 		Name:      "import",
 		Usage:     "turn a course platform's download into a field of bots",
-		UsageText: "pigarena import ARCHIVE DIR",
+		ArgsUsage: "ARCHIVE DIR",
 		Description: `ARCHIVE is a Canvas, Moodle or Gradescope download, zipped or unpacked, or a
 folder of repositories. Import again to take in resubmissions.
 
-Example:
-  pigarena import submissions.zip class`,
+Examples:
+  pigarena import submissions.zip class
+  pigarena run --field class`,
 		Flags:  []cli.Flag{formatFlag(results.Table, results.JSON)},
-		Action: interruptible(func(c *cli.Context) error { return importClass(newOptions(c), out) }),
+		Action: cmdline.Interruptible(action(out, importClass)),
 	}
 }
 
-func importClass(o *options, out *console) error {
-	format := o.format(results.Table, results.JSON)
-	args, err := arguments(o.Context, "ARCHIVE", "DIR")
-	if err != nil || o.err != nil {
-		return cmp.Or(err, o.err)
+func importClass(o *options, out *terminal.Console) error {
+	format, archive, dir := o.format(), o.Args().Get(0), o.Args().Get(1)
+	if o.err != nil {
+		return o.err
 	}
-	outcome, err := course.ImportDownload(o.Context.Context, args[0], args[1])
+	outcome, err := course.ImportDownload(o.Context.Context, archive, dir)
 	switch {
 	case errors.Is(err, course.ErrBadInput):
-		return usage(err)
+		return cmdline.Usage(err)
 	case err != nil:
 		return err
 	case format == results.JSON:
-		return results.WriteJSON(out.stdout, outcome)
+		return results.WriteJSON(out, outcome)
 	default:
-		return out.print(describeImport(outcome, args[1])...)
+		return out.Print(describeImport(outcome, dir)...)
 	}
 }
 

@@ -8,22 +8,23 @@ import (
 
 	"github.com/pigarena/pigarena/bots"
 	"github.com/pigarena/pigarena/cmd/internal/spar"
+	"github.com/pigarena/pigarena/cmd/internal/terminal"
 )
 
 // tellLikenesses tells the organiser, and only the organiser, which bots play alike.
-func tellLikenesses(ctx context.Context, out *console, class []spar.Bot, workers int) error {
+func tellLikenesses(ctx context.Context, out *terminal.Console, class []spar.Bot, workers int) error {
 	if len(class) == 0 {
 		return nil
 	}
 	if workers == 0 {
 		workers = bots.MaxWorkers(class[0].Settings.Rules.Players)
 	}
-	defer time.AfterFunc(2*time.Second, func() { out.say("Looking for bots that play alike...") }).Stop()
+	defer time.AfterFunc(2*time.Second, func() { out.Say("Looking for bots that play alike...") }).Stop()
 	found, err := spar.Likenesses(ctx, class, workers)
 	if len(found) == 0 {
 		return err
 	}
-	out.say("These bots made the same choices in %d test games. That is a fact to look at, not an accusation: simple strategies often coincide.", spar.LikenessGames)
+	out.Say("These bots made the same choices in %d test games. That is a fact to look at, not an accusation: simple strategies often coincide.", spar.LikenessGames)
 	for _, likeness := range found {
 		like := "identical"
 		if likeness.Starter {
@@ -31,7 +32,7 @@ func tellLikenesses(ctx context.Context, out *console, class []spar.Bot, workers
 		} else if likeness.House != "" {
 			like = fmt.Sprint("like the house bot ", likeness.House)
 		}
-		out.say("  %s: %s", like, strings.Join(likeness.Bots, ", "))
+		out.Say("  %s: %s", like, strings.Join(likeness.Bots, ", "))
 	}
 	return nil
 }

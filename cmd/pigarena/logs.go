@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+
+	"github.com/pigarena/pigarena/cmd/internal/cmdline"
 )
 
 // maxLogSize is how much of each bot's output a run saves.
@@ -14,7 +16,7 @@ const maxLogSize = 1 << 20
 
 func newLogs(dir string) (func(name string) io.Writer, error) {
 	if err := os.MkdirAll(dir, 0o750); err != nil {
-		return nil, usagef("cannot make the folder for --logs: %w", err)
+		return nil, cmdline.Usagef("cannot make the folder for --logs: %w", err)
 	}
 	return func(name string) io.Writer {
 		file := url.QueryEscape(name) // a name may hold a slash

@@ -10,46 +10,41 @@ import (
 	"math/rand/v2"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/arena/solver"
+	"github.com/pigarena/pigarena/cmd/internal/cmdline"
 	"github.com/pigarena/pigarena/cmd/internal/parlour"
-	"github.com/pigarena/pigarena/results"
+	"github.com/pigarena/pigarena/cmd/internal/terminal"
 )
 
-func playCommand(out *console) *cli.Command {
+func playCommand(out *terminal.Console) *cli.Command {
 	return &cli.Command{
 		Name:      "play",
 		Usage:     "play Pig in the terminal, against bots or people",
-		UsageText: "pigarena play [BOT...] [--humans N]",
+		ArgsUsage: "[BOT...] [--humans N]",
 		Description: `Type r or just Enter to roll, h to hold, ? for a hint and q to quit. A BOT is
 easy, medium, hard or anything that "pigarena run" takes; medium fills empty seats.
 
 Examples:
-  pigarena play                  against medium
+  # against medium
+  pigarena play
   pigarena play hard --hints
   pigarena play mybot.py --humans 2 --final-round`,
-		Flags: slices.Concat(ruleFlags(), limitFlags(), sandboxFlags(), []cli.Flag{
-			textFlag(general, "humans", "`N` people share the keyboard", "1"),
-			textFlag(general, "seed", "`TEXT` that decides the dice", "random"),
-			switchFlag(general, "hints", "show the chance to win after each choice"),
+		Flags: slices.Concat(ruleFlags(), seedFlags(), limitFlags(), processFlags(), []cli.Flag{
+			cmdline.Text(general, "humans", "`N` people share the keyboard", "1"),
+			cmdline.Switch(general, "hints", "show the chance to win after each choice"),
 		}),
-		Action: interruptible(func(c *cli.Context) error { return play(newOptions(c), out) }),
+		Action: cmdline.Interruptible(action(out, play)),
 	}
 }
 
-func play(o *options, out *console) error {
+func play(o *options, out *terminal.Console) error {
 	settings, humans, opponents := o.settings(), 1, o.Args().Slice()
-	parse(o, "humans", &humans, func(text string) (int, error) {
-		if n, err := strconv.Atoi(text); err == nil && n >= 0 && n <= pig.MaxPlayers {
-			return n, nil
-		}
-		return 0, fmt.Errorf("write a number from 0 to %d", pig.MaxPlayers)
-	})
+	parse(o, "humans", &humans, between(0, pig.MaxPlayers))
 	for humans+len(opponents) < settings.Rules.Players && o.err == nil {
 		opponents = append(opponents, "medium")
 	}
@@ -70,7 +65,7 @@ func play(o *options, out *console) error {
 		return err
 	}
 	defer s.close()
-	out.endProgress()
+	out.EndProgress()
 	var guests []parlour.Guest
 	for n := range humans {
 		guests = append(guests, parlour.Guest{Name: fmt.Sprint("Player ", n+1)})
@@ -100,7 +95,7 @@ func typedLines() <-chan string {
 
 type terminalGame struct {
 	*parlour.Game
-	out   *console
+	out   *terminal.Console
 	typed <-chan string
 	hints bool
 }
@@ -112,9 +107,9 @@ func (g terminalGame) play(ctx context.Context, steps []parlour.Step) error {
 	for _, round := range g.RollOff {
 		lines = append(lines, "Roll-off: "+pairUp(round.Names, round.Faces))
 	}
-	err := g.out.print(append(lines, g.Guests[0].Name+" starts.", "")...)
+	err := g.out.Print(append(lines, g.Guests[0].Name+" starts.", "")...)
 	for err == nil {
-		if err = g.out.print(g.narrate(steps)...); err != nil || g.State().Over() {
+		if err = g.out.Print(g.narrate(steps)...); err != nil || g.State().Over() {
 			break
 		}
 		var action pig.Action
@@ -128,9 +123,9 @@ func (g terminalGame) play(ctx context.Context, steps []parlour.Step) error {
 	case err != nil:
 		return err
 	case winner == pig.Nobody:
-		return g.out.print("The game reached the limit of turns, and is void.")
+		return g.out.Print("The game reached the limit of turns, and is void.")
 	default:
-		return g.out.print(g.Guests[winner].Name + " wins!")
+		return g.out.Print(g.Guests[winner].Name + " wins!")
 	}
 }
 
@@ -172,23 +167,25 @@ func (g terminalGame) narrate(steps []parlour.Step) (lines []string) {
 func (g terminalGame) ask(ctx context.Context) (pig.Action, error) {
 	state := g.State()
 	position := state.Position(nil)
-	prompt := fmt.Sprintf("%s: roll, or hold for a score of %d? ", g.Guests[state.Seat()].Name, position.Score+position.TurnTotal)
+	prompt := fmt.Sprintf("%s: roll, or hold for a score of %d?", g.Guests[state.Seat()].Name, position.Score+position.TurnTotal)
 	if position.InFinalRound {
 		prompt = fmt.Sprintf("Final round, with %d to beat. %s", position.BestOpponent(), prompt)
 	}
 	for hint := g.hints; ; {
 		if hint {
-			if err := g.out.print(g.hint(ctx)); err != nil {
+			if err := g.out.Print(g.hint(ctx)); err != nil {
 				return 0, err
 			}
 		}
-		fmt.Fprint(g.out.stdout, results.Printable(prompt))
+		if err := g.out.Prompt(prompt); err != nil {
+			return 0, err
+		}
 		select {
 		case <-ctx.Done():
 			return 0, context.Cause(ctx)
 		case line, more := <-g.typed:
-			if !more || !g.out.onTerminal {
-				fmt.Fprintln(g.out.stdout) // which a terminal's echo of Enter would have done
+			if !more || !g.out.OnTerminal() {
+				fmt.Fprintln(g.out) // which a terminal's echo of Enter would have done
 			}
 			switch hint = line == "?" || line == "hint"; {
 			case !more:
@@ -200,7 +197,7 @@ func (g terminalGame) ask(ctx context.Context) (pig.Action, error) {
 			case line == "q" || line == "quit":
 				return 0, errQuit
 			case !hint:
-				fmt.Fprintln(g.out.stdout, "Type r to roll, h to hold, ? for a hint or q to quit.")
+				_ = g.out.Print("Type r to roll, h to hold, ? for a hint or q to quit.") // the next prompt reports any error
 			}
 		}
 	}

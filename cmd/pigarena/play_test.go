@@ -97,7 +97,7 @@ func TestPlayTellsOfACrashInPlainText(t *testing.T) {
 func TestPlayRefuses(t *testing.T) {
 	t.Parallel()
 	for args, says := range map[string]string{
-		"--humans 7":            "from 0 to 6",
+		"--humans 7":            "use 0 to 6",
 		"--humans 5 easy hard":  "too many for the table",
 		"--players 2 easy hard": "too many for the table",
 		"--humans 3 --hints":    "need the solver",

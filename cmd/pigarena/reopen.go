@@ -12,6 +12,8 @@ import (
 
 	"github.com/pigarena/pigarena/bots"
 	"github.com/pigarena/pigarena/cmd/internal/alias"
+	"github.com/pigarena/pigarena/cmd/internal/cmdline"
+	"github.com/pigarena/pigarena/cmd/internal/terminal"
 	"github.com/pigarena/pigarena/protocol"
 	"github.com/pigarena/pigarena/results"
 	"github.com/pigarena/pigarena/results/store"
@@ -19,7 +21,7 @@ import (
 
 // recordedBotFlags belong to the commands that run the bots of a record.
 func recordedBotFlags() []cli.Flag {
-	return append(machineFlags(), keyFlag(), listFlag(general, "field", "look for the bots in `DIR`, by name, if they have moved"))
+	return append(machineFlags(), keyFlag(), cmdline.List(general, "field", "look for the bots in `DIR`, by name, if they have moved"))
 }
 
 // A stored tournament is a record with what it takes to run its bots.
@@ -32,13 +34,13 @@ type stored struct {
 	keyPath string
 }
 
-func (o *options) stored(path string, r *record) (stored, error) {
-	t := stored{path: path, header: r.Header(), facts: r.facts}
+func (o *options) stored(r *record) (stored, error) {
+	t := stored{path: r.path, header: r.Header(), facts: r.facts}
 	if !slices.ContainsFunc(t.facts.Entries, func(e results.Entry) bool { return e.Source.Spec == alias.Hidden }) {
 		return t, nil
 	}
 	var err error
-	if t.key, t.keyPath, err = o.findKey(path, t.facts); err == nil {
+	if t.key, t.keyPath, err = o.findKey(r.path, t.facts); err == nil {
 		paths := t.key.Runs[results.Commitment(t.facts.Settings.Seed)]
 		t.header.AllowRead, t.header.Secrets = paths.AllowRead, paths.Secrets
 	}
@@ -68,7 +70,7 @@ func (o *options) asRecorded(t stored) bots.Options {
 
 // reopenBots builds the wanted bots of a record, after showing what it is about
 // to run. The others are stood in for.
-func reopenBots(o *options, out *console, t stored, options bots.Options, wanted func(results.Entry) bool) (*stable, error) {
+func reopenBots(o *options, out *terminal.Console, t stored, options bots.Options, wanted func(results.Entry) bool) (*stable, error) {
 	named, fromField := o.specs(o.Args().Tail()...), o.fieldSpecs()
 	moved, err := bots.Name(slices.Concat(named, fromField))
 	if o.fail(err); o.err != nil {
@@ -97,7 +99,7 @@ func reopenBots(o *options, out *console, t stored, options bots.Options, wanted
 	}
 	for _, spec := range moved[:len(named)] {
 		if !slices.ContainsFunc(specs, func(s bots.Spec) bool { return s.Name == spec.Name }) {
-			return nil, usagef("the record has no bot %q: write NAME=BOT, with the name on the leaderboard", spec.Name)
+			return nil, cmdline.Usagef("the record has no bot %q: write NAME=BOT, with the name on the leaderboard", spec.Name)
 		}
 	}
 	if len(lines) > 0 {
@@ -106,10 +108,10 @@ func reopenBots(o *options, out *console, t stored, options bots.Options, wanted
 		} else if len(options.AllowRead) > 0 {
 			lines = append(lines, "They may also read: "+strings.Join(options.AllowRead, ", "))
 		}
-		out.say("About to run these bots:")
+		out.Say("About to run these bots:")
 	}
 	for _, line := range lines {
-		out.say("%s", line)
+		out.Say("%s", line)
 	}
 	s, err := openBots(o, out, t.facts.Settings, specs, options)
 	if err != nil {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,14 +11,16 @@ import (
 
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/cmd/internal/cmdline"
+	"github.com/pigarena/pigarena/cmd/internal/terminal"
 	"github.com/pigarena/pigarena/results"
 )
 
-func replayCommand(out *console) *cli.Command {
+func replayCommand(out *terminal.Console) *cli.Command {
 	return &cli.Command{
 		Name:      "replay",
 		Usage:     "show a recorded game roll by roll, or list a bot's forfeits",
-		UsageText: "pigarena replay FILE --bots A,B --game N, or pigarena replay FILE --forfeits BOT",
+		ArgsUsage: "FILE [--bots A,B --game N | --forfeits NAME]",
 		Description: `It runs no bot. With two players, games 1 and 2 are one deal with the seats
 swapped, and so on.
 
@@ -27,33 +28,29 @@ Examples:
   pigarena replay final.db --bots ada,keep-pace --game 7
   pigarena replay final.db --forfeits ada`,
 		Flags: []cli.Flag{
-			listFlag(general, "bots", "the `NAMES` at the table, between commas"),
-			textFlag(general, "game", "the table's game `N`, counting from 1", "1"),
-			textFlag(general, "forfeits", "list the games that `BOT` forfeited, with their causes", ""),
+			cmdline.List(general, "bots", "the `NAMES` at the table, between commas"),
+			cmdline.Text(general, "game", "the table's game `N`, counting from 1", "1"),
+			cmdline.Text(general, "forfeits", "list the games that the bot `NAME` forfeited, with their causes", ""),
 			formatFlag(results.Table, results.JSON),
 		},
-		Action: func(c *cli.Context) error { return replay(newOptions(c), out) },
+		Action: action(out, replay),
 	}
 }
 
-func replay(o *options, out *console) error {
-	format, number := o.format(results.Table, results.JSON), 1
+func replay(o *options, out *terminal.Console) error {
+	format, number := o.format(), 1
 	parse(o, "game", &number, positive)
 	if o.IsSet("forfeits") && (o.IsSet("bots") || o.IsSet("game")) {
 		o.fail(errors.New("--forfeits lists games, and --bots and --game show one: give one or the other"))
 	}
-	args, err := arguments(o.Context, "FILE")
-	if err != nil || o.err != nil {
-		return cmp.Or(err, o.err)
-	}
-	r, err := openRecord(args[0])
+	r, err := o.record()
 	if err != nil {
 		return err
 	}
 	defer r.close()
 	replayer, err := arena.NewReplayer(r)
 	if err != nil {
-		return usage(err)
+		return cmdline.Usage(err)
 	}
 	if o.IsSet("forfeits") {
 		bot := norm.NFC.String(o.String("forfeits"))
@@ -62,7 +59,7 @@ func replay(o *options, out *console) error {
 		}
 		forfeits, err := replayer.Forfeits(bot)
 		if err != nil {
-			return usage(err)
+			return cmdline.Usage(err)
 		}
 		return printForfeits(out, format, bot, forfeits)
 	}
@@ -72,16 +69,16 @@ func replay(o *options, out *console) error {
 	}
 	game, err := replayer.Game(o.Context.Context, table, number)
 	if err != nil {
-		return usage(err)
+		return cmdline.Usage(err)
 	}
 	if format == results.JSON {
-		return results.WriteJSON(out.stdout, newGameJSON(game))
+		return results.WriteJSON(out, newGameJSON(game))
 	}
-	return out.print(narrate(r.facts.Settings.Rules, game)...)
+	return out.Print(narrate(r.facts.Settings.Rules, game, out.Width())...)
 }
 
 func unknownBot(facts *results.Record, name string) error {
-	return usagef("the record has no bot %q: %s", name, suggest(name, facts.Playing(), "", "its bots are "+listNames(facts.Playing())))
+	return cmdline.Usagef("the record has no bot %q: %s", name, cmdline.Suggest(name, facts.Playing(), "", "its bots are "+listNames(facts.Playing())))
 }
 
 // splitNames finds a way to read the lists as one table, as a name may hold a comma.
@@ -91,7 +88,7 @@ func splitNames(facts *results.Record, lists []string) ([]string, error) {
 		if len(playing) == seats {
 			return playing, nil
 		}
-		return nil, usagef("replay needs the table's bots, as in --bots A,B; the record has %s", listNames(playing))
+		return nil, cmdline.Usagef("replay needs the table's bots, as in --bots A,B; the record has %s", listNames(playing))
 	}
 	parts := strings.Split(norm.NFC.String(strings.Join(lists, ",")), ",")
 	var split func(parts []string, count int) ([]string, bool)
@@ -122,7 +119,7 @@ func splitNames(facts *results.Record, lists []string) ([]string, error) {
 	return parts, nil // the replayer says what is wrong with them
 }
 
-func narrate(rules pig.Rules, game *arena.Replay) []string {
+func narrate(rules pig.Rules, game *arena.Replay, width int) []string {
 	lines := []string{fmt.Sprintf("Game %d of %v. Seats: %s", game.Number, rules, strings.Join(game.Seats, ", "))}
 	if game.Unplayed {
 		lines = append(lines, "This pairing was computed exactly. The seed gives this game, but it did not count.")
@@ -140,7 +137,14 @@ func narrate(rules pig.Rules, game *arena.Replay) []string {
 		}[turn.Outcome]
 		rows = append(rows, []string{fmt.Sprint(i + 1), game.Seats[turn.Seat], strings.Join(rolls, " "), result, joinInts(turn.Scores, " : ")})
 	}
-	lines = slices.Concat(lines, []string{""}, alignColumns(rows, "rllll"), []string{""})
+	aligns := "rllll"
+	if width > 0 && width < 50 { // the turns' numbers are missed least
+		for i := range rows {
+			rows[i] = rows[i][1:]
+		}
+		aligns = aligns[1:]
+	}
+	lines = slices.Concat(lines, []string{""}, terminal.Columns(rows, aligns, width), []string{""})
 	for _, forfeit := range game.Forfeits {
 		lines = append(lines, forfeit.Bot+" forfeits: "+cause(forfeit))
 	}
@@ -161,9 +165,9 @@ func cause(f arena.Forfeit) string {
 	return "it " + f.Fault.Error()
 }
 
-func printForfeits(out *console, format results.Format, bot string, forfeits []arena.Forfeit) error {
+func printForfeits(out *terminal.Console, format results.Format, bot string, forfeits []arena.Forfeit) error {
 	if format == results.JSON {
-		return results.WriteJSON(out.stdout, newForfeitsJSON(forfeits))
+		return results.WriteJSON(out, newForfeitsJSON(forfeits))
 	}
 	lines := []string{fmt.Sprintf("Games forfeited by %s: %d", bot, len(forfeits))}
 	for i := 0; i < len(forfeits); {
@@ -181,7 +185,7 @@ func printForfeits(out *console, format results.Format, bot string, forfeits []a
 		}
 		lines = append(lines, fmt.Sprintf("  %s: %s", games, cause(first)))
 	}
-	return out.print(lines...)
+	return out.Print(lines...)
 }
 
 // continues reports whether two forfeits can share a line: neighbours that went with the rest of a batch, for one cause.

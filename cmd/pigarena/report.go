@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -11,6 +12,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/pigarena/pigarena/cmd/internal/alias"
+	"github.com/pigarena/pigarena/cmd/internal/cmdline"
+	"github.com/pigarena/pigarena/cmd/internal/terminal"
 	"github.com/pigarena/pigarena/cmd/internal/web"
 	"github.com/pigarena/pigarena/results"
 )
@@ -19,37 +22,32 @@ func privacyFlags() []cli.Flag {
 	const group = "For publishing"
 	return []cli.Flag{
 		hideSeedFlag(), keyFlag(),
-		switchFlag(group, "hide-strategies", "leave out the hold maps, the advice and the replays"),
-		switchFlag(group, "hide-output", "leave out whatever bots and compilers printed"),
-		switchFlag(group, "anonymous", "show pseudonyms, and no output, even if the record has names"),
+		cmdline.Switch(group, "hide-strategies", "leave out the hold maps, the advice and the replays"),
+		cmdline.Switch(group, "hide-output", "leave out whatever bots and compilers printed"),
+		cmdline.Switch(group, "anonymous", "show pseudonyms, and no output, even if the record has names"),
 	}
 }
 
-func reportCommand(out *console) *cli.Command {
+func reportCommand(out *terminal.Console) *cli.Command {
 	return &cli.Command{
 		Name:      "report",
 		Usage:     "write a tournament as one web page, which works offline",
-		UsageText: "pigarena report FILE --out PAGE.html",
+		ArgsUsage: "FILE [--out PAGE.html]",
 		Description: `It runs no bot.
 
 Examples:
   pigarena report final.db --out final.html
   pigarena report final.db --out public.html --hide-strategies --hide-output`,
-		Flags:  append(privacyFlags(), textFlag(general, "out", "write the page to `FILE`", "the record's name, with .html")),
-		Action: interruptible(func(c *cli.Context) error { return report(newOptions(c), out) }),
+		Flags:  append(privacyFlags(), cmdline.Text(general, "out", "write the page to `FILE`", "the record's name, with .html")),
+		Action: cmdline.Interruptible(action(out, report)),
 	}
 }
 
-func report(o *options, out *console) error {
-	args, err := arguments(o.Context, "FILE")
-	if err != nil {
-		return err
-	}
-	path := cmp.Or(o.path("out"), strings.TrimSuffix(args[0], filepath.Ext(args[0]))+".html")
-	if err := cmp.Or(o.err, checkReplaceable(path)); err != nil {
-		return err
-	}
-	r, err := openRecord(args[0])
+func report(o *options, out *terminal.Console) error {
+	source := o.Args().First()
+	path := cmp.Or(o.path("out"), strings.TrimSuffix(source, filepath.Ext(source))+".html")
+	o.fail(checkReplaceable(path))
+	r, err := o.record()
 	if err != nil {
 		return err
 	}
@@ -58,14 +56,14 @@ func report(o *options, out *console) error {
 	if err != nil {
 		return err
 	}
-	page, err := web.Report(o.Context.Context, o.webTournament(args[0], r, privacy), out.progress)
-	if out.endProgress(); err != nil {
+	page, err := web.Report(o.Context.Context, o.webTournament(r, privacy), out.Progress)
+	if out.EndProgress(); err != nil {
 		return err
 	}
 	if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o750), os.WriteFile(path, page, 0o644)); err != nil {
 		return err
 	}
-	out.say("Wrote %s", path)
+	out.Say("Wrote %s", path)
 	return nil
 }
 
@@ -76,16 +74,16 @@ func checkReplaceable(path string) error {
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return usage(err)
+		return err
 	}
 	start, _ := io.ReadAll(io.LimitReader(file, 256)) // what cannot be read is no report
 	if _ = file.Close(); !bytes.Contains(start, []byte(web.Generator)) {
-		return usagef("%s already exists, and is no report: choose another --out", path)
+		return fmt.Errorf("%s already exists, and is no report: choose another --out", path)
 	}
 	return nil
 }
 
-func (o *options) privacy(out *console, facts *results.Record) (web.Privacy, error) {
+func (o *options) privacy(out *terminal.Console, facts *results.Record) (web.Privacy, error) {
 	privacy := web.Privacy{HideStrategies: o.Bool("hide-strategies"), HideOutput: o.Bool("hide-output") || o.Bool("anonymous")}
 	var named []results.Entry
 	for _, entry := range facts.Entries {
@@ -109,8 +107,8 @@ func (o *options) privacy(out *console, facts *results.Record) (web.Privacy, err
 	return privacy, key.Save(o.keyPath())
 }
 
-func (o *options) webTournament(path string, r *record, privacy web.Privacy) web.Tournament {
+func (o *options) webTournament(r *record, privacy web.Privacy) web.Tournament {
 	privacy.HideSeed = o.reveal(r.Header()).HideSeed
 	r.board.Partial = r.board.Partial || r.Header().Digest == ""
-	return web.Tournament{File: shellLine(filepath.Base(path)), Archive: r, Facts: r.facts, Board: r.board, Privacy: privacy}
+	return web.Tournament{File: shellLine(filepath.Base(r.path)), Archive: r, Facts: r.facts, Board: r.board, Privacy: privacy}
 }

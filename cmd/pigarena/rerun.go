@@ -13,6 +13,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/pigarena/pigarena/bots"
+	"github.com/pigarena/pigarena/cmd/internal/cmdline"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -43,7 +44,7 @@ func (o *options) rerunCommand() string {
 		if slices.Contains(incidental, name) {
 			continue
 		}
-		switch findFlag(o.Command.Flags, name).(type) {
+		switch cmdline.FindFlag(o.Command.Flags, name).(type) {
 		case *cli.BoolFlag:
 			if o.Bool(name) {
 				words = append(words, "--"+name)

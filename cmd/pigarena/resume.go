@@ -1,45 +1,43 @@
 package main
 
 import (
-	"cmp"
-
 	"github.com/urfave/cli/v2"
 
+	"github.com/pigarena/pigarena/cmd/internal/cmdline"
+	"github.com/pigarena/pigarena/cmd/internal/terminal"
 	"github.com/pigarena/pigarena/results/store"
 )
 
-func resumeCommand(out *console) *cli.Command {
+func resumeCommand(out *terminal.Console) *cli.Command {
 	return &cli.Command{
 		Name:      "resume",
 		Usage:     "finish an interrupted tournament",
-		UsageText: "pigarena resume FILE [[NAME=]BOT...]",
+		ArgsUsage: "FILE [[NAME=]BOT...]",
 		Description: `It runs the commands in the record, so resume only records that you trust.
 Give a BOT or --field only for bots that have moved; their content must be unchanged.
 
-Example:
-  pigarena resume final.db`,
+Examples:
+  pigarena resume final.db
+  # the bots are now in another folder
+  pigarena resume final.db --field moved/class`,
 		Flags:  append(append(recordedBotFlags(), hubFlags()...), formatFlag(leaderboardFormats...), hideSeedFlag()),
-		Action: interruptible(func(c *cli.Context) error { return resume(newOptions(c), out) }),
+		Action: cmdline.Interruptible(action(out, resume)),
 	}
 }
 
-func resume(o *options, out *console) error {
-	format, path := o.format(leaderboardFormats...), o.Args().First()
-	if o.NArg() == 0 || o.err != nil {
-		_, err := arguments(o.Context, "FILE")
-		return cmp.Or(o.err, err)
-	}
-	r, err := openRecord(path)
+func resume(o *options, out *terminal.Console) error {
+	format, path := o.format(), o.Args().First()
+	r, err := o.record()
 	if err != nil {
 		return err
 	}
 	r.close()
 	header := o.reveal(r.Header())
 	if header.Digest != "" {
-		out.say("%s is already finished.", path)
+		out.Say("%s is already finished.", path)
 		return present(out, r.board, format, header)
 	}
-	t, err := o.stored(path, r)
+	t, err := o.stored(r)
 	if err != nil {
 		return err
 	}
@@ -54,7 +52,7 @@ func resume(o *options, out *console) error {
 	}
 	defer func() { s.close() }() // censor adds to it
 	if err := s.eachChanged(o, t, everyBot, func(name, how string) error {
-		return usagef(`cannot resume: the bot %s %s; restore it, or start anew and keep the other matches with "pigarena run --reuse %s"`, name, how, path)
+		return cmdline.Usagef(`cannot resume: the bot %s %s; restore it, or start anew and keep the other matches with "pigarena run --reuse %s"`, name, how, path)
 	}); err != nil {
 		return err
 	}

@@ -14,7 +14,9 @@ import (
 
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/bots"
+	"github.com/pigarena/pigarena/cmd/internal/cmdline"
 	"github.com/pigarena/pigarena/cmd/internal/spar"
+	"github.com/pigarena/pigarena/cmd/internal/terminal"
 	"github.com/pigarena/pigarena/results"
 	"github.com/pigarena/pigarena/results/store"
 )
@@ -26,40 +28,46 @@ var houseField = []string{"keep-pace", "score-base", "four-turns", "hold:20", "r
 
 func runFlags() []cli.Flag {
 	return append(append(playFlags(), hubFlags()...),
-		listFlag(general, "field", "enter each file and folder in `DIR` as a bot"),
-		textFlag(general, "games", "`N` games at each table, rounded up to whole seat rotations", "2000"),
-		textFlag(general, "tables", "play a balanced sample of `N` tables", "all; with 3 or more players, about 1000 at most"),
-		textFlag(general, "scoring", "`HOW` to score: wins, adjusted (luck subtracted) or exact (computed for pure bots)", "wins"),
-		textFlag(general, "out", "record the tournament in a new `FILE`", "a new file under runs/"),
-		switchFlag(general, "no-record", "keep no record"),
-		textFlag(general, "reuse", "take the seed and all unchanged matches from the record `FILE`", ""),
-		switchFlag(general, "anonymous", "enter the bots under stable pseudonyms, so that the record names nobody"),
+		cmdline.List(general, "field", "enter each file and folder in `DIR` as a bot"),
+		cmdline.Text(general, "games", "`N` games at each table, rounded up to whole seat rotations", "2000"),
+		cmdline.Text(general, "tables", "play a balanced sample of `N` tables", "all; with 3 or more players, about 1000 at most"),
+		cmdline.Choice(general, "scoring", "`HOW` to score", results.Wins, results.Wins, results.Adjusted, results.Exact),
+		cmdline.Text(general, "out", "record the tournament in a new `FILE`", "a new file under runs/"),
+		cmdline.Switch(general, "no-record", "keep no record"),
+		cmdline.Text(general, "reuse", "take the seed and all unchanged matches from the record `FILE`", ""),
+		cmdline.Switch(general, "anonymous", "enter the bots under stable pseudonyms, so that the record names nobody"),
 		keyFlag(), hideSeedFlag(), formatFlag(leaderboardFormats...),
 	)
 }
 
-func runCommand(out *console) *cli.Command {
+func runCommand(out *terminal.Console) *cli.Command {
 	return &cli.Command{
 		Name:      "run",
 		Usage:     "play a round robin and print the leaderboard",
-		UsageText: "pigarena run [FLAGS] [[NAME=]BOT...]",
+		ArgsUsage: "[[NAME=]BOT...] [--field DIR]",
 		Description: `A BOT is a house bot ("pigarena bots" lists them); a .py, .js, .java, .c, .cpp
 or .go file, an executable or a folder; or "cmd:COMMAND LINE".
 
+Adjusted scoring subtracts the luck of each roll. Exact scoring computes the
+results between pure bots.
+
 Examples:
-  pigarena run                                    six house bots
+  # six house bots
+  pigarena run
+  # a leaderboard with no luck in it
   pigarena run mine.py hold:20 keep-pace --scoring exact
+  # each file and folder in class is a bot
   pigarena run --field class --games 10000 --out final.db`,
 		Flags:  runFlags(),
-		Action: interruptible(func(c *cli.Context) error { return run(newOptions(c), out) }),
+		Action: cmdline.Interruptible(action(out, run)),
 	}
 }
 
-func run(o *options, out *console) error {
-	settings, format, path := o.settings(), o.format(leaderboardFormats...), o.recordPath()
+func run(o *options, out *terminal.Console) error {
+	settings, format, path := o.settings(), o.format(), o.recordPath()
 	parse(o, "games", &settings.Games, positive)
 	parse(o, "tables", &settings.Tables, positive)
-	parse(o, "scoring", &settings.Scoring, oneOf(results.Wins, results.Adjusted, results.Exact))
+	choose(o, "scoring", &settings.Scoring)
 	specs := slices.Concat(o.specs(o.Args().Slice()...), o.specsIn(o.configDir, o.bots), o.fieldSpecs())
 	reuse := o.path("reuse")
 	botOptions := o.botOptions(path, reuse)
@@ -68,7 +76,7 @@ func run(o *options, out *console) error {
 		o.fail(err)
 		specs, botOptions.HouseCommand = o.specs(houseField...), []string{self, "bot"}
 	}
-	header := store.Header{Program: version(), Created: time.Now(), Rerun: o.rerunCommand(), HideSeed: o.Bool("hide-seed"), AllowRead: botOptions.AllowRead, Secrets: botOptions.Secrets}
+	header := store.Header{Program: cmdline.Version(), Created: time.Now(), Rerun: o.rerunCommand(), HideSeed: o.Bool("hide-seed"), AllowRead: botOptions.AllowRead, Secrets: botOptions.Secrets}
 	if o.err != nil {
 		return o.err
 	}
@@ -93,10 +101,10 @@ func run(o *options, out *console) error {
 	}
 	defer func() { s.close() }() // anonymise adds to it
 	if header.HideSeed && o.Bool("no-record") && !o.hasSeed() && earlier == nil {
-		out.warn("the seed is random, hidden and not recorded, so this run can never be repeated")
+		out.Warn("the seed is random, hidden and not recorded, so this run can never be repeated")
 	}
 	if o.hasSeed() && guessable(settings.Seed) {
-		out.warn(`this seed is short enough for a bot to guess, and so to foresee the dice; for a contest, get one from "pigarena seed"`)
+		out.Warn(`this seed is short enough for a bot to guess, and so to foresee the dice; for a contest, get one from "pigarena seed"`)
 	}
 	if o.Bool("anonymous") {
 		if err := s.anonymise(o, out, &header); err != nil {
@@ -160,7 +168,7 @@ func (o *options) recordPath() string {
 
 func createRecord(path string, header store.Header, entries []results.Entry) (*store.Writer, string, error) {
 	if err := os.MkdirAll(filepath.Dir(cmp.Or(path, defaultRecordDir+"/")), 0o750); err != nil {
-		return nil, "", usagef("cannot make a folder for the record: %w; choose another with --out, or give --no-record", err)
+		return nil, "", cmdline.Usagef("cannot make a folder for the record: %w; choose another with --out, or give --no-record", err)
 	}
 	for n := 1; ; n++ {
 		name := cmp.Or(path, filepath.Join(defaultRecordDir, fmt.Sprintf("%s-%d.db", header.Created.Format("2006-01-02-150405"), n)))
@@ -168,7 +176,7 @@ func createRecord(path string, header store.Header, entries []results.Entry) (*s
 		switch taken := errors.Is(err, fs.ErrExist) || errors.Is(err, store.ErrBusy); {
 		case taken && path == "" && n < 1000:
 		case taken, errors.Is(err, fs.ErrPermission):
-			return nil, "", usagef("%w: choose another --out", err)
+			return nil, "", cmdline.Usagef("%w: choose another --out", err)
 		default:
 			return writer, name, err
 		}
@@ -176,7 +184,7 @@ func createRecord(path string, header store.Header, entries []results.Entry) (*s
 }
 
 // play runs the tournament, and closes the writer, which may be nil.
-func (s *stable) play(o *options, out *console, writer *store.Writer, path string) (*results.Leaderboard, error) {
+func (s *stable) play(o *options, out *terminal.Console, writer *store.Writer, path string) (*results.Leaderboard, error) {
 	if writer != nil {
 		s.Journal = writer
 	}
@@ -186,7 +194,7 @@ func (s *stable) play(o *options, out *console, writer *store.Writer, path strin
 		board, err = s.Run(o.Context.Context)
 		leave()
 	}
-	out.endProgress()
+	out.EndProgress()
 	if writer == nil {
 		return board, err
 	}
@@ -195,20 +203,20 @@ func (s *stable) play(o *options, out *console, writer *store.Writer, path strin
 	}
 	switch err = cmp.Or(err, writer.Close()); {
 	case err == nil:
-		out.say("Recorded in %s", path)
+		out.Say("Recorded in %s", path)
 	case s.crew != nil && s.Crew == nil: // the hub was never reached
 	case s.crew != nil && !errors.Is(err, arena.ErrTooFewBots):
-		out.say("The finished batches are kept. To go on, run: %s --hub TOKEN", shellLine("pigarena", "resume", path))
+		out.Say("The finished batches are kept. To go on, run: %s --hub TOKEN", shellLine("pigarena", "resume", path))
 	case !errors.Is(err, arena.ErrTooFewBots) && !errors.As(err, new(*arena.Discrepancy)):
-		out.say("The finished batches are kept. To go on, run: %s", shellLine("pigarena", "resume", path))
+		out.Say("The finished batches are kept. To go on, run: %s", shellLine("pigarena", "resume", path))
 	}
 	return board, err
 }
 
 // announceReuse marks the late entries, and says what reusing means here.
-func announceReuse(out *console, path string, earlier *results.Record, settings results.Settings, entries []results.Entry) {
+func announceReuse(out *terminal.Console, path string, earlier *results.Record, settings results.Settings, entries []results.Entry) {
 	if conflict := earlier.Settings.Conflict(settings); conflict != "" {
-		out.warn(fmt.Sprintf("no match is taken from %s, as this run differs from it in %s", path, conflict))
+		out.Warn(fmt.Sprintf("no match is taken from %s, as this run differs from it in %s", path, conflict))
 	}
 	var late []string
 	for i, entry := range entries {
@@ -217,7 +225,7 @@ func announceReuse(out *console, path string, earlier *results.Record, settings 
 		}
 	}
 	if len(late) > 0 {
-		out.warn(fmt.Sprintf("%s came after this seed was first used. That is fair only if the seed has stayed secret, "+
+		out.Warn(fmt.Sprintf("%s came after this seed was first used. That is fair only if the seed has stayed secret, "+
 			"since a bot that knows it can foresee every roll; --hide-seed keeps it out of what you publish", listNames(late)))
 	}
 }

@@ -15,31 +15,35 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/pigarena/pigarena/cmd/internal/cmdline"
+	"github.com/pigarena/pigarena/cmd/internal/terminal"
 	"github.com/pigarena/pigarena/cmd/internal/textfile"
 	"github.com/pigarena/pigarena/results"
 )
 
-func seedCommand(out *console) *cli.Command {
+func seedCommand(out *terminal.Console) *cli.Command {
 	return &cli.Command{
 		Name:      "seed",
 		Usage:     "make a secret seed, and a commitment to publish before the deadline",
-		UsageText: "pigarena seed [--out FILE]",
-		Description: `Example:
-  pigarena seed --out seed.txt           publish the commitment that this prints
+		ArgsUsage: "[--out FILE]",
+		Description: `Examples:
+  # publish the commitment that this prints
+  pigarena seed --out seed.txt
+  # after the deadline
   pigarena run --field class --seed-file seed.txt --out final.db
   pigarena verify final.db --commitment HEX`,
 		Flags: []cli.Flag{
-			textFlag(general, "out", "save the seed in a new `FILE`, and print only the commitment", ""),
+			cmdline.Text(general, "out", "save the seed in a new `FILE`, and print only the commitment", ""),
 			formatFlag(results.Table, results.JSON),
 		},
-		Action: func(c *cli.Context) error { return makeSeed(newOptions(c), out) },
+		Action: action(out, makeSeed),
 	}
 }
 
-func makeSeed(o *options, out *console) error {
-	format, path := o.format(results.Table, results.JSON), o.path("out")
-	if _, err := arguments(o.Context); err != nil || o.err != nil {
-		return cmp.Or(err, o.err)
+func makeSeed(o *options, out *terminal.Console) error {
+	format, path := o.format(), o.path("out")
+	if o.err != nil {
+		return o.err
 	}
 	var made struct {
 		Seed       string `json:"seed,omitempty"`
@@ -55,18 +59,18 @@ func makeSeed(o *options, out *console) error {
 		made.Seed, shown = "", "saved in "+path
 	}
 	if format == results.JSON {
-		return results.WriteJSON(out.stdout, made)
+		return results.WriteJSON(out, made)
 	}
-	out.say("Keep the seed secret until every bot is in. Publish the commitment now.")
-	return out.print("Seed:       "+shown, "Commitment: "+made.Commitment)
+	out.Say("Keep the seed secret until every bot is in. Publish the commitment now.")
+	return out.Print("Seed:       "+shown, "Commitment: "+made.Commitment)
 }
 
 func saveSeed(path, seed string) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if errors.Is(err, fs.ErrExist) {
-		return usagef("%s already exists, and may hold a seed that you need: choose another name", path)
+		return cmdline.Usagef("%s already exists, and may hold a seed that you need: choose another name", path)
 	} else if err != nil {
-		return usagef("cannot save the seed: %w", err)
+		return cmdline.Usagef("cannot save the seed: %w", err)
 	}
 	_, err = file.WriteString(seed + "\n")
 	return cmp.Or(err, file.Sync(), file.Close())

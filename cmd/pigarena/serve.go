@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net"
 	"os"
 	"slices"
@@ -15,6 +14,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/pigarena/pigarena/cmd/internal/cmdline"
+	"github.com/pigarena/pigarena/cmd/internal/terminal"
 	"github.com/pigarena/pigarena/cmd/internal/web"
 	"github.com/pigarena/pigarena/results"
 	"github.com/pigarena/pigarena/results/store"
@@ -25,32 +26,32 @@ const (
 	idleGame       = 15 * time.Minute
 )
 
-func serveCommand(out *console) *cli.Command {
+func serveCommand(out *terminal.Console) *cli.Command {
 	return &cli.Command{
 		Name:      "serve",
 		Usage:     "show a tournament live in a browser, and offer Pig to play",
-		UsageText: "pigarena serve [FILE] [--listen ADDR]",
+		ArgsUsage: "[FILE] [--listen ADDR] [--bot BOT]",
 		Description: `The page follows a run that is still writing FILE. The game is at /play.
 
 Examples:
-  pigarena serve                              just play
-  pigarena serve --bot mybot.py               play against your own bot
-  pigarena serve final.db --listen :8080      let the room watch`,
-		Flags: slices.Concat(privacyFlags(), limitFlags(), sandboxFlags(), []cli.Flag{
-			textFlag(general, "listen", "listen on `ADDR`; :8080 opens the server to the network", defaultAddress),
-			listFlag(general, "bot", "offer this `BOT` as an opponent"),
-			listFlag(general, "field", "offer each bot in `DIR` as an opponent"),
+  # just play
+  pigarena serve
+  # play against your own bot
+  pigarena serve --bot mybot.py
+  # let the room watch
+  pigarena serve final.db --listen :8080`,
+		Flags: slices.Concat(privacyFlags(), limitFlags(), processFlags(), []cli.Flag{
+			cmdline.Text(general, "listen", "listen on `ADDR`; :8080 opens the server to the network", defaultAddress),
+			cmdline.List(general, "bot", "offer this `BOT` as an opponent"),
+			cmdline.List(general, "field", "offer each bot in `DIR` as an opponent"),
 		}),
-		Action: interruptible(func(c *cli.Context) error { return serve(newOptions(c), out) }),
+		Action: cmdline.Interruptible(action(out, serve)),
 	}
 }
 
-func serve(o *options, out *console) error {
+func serve(o *options, out *terminal.Console) error {
 	path, settings := o.Args().First(), o.settings()
 	specs := append(o.specs(o.StringSlice("bot")...), o.fieldSpecs()...)
-	if o.NArg() > 1 {
-		o.fail(fmt.Errorf("serve takes one record, not also %q: offer a bot with --bot", o.Args().Get(1)))
-	}
 	if o.fail(settings.Validate()); o.err != nil || missingBot(specs) != nil {
 		return cmp.Or(o.err, missingBot(specs))
 	}
@@ -66,21 +67,21 @@ func serve(o *options, out *console) error {
 		return err
 	}
 	defer s.close()
-	out.endProgress()
+	out.EndProgress()
 	listener, url, err := o.listen(&server)
 	if err != nil {
 		return err
 	}
 	server.Bots = s.Entrants
-	if err := out.print("Serving at " + url); err != nil {
+	if err := out.Print("Serving at " + url); err != nil {
 		return errors.Join(err, listener.Close())
 	}
-	out.say("Play at %splay. Ctrl-C stops the server.", url)
+	out.Say("Play at %splay. Ctrl-C stops the server.", url)
 	return cmp.Or(server.Serve(o.Context.Context, listener), context.Cause(o.Context.Context))
 }
 
 // loader holds the record open only while reading, so that the run can end with a file that stands alone.
-func (o *options) loader(out *console, path string) (func() (web.Tournament, error), error) {
+func (o *options) loader(out *terminal.Console, path string) (func() (web.Tournament, error), error) {
 	// A run that was started a moment ago may still be building its bots.
 	for range 30 {
 		if _, err := os.Stat(path); err == nil || o.Err() != nil {
@@ -103,7 +104,7 @@ func (o *options) loader(out *console, path string) (func() (web.Tournament, err
 		if r.facts.Settings.Seed != first.facts.Settings.Seed || !r.Header().Created.Equal(first.Header().Created) {
 			return web.Tournament{}, errors.New("the record has been replaced by another")
 		}
-		t := o.webTournament(path, r, privacy)
+		t := o.webTournament(r, privacy)
 		t.Archive = closedRecord{path, r.facts}
 		return t, nil
 	}, err
@@ -128,16 +129,13 @@ func (r closedRecord) Batches(table []string, firstDeal int) ([]results.Batch, e
 
 // listen also tells the server which names are its own.
 func (o *options) listen(server *web.Server) (net.Listener, string, error) {
-	address := cmp.Or(o.String("listen"), defaultAddress)
-	if _, err := strconv.Atoi(address); err == nil {
-		address = "127.0.0.1:" + address
-	}
+	address := cmdline.Address(cmp.Or(o.String("listen"), defaultAddress))
 	listener, err := net.Listen("tcp", address)
 	if errors.Is(err, syscall.EADDRINUSE) && !o.IsSet("listen") {
 		listener, err = net.Listen("tcp", "127.0.0.1:0")
 	}
 	if err != nil {
-		return nil, "", usagef("cannot listen on %q: %w; give --listen a free address, such as %s", address, err, defaultAddress)
+		return nil, "", cmdline.Usagef("cannot listen on %q: %w; give --listen a free address, such as %s", address, err, defaultAddress)
 	}
 	host, _, _ := net.SplitHostPort(address) // Listen has read it
 	bound := listener.Addr().(*net.TCPAddr)

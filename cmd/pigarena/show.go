@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,6 +8,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/pigarena/pigarena/arena/solver"
+	"github.com/pigarena/pigarena/cmd/internal/cmdline"
+	"github.com/pigarena/pigarena/cmd/internal/terminal"
 	"github.com/pigarena/pigarena/protocol"
 	"github.com/pigarena/pigarena/results"
 	"github.com/pigarena/pigarena/results/store"
@@ -16,27 +17,25 @@ import (
 
 var leaderboardFormats = []results.Format{results.Table, results.JSON, results.CSV, results.Markdown}
 
-func showCommand(out *console) *cli.Command {
+func showCommand(out *terminal.Console) *cli.Command {
 	return &cli.Command{
 		Name:      "show",
 		Usage:     "print a recorded tournament's leaderboard",
-		UsageText: "pigarena show FILE",
+		ArgsUsage: "FILE",
 		Description: `It works while the tournament is still running, and runs no bot.
 
-Example:
+Examples:
+  pigarena show final.db
+  # for the course's web page, while the seed is still a secret
   pigarena show final.db --format markdown --hide-seed`,
 		Flags:  []cli.Flag{formatFlag(leaderboardFormats...), hideSeedFlag()},
-		Action: func(c *cli.Context) error { return show(newOptions(c), out) },
+		Action: action(out, show),
 	}
 }
 
-func show(o *options, out *console) error {
-	format := o.format(leaderboardFormats...)
-	args, err := arguments(o.Context, "FILE")
-	if err != nil || o.err != nil {
-		return cmp.Or(err, o.err)
-	}
-	r, err := openRecord(args[0])
+func show(o *options, out *terminal.Console) error {
+	format := o.format()
+	r, err := o.record()
 	if err != nil {
 		return err
 	}
@@ -56,8 +55,17 @@ func (o *options) reveal(header store.Header) store.Header {
 // A record is an open file that has passed the checks which need no replay.
 type record struct {
 	*store.File
+	path  string
 	facts *results.Record
 	board *results.Leaderboard
+}
+
+// record opens the command's FILE, unless a flag was wrong.
+func (o *options) record() (*record, error) {
+	if o.err != nil {
+		return nil, o.err
+	}
+	return openRecord(o.Args().First())
 }
 
 func openRecord(path string) (*record, error) {
@@ -65,7 +73,7 @@ func openRecord(path string) (*record, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &record{File: file}
+	r := &record{File: file, path: path}
 	if r.facts, err = file.Record(); err == nil {
 		if r.board, err = r.facts.Leaderboard(); err == nil {
 			err = file.Intact(r.board)
@@ -73,7 +81,7 @@ func openRecord(path string) (*record, error) {
 	}
 	if err != nil {
 		r.close()
-		return nil, usagef(`%w; "pigarena verify" may say more`, err)
+		return nil, cmdline.Usagef(`%w; "pigarena verify" may say more`, err)
 	}
 	return r, nil
 }
@@ -82,11 +90,11 @@ func openFile(path string) (*store.File, error) {
 	file, err := store.Open(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, usagef(`there is no record %s: "pigarena run" writes one under runs/, or where --out says`, path)
+		return nil, cmdline.Usagef(`there is no record %s: "pigarena run" writes one under runs/, or where --out says`, path)
 	case errors.Is(err, store.ErrForeign):
-		return nil, usagef(`%w: give a file that "pigarena run" wrote`, err)
+		return nil, cmdline.Usagef(`%w: give a file that "pigarena run" wrote`, err)
 	}
-	return file, usage(err)
+	return file, cmdline.Usage(err)
 }
 
 // Record spares a second reading.
@@ -95,27 +103,27 @@ func (r *record) Record() (*results.Record, error) { return r.facts, nil }
 func (r *record) close() { _ = r.Close() } // nothing was written
 
 // present prints a leaderboard, with what only the command line knows.
-func present(out *console, board *results.Leaderboard, format results.Format, header store.Header) error {
+func present(out *terminal.Console, board *results.Leaderboard, format results.Format, header store.Header) error {
 	board.Advice, board.Rerun = separateLeaders(board), header.Rerun+" "+shellLine("--seed", board.Seed)
 	if header.HideSeed {
 		board.Seed, board.Rerun = "", header.Rerun+" --seed-file FILE"
 	}
 	if format == results.CSV || format == results.JSON {
 		if board.Advice != "" {
-			out.say("%s", board.Advice)
+			out.Say("%s", board.Advice)
 		}
 		if board.Partial {
-			out.warn("this leaderboard is partial")
+			out.Warn("this leaderboard is partial")
 		}
 	}
 	if format == results.CSV { // which has no place for them
 		if board.Sampled {
-			out.say("The tables are a seeded, balanced sample; a late entry changes the sample.")
+			out.Say("The tables are a seeded, balanced sample; a late entry changes the sample.")
 		}
-		out.say("Digest: %s", board.Digest)
-		out.say("Rerun:  %s", board.Rerun)
+		out.Say("Digest: %s", board.Digest)
+		out.Say("Rerun:  %s", board.Rerun)
 	}
-	return board.Write(out.stdout, format)
+	return board.Write(out, format)
 }
 
 // separateLeaders says how to tell the first two apart, if plain wins cannot.

@@ -14,23 +14,26 @@ import (
 
 	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/arena/solver"
+	"github.com/pigarena/pigarena/cmd/internal/cmdline"
+	"github.com/pigarena/pigarena/cmd/internal/terminal"
 	"github.com/pigarena/pigarena/results"
 )
 
-var solveFormats = []results.Format{results.Table, results.JSON, results.CSV}
-
-func solveCommand(out *console) *cli.Command {
+func solveCommand(out *terminal.Console) *cli.Command {
 	return &cli.Command{
 		Name:      "solve",
 		Usage:     "compute optimal play for two players",
-		UsageText: "pigarena solve [--at SCORE,OPPONENT,TURN_TOTAL]",
+		ArgsUsage: "[--at SCORE,OPPONENT,TURN_TOTAL]",
 		Description: `Examples:
-  pigarena solve                             a map of when to hold
-  pigarena solve --at 41,49,27               one position
-  pigarena solve --format csv > policy.csv   every position`,
-		Flags: append(ruleFlags(), formatFlag(solveFormats...),
-			textFlag(general, "at", "answer for one `POSITION`: your score, the opponent's and the turn total", "")),
-		Action: interruptible(func(c *cli.Context) error { return solve(newOptions(c), out) }),
+  # a map of when to hold
+  pigarena solve
+  # one position
+  pigarena solve --at 41,49,27
+  # every position
+  pigarena solve --format csv > policy.csv`,
+		Flags: append(ruleFlags(), formatFlag(results.Table, results.JSON, results.CSV),
+			cmdline.Text(general, "at", "answer for one `POSITION`: your score, the opponent's and the turn total", "")),
+		Action: cmdline.Interruptible(action(out, solve)),
 	}
 }
 
@@ -52,15 +55,15 @@ type positionJSON struct {
 	IfHold *float64 `json:"win_if_hold"`
 }
 
-func solve(o *options, out *console) error {
-	rules, format := o.rules(), o.format(solveFormats...)
+func solve(o *options, out *terminal.Console) error {
+	rules, format := o.rules(), o.format()
 	var at *solver.Spot
 	parse(o, "at", &at, func(text string) (*solver.Spot, error) { return parseSpot(text, rules.Target) })
 	if err := solver.Covers(rules); err != nil {
 		o.fail(fmt.Errorf(`%w: for other rules, compare strategies by playing them with "pigarena run"`, err))
 	}
-	if _, err := arguments(o.Context); err != nil || o.err != nil {
-		return cmp.Or(err, o.err)
+	if o.err != nil {
+		return o.err
 	}
 	solution, err := solver.Optimal(o.Context.Context, rules)
 	if err != nil {
@@ -73,16 +76,16 @@ func solve(o *options, out *console) error {
 	}
 	switch {
 	case format == results.CSV:
-		return writePolicy(o.Context.Context, out.stdout, solution, rules.Target, at)
+		return writePolicy(o.Context.Context, out, solution, rules.Target, at)
 	case format == results.JSON:
 		if at == nil {
 			answer.HoldAt = holdThresholds(solution, rules.Target)
 		}
-		return results.WriteJSON(out.stdout, answer)
+		return results.WriteJSON(out, answer)
 	case at != nil:
-		return out.print(answer.Position.lines()...)
+		return out.Print(answer.Position.lines()...)
 	default:
-		return out.print(holdMap(solution, rules, answer.First)...)
+		return out.Print(holdMap(solution, rules, answer.First, out.Width())...)
 	}
 }
 
@@ -166,13 +169,20 @@ func holdThresholds(solution *solver.Solution, target int) [][]*int {
 	return table
 }
 
-func holdMap(solution *solver.Solution, rules pig.Rules, first float64) []string {
+func holdMap(solution *solver.Solution, rules pig.Rules, first float64, width int) []string {
+	const corner, cell = `You \ Opponent`, len("  100")
 	step := (rules.Target + 9) / 10
-	rows := [][]string{{`You \ Opponent`}}
+	across := step
+	if width > 0 && width < len(corner)+10*cell {
+		across *= 2
+	}
+	rows := [][]string{{corner}}
+	for opponent := 0; opponent < rules.Target; opponent += across {
+		rows[0] = append(rows[0], fmt.Sprint(opponent))
+	}
 	for score := 0; score < rules.Target; score += step {
-		rows[0] = append(rows[0], fmt.Sprint(score))
 		row := []string{fmt.Sprint(score)}
-		for opponent := 0; opponent < rules.Target; opponent += step {
+		for opponent := 0; opponent < rules.Target; opponent += across {
 			total := solution.NextHold(solver.Spot{Score: score, Opponent: opponent, TurnTotal: 1})
 			if row = append(row, fmt.Sprint(total)); score+total >= rules.Target {
 				row[len(row)-1] = "go"
@@ -184,6 +194,6 @@ func holdMap(solution *solver.Solution, rules pig.Rules, first float64) []string
 		fmt.Sprintf("With optimal play of %v, the first player wins %.4f%% of games.", rules, 100*first), "",
 		`The lowest turn total to hold at; "go" means roll for the target:`, "",
 	}
-	lines = append(lines, alignColumns(rows, strings.Repeat("r", len(rows[0])))...)
+	lines = append(lines, terminal.Columns(rows, strings.Repeat("r", len(rows[0])), width)...)
 	return append(lines, "", "At a higher total it can be right to roll again: --at answers for any position.")
 }

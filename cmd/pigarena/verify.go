@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -11,26 +10,32 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/pigarena/pigarena/arena"
+	"github.com/pigarena/pigarena/cmd/internal/cmdline"
+	"github.com/pigarena/pigarena/cmd/internal/terminal"
 	"github.com/pigarena/pigarena/results"
 	"github.com/pigarena/pigarena/results/store"
 )
 
-func verifyCommand(out *console) *cli.Command {
+func verifyCommand(out *terminal.Console) *cli.Command {
 	return &cli.Command{
 		Name:      "verify",
 		Usage:     "check that a record's results follow from its seed and decisions",
-		UsageText: "pigarena verify FILE [--commitment HEX] [--rerun [[NAME=]BOT...]]",
+		ArgsUsage: "FILE [[NAME=]BOT...] [--rerun] [--commitment HEX]",
 		Description: `Exits with 0 if all is well, 1 if not, and 3 if the tournament is unfinished.
 It runs no bot unless --rerun is given, which runs the commands in the record.
+Give a BOT or --field only for bots that have moved.
 
 Examples:
-  pigarena verify final.db --commitment 9f2c...
+  pigarena verify final.db
+  # is the seed the one that was promised?
+  pigarena verify final.db --commitment HEX
+  # do the bots still make the recorded decisions?
   pigarena verify final.db --rerun --field class`,
 		Flags: append(recordedBotFlags(),
-			textFlag(general, "commitment", "check the seed against the `HEX` that was published beforehand", ""),
-			switchFlag(general, "rerun", "also play the bots again, and report the first decision that differs"),
+			cmdline.Text(general, "commitment", "check the seed against the `HEX` that was published beforehand", ""),
+			cmdline.Switch(general, "rerun", "also play the bots again, and report the first decision that differs"),
 			formatFlag(leaderboardFormats...), hideSeedFlag()),
-		Action: interruptible(func(c *cli.Context) error { return verify(newOptions(c), out) }),
+		Action: cmdline.Interruptible(action(out, verify)),
 	}
 }
 
@@ -41,20 +46,19 @@ func commitmentHex(text string) (string, error) {
 	return strings.ToLower(text), nil
 }
 
-func verify(o *options, out *console) error {
-	format, path, commitment := o.format(leaderboardFormats...), o.Args().First(), ""
+func verify(o *options, out *terminal.Console) error {
+	format, path, commitment := o.format(), o.Args().First(), ""
 	parse(o, "commitment", &commitment, commitmentHex)
-	if !o.Bool("rerun") || o.NArg() == 0 {
-		_, err := arguments(o.Context, "FILE")
-		o.err = cmp.Or(o.err, err)
+	if o.NArg() > 1 && !o.Bool("rerun") {
+		o.fail(fmt.Errorf("verify does not expect %q: it takes one record, and bots only with --rerun", o.Args().Get(1)))
 	}
 	if o.err != nil {
 		return o.err
 	}
 	board, header, err := audit(o, out, path, commitment)
-	out.endProgress()
+	out.EndProgress()
 	if errors.Is(err, store.ErrDamaged) || errors.As(err, new(*arena.Discrepancy)) {
-		return exit{exitFailed, fmt.Errorf("NOT VERIFIED: %w", err)}
+		return cmdline.Exit{Status: cmdline.Failed, Cause: fmt.Errorf("NOT VERIFIED: %w", err)}
 	} else if err != nil {
 		return err
 	}
@@ -63,22 +67,22 @@ func verify(o *options, out *console) error {
 	}
 	verdict := describeVerdict(board, commitment != "", o.Bool("rerun"))
 	if format == results.Table {
-		err = out.print(append([]string{""}, verdict...)...)
+		err = out.Print(append([]string{""}, verdict...)...)
 	} else {
-		out.say("%s", strings.Join(verdict, " "))
+		out.Say("%s", strings.Join(verdict, " "))
 	}
 	if err == nil && board.Partial {
-		return exit{status: exitUndecided}
+		return cmdline.Exit{Status: cmdline.Undecided}
 	}
 	return err
 }
 
-func audit(o *options, out *console, path, commitment string) (*results.Leaderboard, store.Header, error) {
+func audit(o *options, out *terminal.Console, path, commitment string) (*results.Leaderboard, store.Header, error) {
 	file, err := openFile(path)
 	if err != nil {
 		return nil, store.Header{}, err
 	}
-	r, header, ctx := &record{File: file}, file.Header(), o.Context.Context
+	r, header, ctx := &record{File: file, path: path}, file.Header(), o.Context.Context
 	defer r.close()
 	if actual := results.Commitment(header.Settings.Seed); commitment != "" && commitment != actual {
 		return nil, header, &arena.Discrepancy{Problem: "the seed does not match that commitment: its own is " + actual}
@@ -89,7 +93,7 @@ func audit(o *options, out *console, path, commitment string) (*results.Leaderbo
 	if r.facts, err = file.Record(); err != nil {
 		return nil, header, err
 	}
-	board, err := arena.Verify(ctx, r, header.Digest != "", out.progress)
+	board, err := arena.Verify(ctx, r, header.Digest != "", out.Progress)
 	if err != nil {
 		return nil, header, err
 	}
@@ -100,13 +104,13 @@ func audit(o *options, out *console, path, commitment string) (*results.Leaderbo
 	if !o.Bool("rerun") {
 		return board, header, nil
 	}
-	t, err := o.stored(path, r)
+	t, err := o.stored(r)
 	if err != nil {
 		return nil, header, err
 	}
 	// A record from somebody else must not choose what its bots may read.
 	if len(t.header.AllowRead) > 0 && !o.IsSet("allow-read") {
-		out.warn("the tournament let its bots read " + listNames(t.header.AllowRead) + "; give --allow-read if they need that now")
+		out.Warn("the tournament let its bots read " + listNames(t.header.AllowRead) + "; give --allow-read if they need that now")
 	}
 	s, err := reopenBots(o, out, t, o.botOptions(path), everyBot)
 	if err != nil {
@@ -115,9 +119,9 @@ func audit(o *options, out *console, path, commitment string) (*results.Leaderbo
 	defer s.close()
 	if err := s.eachChanged(o, t, everyBot, func(name, how string) error {
 		if how != changed {
-			return usagef("cannot rerun: the bot %s %s; say where it is now with NAME=BOT or --field", name, how)
+			return cmdline.Usagef("cannot rerun: the bot %s %s; say where it is now with NAME=BOT or --field", name, how)
 		}
-		out.warn(name + " " + how)
+		out.Warn(name + " " + how)
 		return nil
 	}); err != nil {
 		return nil, header, err

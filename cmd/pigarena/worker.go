@@ -13,37 +13,36 @@ import (
 	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/bots"
 	"github.com/pigarena/pigarena/cmd/internal/alias"
+	"github.com/pigarena/pigarena/cmd/internal/cmdline"
+	"github.com/pigarena/pigarena/cmd/internal/terminal"
 	"github.com/pigarena/pigarena/results"
 )
 
-func workerCommand(out *console) *cli.Command {
+func workerCommand(out *terminal.Console) *cli.Command {
 	return &cli.Command{
 		Name:      "worker",
 		Usage:     `play batches for "pigarena run --hub" on another machine`,
-		UsageText: "pigarena worker --hub TOKEN",
+		ArgsUsage: "--hub TOKEN",
 		Description: `It works until it is stopped, and may come and go at any time.
 
-Example:
+Examples:
+  pigarena worker --hub TOKEN
+  # with the token out of the process list, and four batches at once
   pigarena worker --hub-file worker.token --workers 4`,
-		Flags: slices.Concat(hubFlags(), []cli.Flag{
-			textFlag(general, "workers", "play `N` batches at once", "one for each core"),
-			textFlag(limitGroup, "sandbox", "`WHETHER` to confine files and folders: auto, require or off", "require"),
-			listFlag(limitGroup, "allow-read", "let confined bots read `PATH`, such as shared data or a virtual environment"),
-			switchFlag(limitGroup, "allow-commands", "let organisers run cmd: bots here, unconfined"),
+		Flags: slices.Concat(hubFlags(), sandboxFlags(bots.SandboxRequire), []cli.Flag{
+			cmdline.Text(general, "workers", "play `N` batches at once", "one for each core"),
+			cmdline.Switch(limitGroup, "allow-commands", "let organisers run cmd: bots here, unconfined"),
 		}),
-		Action: interruptible(func(c *cli.Context) error { return runWorker(newOptions(c), out) }),
+		Action: cmdline.Interruptible(action(out, runWorker)),
 	}
 }
 
-func runWorker(o *options, out *console) error {
-	if _, err := arguments(o.Context); err != nil {
-		return err
-	}
+func runWorker(o *options, out *terminal.Console) error {
 	hub, options := o.hub(out, cluster.WorkerUser), o.botOptions()
 	if hub == nil {
 		o.fail(errors.New("a worker needs --hub TOKEN, with the worker's token that pigarena-hub printed"))
 	}
-	if options.Warn = out.warn; !o.IsSet("sandbox") {
+	if options.Warn = out.Warn; !o.IsSet("sandbox") {
 		options.Sandbox = bots.SandboxRequire
 	}
 	slots, err := o.workers(out, pig.Standard())

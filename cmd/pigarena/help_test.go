@@ -1,0 +1,135 @@
+package main
+
+// What every command has in common.
+
+import (
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/kballard/go-shellquote"
+
+	"github.com/pigarena/pigarena/bots/starters"
+	"github.com/pigarena/pigarena/cmd/internal/cmdline"
+)
+
+var exampleLine = regexp.MustCompile(`(?m)^  (?:eval "\$\()?pigarena ([^<>|)\n]+)`)
+
+func TestEveryHelpHasExamplesWithRealFlags(t *testing.T) {
+	t.Parallel()
+	w, program := newWorkspace(t), newProgram(nil)
+	names := []string{"help"}
+	for _, command := range program.Commands {
+		names = append(names, command.Name)
+	}
+	for _, name := range names {
+		page := w.pigarena(name, "--help").endsWith(t, 0).stdout
+		_, examples, _ := strings.Cut(page, "\nExamples:\n")
+		own := name == "help"
+		for _, example := range exampleLine.FindAllStringSubmatch(examples, -1) {
+			words, err := shellquote.Split(example[1])
+			if err != nil || program.Command(words[0]) == nil {
+				t.Fatalf("%s: the example %q names no command: %v", name, example[1], err)
+			}
+			own = own || words[0] == name
+			for i, word := range words {
+				flagName, isFlag := strings.CutPrefix(word, "--")
+				if flag := cmdline.FindFlag(program.Command(words[0]).Flags, flagName); isFlag && flag == nil && flagName != "help" {
+					t.Errorf("%s: the example %q has the unknown flag %s", name, example[1], word)
+				} else if choices := cmdline.Choices(flag); isFlag && choices != nil && !slices.Contains(choices, words[i+1]) {
+					t.Errorf("%s: the example %q has a wrong value for %s", name, example[1], word)
+				}
+			}
+		}
+		if !own || examples == "" {
+			t.Errorf("%s has no example of its own:\n%s", name, page)
+		}
+	}
+}
+
+func TestEveryCommandRefusesTheSameMistakes(t *testing.T) {
+	t.Parallel()
+	for _, command := range newProgram(nil).Commands {
+		t.Run(command.Name, func(t *testing.T) {
+			t.Parallel()
+			w, args := newWorkspace(t), append([]string{command.Name}, sampleArguments[command.Name]...)
+			w.wantRefusal(append(args, "--frobnicate"), command.Name+` has no flag "--frobnicate"`)
+			if !strings.Contains(command.ArgsUsage, "...") {
+				w.wantRefusal(append(args, "more", "still"), "does not expect")
+			}
+			if first := command.ArgsUsage + "-"; first[0] >= 'A' && first[0] <= 'Z' {
+				w.wantRefusal(args[:1], command.Name+" lacks ")
+			}
+			if slices.Contains(args, "a.db") {
+				w.wantRefusal(args, "there is no record a.db")
+			}
+			for _, name := range cmdline.FlagNames(command.Flags) {
+				if cmdline.Choices(cmdline.FindFlag(command.Flags, name)) != nil {
+					w.wantRefusal(append(args, "--"+name, "odd"), "--"+name+` cannot be "odd": use `)
+				}
+			}
+		})
+	}
+}
+
+// sampleArguments make each command do a little, given the record a.db and the folder download.
+var sampleArguments = map[string][]string{
+	"run": {"easy", "hard", "--games", "2", "--target", "10", "--out", "b.db"}, "resume": {"a.db"}, "show": {"a.db"}, "replay": {"a.db"},
+	"verify": {"a.db"}, "new": {"c", "mybot"}, "check": {"easy", "--target", "10"}, "import": {"download", "class"}, "grades": {"a.db"},
+	"report": {"a.db"}, "serve": {"--listen", "127.0.0.1:0"}, "duel": {"hard", "medium", "--target", "10"}, "coach": {"medium", "--target", "10"},
+	"solve": {"--target", "10", "--format", "csv"}, "bot": {"easy"}, "completion": {"bash"},
+}
+
+func TestAClosedPipeEndsEveryCommandQuietly(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t)
+	w.leaderboard("run", "ada=medium", "hard", "--games", "2", "--target", "10", "--out", "a.db")
+	w.write("download/ada.py", "pass")
+	lines := [][]string{{"--help"}, {"--version"}, {"run", "--help"}}
+	for _, command := range newProgram(nil).Commands {
+		if command.Name != "report" && command.Name != "worker" { // which print no results
+			lines = append(lines, append([]string{command.Name}, sampleArguments[command.Name]...))
+		}
+	}
+	for _, args := range lines {
+		reader, writer, err := os.Pipe()
+		if err != nil {
+			t.Fatal(err)
+		}
+		_ = reader.Close()
+		var stderr strings.Builder
+		cmd := w.command("pigarena", args...)
+		cmd.Stdout, cmd.Stderr = writer, &stderr
+		cmd.Stdin = strings.NewReader(`{"type":"hello","protocol":1,"rules":{"variant":"classic","target":100,"players":2},"seed":1}` + "\n")
+		if status := statusOf(cmd.Run()); status != exitFailed || strings.Contains(stderr.String(), "pigarena: ") {
+			t.Errorf("%q: status %d and %q", args, status, &stderr)
+		}
+		if args[0] == "run" && len(args) > 2 { // as after 2>&1
+			cmd = w.command("pigarena", append(args, "--out", "c.db", "--seed", "short")...)
+			cmd.Stdout, cmd.Stderr = writer, writer
+			_ = cmd.Run()
+		}
+		_ = writer.Close()
+	}
+	w.pigarena("verify", "b.db").endsWith(t, 0)
+	w.pigarena("verify", "c.db").endsWith(t, 0)
+}
+
+func TestVersionIsAskedForInAnyWay(t *testing.T) {
+	t.Parallel()
+	for _, line := range []string{"--version", "-v", "version", "run easy --version"} {
+		if got := newWorkspace(t).pigarena(strings.Fields(line)...).endsWith(t, 0); got.stdout != "pigarena version "+cmdline.Version()+"\n" {
+			t.Errorf("%s prints %q", line, got.stdout)
+		}
+	}
+}
+
+func TestEveryLanguageOnOfferHasAStarter(t *testing.T) {
+	for _, language := range languages {
+		if _, err := starters.For(language); err != nil {
+			t.Error(err)
+		}
+	}
+}
