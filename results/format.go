@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"strconv"
-	"strings"
 )
 
 // A Format is a way to print a leaderboard.
@@ -20,16 +19,6 @@ const (
 	Markdown Format = "markdown"
 )
 
-// ParseFormat reads a format's name, in any letter case.
-func ParseFormat(name string) (Format, error) {
-	switch format := Format(strings.ToLower(name)); format {
-	case Table, JSON, CSV, Markdown:
-		return format, nil
-	default:
-		return "", fmt.Errorf("unknown format %q: use table, json, csv or markdown", name)
-	}
-}
-
 // Write prints the leaderboard. Names and reasons stay text in every format.
 func (l *Leaderboard) Write(w io.Writer, format Format) error {
 	switch format {
@@ -42,8 +31,7 @@ func (l *Leaderboard) Write(w io.Writer, format Format) error {
 	case Table:
 		return l.writePage(w, terminalStyle)
 	default:
-		_, err := ParseFormat(string(format))
-		return err
+		return fmt.Errorf("unknown format %q: use table, json, csv or markdown", format)
 	}
 }
 

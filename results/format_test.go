@@ -155,11 +155,9 @@ func TestOtherScriptsLineUp(t *testing.T) {
 	}
 }
 
-func TestParseFormat(t *testing.T) {
-	if got, err := results.ParseFormat("JSON"); got != results.JSON || err != nil {
-		t.Errorf("got %q, %v", got, err)
-	}
-	if _, err := results.ParseFormat("xml"); err == nil || !strings.Contains(err.Error(), "markdown") {
-		t.Errorf("got %v, want the list of formats", err)
+func TestAnUnknownFormatIsRefused(t *testing.T) {
+	var out strings.Builder
+	if err := rate(t, fourBots()).Write(&out, "xml"); err == nil || !strings.Contains(err.Error(), "markdown") || out.Len() > 0 {
+		t.Errorf("got %v and %q", err, &out)
 	}
 }

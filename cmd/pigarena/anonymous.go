@@ -28,10 +28,10 @@ func (o *options) keyPath() string {
 }
 
 // anonymise renames every bot but the plain house bots, and takes the paths out of the header.
-func (s *stable) anonymise(o *options, out *terminal.Console, header *store.Header) error {
+func (s *stable) anonymise(o *options, out *terminal.Console, header *store.Header) (*alias.Key, error) {
 	key, err := o.ownKey(out)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	s.realNames = map[string]string{}
 	for i := range s.Entrants {
@@ -42,17 +42,16 @@ func (s *stable) anonymise(o *options, out *terminal.Console, header *store.Head
 		s.realNames[key.Pseudonym(bot.Name)] = bot.Name
 		bot.Source, bot.Name = key.Hide(bot.Name, bot.Source), key.Pseudonym(bot.Name)
 	}
-	s.censor(out, key, o.keyPath())
 	key.Runs[results.Commitment(s.Settings.Seed)] = alias.Paths{AllowRead: header.AllowRead, Secrets: header.Secrets}
 	header.AllowRead, header.Secrets = nil, nil
-	return key.Save(o.keyPath())
+	return key, key.Save(o.keyPath())
 }
 
 // censor keeps what anonymous bots print out of the record. It goes to the organiser
-// instead: at once, and into the key when the stable closes, for the students' feedback.
-func (s *stable) censor(out *terminal.Console, key *alias.Key, keyPath string) {
+// instead: at once, and into the key when save is called, for the students' feedback.
+func (s *stable) censor(out *terminal.Console, key *alias.Key, keyPath string) (save func()) {
 	var mu sync.Mutex
-	faulted, closeStable := false, s.close
+	faulted := false
 	for i, entrant := range s.Entrants {
 		if entrant.Source.Spec != alias.Hidden {
 			continue
@@ -66,8 +65,8 @@ func (s *stable) censor(out *terminal.Console, key *alias.Key, keyPath string) {
 			out.Warn(fmt.Sprintf("%s, entered as %s, %v", bot.Name, entrant.Name, fault))
 		})
 	}
-	s.close = func() {
-		if closeStable(); !faulted {
+	return func() {
+		if !faulted {
 			return
 		}
 		if err := key.Save(keyPath); err != nil {
@@ -100,8 +99,7 @@ func (o *options) findKey(recordPath string, facts *results.Record) (_ *alias.Ke
 }
 
 func isPlainHouseBot(name string, source results.Source) bool {
-	_, err := bots.House(name)
-	return err == nil && name == source.Spec
+	return isHouseBot(name) && name == source.Spec
 }
 
 // ownKey returns the organiser's key, or a new one that the caller must save.

@@ -1,17 +1,10 @@
 package main
 
 import (
-	"errors"
-	"fmt"
-	"strings"
-
-	"github.com/pelletier/go-toml/v2"
 	"github.com/urfave/cli/v2"
 
-	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/cmd/internal/checkup"
 	"github.com/pigarena/pigarena/cmd/internal/cmdline"
-	"github.com/pigarena/pigarena/cmd/internal/rubric"
 	"github.com/pigarena/pigarena/cmd/internal/terminal"
 	"github.com/pigarena/pigarena/results"
 )
@@ -67,39 +60,4 @@ func checkBot(o *options, out *terminal.Console) error {
 		return cmdline.Exit{Status: cmdline.Failed}
 	}
 	return err
-}
-
-func fullGrade(text string) (float64, error) {
-	points, err := decimal(text)
-	if err != nil || points <= 0 || points > 1e6 {
-		return 0, errors.New("write a number above 0, such as 20 or 12.5")
-	}
-	return points, nil
-}
-
-// rubric reads the config's [rubric], where a key that is left out keeps its default.
-func (o *options) rubric(rules pig.Rules) rubric.Rubric {
-	var config struct {
-		Rubric rubric.Rubric `toml:"rubric"`
-	}
-	defaults := rubric.Default()
-	config.Rubric, config.Rubric.Opponents = defaults, nil
-	err := toml.NewDecoder(strings.NewReader(o.configText)).DisallowUnknownFields().Decode(&config)
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		err = nil // the other keys have been checked already
-		for _, miss := range unknown.Errors {
-			if line, _ := miss.Position(); len(miss.Key()) > 1 {
-				o.fail(fmt.Errorf("%s, line %d: the rubric has no key %q; it has plays, bonus, games and opponents, each with bot, weight, zero_at and full_at; "+
-					"other settings go above [rubric]", o.String("config"), line, miss.Key()[len(miss.Key())-1]))
-			}
-		}
-	}
-	if err != nil {
-		o.fail(explainTOML(o.String("config"), o.configText, err))
-	}
-	if config.Rubric.Opponents == nil {
-		config.Rubric.Opponents = defaults.Opponents
-	}
-	o.fail(config.Rubric.Validate(rules))
-	return config.Rubric
 }

@@ -49,13 +49,7 @@ func coachBot(o *options, out *terminal.Console) error {
 	if err := solver.Covers(settings.Rules); err != nil {
 		o.fail(fmt.Errorf(`the coach needs the solver, but %w: for other rules, compare bots with "pigarena run"`, err))
 	}
-	if o.err != nil {
-		return o.err
-	}
-	if err := checkField(settings, specs); err != nil {
-		return err
-	}
-	s, err := openBots(o, out, settings, specs, o.botOptions())
+	s, err := openField(o, out, settings, specs, o.botOptions())
 	if err != nil {
 		return err
 	}

@@ -15,7 +15,9 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/urfave/cli/v2"
 
+	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/cmd/internal/cmdline"
+	"github.com/pigarena/pigarena/cmd/internal/rubric"
 	"github.com/pigarena/pigarena/cmd/internal/textfile"
 )
 
@@ -145,4 +147,31 @@ func explainTOML(path, text string, err error) error {
 		fix = "write Windows paths with / or between 'single quotes'"
 	}
 	return fmt.Errorf("%s, line %d, %.60q: %s; %s", path, number, strings.TrimSpace(line), strings.TrimPrefix(cause.Error(), "toml: "), fix)
+}
+
+// rubric reads the config's [rubric], where a key that is left out keeps its default.
+func (o *options) rubric(rules pig.Rules) rubric.Rubric {
+	var config struct {
+		Rubric rubric.Rubric `toml:"rubric"`
+	}
+	defaults := rubric.Default()
+	config.Rubric, config.Rubric.Opponents = defaults, nil
+	err := toml.NewDecoder(strings.NewReader(o.configText)).DisallowUnknownFields().Decode(&config)
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		err = nil // the other keys have been checked already
+		for _, miss := range unknown.Errors {
+			if line, _ := miss.Position(); len(miss.Key()) > 1 {
+				o.fail(fmt.Errorf("%s, line %d: the rubric has no key %q; it has plays, bonus, games and opponents, each with bot, weight, zero_at and full_at; "+
+					"other settings go above [rubric]", o.String("config"), line, miss.Key()[len(miss.Key())-1]))
+			}
+		}
+	}
+	if err != nil {
+		o.fail(explainTOML(o.String("config"), o.configText, err))
+	}
+	if config.Rubric.Opponents == nil {
+		config.Rubric.Opponents = defaults.Opponents
+	}
+	o.fail(config.Rubric.Validate(rules))
+	return config.Rubric
 }

@@ -54,13 +54,7 @@ func duel(o *options, out *terminal.Console) error {
 	if o.fail(test.Validate()); settings.Rules.Players != 2 {
 		o.fail(fmt.Errorf(`a duel has 2 players, not %d: compare bots at larger tables with "pigarena run"`, settings.Rules.Players))
 	}
-	if o.err != nil {
-		return o.err
-	}
-	if err := checkField(settings, specs); err != nil {
-		return err
-	}
-	s, err := openBots(o, out, settings, specs, o.botOptions())
+	s, err := openField(o, out, settings, specs, o.botOptions())
 	if err != nil {
 		return err
 	}

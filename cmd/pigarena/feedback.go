@@ -11,7 +11,6 @@ import (
 
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/arena/solver"
-	"github.com/pigarena/pigarena/cmd/internal/cmdline"
 	"github.com/pigarena/pigarena/cmd/internal/coach"
 	"github.com/pigarena/pigarena/cmd/internal/rubric"
 	"github.com/pigarena/pigarena/cmd/internal/spar"
@@ -44,8 +43,8 @@ func adviceFor(ctx context.Context, bot spar.Bot) (*coach.Report, error) {
 }
 
 func (c *class) writeFeedback(out *terminal.Console, r *record) error {
-	if err := os.MkdirAll(c.feedback, 0o750); err != nil {
-		return cmdline.Usagef("cannot make the folder for --feedback: %w", err)
+	if err := makeFolder(c.feedback, "--feedback"); err != nil {
+		return err
 	}
 	dir, err := os.OpenRoot(c.feedback)
 	if err != nil {
@@ -62,16 +61,12 @@ func (c *class) writeFeedback(out *terminal.Console, r *record) error {
 		if err != nil {
 			return err
 		}
-		var text strings.Builder
-		for _, line := range lines {
-			text.WriteString(results.Printable(line) + "\n")
-		}
 		name := p.FileName()
 		for n := 2; taken[name]; n++ {
 			name = fmt.Sprintf("%s-%d", p.FileName(), n)
 		}
 		taken[name] = true
-		if err := dir.WriteFile(name+".txt", []byte(text.String()), 0o640); err != nil {
+		if err := dir.WriteFile(name+".txt", []byte(terminal.Text(lines, 0)), 0o640); err != nil {
 			return err
 		}
 	}

@@ -3,6 +3,7 @@ package main
 // Running a tournament's bots on a hub's workers.
 
 import (
+	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -65,14 +66,14 @@ func (o *options) hub(out *terminal.Console, user string) *cluster.Hub {
 	return hub
 }
 
-// A crew is a stable's hub, before it is joined.
-type crew struct {
-	hub *cluster.Hub
-	cluster.Tournament
+// A remote is the hub that a tournament is to be played through.
+type remote struct {
+	cluster.Hub
+	confined bool
 }
 
 // useHub returns nil, and leaves the options alone, for a run on this machine.
-func (o *options) useHub(out *terminal.Console, options *bots.Options) *crew {
+func (o *options) useHub(out *terminal.Console, options *bots.Options) *remote {
 	hub := o.hub(out, cluster.OrganiserUser)
 	if hub == nil {
 		return nil
@@ -81,16 +82,12 @@ func (o *options) useHub(out *terminal.Console, options *bots.Options) *crew {
 		out.Warn("--allow-read is not sent to the workers: each has a flag of its own")
 	}
 	options.ListOnly = true
-	return &crew{hub, cluster.Tournament{Confined: options.Sandbox == bots.SandboxRequire}}
+	return &remote{*hub, options.Sandbox == bots.SandboxRequire}
 }
 
-// join connects the stable to the hub. recordPath is empty if there is no record.
-func (s *stable) join(o *options, out *terminal.Console, recordPath string) (leave func(), err error) {
-	if s.crew == nil {
-		return func() {}, nil
-	}
-	t := s.crew.Tournament
-	t.Identity, t.Bots, t.Activity = rand.Text(), map[string]cluster.Bot{}, watchWorkers(out)
+// join offers the stable's bots to the workers. recordPath is empty if there is no record.
+func (r *remote) join(ctx context.Context, out *terminal.Console, s *stable, recordPath string) (*cluster.Organiser, error) {
+	t := cluster.Tournament{Identity: rand.Text(), Confined: r.confined, Bots: map[string]cluster.Bot{}, Activity: watchWorkers(out)}
 	if recordPath != "" {
 		host, _ := os.Hostname()
 		absolute, _ := filepath.Abs(recordPath) // without them, the seed still tells most tournaments apart
@@ -99,12 +96,7 @@ func (s *stable) join(o *options, out *terminal.Console, recordPath string) (lea
 	for i, entrant := range s.Entrants {
 		t.Bots[entrant.Name] = cluster.Bot{Source: s.sources[i], Discreet: entrant.Source.Spec == alias.Hidden}
 	}
-	organiser, err := cluster.Organise(o.Context.Context, *s.crew.hub, t)
-	if err != nil {
-		return nil, refusal(err)
-	}
-	s.Crew = organiser
-	return organiser.Close, nil
+	return cluster.Organise(ctx, r.Hub, t)
 }
 
 func refusal(err error) error {

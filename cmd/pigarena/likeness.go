@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -35,4 +36,17 @@ func tellLikenesses(ctx context.Context, out *terminal.Console, class []spar.Bot
 		out.Say("  %s: %s", like, strings.Join(likeness.Bots, ", "))
 	}
 	return nil
+}
+
+// contestants returns the bots that played and are not the house's, under their
+// real names. Those that would have to be run again are left out, unless live is set.
+func (s *stable) contestants(live bool) (class []spar.Bot) {
+	for _, entrant := range s.Entrants {
+		entry := s.admitted[entrant.Name]
+		if !isHouseBot(entrant.Source.Spec) && entry.Excluded == "" && (live || entry.Policy != nil) {
+			entry.Name = cmp.Or(s.realNames[entry.Name], entry.Name)
+			class = append(class, spar.Bot{Settings: s.Settings, Entry: entry, Live: entrant.Launcher})
+		}
+	}
+	return class
 }

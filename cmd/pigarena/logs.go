@@ -7,16 +7,14 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
-
-	"github.com/pigarena/pigarena/cmd/internal/cmdline"
 )
 
 // maxLogSize is how much of each bot's output a run saves.
 const maxLogSize = 1 << 20
 
 func newLogs(dir string) (func(name string) io.Writer, error) {
-	if err := os.MkdirAll(dir, 0o750); err != nil {
-		return nil, cmdline.Usagef("cannot make the folder for --logs: %w", err)
+	if err := makeFolder(dir, "--logs"); err != nil {
+		return nil, err
 	}
 	return func(name string) io.Writer {
 		file := url.QueryEscape(name) // a name may hold a slash

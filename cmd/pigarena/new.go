@@ -1,10 +1,6 @@
 package main
 
 import (
-	"cmp"
-	"errors"
-	"io/fs"
-	"os"
 	"path/filepath"
 
 	"github.com/dustin/go-humanize/english"
@@ -35,18 +31,11 @@ func writeStarter(o *options, out *terminal.Console) error {
 	if err != nil {
 		return cmdline.Usage(err)
 	}
-	if err := os.MkdirAll(dir, 0o750); err != nil {
-		return cmdline.Usagef("cannot make the folder for the bot: %w", err)
+	if err := makeFolder(dir, "the bot"); err != nil {
+		return err
 	}
 	path := filepath.Join(dir, starter.File)
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-	if errors.Is(err, fs.ErrExist) {
-		return cmdline.Usagef("%s already exists, and is never overwritten: choose another folder", path)
-	} else if err != nil {
-		return cmdline.Usagef("cannot write the starter: %w", err)
-	}
-	_, err = file.Write(starter.Source)
-	if err = cmp.Or(err, file.Close()); err != nil {
+	if err := createFile(path, starter.Source, 0o644, "is never overwritten: choose another folder"); err != nil {
 		return err
 	}
 	return out.Print("Wrote "+path+". Edit its function choose(), then try it with:", "  "+shellLine("pigarena", "check", path))

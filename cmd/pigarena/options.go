@@ -168,3 +168,11 @@ func (o *options) settings() results.Settings {
 	parse(o, "memory", &s.Limits.Memory, size)
 	return s
 }
+
+func fullGrade(text string) (float64, error) {
+	points, err := decimal(text)
+	if err != nil || points <= 0 || points > 1e6 {
+		return 0, errors.New("write a number above 0, such as 20 or 12.5")
+	}
+	return points, nil
+}

@@ -57,8 +57,8 @@ func play(o *options, out *terminal.Console) error {
 	if uncovered := solver.Covers(settings.Rules); uncovered != nil && (o.Bool("hints") || slices.Contains(opponents, "optimal")) {
 		o.fail(fmt.Errorf("hints and the bot optimal need the solver, but %w: play hard, without --hints", uncovered))
 	}
-	if o.fail(settings.Validate()); o.err != nil || missingBot(specs) != nil {
-		return cmp.Or(o.err, missingBot(specs))
+	if o.fail(cmp.Or(settings.Validate(), missingBot(specs))); o.err != nil {
+		return o.err
 	}
 	s, err := openBots(o, out, settings, specs, o.botOptions())
 	if err != nil {

@@ -154,10 +154,6 @@ func narrate(rules pig.Rules, game *arena.Replay, width int) []string {
 	return append(lines, fmt.Sprintf("%s wins, %s.", game.Seats[game.Winner], joinInts(game.Scores, " : ")))
 }
 
-func joinInts(values []int, separator string) string {
-	return strings.ReplaceAll(strings.Trim(fmt.Sprint(values), "[]"), " ", separator)
-}
-
 func cause(f arena.Forfeit) string {
 	if f.Inherited {
 		return "it had forfeited the rest of the batch, after it " + f.Fault.Message

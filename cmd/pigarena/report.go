@@ -3,8 +3,10 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -60,7 +62,12 @@ func report(o *options, out *terminal.Console) error {
 	if out.EndProgress(); err != nil {
 		return err
 	}
-	if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o750), os.WriteFile(path, page, 0o644)); err != nil {
+	if err := makeFolder(filepath.Dir(path), "the report"); err != nil {
+		return err
+	}
+	if err := os.WriteFile(path, page, 0o644); errors.Is(err, fs.ErrPermission) {
+		return unwritable(err)
+	} else if err != nil {
 		return err
 	}
 	out.Say("Wrote %s", path)

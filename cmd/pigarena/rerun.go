@@ -3,18 +3,13 @@ package main
 // The command that plays a tournament again.
 
 import (
-	"fmt"
 	"os"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/pigarena/pigarena/bots"
 	"github.com/pigarena/pigarena/cmd/internal/cmdline"
-	"github.com/pigarena/pigarena/results"
 )
 
 // incidental flags change no result, or would get in the way of a rerun.
@@ -25,7 +20,7 @@ func (o *options) rerunCommand() string {
 	words := []string{"pigarena", "run"}
 	// An anonymous record must not repeat a name or a path.
 	discreet := func(name, value string) string {
-		if _, notHouse := bots.House(value); o.Bool("anonymous") && notHouse != nil && (name == "bot" || name == "config" || slices.Contains(pathKeys, name)) {
+		if o.Bool("anonymous") && !isHouseBot(value) && (name == "bot" || name == "config" || slices.Contains(pathKeys, name)) {
 			return strings.ToUpper(name)
 		}
 		return value
@@ -63,31 +58,4 @@ func (o *options) rerunCommand() string {
 		words = append(words, "--no-record") // the config's file exists by then
 	}
 	return shellLine(words...)
-}
-
-var plainWord = regexp.MustCompile(`^[\pL\pN_@%+:,./-][\pL\pN_@%+=:,./-]*$`)
-
-// shellLine quotes words for a POSIX shell, without any character that a terminal obeys.
-func shellLine(words ...string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		switch {
-		case plainWord.MatchString(word):
-			quoted[i] = word
-		case results.Printable(word) == word:
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		default:
-			escaped := strconv.QuoteToASCII(word)
-			quoted[i] = "$'" + strings.ReplaceAll(escaped[1:len(escaped)-1], "'", `\'`) + "'"
-		}
-	}
-	return strings.Join(quoted, " ")
-}
-
-func listNames(names []string) string {
-	const most = 10
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-	}
-	return strings.Join(names, ", ")
 }

@@ -46,18 +46,20 @@ func resume(o *options, out *terminal.Console) error {
 		return err
 	}
 	defer func() { _ = writer.Close() }() // play has reported any error
-	s, err := reopenBots(o, out, t, o.asRecorded(t), everyBot)
+	botOptions := o.asRecorded(t)
+	remote := o.useHub(out, &botOptions)
+	s, err := reopenBots(o, out, t, botOptions, everyBot)
 	if err != nil {
 		return err
 	}
-	defer func() { s.close() }() // censor adds to it
+	defer s.close()
 	if err := s.eachChanged(o, t, everyBot, func(name, how string) error {
 		return cmdline.Usagef(`cannot resume: the bot %s %s; restore it, or start anew and keep the other matches with "pigarena run --reuse %s"`, name, how, path)
 	}); err != nil {
 		return err
 	}
-	s.censor(out, t.key, t.keyPath)
-	board, err := s.play(o, out, writer, path)
+	defer s.censor(out, t.key, t.keyPath)()
+	board, err := s.play(o.Context.Context, out, remote, writer, path)
 	if err != nil {
 		return err
 	}

@@ -12,10 +12,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/pigarena/pigarena/arena"
-	"github.com/pigarena/pigarena/bots"
 	"github.com/pigarena/pigarena/cmd/internal/cmdline"
-	"github.com/pigarena/pigarena/cmd/internal/spar"
 	"github.com/pigarena/pigarena/cmd/internal/terminal"
 	"github.com/pigarena/pigarena/results"
 	"github.com/pigarena/pigarena/results/store"
@@ -92,14 +89,12 @@ func run(o *options, out *terminal.Console) error {
 			header.HideSeed = o.reveal(earlier.Header()).HideSeed
 		}
 	}
-	if err := checkField(settings, specs); err != nil {
-		return err
-	}
-	s, err := openBots(o, out, settings, specs, botOptions)
+	remote := o.useHub(out, &botOptions)
+	s, err := openField(o, out, settings, specs, botOptions)
 	if err != nil {
 		return err
 	}
-	defer func() { s.close() }() // anonymise adds to it
+	defer s.close()
 	if header.HideSeed && o.Bool("no-record") && !o.hasSeed() && earlier == nil {
 		out.Warn("the seed is random, hidden and not recorded, so this run can never be repeated")
 	}
@@ -107,9 +102,11 @@ func run(o *options, out *terminal.Console) error {
 		out.Warn(`this seed is short enough for a bot to guess, and so to foresee the dice; for a contest, get one from "pigarena seed"`)
 	}
 	if o.Bool("anonymous") {
-		if err := s.anonymise(o, out, &header); err != nil {
+		key, err := s.anonymise(o, out, &header)
+		if err != nil {
 			return err
 		}
+		defer s.censor(out, key, o.keyPath())()
 	}
 	entries := make([]results.Entry, len(s.Entrants))
 	for i, entrant := range s.Entrants {
@@ -125,8 +122,8 @@ func run(o *options, out *terminal.Console) error {
 			return err
 		}
 	}
-	board, err := s.play(o, out, writer, path)
-	if unreached := s.crew != nil && s.Crew == nil; writer != nil && (unreached || errors.Is(err, arena.ErrTooFewBots)) {
+	board, err := s.play(o.Context.Context, out, remote, writer, path)
+	if writer != nil && neverBegan(err) {
 		_ = os.Remove(path) // it holds no game, and would block the next try
 	}
 	if err != nil {
@@ -135,20 +132,7 @@ func run(o *options, out *terminal.Console) error {
 	if err := present(out, board, format, header); err != nil || (!o.IsSet("field") && !o.Bool("anonymous")) {
 		return err
 	}
-	return tellLikenesses(o.Context.Context, out, s.contestants(earlier == nil && s.crew == nil), s.Workers)
-}
-
-// contestants returns the bots that played and are not the house's, under their
-// real names. Those that would have to be run again are left out, unless live is set.
-func (s *stable) contestants(live bool) (class []spar.Bot) {
-	for _, entrant := range s.Entrants {
-		entry := s.admitted[entrant.Name]
-		if _, notHouse := bots.House(entrant.Source.Spec); notHouse != nil && entry.Excluded == "" && (live || entry.Policy != nil) {
-			entry.Name = cmp.Or(s.realNames[entry.Name], entry.Name)
-			class = append(class, spar.Bot{Settings: s.Settings, Entry: entry, Live: entrant.Launcher})
-		}
-	}
-	return class
+	return tellLikenesses(o.Context.Context, out, s.contestants(earlier == nil && remote == nil), s.Workers)
 }
 
 // recordPath returns "" for the default.
@@ -183,37 +167,8 @@ func createRecord(path string, header store.Header, entries []results.Entry) (*s
 	}
 }
 
-// play runs the tournament, and closes the writer, which may be nil.
-func (s *stable) play(o *options, out *terminal.Console, writer *store.Writer, path string) (*results.Leaderboard, error) {
-	if writer != nil {
-		s.Journal = writer
-	}
-	var board *results.Leaderboard
-	leave, err := s.join(o, out, path)
-	if err == nil {
-		board, err = s.Run(o.Context.Context)
-		leave()
-	}
-	out.EndProgress()
-	if writer == nil {
-		return board, err
-	}
-	if err == nil {
-		err = writer.Finish(board)
-	}
-	switch err = cmp.Or(err, writer.Close()); {
-	case err == nil:
-		out.Say("Recorded in %s", path)
-	case s.crew != nil && s.Crew == nil: // the hub was never reached
-	case s.crew != nil && !errors.Is(err, arena.ErrTooFewBots):
-		out.Say("The finished batches are kept. To go on, run: %s --hub TOKEN", shellLine("pigarena", "resume", path))
-	case !errors.Is(err, arena.ErrTooFewBots) && !errors.As(err, new(*arena.Discrepancy)):
-		out.Say("The finished batches are kept. To go on, run: %s", shellLine("pigarena", "resume", path))
-	}
-	return board, err
-}
-
-// announceReuse marks the late entries, and says what reusing means here.
+// announceReuse says what reusing means here. It marks the late entries now, and does not leave that to
+// admission, as a run that is interrupted before then is resumed without the earlier record.
 func announceReuse(out *terminal.Console, path string, earlier *results.Record, settings results.Settings, entries []results.Entry) {
 	if conflict := earlier.Settings.Conflict(settings); conflict != "" {
 		out.Warn(fmt.Sprintf("no match is taken from %s, as this run differs from it in %s", path, conflict))

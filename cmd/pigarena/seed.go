@@ -1,14 +1,11 @@
 package main
 
 import (
-	"cmp"
 	"crypto/rand"
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"io/fs"
 	"math"
-	"os"
 	"strings"
 	"unicode"
 
@@ -53,7 +50,7 @@ func makeSeed(o *options, out *terminal.Console) error {
 	made.Commitment = results.Commitment(made.Seed)
 	shown := made.Seed
 	if path != "" {
-		if err := saveSeed(path, made.Seed); err != nil {
+		if err := createFile(path, []byte(made.Seed+"\n"), 0o600, "may hold a seed that you need: choose another name"); err != nil {
 			return err
 		}
 		made.Seed, shown = "", "saved in "+path
@@ -63,17 +60,6 @@ func makeSeed(o *options, out *terminal.Console) error {
 	}
 	out.Say("Keep the seed secret until every bot is in. Publish the commitment now.")
 	return out.Print("Seed:       "+shown, "Commitment: "+made.Commitment)
-}
-
-func saveSeed(path, seed string) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if errors.Is(err, fs.ErrExist) {
-		return cmdline.Usagef("%s already exists, and may hold a seed that you need: choose another name", path)
-	} else if err != nil {
-		return cmdline.Usagef("cannot save the seed: %w", err)
-	}
-	_, err = file.WriteString(seed + "\n")
-	return cmp.Or(err, file.Sync(), file.Close())
 }
 
 func randomSeed() string {

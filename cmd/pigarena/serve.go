@@ -52,8 +52,8 @@ Examples:
 func serve(o *options, out *terminal.Console) error {
 	path, settings := o.Args().First(), o.settings()
 	specs := append(o.specs(o.StringSlice("bot")...), o.fieldSpecs()...)
-	if o.fail(settings.Validate()); o.err != nil || missingBot(specs) != nil {
-		return cmp.Or(o.err, missingBot(specs))
+	if o.fail(cmp.Or(settings.Validate(), missingBot(specs))); o.err != nil {
+		return o.err
 	}
 	server := web.Server{Limits: settings.Limits, IdleGame: idleGame}
 	if o.NArg() == 1 {

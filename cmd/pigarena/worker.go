@@ -45,11 +45,15 @@ func runWorker(o *options, out *terminal.Console) error {
 	if options.Warn = out.Warn; !o.IsSet("sandbox") {
 		options.Sandbox = bots.SandboxRequire
 	}
-	slots, err := o.workers(out, pig.Standard())
-	if err != nil || o.err != nil {
-		return cmp.Or(o.err, err)
+	asked := o.workers()
+	if o.err != nil {
+		return o.err
 	}
-	if !o.IsSet("workers") {
+	slots, err := withinFileLimit(out, asked, pig.Standard())
+	if err != nil {
+		return err
+	}
+	if asked == 0 {
 		slots = min(cmp.Or(slots, arena.MaxWorkers), runtime.GOMAXPROCS(0))
 	}
 	defer bots.AdoptOrphans()()

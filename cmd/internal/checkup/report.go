@@ -7,6 +7,7 @@ import (
 	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/cmd/internal/rubric"
 	"github.com/pigarena/pigarena/cmd/internal/spar"
+	"github.com/pigarena/pigarena/cmd/internal/terminal"
 	"github.com/pigarena/pigarena/protocol"
 	"github.com/pigarena/pigarena/results"
 )
@@ -105,10 +106,7 @@ func (r *Report) Gradescope(marking rubric.Rubric, points float64) Gradescope {
 		measured = nil
 	}
 	marks := marking.Marks(measured, r.Rules.Players, points)
-	g := Gradescope{Score: rubric.Grade(marks, points), OutputFormat: "text", Leaderboard: []gradescopeRank{}}
-	for _, line := range r.Lines() {
-		g.Output += results.Printable(line) + "\n"
-	}
+	g := Gradescope{Score: rubric.Grade(marks, points), Output: terminal.Text(r.Lines(), 0), OutputFormat: "text", Leaderboard: []gradescopeRank{}}
 	for _, mark := range marks {
 		test := gradescopeTest{mark.Name, rubric.Round(mark.Earned), rubric.Round(mark.Most), "failed", mark.Reason}
 		if test.Score == test.MaxScore {

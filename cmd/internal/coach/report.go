@@ -2,6 +2,7 @@ package coach
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/pigarena/pigarena/arena/pig"
@@ -55,6 +56,17 @@ type Mistake struct {
 	group groupKey
 }
 
+// visible is the least cost that does not round to 0.00 points.
+const visible = 0.00005
+
+// Costliest returns up to so many pieces of advice, leaving out those that cost next to nothing.
+func (r *Report) Costliest(most int) []Advice {
+	return slices.DeleteFunc(slices.Clone(r.Advice[:min(most, len(r.Advice))]), func(a Advice) bool { return a.Cost < visible })
+}
+
+// Sentence returns the Text with a capital and a full stop.
+func (a Advice) Sentence() string { return strings.ToUpper(a.Text[:1]) + a.Text[1:] + "." }
+
 func points(share float64) string {
 	if share < 0.00995 {
 		return fmt.Sprintf("%.2f points", 100*share)
@@ -64,7 +76,6 @@ func points(share float64) string {
 
 // Lines words the report for a beginner.
 func (r *Report) Lines() []string {
-	const most, visible = 5, 0.00005
 	basis := "exact"
 	if !r.Exact {
 		basis = fmt.Sprintf("± %.2f, from %d games", 100*r.Error, r.Games)
@@ -74,12 +85,9 @@ func (r *Report) Lines() []string {
 		fmt.Sprintf("The best play wins %.2f%%, so its mistakes cost %.2f points of win rate.", 100*r.BestWinRate, 100*r.Cost),
 	}
 	rest := r.Cost
-	for i, advice := range r.Advice[:min(most, len(r.Advice))] {
-		if advice.Cost < visible {
-			break
-		}
+	for i, advice := range r.Costliest(5) {
 		rest -= advice.Cost
-		lines = append(lines, "", fmt.Sprintf("%d. %s%s.", i+1, strings.ToUpper(advice.Text[:1]), advice.Text[1:]), "   "+advice.Fix)
+		lines = append(lines, "", fmt.Sprintf("%d. %s", i+1, advice.Sentence()), "   "+advice.Fix)
 		if m := advice.Example; m != nil {
 			lines = append(lines, fmt.Sprintf("   For example, with %d against %d and a turn total of %d you %s: %s instead.", m.Score, m.Opponent, m.TurnTotal, m.Action, m.Better))
 		}

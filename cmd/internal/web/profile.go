@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/arena/pig"
@@ -106,10 +105,8 @@ func (p *profile) advise(report *coach.Report) {
 	if report.Exact {
 		p.Coach = fmt.Sprintf("It wins %.2f%% of games against optimal play, so its mistakes cost %.2f points of win rate.", 100*report.WinRate, 100*report.Cost)
 	}
-	for _, advice := range report.Advice[:min(3, len(report.Advice))] {
-		if advice.Cost >= 0.00005 {
-			p.Advice = append(p.Advice, [2]string{strings.ToUpper(advice.Text[:1]) + advice.Text[1:] + ".", advice.Fix})
-		}
+	for _, advice := range report.Costliest(3) {
+		p.Advice = append(p.Advice, [2]string{advice.Sentence(), advice.Fix})
 	}
 }
 

@@ -7,88 +7,21 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"sync/atomic"
 
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/arena/pig"
-	"github.com/pigarena/pigarena/arena/solver"
 	"github.com/pigarena/pigarena/bots"
 	"github.com/pigarena/pigarena/cmd/internal/cmdline"
 	"github.com/pigarena/pigarena/cmd/internal/course"
 	"github.com/pigarena/pigarena/cmd/internal/terminal"
-	"github.com/pigarena/pigarena/protocol"
 	"github.com/pigarena/pigarena/results"
 )
-
-// specs reads bots that were named on the command line.
-func (o *options) specs(texts ...string) []bots.Spec { return o.specsIn("", texts) }
-
-func (o *options) specsIn(dir string, texts []string) []bots.Spec {
-	if len(texts) > results.MaxBots {
-		o.fail(fmt.Errorf("%d bots are too many: the limit is %d", len(texts), results.MaxBots))
-		return nil
-	}
-	specs := make([]bots.Spec, len(texts))
-	for i, text := range texts {
-		var err error
-		specs[i], err = bots.Parse(text, dir)
-		o.fail(err)
-	}
-	return specs
-}
-
-// fieldSpecs reads the --field flags.
-func (o *options) fieldSpecs() (specs []bots.Spec) {
-	for _, dir := range o.StringSlice("field") {
-		entries, err := bots.Field(dir)
-		o.fail(err)
-		// In "--field ." the folder of records is no bot.
-		specs = append(specs, slices.DeleteFunc(entries, func(s bots.Spec) bool { return s.Path == defaultRecordDir })...)
-	}
-	return specs
-}
-
-// missingBot returns an error for the first spec that is a path to nothing.
-func missingBot(specs []bots.Spec) error {
-	for _, spec := range specs {
-		if _, err := os.Stat(spec.Path); spec.Path != "" && err != nil {
-			return cmdline.Usagef("the bot %s is missing: there is no such file or folder, so check the path", spec.Path)
-		}
-	}
-	return nil
-}
-
-// checkField refuses a field that cannot play, before anything is built.
-func checkField(settings results.Settings, specs []bots.Spec) error {
-	named, err := bots.Name(specs)
-	if err != nil {
-		return cmdline.Usage(err)
-	}
-	draft, present := arena.Tournament{Settings: settings}, 0
-	for i, spec := range named {
-		if uncovered := solver.Covers(settings.Rules); spec.House == "optimal" && uncovered != nil {
-			return cmdline.Usagef("the bot optimal needs the solver, but %w: enter hard or keep-pace instead", uncovered)
-		}
-		if missingBot(named[i:i+1]) == nil {
-			present++
-		}
-		draft.Entrants = append(draft.Entrants, arena.InProcess(spec.Name, protocol.Bot{}))
-	}
-	if err := draft.Validate(); err != nil {
-		return cmdline.Usage(err)
-	}
-	if present < settings.Rules.Players {
-		return missingBot(specs)
-	}
-	return nil
-}
 
 // A stable is a command's bots, built and ready, with a tournament to play them in.
 type stable struct {
 	arena.Tournament
-	// crew is nil for a run on this machine. sources follow Entrants, and are never disguised.
-	crew    *crew
+	// sources follow Entrants, and are never disguised.
 	sources []results.Source
 	// admitted has the entries of the bots that have been tried.
 	admitted map[string]results.Entry
@@ -136,23 +69,20 @@ func openBots(o *options, out *terminal.Console, settings results.Settings, spec
 	options.Warn, options.Built = out.Warn, func() {
 		out.Progress(arena.Progress{Stage: "building bots", Done: built.Add(1), Total: int64(len(specs))})
 	}
+	logs := o.path("logs")
+	if s.Workers = o.workers(); o.err != nil {
+		return nil, o.err
+	}
 	var err error
-	if cmdline.FindFlag(o.Command.Flags, "hub") != nil {
-		s.crew = o.useHub(out, &options)
-	}
-	if s.crew != nil {
-		parse(o, "workers", &s.Workers, positive) // which opens no files here
-		o.fail(checkWorkers(s.Workers))
-	} else if s.Workers, err = o.workers(out, settings.Rules); err != nil {
-		return nil, err
-	}
-	if dir := o.path("logs"); dir != "" {
-		if options.Log, err = newLogs(dir); err != nil {
+	if !options.ListOnly { // where no bot runs, and so none needs files
+		if s.Workers, err = withinFileLimit(out, s.Workers, settings.Rules); err != nil {
 			return nil, err
 		}
 	}
-	if o.err != nil {
-		return nil, o.err
+	if logs != "" {
+		if options.Log, err = newLogs(logs); err != nil {
+			return nil, err
+		}
 	}
 	killOrphans := bots.AdoptOrphans()
 	s.close = func() {
@@ -172,21 +102,27 @@ func openBots(o *options, out *terminal.Console, settings results.Settings, spec
 	return s, nil
 }
 
-func checkWorkers(workers int) error {
-	if workers > arena.MaxWorkers {
-		return cmdline.Usagef("--workers cannot be %d: use 1 to %d", workers, arena.MaxWorkers)
+// openField is openBots for bots that play each other.
+func openField(o *options, out *terminal.Console, settings results.Settings, specs []bots.Spec, options bots.Options) (*stable, error) {
+	if o.err != nil {
+		return nil, o.err
 	}
-	return nil
+	if err := checkField(settings, specs); err != nil {
+		return nil, err
+	}
+	return openBots(o, out, settings, specs, options)
 }
 
-// workers lowers --workers to what the limit on open files allows.
-func (o *options) workers(out *terminal.Console, rules pig.Rules) (int, error) {
-	var workers int
-	parse(o, "workers", &workers, positive)
+// workers returns 0 for the default.
+func (o *options) workers() (workers int) {
+	parse(o, "workers", &workers, between(1, arena.MaxWorkers))
+	return workers
+}
+
+// withinFileLimit lowers a number of workers, or 0 for the default, to what the limit on open files allows.
+func withinFileLimit(out *terminal.Console, workers int, rules pig.Rules) (int, error) {
 	limit := bots.MaxWorkers(rules.Players)
 	switch {
-	case checkWorkers(workers) != nil:
-		return 0, checkWorkers(workers)
 	case limit == 0:
 		return 0, errors.New("too few files may be open at once to run bots: raise the limit, with ulimit -n 1024")
 	case cmp.Or(workers, 4*runtime.GOMAXPROCS(0)) <= limit: // the default is at most four a core

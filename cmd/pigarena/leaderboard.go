@@ -1,0 +1,53 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/pigarena/pigarena/arena/solver"
+	"github.com/pigarena/pigarena/cmd/internal/terminal"
+	"github.com/pigarena/pigarena/protocol"
+	"github.com/pigarena/pigarena/results"
+	"github.com/pigarena/pigarena/results/store"
+)
+
+var leaderboardFormats = []results.Format{results.Table, results.JSON, results.CSV, results.Markdown}
+
+// present prints a leaderboard, with what only the command line knows.
+func present(out *terminal.Console, board *results.Leaderboard, format results.Format, header store.Header) error {
+	board.Advice, board.Rerun = separateLeaders(board), header.Rerun+" "+shellLine("--seed", board.Seed)
+	if header.HideSeed {
+		board.Seed, board.Rerun = "", header.Rerun+" --seed-file FILE"
+	}
+	if format == results.CSV || format == results.JSON {
+		if board.Advice != "" {
+			out.Say("%s", board.Advice)
+		}
+		if board.Partial {
+			out.Warn("this leaderboard is partial")
+		}
+	}
+	if format == results.CSV { // which has no place for them
+		if board.Sampled {
+			out.Say("The tables are a seeded, balanced sample; a late entry changes the sample.")
+		}
+		out.Say("Digest: %s", board.Digest)
+		out.Say("Rerun:  %s", board.Rerun)
+	}
+	return board.Write(out, format)
+}
+
+// separateLeaders says how to tell the first two apart, if plain wins cannot.
+func separateLeaders(board *results.Leaderboard) string {
+	if board.Scoring != results.Wins || board.Partial || len(board.Standings) < 2 || !board.Standings[0].CloseToNext {
+		return ""
+	}
+	more := fmt.Sprintf("more games (--games %d narrows the intervals to a third)", min(10*int64(board.TableGames), 1e9))
+	switch {
+	case solver.Covers(board.Rules) != nil:
+		return "To separate the leaders, play " + more + "."
+	case board.Standings[0].Mode == protocol.Pure && board.Standings[1].Mode == protocol.Pure:
+		return "To separate the leaders, use --scoring exact, or play " + more + "."
+	default:
+		return "To separate the leaders, use --scoring adjusted, or play " + more + "."
+	}
+}
