@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 )
 
 // Printable returns text that a terminal shows on one line and does not obey:
@@ -79,9 +80,4 @@ func lastCharacters(text string, limit int) string {
 
 func commas[T int | int64](n T) string { return humanize.Comma(int64(n)) }
 
-func count[T int | int64](n T, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return commas(n) + " " + noun
-}
+func count[T int | int64](n T, noun string) string { return english.Plural(int(n), noun, "") }

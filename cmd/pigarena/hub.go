@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 	"github.com/urfave/cli/v2"
 
 	"github.com/pigarena/pigarena/arena/cluster"
@@ -110,8 +110,9 @@ func refusal(err error) error {
 func watchWorkers(out *terminal.Console) func(cluster.Activity) {
 	workers, said := -1, time.Time{}
 	return func(a cluster.Activity) {
-		text := fmt.Sprintf("Workers: %d, with %d slots; %s games a second", a.Workers, a.Slots, humanize.Comma(int64(a.GamesPerSecond)))
-		out.Annotate(fmt.Sprintf(", %d workers, %s games/s", a.Workers, humanize.Comma(int64(a.GamesPerSecond))))
+		games := english.Plural(int(a.GamesPerSecond), "game", "")
+		text := fmt.Sprintf("Workers: %d, with %s; %s a second", a.Workers, english.Plural(a.Slots, "slot", ""), games)
+		out.Annotate(fmt.Sprintf(", %s, %s/s", english.Plural(a.Workers, "worker", ""), games))
 		if a.Workers == 0 {
 			text = `There are no workers. Waiting for one: start "pigarena worker --hub TOKEN" with the worker's token.`
 		}

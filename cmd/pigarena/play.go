@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/urfave/cli/v2"
 
 	"github.com/pigarena/pigarena/arena/pig"
@@ -50,7 +51,8 @@ func play(o *options, out *terminal.Console) error {
 	}
 	seats := humans + len(opponents)
 	if seats > pig.MaxPlayers || (o.IsSet("players") && seats != settings.Rules.Players) {
-		o.fail(fmt.Errorf("%d people and %d bots are too many for the table: it seats up to %d, or as many as --players says", humans, len(opponents), pig.MaxPlayers))
+		o.fail(fmt.Errorf("%s and %s are too many for the table: it seats up to %d, or as many as --players says",
+			english.Plural(humans, "person", "people"), english.Plural(len(opponents), "bot", ""), pig.MaxPlayers))
 	}
 	settings.Rules.Players = seats
 	specs := o.specs(opponents...)

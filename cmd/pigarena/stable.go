@@ -9,6 +9,8 @@ import (
 	"runtime"
 	"sync/atomic"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/bots"
@@ -128,7 +130,7 @@ func withinFileLimit(out *terminal.Console, workers int, rules pig.Rules) (int, 
 	case cmp.Or(workers, 4*runtime.GOMAXPROCS(0)) <= limit: // the default is at most four a core
 		return workers, nil
 	case workers > 0:
-		out.Warn(fmt.Sprintf("using %d workers, not %d, to stay within the limit on open files; ulimit -n raises it", limit, workers))
+		out.Warn(fmt.Sprintf("using %s, not %d, to stay within the limit on open files; ulimit -n raises it", english.Plural(limit, "worker", ""), workers))
 	}
 	return limit, nil
 }

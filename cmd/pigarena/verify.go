@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 	"github.com/urfave/cli/v2"
 
 	"github.com/pigarena/pigarena/arena"
@@ -130,17 +130,17 @@ func audit(o *options, out *terminal.Console, path, commitment string) (*results
 }
 
 func describeVerdict(board *results.Leaderboard, committed, rerun bool) []string {
-	var games, exact int64
+	var games, exact int
 	for _, match := range board.Matches {
-		if games += int64(match.Games); match.Exact {
+		if games += match.Games; match.Exact {
 			exact++
 		}
 	}
-	facts := humanize.Comma(games) + " games"
+	facts := english.Plural(games, "game", "")
 	if exact > 0 && games == 0 {
-		facts = humanize.Comma(exact) + " exact pairings"
+		facts = english.Plural(exact, "exact pairing", "")
 	} else if exact > 0 {
-		facts += ", " + humanize.Comma(exact) + " exact pairings"
+		facts += ", " + english.Plural(exact, "exact pairing", "")
 	}
 	lines := []string{fmt.Sprintf("Verified: %s, the ratings and the digest follow from the seed and the decisions.", facts)}
 	if board.Partial {

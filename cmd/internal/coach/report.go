@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/pigarena/pigarena/arena/pig"
 )
 
@@ -78,7 +80,7 @@ func points(share float64) string {
 func (r *Report) Lines() []string {
 	basis := "exact"
 	if !r.Exact {
-		basis = fmt.Sprintf("± %.2f, from %d games", 100*r.Error, r.Games)
+		basis = fmt.Sprintf("± %.2f, from %s", 100*r.Error, english.Plural(r.Games, "game", ""))
 	}
 	lines := []string{
 		fmt.Sprintf("%s wins %.2f%% of games against %s (%s), at %v.", r.Bot, 100*max(0, r.WinRate), r.Against, basis, r.Rules),

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/arena/solver"
@@ -95,7 +97,7 @@ func (r Result) String() string {
 	if r.Exact {
 		return fmt.Sprintf("%.1f%% against %s (exact)", 100*r.WinRate, r.Opponent)
 	}
-	return fmt.Sprintf("%.1f%% ± %.1f against %s (%d games)", 100*r.WinRate, 100*r.Error, r.Opponent, r.Games)
+	return fmt.Sprintf("%.1f%% ± %.1f against %s (%s)", 100*r.WinRate, 100*r.Error, r.Opponent, english.Plural(r.Games, "game", ""))
 }
 
 // Against measures the bot against a house bot, taking out as much luck as the rules allow.

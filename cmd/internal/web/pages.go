@@ -16,6 +16,7 @@ import (
 	"sync"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 )
 
 //go:embed assets
@@ -27,6 +28,7 @@ const Generator = `<meta name="generator" content="Pig Arena">`
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"commas":  humanize.Comma,
+		"plural":  func(n int, noun string) string { return english.Plural(n, noun, "") },
 		"percent": func(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) },
 	}).ParseFS(assets, "assets/*.html"))
 })
