@@ -1,10 +1,15 @@
 package main
 
 import (
+	"cmp"
+	"os"
+
 	"github.com/urfave/cli/v2"
 
+	"github.com/pigarena/pigarena/bots"
 	"github.com/pigarena/pigarena/cmd/internal/checkup"
 	"github.com/pigarena/pigarena/cmd/internal/cmdline"
+	"github.com/pigarena/pigarena/cmd/internal/rubric"
 	"github.com/pigarena/pigarena/cmd/internal/terminal"
 	"github.com/pigarena/pigarena/results"
 )
@@ -30,23 +35,23 @@ Examples:
 }
 
 func checkBot(o *options, out *terminal.Console) error {
-	settings, format, specs, points := o.settings(), o.format(), o.specs(o.Args().First()), 100.0
+	settings, format, points := o.settings(), o.format(), 100.0
 	parse(o, "points", &points, fullGrade)
 	marking := o.rubric(settings.Rules)
 	if o.fail(settings.Validate()); o.err != nil {
 		return o.err
 	}
-	if err := missingBot(specs); err != nil && format != gradescopeFormat { // where a student must still get a result
-		return err
-	}
-	s, err := openBots(o, out, settings, specs, o.botOptions())
-	if err != nil {
-		return err
-	}
-	defer s.close()
-	report, err := checkup.Check(o.Context.Context, s.Tournament, marking)
-	if out.EndProgress(); err != nil {
-		return err
+	var report *checkup.Report
+	spec, err := bots.Parse(o.Args().First(), "")
+	switch wrong := cmp.Or(err, missingBot([]bots.Spec{spec})); {
+	case wrong == nil:
+		if report, err = tryBot(o, out, settings, spec, marking); err != nil {
+			return err
+		}
+	case format == gradescopeFormat: // where a student must still get a result
+		report = checkup.Unfit(o.Args().First(), settings.Rules, wrong)
+	default:
+		return cmdline.Usage(wrong)
 	}
 	switch format {
 	case results.JSON:
@@ -60,4 +65,17 @@ func checkBot(o *options, out *terminal.Console) error {
 		return cmdline.Exit{Status: cmdline.Failed}
 	}
 	return err
+}
+
+func tryBot(o *options, out *terminal.Console, settings results.Settings, spec bots.Spec, marking rubric.Rubric) (*checkup.Report, error) {
+	// A file goes by its path here, as every starter's default name is "bot".
+	if info, err := os.Stat(spec.Path); err == nil && !info.IsDir() {
+		spec.Name = cmp.Or(spec.Name, spec.Path)
+	}
+	s, err := openBots(o, out, settings, []bots.Spec{spec}, o.botOptions())
+	if err != nil {
+		return nil, err
+	}
+	defer s.close()
+	return checkup.Check(o.Context.Context, s.Tournament, marking)
 }

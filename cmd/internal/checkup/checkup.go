@@ -86,6 +86,11 @@ func Check(ctx context.Context, t arena.Tournament, marking rubric.Rubric) (*Rep
 	return &c.report, nil
 }
 
+// Unfit returns the report on something that is no bot at all.
+func Unfit(name string, rules pig.Rules, reason error) *Report {
+	return &Report{Bot: name, Rules: rules, Steps: []Step{{Name: "build", Status: Failed, Detail: reason.Error()}}}
+}
+
 func passed(format string, args ...any) Step {
 	return Step{Status: Passed, Detail: fmt.Sprintf(format, args...)}
 }
