@@ -6,11 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/arena/solver"
+	"github.com/pigarena/pigarena/cmd/internal/checkup"
 	"github.com/pigarena/pigarena/cmd/internal/coach"
 	"github.com/pigarena/pigarena/cmd/internal/rubric"
 	"github.com/pigarena/pigarena/cmd/internal/spar"
@@ -78,21 +81,26 @@ func (c *class) writeFeedback(out *terminal.Console, r *record) error {
 func (c *class) page(p pupil, replayer *arena.Replayer) ([]string, error) {
 	lines := []string{fmt.Sprintf("Feedback for %v", p.Student), "", fmt.Sprintf("Grade: %.2f of %g", rubric.Grade(p.marks, c.points), c.points)}
 	lines = append(append(lines, p.describeMarks()...), "", "Result")
+	explain := func(fault string) []string { return unfoldFault(fault, c.spec(p.entry).Path) }
 	if p.entry.Excluded != "" {
 		reason := p.entry.Excluded
 		if c.key != nil {
 			reason = cmp.Or(c.key.Bots[p.entry.Name].Fault, reason)
 		}
-		return append(lines, "  Your bot could not play: it "+reason, `  "pigarena check" on your own machine shows more.`), nil
+		return slices.Concat(lines, explain("Your bot could not play: it "+reason), []string{`  "pigarena check" on your own machine shows more.`}), nil
 	}
 	standing := c.board.Standings[slices.IndexFunc(c.board.Standings, func(s results.Standing) bool { return s.Name == p.entry.Name })]
 	lines = append(lines, fmt.Sprintf("  As %s, your bot came %d of %d, with an Elo of %.0f and %.1f%% of the wins.",
 		standing.Name, standing.Rank, len(c.board.Standings), standing.Elo, 100*standing.Score))
 	if p.entry.Warning != "" {
-		lines = append(lines, "  It "+p.entry.Warning)
+		lines = append(lines, explain("It "+p.entry.Warning)...)
 	}
+	lines = append(lines, "", "Faults")
 	faults, err := describeFaults(p.work, standing, replayer)
-	lines = slices.Concat(lines, []string{"", "Faults"}, faults, []string{"", "The coach's advice"})
+	for _, fault := range faults {
+		lines = append(lines, explain(fault)...)
+	}
+	lines = append(lines, "", "The coach's advice")
 	if p.advice == nil {
 		return append(lines, "  There is none for this bot under these rules."), err
 	}
@@ -104,24 +112,46 @@ func (c *class) page(p pupil, replayer *arena.Replayer) ([]string, error) {
 
 func describeFaults(w *work, standing results.Standing, replayer *arena.Replayer) ([]string, error) {
 	const mostQuoted = 3
-	lines := []string{"  None in the tournament."}
+	lines := []string{"None in the tournament."}
 	var causes []string
 	if standing.Faults > 0 {
 		forfeits, err := replayer.Forfeits(standing.Name)
 		if err != nil {
 			return nil, err
 		}
-		lines[0] = fmt.Sprintf("  Faults in the tournament: %d. Games forfeited through them: %d.", standing.Faults, len(forfeits))
+		lines[0] = fmt.Sprintf("Faults in the tournament: %d. Games forfeited through them: %d.", standing.Faults, len(forfeits))
 		kinds := map[results.FaultKind]bool{}
 		for _, forfeit := range forfeits {
 			if !kinds[forfeit.Fault.Kind] {
-				kinds[forfeit.Fault.Kind], causes = true, append(causes, "  It "+forfeit.Fault.Error())
+				kinds[forfeit.Fault.Kind], causes = true, append(causes, "It "+forfeit.Fault.Error())
 			}
 		}
 	}
 	// These quote the bot's output even if an anonymous record does not.
 	if i := slices.IndexFunc(w.measured, func(r spar.Result) bool { return len(r.Warnings) > 0 }); i >= 0 {
-		causes = slices.Insert(causes, 0, "  Against "+w.measured[i].Opponent+": "+w.measured[i].Warnings[0])
+		causes = slices.Insert(causes, 0, "Against "+w.measured[i].Opponent+": "+w.measured[i].Warnings[0])
 	}
 	return append(lines, causes[:min(len(causes), mostQuoted)]...), nil
+}
+
+// unfoldFault sets out a text that ends in a results.Fault's, as check would. The record keeps only
+// that one line of an excluded bot. The folders above the bot's own files are not the student's to see.
+func unfoldFault(text, botPath string) []string {
+	var own []string
+	if botPath != "" {
+		separator := string(filepath.Separator)
+		own = []string{botPath + separator, "", filepath.Dir(botPath) + separator, ""}
+	}
+	shorten := strings.NewReplacer(own...).Replace
+	message, rest, _ := strings.Cut(text, "; its last output was ")
+	quoted, err := strconv.QuotedPrefix(rest)
+	if err != nil {
+		return []string{"  " + shorten(text)}
+	}
+	output, _ := strconv.Unquote(quoted) // QuotedPrefix has read it
+	if first, whole, several := strings.Cut(strings.TrimSpace(output), "\n"); several && strings.HasPrefix(first, "…") {
+		output = whole // the first line was cut, perhaps within a path
+	}
+	fix := strings.TrimPrefix(rest[len(quoted):], "; ")
+	return append([]string{"  " + shorten(message)}, checkup.Quote("    ", shorten(output), fix)...)
 }

@@ -46,18 +46,10 @@ type Report struct {
 
 // Lines words the report for a beginner.
 func (r *Report) Lines() []string {
-	const mostOutput = 12
 	lines, warnings := []string{fmt.Sprintf("Checking %s at %v", r.Bot, r.Rules), ""}, 0
 	for _, step := range r.Steps {
 		lines = append(lines, strings.TrimSuffix(fmt.Sprintf("%-8s %s: %s", step.Status, step.Name, step.Detail), ": "))
-		if output := strings.Split(strings.TrimSpace(step.Output), "\n"); step.Output != "" {
-			for _, line := range output[max(0, len(output)-mostOutput):] {
-				lines = append(lines, fmt.Sprintf("         | %.300s", strings.TrimRight(strings.ReplaceAll(line, "\t", "    "), "\r")))
-			}
-		}
-		if step.Fix != "" {
-			lines = append(lines, "         Fix: "+step.Fix)
-		}
+		lines = append(lines, Quote("         ", step.Output, step.Fix)...)
 		if step.Status == Warning {
 			warnings++
 		}
@@ -74,6 +66,20 @@ func (r *Report) Lines() []string {
 	default:
 		return append(lines, r.Bot+" can play.")
 	}
+}
+
+// Quote sets out the end of a bot's output, and the fix for it. Either may be empty.
+func Quote(indent, output, fix string) (lines []string) {
+	const mostLines = 12
+	if quoted := strings.Split(strings.Trim(output, "\r\n"), "\n"); strings.TrimSpace(output) != "" {
+		for _, line := range quoted[max(0, len(quoted)-mostLines):] {
+			lines = append(lines, fmt.Sprintf("%s| %.300s", indent, strings.TrimRight(strings.ReplaceAll(line, "\t", "    "), "\r")))
+		}
+	}
+	if fix != "" {
+		lines = append(lines, indent+"Fix: "+fix)
+	}
+	return lines
 }
 
 // Gradescope is an autograder's results.json.
