@@ -157,6 +157,32 @@ func TestAdviceNamesAPlantedFlaw(t *testing.T) {
 	}
 }
 
+func TestOppositeHabitsInOneSituationAreToldApart(t *testing.T) {
+	best := must(solver.Optimal(t.Context(), pig.Standard()))
+	for _, c := range []struct {
+		timid       func(pig.Position) bool
+		early, long string
+	}{
+		{func(p pig.Position) bool { return p.Score < 40 }, "when you have under 40", "when you have 40 or more"},
+		{func(p pig.Position) bool { return p.Opponents[0]-p.Score >= 60 }, "when you trail by 60 or more", "unless you trail by 60 or more"},
+	} {
+		report := judge(t, lesson(pig.Standard(), protocol.PureBot(func(p pig.Position) pig.Action {
+			switch {
+			case p.Opponents[0] < 60 || p.Opponents[0] >= 80 || p.Score >= 60:
+				return best.Best(solver.Spot{Score: p.Score, Opponent: p.Opponents[0], TurnTotal: p.TurnTotal})
+			case c.timid(p):
+				return pig.HoldIf(p.TurnTotal >= 8)
+			default:
+				return pig.Roll
+			}
+		}), "optimal"))
+		text := strings.Join(report.Lines(), "\n")
+		if !strings.Contains(text, "hold too early, mostly "+c.early+":") || !strings.Contains(text, "roll too long, mostly "+c.long+":") {
+			t.Errorf("want %q and %q in:\n%s", c.early, c.long, text)
+		}
+	}
+}
+
 func TestForfeitsArePartOfTheGap(t *testing.T) {
 	for _, c := range []struct {
 		mode      protocol.Mode

@@ -131,8 +131,13 @@ func (t *tally) fill(report *Report) {
 	report.Mistakes, report.Advice = mistakes[:min(listed, len(mistakes))], []Advice{}
 	for key, g := range t.groups {
 		advice := Advice{Situation: key.situation, Habit: string(key.habit), Cost: g.cost, PerGame: g.perGame}
-		advice.Text, advice.Fix = g.words(key)
-		if i := slices.IndexFunc(mistakes, func(m Mistake) bool { return m.group == key }); i >= 0 {
+		where, contrasted := t.contrast(key, mistakes)
+		mostly := ""
+		if contrasted {
+			mostly = ", mostly " + where.String()
+		}
+		advice.Text, advice.Fix = g.words(key, mostly)
+		if i := slices.IndexFunc(mistakes, func(m Mistake) bool { return m.group == key && (!contrasted || where.has(m)) }); i >= 0 {
 			advice.Example = &mistakes[i]
 		}
 		report.Advice = append(report.Advice, advice)
@@ -140,8 +145,8 @@ func (t *tally) fill(report *Report) {
 	slices.SortFunc(report.Advice, func(a, b Advice) int { return cmp.Or(cmp.Compare(b.Cost, a.Cost), cmp.Compare(a.Text, b.Text)) })
 }
 
-func (g *group) words(key groupKey) (text, fix string) {
-	costs := ": this costs " + points(g.cost)
+func (g *group) words(key groupKey, mostly string) (text, fix string) {
+	costs := mostly + ": this costs " + points(g.cost)
 	total, better := math.Round(g.total/g.cost), math.Round(g.better/g.cost)
 	switch {
 	case key.habit == forfeits:
