@@ -99,6 +99,9 @@ func (l *Leaderboard) heading() string {
 	heading := fmt.Sprintf("%v: %s, %s", l.Rules, count(len(l.Standings), "bot"), count(l.Tables, "table"))
 	if l.Scoring == Exact {
 		heading += ", exact scoring"
+		if l.Sampled {
+			heading += " of a sample"
+		}
 	} else {
 		heading += " of " + count(l.TableGames, "game")
 	}
@@ -120,7 +123,7 @@ func (l *Leaderboard) columns(s style) []column {
 	add("Rank", tw.AlignRight, func(b Standing) string { return fmt.Sprint(b.Rank) })
 	add("Bot", tw.AlignLeft, func(b Standing) string { return s.text(b.Name) })
 	add("Elo", tw.AlignRight, func(b Standing) string { return fmt.Sprintf("%.1f", b.Elo) })
-	add("95% interval", tw.AlignRight, Standing.interval)
+	add("95% interval", tw.AlignRight, l.interval)
 	if l.Scoring != Wins {
 		add("Score", tw.AlignRight, func(b Standing) string { return fmt.Sprintf("%.2f%%", 100*b.Score) })
 	}
@@ -136,14 +139,16 @@ func (l *Leaderboard) columns(s style) []column {
 	return append(columns, column{"Lead on next", tw.AlignLeft, l.lead})
 }
 
-func (s Standing) interval() string {
+func (l *Leaderboard) interval(s Standing) string {
 	switch {
 	case s.Tables == 0:
 		return "no games yet"
-	case s.Exact == s.Tables && s.EloLow == s.EloHigh:
-		return "exact"
-	default:
+	case s.Exact != s.Tables || s.EloLow != s.EloHigh:
 		return fmt.Sprintf("%.1f to %.1f", s.EloLow, s.EloHigh)
+	case l.Sampled:
+		return "sampled"
+	default:
+		return "exact"
 	}
 }
 
@@ -230,6 +235,9 @@ func (l *Leaderboard) notes(s style) []string {
 	}
 	if l.Sampled {
 		notes = append(notes, fmt.Sprintf("The %s are a seeded, balanced sample of the combinations; a late entry changes the sample.", count(l.Tables, "table")))
+	}
+	if l.Sampled && l.Scoring == Exact {
+		notes = append(notes, "The ratings and leads hold for these tables alone: another seed draws others, and gives other figures.")
 	}
 	if len(late) > 0 {
 		notes = append(notes, "Entered or changed after the seed was first used: "+strings.Join(late, ", "))
