@@ -27,9 +27,9 @@ func (l *Leaderboard) Write(w io.Writer, format Format) error {
 	case CSV:
 		return l.writeCSV(w)
 	case Markdown:
-		return l.writePage(w, markdownStyle)
+		return l.writePage(w, markdownStyle, 0)
 	case Table:
-		return l.writePage(w, terminalStyle)
+		return l.writePage(w, terminalStyle, 0)
 	default:
 		return fmt.Errorf("unknown format %q: use table, json, csv or markdown", format)
 	}

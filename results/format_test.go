@@ -161,3 +161,28 @@ func TestAnUnknownFormatIsRefused(t *testing.T) {
 		t.Errorf("got %v and %q", err, &out)
 	}
 }
+
+func TestANarrowPageKeepsWhatMattersMost(t *testing.T) {
+	const long = "a-student-with-a-very-long-name-1234"
+	board := rate(t, recordOf(200, played(long, "b", 52, 48, 0), played(long, "c", 80, 20, 0), played("b", "c", 75, 25, 0)))
+	for width, want := range map[int]string{
+		120: "Rank Bot Elo 95% interval Wins Games Faults Lead on next",
+		80:  "Rank Bot Elo 95% interval Wins Lead on next",
+		60:  "Rank Bot Elo 95% Lead",
+		40:  "Rank Bot Elo Lead",
+	} {
+		lines, err := board.Lines(width)
+		if got := strings.Join(strings.Fields(lines[2]), " "); err != nil || got != want {
+			t.Errorf("%d columns have %q, want %q; %v", width, got, want, err)
+		}
+		for _, line := range lines {
+			if isTable := strings.HasPrefix(line, " ") || strings.HasPrefix(line, "-"); isTable && len([]rune(line)) > width {
+				t.Errorf("%q is wider than %d", line, width)
+			}
+		}
+		page := strings.Join(lines, "\n") + "\n"
+		if whole := page == write(t, board, results.Table); whole != (width == 120) || whole == strings.Contains(page, "A wider terminal") {
+			t.Errorf("in %d columns:\n%s", width, page)
+		}
+	}
+}

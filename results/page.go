@@ -39,26 +39,37 @@ var (
 	}}
 )
 
-// A column's cell function gets the index of a standing.
-type column struct {
-	title string
-	align tw.Align
-	cell  func(row int) string
+// Lines returns the leaderboard as Write prints a Table, but with its tables fitted to
+// a terminal's width, unless that is 0. The other lines are left for the caller to wrap.
+func (l *Leaderboard) Lines(width int) ([]string, error) {
+	var page strings.Builder
+	err := l.writePage(&page, terminalStyle, width)
+	return strings.Split(strings.TrimSuffix(page.String(), "\n"), "\n"), err
 }
 
-func (l *Leaderboard) writePage(w io.Writer, s style) error {
+func (l *Leaderboard) writePage(w io.Writer, s style, width int) error {
 	var page bytes.Buffer
 	fmt.Fprintf(&page, "%s\n\n", l.heading())
-	if err := s.table(&page, l.columns(s), len(l.Standings)); err != nil {
+	rows, notes, all := len(l.Standings), l.notes(s), l.columns(s)
+	columns, _ := fit(all, rows, width)
+	if err := s.table(&page, columns, rows); err != nil {
 		return err
 	}
-	if l.Rules.Players == 2 && len(l.Standings) <= maxGridBots && len(l.Matches) > 0 {
-		page.WriteString("\nHead to head: each row's share of wins, in percent, against each column\n\n")
-		if err := s.table(&page, l.grid(s), len(l.Standings)); err != nil {
-			return err
+	whole := len(columns) == len(all)
+	if l.Rules.Players == 2 && rows <= maxGridBots && len(l.Matches) > 0 {
+		if grid, fits := fit(l.grid(s), rows, width); fits {
+			page.WriteString("\nHead to head: each row's share of wins, in percent, against each column\n\n")
+			if err := s.table(&page, grid, rows); err != nil {
+				return err
+			}
+		} else {
+			whole = false
 		}
 	}
-	for _, lines := range [][]string{l.notes(s), l.footer(s)} {
+	if !whole {
+		notes = append(notes, "A wider terminal, or a pipe, shows more.")
+	}
+	for _, lines := range [][]string{notes, l.footer(s)} {
 		if len(lines) > 0 {
 			page.WriteString("\n")
 		}
@@ -115,28 +126,66 @@ func (l *Leaderboard) heading() string {
 	return heading
 }
 
+// A narrow terminal does without these, in this order.
+const (
+	spareGames spare = iota + 1
+	spareExact
+	spareNoFaults
+	spareBeats
+	spareLongInterval
+	spareLongLead
+	spareSecondRate
+	spareFaults
+	spareRate
+	spareInterval
+	spareLead
+)
+
 func (l *Leaderboard) columns(s style) []column {
-	var columns []column
-	add := func(title string, align tw.Align, cell func(Standing) string) {
-		columns = append(columns, column{title, align, func(row int) string { return cell(l.Standings[row]) }})
+	figure := func(title string, need spare, cell func(Standing) string) column {
+		return column{title: title, align: tw.AlignRight, spare: need, cell: func(row int) string { return cell(l.Standings[row]) }}
 	}
-	add("Rank", tw.AlignRight, func(b Standing) string { return fmt.Sprint(b.Rank) })
-	add("Bot", tw.AlignLeft, func(b Standing) string { return s.text(b.Name) })
-	add("Elo", tw.AlignRight, func(b Standing) string { return fmt.Sprintf("%.1f", b.Elo) })
-	add("95% interval", tw.AlignRight, l.interval)
+	interval := figure("95% interval", spareLongInterval, l.interval)
+	interval.shorter = new(figure("95%", spareInterval, l.margin))
+	columns := []column{
+		figure("Rank", 0, func(b Standing) string { return fmt.Sprint(b.Rank) }), l.names(s, 0),
+		figure("Elo", 0, func(b Standing) string { return fmt.Sprintf("%.1f", b.Elo) }), interval,
+	}
+	wins, faults := spareRate, spareNoFaults
 	if l.Scoring != Wins {
-		add("Score", tw.AlignRight, func(b Standing) string { return fmt.Sprintf("%.2f%%", 100*b.Score) })
+		wins = spareSecondRate
+		columns = append(columns, figure("Score", spareRate, func(b Standing) string { return fmt.Sprintf("%.2f%%", 100*b.Score) }))
 	}
 	if l.Scoring != Exact || slices.ContainsFunc(l.Standings, func(b Standing) bool { return b.Games > 0 }) {
-		add("Wins", tw.AlignRight, Standing.winRate)
-		add("Games", tw.AlignRight, func(b Standing) string { return commas(b.Games) })
+		columns = append(columns, figure("Wins", wins, Standing.winRate), figure("Games", spareGames, func(b Standing) string { return commas(b.Games) }))
 	}
-	add("Faults", tw.AlignRight, func(b Standing) string { return commas(b.Faults) })
+	if slices.ContainsFunc(l.Standings, func(b Standing) bool { return b.Faults > 0 }) {
+		faults = spareFaults
+	}
+	columns = append(columns, figure("Faults", faults, func(b Standing) string { return commas(b.Faults) }))
 	if l.Scoring == Exact {
-		add("Beats", tw.AlignRight, func(b Standing) string { return fmt.Sprintf("%d of %d", b.Beats, b.Tables) })
-		add("Exact", tw.AlignRight, func(b Standing) string { return fmt.Sprintf("%d of %d", b.Exact, b.Tables) })
+		columns = append(columns,
+			figure("Beats", spareBeats, func(b Standing) string { return fmt.Sprintf("%d of %d", b.Beats, b.Tables) }),
+			figure("Exact", spareExact, func(b Standing) string { return fmt.Sprintf("%d of %d", b.Exact, b.Tables) }))
 	}
-	return append(columns, column{"Lead on next", tw.AlignLeft, l.lead})
+	lead := column{title: "Lead", align: tw.AlignLeft, cell: l.lead, spare: spareLead}
+	return append(columns, column{title: "Lead on next", align: tw.AlignLeft, cell: l.lead, spare: spareLongLead, shorter: &lead})
+}
+
+func (l *Leaderboard) names(s style, need spare) column {
+	return column{title: "Bot", align: tw.AlignLeft, spare: need, elastic: true, cell: func(row int) string { return s.text(l.Standings[row].Name) }}
+}
+
+// margin is the interval in fewer characters.
+func (l *Leaderboard) margin(s Standing) string {
+	switch {
+	case s.Tables == 0:
+		return "-"
+	case s.EloLow == s.EloHigh && s.Exact == s.Tables:
+		return l.interval(s)
+	default:
+		return fmt.Sprintf("±%.1f", s.EloHigh-s.Elo)
+	}
 }
 
 func (l *Leaderboard) interval(s Standing) string {
@@ -187,12 +236,9 @@ func (l *Leaderboard) grid(s style) []column {
 			cells[[2]string{match.Bots[i], match.Bots[1-i]}] = cell
 		}
 	}
-	columns := []column{
-		{"#", tw.AlignRight, func(row int) string { return fmt.Sprint(row + 1) }},
-		{"Bot", tw.AlignLeft, func(row int) string { return s.text(l.Standings[row].Name) }},
-	}
+	columns := []column{{title: "#", align: tw.AlignRight, cell: func(row int) string { return fmt.Sprint(row + 1) }}, l.names(s, 1)}
 	for i, opponent := range l.Standings {
-		columns = append(columns, column{fmt.Sprintf("#%d", i+1), tw.AlignRight, func(row int) string {
+		columns = append(columns, column{title: fmt.Sprintf("#%d", i+1), align: tw.AlignRight, cell: func(row int) string {
 			if cell, ok := cells[[2]string{l.Standings[row].Name, opponent.Name}]; ok {
 				return cell
 			}

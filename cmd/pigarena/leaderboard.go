@@ -33,7 +33,14 @@ func present(out *terminal.Console, board *results.Leaderboard, format results.F
 		out.Say("Digest: %s", board.Digest)
 		out.Say("Rerun:  %s", board.Rerun)
 	}
-	return board.Write(out, format)
+	if format != results.Table {
+		return board.Write(out, format)
+	}
+	lines, err := board.Lines(out.Width())
+	if err != nil {
+		return err
+	}
+	return out.Print(lines...)
 }
 
 // separateLeaders says how to tell the first two apart, if plain wins cannot.

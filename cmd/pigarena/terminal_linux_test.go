@@ -68,3 +68,62 @@ func TestALongRunShowsNoProgressInAPipe(t *testing.T) {
 		t.Errorf("stderr has %q", stderr)
 	}
 }
+
+// onTerminal returns all that a command writes to a terminal of some width.
+func (w workspace) onTerminal(t *testing.T, width int, env []string, args ...string) string {
+	t.Helper()
+	screen, device := newTerminal(t)
+	if err := unix.IoctlSetWinsize(int(device.Fd()), unix.TIOCSWINSZ, &unix.Winsize{Row: 24, Col: uint16(width)}); err != nil {
+		t.Fatal(err)
+	}
+	cmd := w.command("pigarena", args...)
+	cmd.Stdout, cmd.Stderr, cmd.Env = device, device, append(os.Environ(), env...)
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	_ = device.Close()             // so that reading ends with the program
+	shown, _ := io.ReadAll(screen) // a closed terminal ends in an error
+	if err := cmd.Wait(); err != nil {
+		t.Errorf("%q: %v\n%s", args, err, shown)
+	}
+	return strings.ReplaceAll(string(shown), "\r\n", "\n")
+}
+
+// slowRun lasts long enough to show its progress.
+var slowRun = []string{"run", "cmd:testbot -mode sequential -delay 10ms", "hard", "--games", "300", "--target", "20", "--workers", "1",
+	"--move-timeout", "1h", "--move-average", "1h", "--no-record"}
+
+func TestNothingOverrunsANarrowTerminalOrHasAnEscapeCode(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t)
+	w.leaderboard("run", "a-student-with-a-very-long-name-1234=medium", "hard", "easy", "--games", "20", "--scoring", "exact", "--out", "a.db")
+	lines := [][]string{
+		{"--help"}, {"run", "--help"}, {"bots"}, {"solve"}, {"show", "a.db"}, {"verify", "a.db"}, {"replay", "a.db", "--bots", "easy,hard"}, slowRun,
+		{"check", "easy", "--target", "40"}, {"coach", "hold:5", "--target", "40"}, {"duel", "hard", "easy", "--target", "40"}, {"play", "--humans", "0"},
+	}
+	// A break would spoil what is there to be copied.
+	toCopy := regexp.MustCompile(`^( *|Rerun: +)pigarena |[0-9a-f]{32}$`)
+	for _, width := range []int{40, 60, 80} {
+		t.Run(fmt.Sprint(width), func(t *testing.T) {
+			t.Parallel()
+			for _, args := range lines {
+				shown := w.onTerminal(t, width, []string{"TERM=xterm-256color", "NO_COLOR="}, args...)
+				if strings.Contains(shown, "\x1b") || (args[0] == "run" && len(args) > 2 && !strings.Contains(shown, "% |")) {
+					t.Errorf("%q wrote an escape code, or no bar: %q", args, shown)
+				}
+				for _, line := range strings.FieldsFunc(shown, func(r rune) bool { return r == '\r' || r == '\n' }) {
+					if cellsOf(line) > width && !toCopy.MatchString(line) {
+						t.Errorf("%q wrote %q", args, line)
+					}
+				}
+			}
+		})
+	}
+}
+
+func TestADumbTerminalGetsNoBar(t *testing.T) {
+	t.Parallel()
+	if shown := newWorkspace(t).onTerminal(t, 80, []string{"TERM=dumb"}, slowRun...); strings.ContainsAny(shown, "\r\x1b") {
+		t.Errorf("got %q", shown)
+	}
+}
