@@ -77,6 +77,7 @@ func reopenBots(o *options, out *terminal.Console, t stored, options bots.Option
 		return nil, o.err
 	}
 	options.Secrets = append(options.Secrets, t.header.Secrets...)
+	runs := func(e results.Entry) bool { return e.Excluded == "" && wanted(e) }
 	var specs []bots.Spec
 	var lines []string
 	for _, entry := range t.facts.Entries {
@@ -85,7 +86,7 @@ func reopenBots(o *options, out *terminal.Console, t stored, options bots.Option
 			spec = moved[i]
 		}
 		switch {
-		case entry.Excluded != "" || !wanted(entry):
+		case !runs(entry):
 			if spec.Path != "" {
 				options.Secrets = append(options.Secrets, spec.Path)
 			}
@@ -118,9 +119,12 @@ func reopenBots(o *options, out *terminal.Console, t stored, options bots.Option
 		return nil, err
 	}
 	for i, entry := range t.facts.Entries {
-		if entry.Source.Spec == alias.Hidden {
-			s.Entrants[i].Source = t.key.Hide(specs[i].Name, s.Entrants[i].Source)
-			s.Entrants[i].Name = entry.Name
+		switch bot := &s.Entrants[i]; {
+		case entry.Source.Spec != alias.Hidden:
+		case runs(entry):
+			bot.Name, bot.Source = entry.Name, t.key.Hide(specs[i].Name, bot.Source)
+		default: // a stand-in must not take the bot's place in the key
+			bot.Name, bot.Source = entry.Name, entry.Source
 		}
 	}
 	return s, nil
