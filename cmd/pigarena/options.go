@@ -39,6 +39,9 @@ func newOptions(c *cli.Context) *options {
 		if c.IsSet(name) {
 			o.typed = append(o.typed, name)
 		}
+		if o.choices(name) != nil { // now, as a command may never come to read it
+			choose(o, name, new(string))
+		}
 	}
 	if path := o.path("config"); path != "" {
 		o.fail(o.loadConfig(path))
