@@ -167,7 +167,7 @@ func TestANarrowPageKeepsWhatMattersMost(t *testing.T) {
 	board := rate(t, recordOf(200, played(long, "b", 52, 48, 0), played(long, "c", 80, 20, 0), played("b", "c", 75, 25, 0)))
 	for width, want := range map[int]string{
 		120: "Rank Bot Elo 95% interval Wins Games Faults Lead on next",
-		80:  "Rank Bot Elo 95% interval Wins Lead on next",
+		80:  "Rank Bot Elo 95% Wins Lead on next",
 		60:  "Rank Bot Elo 95% Lead",
 		40:  "Rank Bot Elo Lead",
 	} {

@@ -14,7 +14,7 @@ func TestWrap(t *testing.T) {
 		"1. one two three four five six seven":          "1. one two three four five six\n   seven",
 		"ok       one two three four five six":          "ok       one two three four\n         five six",
 		"小猪快跑 小猪快跑 小猪快跑 小猪快跑":                           "小猪快跑 小猪快跑 小猪快跑\n小猪快跑",
-		"Digest: 0123456789abcdef0123456789abcdef":      "Digest: 0123456789abcdef0123456789abcdef",
+		"Digest: 0123456789abcdef0123456789abcdef":      "Digest:\n0123456789abcdef0123456789abcdef",
 		"Rerun:  pigarena run easy hard --games 10000":  "Rerun:  pigarena run easy hard --games 10000",
 		"To go on from here, run: pigarena resume a.db": "To go on from here, run:\npigarena resume a.db",
 		"   | if turn_total >= 20 or score >= goal:":    "   | if turn_total >= 20 or score >= goal:",
