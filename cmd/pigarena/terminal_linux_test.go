@@ -98,11 +98,11 @@ func TestNothingOverrunsANarrowTerminalOrHasAnEscapeCode(t *testing.T) {
 	w := newWorkspace(t)
 	w.leaderboard("run", "a-student-with-a-very-long-name-1234=medium", "hard", "easy", "--games", "20", "--scoring", "exact", "--out", "a.db")
 	lines := [][]string{
-		{"--help"}, {"run", "--help"}, {"bots"}, {"solve"}, {"show", "a.db"}, {"verify", "a.db"}, {"replay", "a.db", "--bots", "easy,hard"}, slowRun,
+		{"--help"}, {"run", "--help"}, {"show", "--help"}, {"bots"}, {"solve"}, {"show", "a.db"}, {"verify", "a.db"}, {"replay", "a.db", "--bots", "easy,hard"}, slowRun,
 		{"check", "easy", "--target", "40"}, {"coach", "hold:5", "--target", "40"}, {"duel", "hard", "easy", "--target", "40"}, {"play", "--humans", "0"},
 	}
 	// A break would spoil what is there to be copied.
-	toCopy := regexp.MustCompile(`^( *|Rerun: +)pigarena |[0-9a-f]{32}$`)
+	toCopy := regexp.MustCompile(`^(  |Rerun:  )pigarena |[0-9a-f]{32}$`)
 	for _, width := range []int{40, 60, 80} {
 		t.Run(fmt.Sprint(width), func(t *testing.T) {
 			t.Parallel()

@@ -24,7 +24,7 @@ type entry struct{ name, meaning string }
 func help(command *cli.Command, width int) []string {
 	width = min(cmp.Or(width, pipedWidth), widestHelp)
 	prose, examples, _ := strings.Cut(command.Description, "Examples:\n")
-	lines := terminal.Wrap(command.HelpName+": "+command.Usage, width)
+	lines := terminal.Wrap(strings.ToUpper(command.Usage[:1])+command.Usage[1:]+".", width)
 	lines = append(lines, "", "Usage:")
 	lines = append(lines, prefixed(indent, synopsis(command), width)...)
 	for paragraph := range strings.SplitSeq(prose, "\n\n") {
