@@ -164,7 +164,7 @@ func TestOppositeHabitsInOneSituationAreToldApart(t *testing.T) {
 		early, long string
 	}{
 		{func(p pig.Position) bool { return p.Score < 40 }, "when you have under 40", "when you have 40 or more"},
-		{func(p pig.Position) bool { return p.Opponents[0]-p.Score >= 60 }, "when you trail by 60 or more", "unless you trail by 60 or more"},
+		{func(p pig.Position) bool { return p.Opponents[0]-p.Score >= 60 }, "when you are behind by 60 or more", "when you are not behind by 60 or more"},
 	} {
 		report := judge(t, lesson(pig.Standard(), protocol.PureBot(func(p pig.Position) pig.Action {
 			switch {

@@ -22,10 +22,14 @@ func wording(format string) func(int) string {
 // leadWording words a lead, or if it is negative a lag, with the phrase for each.
 func leadWording(lead, lag string) func(int) string {
 	return func(value int) string {
-		if value > 0 {
-			return fmt.Sprintf(lead, value)
+		phrase, gap := lead, value
+		if value <= 0 {
+			phrase, gap = lag, 1-value
 		}
-		return fmt.Sprintf(lag, 1-value)
+		if gap == 1 {
+			return phrase
+		}
+		return fmt.Sprintf("%s by %d or more", phrase, gap)
 	}
 }
 
@@ -35,7 +39,7 @@ var (
 		{func(m Mistake) int { return m.Opponent }, wording("when the opponent has under %d"), wording("when the opponent has %d or more")},
 		{
 			func(m Mistake) int { return m.Score - m.Opponent },
-			leadWording("unless you lead by %d or more", "when you trail by %d or more"), leadWording("when you lead by %d or more", "unless you trail by %d or more"),
+			leadWording("when you are not ahead", "when you are behind"), leadWording("when you are ahead", "when you are not behind"),
 		},
 	}
 	totalMeasure = measure{func(m Mistake) int { return m.TurnTotal }, wording("at turn totals under %d"), wording("at turn totals of %d or more")}
@@ -61,7 +65,7 @@ func (p part) String() string {
 // habit and little of its opposite's. It prefers the scores, which say more than a turn total.
 func (t *tally) contrast(key groupKey, mistakes []Mistake) (_ part, found bool) {
 	early, long := groupKey{key.situation, holdsEarly}, groupKey{key.situation, rollsLong}
-	if t.groups[early] == nil || t.groups[long] == nil || min(t.groups[early].cost, t.groups[long].cost) < visible {
+	if !t.isShown(early) || !t.isShown(long) {
 		return part{}, false
 	}
 	best, share := t.split(early, long, mistakes, scoreMeasures)
@@ -70,6 +74,20 @@ func (t *tally) contrast(key groupKey, mistakes []Mistake) (_ part, found bool) 
 	}
 	best.below = best.below == (key == early)
 	return best, share > 0.5
+}
+
+// isShown reports whether a group's advice is among the Lines.
+func (t *tally) isShown(key groupKey) bool {
+	own, costlier := t.groups[key], 0
+	if own == nil || own.cost < visible {
+		return false
+	}
+	for _, g := range t.groups {
+		if g.cost > own.cost {
+			costlier++
+		}
+	}
+	return costlier < mostShown
 }
 
 // split returns the part that has the first group and not the second, and the lesser of their shares of cost that this puts right.

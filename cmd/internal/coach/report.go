@@ -58,8 +58,11 @@ type Mistake struct {
 	group groupKey
 }
 
-// visible is the least cost that does not round to 0.00 points.
-const visible = 0.00005
+const (
+	// visible is the least cost that does not round to 0.00 points.
+	visible   = 0.00005
+	mostShown = 5
+)
 
 // Costliest returns up to so many pieces of advice, leaving out those that cost next to nothing.
 func (r *Report) Costliest(most int) []Advice {
@@ -87,7 +90,7 @@ func (r *Report) Lines() []string {
 		fmt.Sprintf("The best play wins %.2f%%, so its mistakes cost %.2f points of win rate.", 100*r.BestWinRate, 100*r.Cost),
 	}
 	rest := r.Cost
-	for i, advice := range r.Costliest(5) {
+	for i, advice := range r.Costliest(mostShown) {
 		rest -= advice.Cost
 		lines = append(lines, "", fmt.Sprintf("%d. %s", i+1, advice.Sentence()), "   "+advice.Fix)
 		if m := advice.Example; m != nil {
