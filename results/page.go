@@ -131,10 +131,10 @@ const (
 	spareGames spare = iota + 1
 	spareExact
 	spareNoFaults
+	spareSecondRate
 	spareBeats
 	spareLongInterval
 	spareLongLead
-	spareSecondRate
 	spareFaults
 	spareRate
 	spareInterval
