@@ -5,9 +5,11 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"testing"
 	"time"
@@ -26,6 +28,11 @@ func TestMain(m *testing.M) {
 type withCache struct{ *testing.M }
 
 func (m withCache) Run() int {
+	// Many tests sit out a timeout, so two at a time would leave both cores of a small machine idle.
+	// -parallel still overrides this.
+	if err := flag.Set("test.parallel", strconv.Itoa(max(4, runtime.GOMAXPROCS(0)))); err != nil {
+		panic(err)
+	}
 	cache, err := os.MkdirTemp("", "pigarena-cache-")
 	if err == nil {
 		err = errors.Join(os.Setenv("PIGARENA_CACHE", cache), os.Setenv("GORACE", "atexit_sleep_ms=0"))
