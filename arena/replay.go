@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pigarena/pigarena/protocol"
 	"github.com/pigarena/pigarena/results"
@@ -42,12 +43,26 @@ type Forfeit struct {
 }
 
 // A Replayer shows the games of a stored tournament. It runs no bot, and is safe for concurrent use.
-type Replayer struct{ audit *audit }
+type Replayer struct {
+	audit       *audit
+	tablesByBot func() map[string][]*table
+}
 
 // NewReplayer reads the tournament as far as it has been played.
 func NewReplayer(archive Archive) (*Replayer, error) {
 	a, err := openAudit(archive)
-	return &Replayer{a}, err
+	if err != nil {
+		return nil, err
+	}
+	return &Replayer{a, sync.OnceValue(func() map[string][]*table {
+		byBot := map[string][]*table{}
+		for i := range a.all {
+			for _, bot := range a.all[i].Table {
+				byBot[bot] = append(byBot[bot], &a.all[i])
+			}
+		}
+		return byBot
+	})}, nil
 }
 
 // Game returns one game of the table of the given bots, in any order.
@@ -88,10 +103,7 @@ func (r *Replayer) Forfeits(bot string) ([]Forfeit, error) {
 		return nil, err
 	}
 	var forfeits []Forfeit
-	for _, t := range r.audit.all {
-		if !slices.Contains(t.Table, bot) {
-			continue
-		}
+	for _, t := range r.tablesByBot()[bot] {
 		for deals := range dealRanges(&r.audit.settings) {
 			stored, err := r.audit.archive.Batches(t.Table, deals.first)
 			if err != nil {

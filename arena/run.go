@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -222,8 +224,9 @@ func (r *run) reportFaults(batch *results.Batch) {
 			continue
 		}
 		once(charge.Seat, charge.Kind, "forfeits a game: it "+charge.Error())
-		if faults[charge.Seat]++; faults[charge.Seat] == r.Settings.Limits.MaxFaults {
-			once(charge.Seat, retirement, fmt.Sprintf("reached the limit of %d faults (--max-faults) in a batch of %d games, and forfeits the rest of it", faults[charge.Seat], batch.Deals))
+		if faults[charge.Seat]++; retires(r.Settings.Limits, charge.Kind, faults[charge.Seat]) {
+			once(charge.Seat, retirement, fmt.Sprintf("reached the limit of %s (--max-faults) in a batch of %s, and forfeits the rest of it",
+				english.Plural(faults[charge.Seat], "fault", ""), english.Plural(batch.Deals, "game", "")))
 		}
 	}
 }

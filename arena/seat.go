@@ -126,7 +126,12 @@ func (s *seat) blame(request int, fault *results.Fault) {
 	g := s.games[request]
 	s.blamed = append(s.blamed, g)
 	s.charges = append(s.charges, results.Charge{Deal: g.deal, Seat: s.index, Fault: *fault})
-	s.retired = fault.Kind == results.TooSlow || len(s.charges) >= s.job.settings.Limits.MaxFaults
+	s.retired = retires(s.job.settings.Limits, fault.Kind, len(s.charges))
+}
+
+// retires reports whether a seat's latest fault in a batch costs it the rest.
+func retires(limits results.Limits, latest results.FaultKind, faults int) bool {
+	return latest == results.TooSlow || faults >= limits.MaxFaults
 }
 
 func (s *seat) observe(ctx context.Context, event *protocol.Event) {

@@ -156,7 +156,7 @@ func (j *job) unexplained(batch *results.Batch) string {
 		}
 		delete(forfeited, [2]int{charge.Deal, charge.Seat})
 		faults[charge.Seat]++
-		retired[charge.Seat] = retired[charge.Seat] || charge.Kind == results.TooSlow || faults[charge.Seat] >= j.settings.Limits.MaxFaults
+		retired[charge.Seat] = retired[charge.Seat] || retires(j.settings.Limits, charge.Kind, faults[charge.Seat])
 	}
 	for _, forfeit := range batch.Forfeits {
 		if j.bots[forfeit.Seat].policy != nil || (forfeited[[2]int{forfeit.Deal, forfeit.Seat}] && !retired[forfeit.Seat]) {

@@ -92,7 +92,7 @@ func decodeReply(line []byte) (Reply, error) {
 	}
 	if text(fields["type"]) == "ready" {
 		name := text(fields["mode"])
-		if name == "null" {
+		if string(fields["mode"]) == "null" {
 			name = ""
 		}
 		mode, err := ParseMode(name)

@@ -2,6 +2,7 @@ package results
 
 import (
 	"math"
+	"sync"
 
 	"gonum.org/v1/gonum/stat/distuv"
 )
@@ -141,11 +142,20 @@ func (e estimate) margin(bot int) float64 {
 	return min(1, student95(max(e.deals-1, 1))*math.Sqrt(max(0, e.covariance[bot*len(e.share)+bot])))
 }
 
-func student95(freedom int) float64 {
-	n := float64(freedom)
-	if freedom > 100 {
-		// The expansion's first term is good to 0.02% here, and far cheaper.
-		return z95 + (z95*z95*z95+z95)/(4*n)
+// smallStudent95 has the quantiles for up to 100 degrees of freedom. Each costs
+// more to compute than all the rest of a match's result.
+var smallStudent95 = sync.OnceValue(func() []float64 {
+	quantiles := make([]float64, 101)
+	for freedom := 1; freedom < len(quantiles); freedom++ {
+		quantiles[freedom] = distuv.StudentsT{Sigma: 1, Nu: float64(freedom)}.Quantile(0.975)
 	}
-	return distuv.StudentsT{Sigma: 1, Nu: n}.Quantile(0.975)
+	return quantiles
+})
+
+func student95(freedom int) float64 {
+	if freedom <= 100 {
+		return smallStudent95()[freedom]
+	}
+	// The expansion's first term is good to 0.02% here.
+	return z95 + (z95*z95*z95+z95)/(4*float64(freedom))
 }

@@ -8,6 +8,7 @@ package results
 import (
 	"errors"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -39,19 +40,27 @@ type model struct {
 	prior  float64
 }
 
-// ratings holds the fitted strengths and their covariance.
+// ratings holds the fitted strengths. Their covariance is half times bread, of
+// which only a few entries are ever needed. Both are nil if no table was played.
 type ratings struct {
-	strength   []float64
-	covariance *mat.Dense
+	strength    []float64
+	half, bread *mat.Dense
+}
+
+func (r ratings) covariance(a, b int) float64 {
+	if r.half == nil {
+		return 0
+	}
+	return floats.Dot(r.half.RawRowView(a), r.bread.RawRowView(b)) // bread is symmetric
 }
 
 func (r ratings) elo(bot int) float64 { return meanElo + eloPerStrength*r.strength[bot] }
 
-func (r ratings) margin(bot int) float64 { return eloMargin(r.covariance.At(bot, bot)) }
+func (r ratings) margin(bot int) float64 { return eloMargin(r.covariance(bot, bot)) }
 
 // gapMargin returns the half-width of the 95% interval of the gap between two bots.
 func (r ratings) gapMargin(a, b int) float64 {
-	return eloMargin(r.covariance.At(a, a) + r.covariance.At(b, b) - 2*r.covariance.At(a, b))
+	return eloMargin(r.covariance(a, a) + r.covariance(b, b) - 2*r.covariance(a, b))
 }
 
 func eloMargin(variance float64) float64 { return z95 * eloPerStrength * math.Sqrt(max(variance, 0)) }
@@ -61,59 +70,75 @@ var errSingular = errors.New("the ratings cannot be fitted to these results")
 // fit climbs the likelihood by Newton's method. The likelihood is concave, so
 // halving a step that overshoots is enough to converge.
 func (m *model) fit() (ratings, error) {
-	const maxSteps, longestStep, tolerance = 200, 4.0, 1e-11
+	const maxSteps, longestStep, tolerance = 200, 4.0, 1e-7
 	strength, next := make([]float64, m.bots), make([]float64, m.bots)
-	var curvature mat.Cholesky
+	curvature := mat.NewDense(m.bots, m.bots, nil)
 	for range maxSteps {
-		if !curvature.Factorize(m.information(strength)) {
+		m.information(curvature, strength)
+		step := newtonStep(curvature, m.gradient(strength))
+		length := floats.Norm(step, math.Inf(1))
+		if math.IsNaN(floats.Sum(step)) {
 			return ratings{}, errSingular
 		}
-		step := constrain(&curvature, m.gradient(strength))
-		length := floats.Norm(step, math.Inf(1))
-		if length < tolerance {
-			break
-		}
-		scale, before := min(1, longestStep/length), m.likelihood(strength)
+		scale := min(1, longestStep/length)
 		floats.AddScaledTo(next, strength, scale, step)
 		// Short steps are safe, and their gain would be lost in rounding.
-		for scale*length > 0.1 && m.likelihood(next) < before {
-			scale /= 2
-			floats.AddScaledTo(next, strength, scale, step)
+		if length > 0.1 {
+			for before := m.likelihood(strength); scale*length > 0.1 && m.likelihood(next) < before; {
+				scale /= 2
+				floats.AddScaledTo(next, strength, scale, step)
+			}
 		}
-		strength, next = next, strength
-		if length < 1e-7 {
-			break // convergence is quadratic: the next step would be below the tolerance
+		if strength, next = next, strength; length < tolerance {
+			break // convergence is quadratic: the next step would be lost in rounding
 		}
 	}
-	return ratings{strength, m.sandwich(strength, &curvature)}, nil
+	return m.sandwich(strength, curvature)
 }
 
-// constrain returns the Newton step that keeps the mean strength at 0.
-func constrain(curvature *mat.Cholesky, gradient []float64) []float64 {
-	step, shift := solve(curvature, gradient), solve(curvature, ones(len(gradient)))
-	floats.AddScaled(step, -floats.Sum(step)/floats.Sum(shift), shift)
+// newtonStep returns the step that keeps the mean strength at 0, by conjugate
+// gradients scaled by the diagonal. A few passes over the pairings usually
+// suffice, where factoring the matrix would grow with the cube of the bots.
+func newtonStep(curvature *mat.Dense, gradient []float64) []float64 {
+	n := len(gradient)
+	step, residual := make([]float64, n), gradient
+	direction, scaled, bent, weights := make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n)
+	for i := range weights {
+		weights[i] = 1 / curvature.At(i, i)
+	}
+	var first, last float64
+	for pass := range 4*n + 20 {
+		// The constraint takes up whatever is common to all bots.
+		floats.AddConst(-floats.Dot(weights, residual)/floats.Sum(weights), residual)
+		size := floats.Dot(residual, floats.MulTo(scaled, weights, residual))
+		if pass == 0 {
+			first, last = size, 1
+		}
+		if size <= 1e-20*first {
+			break
+		}
+		floats.AddScaledTo(direction, scaled, size/last, direction)
+		for i := range bent {
+			bent[i] = floats.Dot(curvature.RawRowView(i), direction)
+		}
+		stride := size / floats.Dot(direction, bent)
+		floats.AddScaled(step, stride, direction)
+		floats.AddScaled(residual, -stride, bent)
+		last = size
+	}
 	return step
-}
-
-func solve(curvature *mat.Cholesky, b []float64) []float64 {
-	x := mat.NewVecDense(len(b), nil)
-	_ = curvature.SolveVecTo(x, mat.NewVecDense(len(b), b)) // only warns of conditioning; later steps mend the error
-	return x.RawVector().Data
-}
-
-func ones(n int) []float64 {
-	v := make([]float64, n)
-	floats.AddConst(1, v)
-	return v
 }
 
 func logistic(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
 
 // chances returns the model's chance for each bot at the table.
 func (o *observation) chances(strength []float64) (p [pig.MaxPlayers]float64) {
-	sum := 0.0
+	sum, top := 0.0, math.Inf(-1)
+	for _, bot := range o.bots {
+		top = max(top, strength[bot])
+	}
 	for i, bot := range o.bots {
-		p[i] = math.Exp(strength[bot])
+		p[i] = math.Exp(max(strength[bot]-top, -700)) // neither infinite nor 0, however far apart they are
 		sum += p[i]
 	}
 	for i := range o.bots {
@@ -125,7 +150,7 @@ func (o *observation) chances(strength []float64) (p [pig.MaxPlayers]float64) {
 func (m *model) likelihood(strength []float64) float64 {
 	sum := 0.0
 	for _, s := range strength {
-		sum += m.prior / 2 * math.Log(logistic(s)*logistic(-s))
+		sum -= m.prior * (math.Abs(s)/2 + math.Log1p(math.Exp(-math.Abs(s)))) // half a win and half a loss
 	}
 	for _, o := range m.tables {
 		p := o.chances(strength)
@@ -156,11 +181,10 @@ func (m *model) gradient(strength []float64) []float64 {
 	return gradient
 }
 
-// information returns the likelihood's negated second derivatives.
-func (m *model) information(strength []float64) *mat.SymDense {
-	n := m.bots
-	cells := make([]float64, n*n)
-	trace := 0.0
+// information sets curvature to the likelihood's negated second derivatives.
+func (m *model) information(curvature *mat.Dense, strength []float64) {
+	n, cells := m.bots, curvature.RawMatrix().Data
+	clear(cells)
 	for bot, s := range strength {
 		cells[bot*n+bot] = m.prior * logistic(s) * logistic(-s)
 	}
@@ -173,42 +197,44 @@ func (m *model) information(strength []float64) *mat.SymDense {
 				cells[b*n+a] -= weight
 				cells[a*n+a] += weight
 				cells[b*n+b] += weight
-				trace += 2 * weight
 			}
 			if o.void > 0 {
 				cells[a*n+a] += o.games * o.void * logistic(strength[a]) * logistic(-strength[a])
 			}
 		}
 	}
-	// Games say nothing of a common shift, which the constraint forbids anyway.
-	// Stiffening that direction changes no answer and keeps the matrix well conditioned.
-	floats.AddConst(trace/float64(n*n), cells)
-	return mat.NewSymDense(n, cells)
 }
 
-// sandwich returns the covariance of the strengths: the measured covariance of
-// the gradient, between two copies of the constrained inverse curvature.
-func (m *model) sandwich(strength []float64, curvature *mat.Cholesky) *mat.Dense {
+// sandwich adds the covariance of the strengths: the measured covariance of the
+// gradient, between two copies of the constrained inverse curvature. This one
+// step grows with the cube of the bots, and is skipped where nothing was played.
+func (m *model) sandwich(strength []float64, curvature *mat.Dense) (ratings, error) {
 	n := m.bots
-	meat, played := mat.NewDense(n, n, nil), false
+	if !slices.ContainsFunc(m.tables, func(o observation) bool { return o.covariance != nil }) {
+		return ratings{strength: strength}, nil
+	}
+	meat := mat.NewDense(n, n, nil)
 	for _, o := range m.tables {
 		if o.covariance != nil {
 			o.addGradientCovariance(meat, strength)
-			played = true
 		}
 	}
-	if !played {
-		return meat
+	// Games say nothing of a common shift, which the constraint forbids anyway.
+	// Stiffening that direction changes no answer and keeps the matrix well conditioned.
+	cells := curvature.RawMatrix().Data
+	floats.AddConst(mat.Trace(curvature)/float64(n*n), cells)
+	var factors mat.Cholesky
+	if !factors.Factorize(mat.NewSymDense(n, cells)) {
+		return ratings{}, errSingular
 	}
 	var inverse mat.SymDense
-	_ = curvature.InverseTo(&inverse) // as in solve
-	shift := solve(curvature, ones(n))
-	inverse.SymRankOne(&inverse, -1/floats.Sum(shift), mat.NewVecDense(n, shift))
-	bread := mat.DenseCopyOf(&inverse)
-	var half, covariance mat.Dense
-	half.Mul(bread, meat)
-	covariance.Mul(&half, bread)
-	return &covariance
+	_ = factors.InverseTo(&inverse) // only warns of conditioning
+	var shift mat.VecDense
+	shift.MulVec(&inverse, mat.NewVecDense(n, slices.Repeat([]float64{1}, n)))
+	inverse.SymRankOne(&inverse, -1/mat.Sum(&shift), &shift)
+	fitted := ratings{strength: strength, half: new(mat.Dense), bread: mat.DenseCopyOf(&inverse)}
+	fitted.half.Mul(fitted.bread, meat)
+	return fitted, nil
 }
 
 // addGradientCovariance uses that bot a's gradient is linear in the shares x:

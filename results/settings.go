@@ -143,7 +143,7 @@ func (s Settings) ValidateField(bots int) error {
 	}
 	tables, _ := s.Plan(bots)
 	if needed := ceilDiv(bots-1, seats-1); tables < needed {
-		return fmt.Errorf("%d tables cannot link all %d bots: use at least %d", tables, bots, needed)
+		return fmt.Errorf("%s cannot link all %d bots: use at least %d", count(tables, "table"), bots, needed)
 	}
 	if games := int64(tables) * int64(s.Deals()*seats); games > MaxGames+int64(tables*seats) || games/int64(seats*s.Batching.Largest) > maxRounds {
 		return fmt.Errorf("%s games in all are too many: the limit is %s, so use fewer games or bots", commas(games), commas(MaxGames))

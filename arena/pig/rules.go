@@ -77,7 +77,7 @@ func (r Rules) Validate() error {
 }
 
 func (r Rules) String() string {
-	text := fmt.Sprintf("%v Pig to %d, %d players", r.Variant, r.Target, r.Players)
+	text := fmt.Sprintf("%s Pig to %d, %d players", strings.TrimSuffix(r.Variant.String(), "-pig"), r.Target, r.Players)
 	if r.FinalRound {
 		text += ", with a final round"
 	}

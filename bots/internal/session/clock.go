@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/pigarena/pigarena/bots/internal/process"
 	"github.com/pigarena/pigarena/results"
 )
@@ -145,8 +147,8 @@ func (c *clock) audit() error {
 	}
 	return &results.Fault{
 		Kind: results.TooSlow,
-		Message: fmt.Sprintf("is too slow: it used %v %s for %d decisions, past the move average of %v",
-			used.Round(10*time.Millisecond), what, c.answers, c.limits.MoveAverage),
+		Message: fmt.Sprintf("is too slow: it used %v %s for %s, past the move average of %v",
+			used.Round(10*time.Millisecond), what, english.Plural(c.answers, "decision", ""), c.limits.MoveAverage),
 		Advice: "do less work per decision and none between them, or ask the organiser to raise --move-average",
 	}
 }

@@ -111,14 +111,32 @@ func (p *profile) advise(report *coach.Report) {
 }
 
 // tablesOf returns the bot's tables that have a result, those with the strongest rivals first.
-func (v *view) tablesOf(place int) (tables [][]string) {
-	for _, match := range v.Board.Matches {
-		if slices.Contains(match.Bots, v.Board.Standings[place].Name) {
-			tables = append(tables, match.Bots)
+func (v *view) tablesOf(place int) [][]string {
+	type ranked struct {
+		table  []string
+		places []int
+	}
+	var all []ranked
+	for _, match := range v.matchesByPlace()[place] {
+		all = append(all, ranked{match.Bots, v.placesOf(match.Bots)})
+	}
+	slices.SortFunc(all, func(a, b ranked) int { return slices.Compare(a.places, b.places) })
+	tables := make([][]string, len(all))
+	for i := range all {
+		tables[i] = all[i].table
+	}
+	return tables
+}
+
+func (v *view) indexMatches() [][]*results.MatchResult {
+	byPlace := make([][]*results.MatchResult, len(v.Board.Standings))
+	for i := range v.Board.Matches {
+		match := &v.Board.Matches[i]
+		for _, bot := range match.Bots {
+			byPlace[v.places[bot]] = append(byPlace[v.places[bot]], match)
 		}
 	}
-	slices.SortFunc(tables, func(a, b []string) int { return slices.Compare(v.placesOf(a), v.placesOf(b)) })
-	return tables
+	return byPlace
 }
 
 func (v *view) placesOf(table []string) []int {

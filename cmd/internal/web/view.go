@@ -35,15 +35,17 @@ type Tournament struct {
 // A view derives what the pages show of a tournament. Bots are known by their place in the standings.
 type view struct {
 	Tournament
-	places   map[string]int
-	replayer func() (*arena.Replayer, error)
-	mapping  sync.Once
-	optimal  holdMap
+	places         map[string]int
+	replayer       func() (*arena.Replayer, error)
+	matchesByPlace func() [][]*results.MatchResult
+	mapping        sync.Once
+	optimal        holdMap
 }
 
 func newView(t Tournament) *view {
 	v := &view{Tournament: t, places: map[string]int{}}
 	v.replayer = sync.OnceValues(func() (*arena.Replayer, error) { return arena.NewReplayer(t.Archive) })
+	v.matchesByPlace = sync.OnceValue(v.indexMatches)
 	for place, standing := range t.Board.Standings {
 		v.places[standing.Name] = place
 	}
