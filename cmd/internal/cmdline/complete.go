@@ -94,11 +94,11 @@ func (p *Program) answerShell(input io.Reader) error {
 		return err
 	}
 	kind := p.complete(splitUnfinished(strings.TrimRight(string(line), "\r\n")))
-	answer := string(cmp.Or(kind.Paths, "none")) + "\n"
+	answer := []string{string(cmp.Or(kind.Paths, "none"))}
 	for _, word := range kind.Words {
-		answer += word.Text + "\t" + word.Meaning + "\n"
+		answer = append(answer, word.Text+"\t"+word.Meaning)
 	}
-	_, err = io.WriteString(p.out, answer)
+	_, err = io.WriteString(p.out, strings.Join(answer, "\n")+"\n")
 	return err
 }
 
