@@ -4,6 +4,7 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os/exec"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/pigarena/pigarena/protocol"
 )
@@ -69,8 +71,8 @@ func TestClusterCarriesAReportLargerThanAMessage(t *testing.T) {
 	}
 	store, err := tap.js.ObjectStore(t.Context(), "pig-large")
 	l.check(err)
-	if left, _ := store.List(t.Context()); len(left) > 0 {
-		t.Errorf("%d reports stay on the hub after they were stored", len(left))
+	if left, err := store.List(t.Context()); !errors.Is(err, jetstream.ErrNoObjectsFound) {
+		t.Errorf("%d reports stay on the hub after they were stored: %v", len(left), err)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/pigarena/pigarena/cmd/internal/sheet"
 )
@@ -76,6 +77,27 @@ func FuzzUnpackedNamesStayInside(f *testing.F) {
 				if !fs.ValidPath(name) || hidden || strings.Contains(name, `\`) || strings.ContainsFunc(name, unicode.IsControl) {
 					t.Errorf("%v gets the file %q", s.students[0], name)
 				}
+			}
+		}
+	})
+}
+
+// An entry's extra field, which we take apart ourselves, may hold another name for it.
+func FuzzZipExtraField(f *testing.F) {
+	f.Add("bot.py", []byte("up\x0d\x00\x01\x00\x00\x00\x00../up.py"))
+	f.Add("Jos\x82\\bot.py", []byte("UT\x01\x00\x00up\xff\xff\x01\x00\x00\x00\x00Zoë/bot.py"))
+	f.Fuzz(func(t *testing.T, name string, extra []byte) {
+		entry := &zip.File{FileHeader: zip.FileHeader{Name: name, Extra: extra}}
+		got := zipName(entry)
+		if !utf8.ValidString(got) || (utf8.ValidString(name) && got != name && !strings.Contains(string(extra), got)) {
+			t.Errorf("%q with the extra field %q is named %q", name, extra, got)
+		}
+		files, err := listZip(&zip.Reader{File: []*zip.File{entry}})
+		must(t, err)
+		for _, listed := range files {
+			leaves := slices.Contains(strings.Split(strings.ReplaceAll(got, `\`, "/"), "/"), "..")
+			if !fs.ValidPath(listed.path) || (leaves && listed.refused == "") {
+				t.Errorf("%q is listed as %+v", got, listed)
 			}
 		}
 	})

@@ -151,7 +151,7 @@ func TestOddNamesAreKnownAgain(t *testing.T) {
 	t.Parallel()
 	for _, download := range []tree{
 		{"_3_text.html": "nameless", "ann_4_5_bot.py": "a"},
-		{" ann /bot.py": "a", "'=bob/bot.py": "b", "cy\u202e/bot.py": "c", "Cy/bot.py": "C"},
+		{"ann  /bot.py": "a", "'=bob/bot.py": "b", "cy\u202e/bot.py": "c", "Cy/bot.py": "C"},
 		{"ann_1_5_bot.py": "a", "ann_01_6_odds.py": "o"},
 	} {
 		f := newField(t)
