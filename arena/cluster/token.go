@@ -44,8 +44,9 @@ func (t Token) url() string { return (&neturl.URL{Scheme: "tls", Host: t.Address
 
 // hasAddress reports whether the client would take the address for one host and port. To it, commas separate servers.
 func (t Token) hasAddress() bool {
+	host, port, _ := net.SplitHostPort(t.Address) // both are empty after an error
 	url, err := neturl.Parse(t.url())
-	return err == nil && url.Port() != "" && net.JoinHostPort(url.Hostname(), url.Port()) == t.Address && !strings.Contains(t.Address, ",")
+	return err == nil && host != "" && port != "" && url.Hostname() == host && url.Port() == port && !strings.Contains(host, ",")
 }
 
 // ParseToken is the inverse of Encode. Its error does not repeat the text, which may be a secret.

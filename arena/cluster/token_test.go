@@ -49,7 +49,7 @@ func TestAnUnreachableHubsPasswordIsNotShown(t *testing.T) {
 func TestATokenLeadsToOneHostAndPort(t *testing.T) {
 	for address, sound := range map[string]bool{
 		"hub.example:4222": true, "[fe80::1%eth0]:4222": true,
-		"hub.example:": false, "hub.example:42x2": false, "hub example:4222": false,
+		":4222": false, "]:2": false, "hub.example:": false, "hub.example:42x2": false, "hub example:4222": false,
 		"ann@hub.example:4222": false, "other.example/hub:4222": false, "other.example,hub.example:4222": false,
 	} {
 		if _, err := ParseToken(Token{Address: address, Pin: make([]byte, sha256.Size)}.Encode()); (err == nil) != sound {
