@@ -30,7 +30,7 @@ func BenchmarkEightWorkers(b *testing.B) {
 	for range 7 {
 		l.worker()
 	}
-	eight := middle([]float64{l.timed(run...), l.timed(run...), l.timed(run...)})
+	eight := median(func() float64 { return l.timed(run...) })
 	b.ReportMetric(one, "s-one-worker")
 	b.ReportMetric(one/eight, "x-one-worker")
 }
@@ -43,11 +43,9 @@ func BenchmarkHubOverhead(b *testing.B) {
 	run := l.benchRun(4, "python3 thinker.py", "--games", "100")
 	l.bareWorker(nil, "--hub", l.workerToken, "--workers", slots, "--allow-commands")
 	l.timed("run", "random", "hold:8", "--games", "2", "--hub", l.organiserToken) // makes the queue
-	var ratios []float64
-	for range 3 {
-		ratios = append(ratios, l.timed(append(run, "--hub", l.organiserToken)...)/l.timed(append(run, "--workers", slots)...))
-	}
-	b.ReportMetric(middle(ratios), "x-local")
+	b.ReportMetric(median(func() float64 {
+		return l.timed(append(run, "--hub", l.organiserToken)...) / l.timed(append(run, "--workers", slots)...)
+	}), "x-local")
 }
 
 // thinkingBot computes for a fixed part of a millisecond before each move.

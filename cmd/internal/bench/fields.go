@@ -1,0 +1,74 @@
+//go:build linux
+
+package main
+
+import (
+	_ "embed"
+	"fmt"
+	"os"
+	"strings"
+)
+
+var (
+	//go:embed _bots/bulk.c
+	bulkSource string
+	//go:embed _bots/plain.py
+	plainSource string
+)
+
+// edit replaces old and new pairs of text, each of which must be there.
+func edit(source string, oldNew ...string) string {
+	for i := 0; i < len(oldNew); i += 2 {
+		if !strings.Contains(source, oldNew[i]) {
+			check(fmt.Errorf("a bot's source no longer has %q", oldNew[i]))
+		}
+	}
+	return strings.NewReplacer(oldNew...).Replace(source)
+}
+
+// compiledBot returns the path of a program that does nothing but answer.
+func (l *lab) compiledBot(mode string) string {
+	program := l.path("bulk-" + mode)
+	l.measure("cc", "-O2", "-o", program, l.write("bulk.c", edit(bulkSource, "interleaved", mode)))
+	return program
+}
+
+func (l *lab) plainBot(mode string) string {
+	return l.write("plain_"+mode+".py", edit(plainSource, "interleaved", mode))
+}
+
+// starterBot is the Python starter, made to play as the plain bot does.
+func (l *lab) starterBot() string {
+	check(os.RemoveAll(l.path("starter")))
+	l.pigarena("new", "python", "starter")
+	source := string(must(os.ReadFile(l.path("starter/bot.py"))))
+	return l.write("starter.py", edit(source, `MODE = "pure"`, `MODE = "interleaved"`, "turn_total >= 10", "turn_total >= 20"))
+}
+
+// pythonField writes plain bots that each follow another rule, and returns their folder.
+func (l *lab) pythonField(bots int, mode string) string {
+	dir := "field_" + mode
+	for i := range bots {
+		rule := fmt.Sprintf(`>= %d + (message["opponents"][0] - message["score"]) / %d`, 14+i%15, 6+i/15)
+		l.write(fmt.Sprintf("%s/bot%03d.py", dir, i), edit(plainSource, "interleaved", mode, ">= 20", rule))
+	}
+	return dir
+}
+
+func twice(bot string) []string { return []string{"a=" + bot, "b=" + bot} }
+
+// houseField names that many house bots, which take the specs in turn.
+func houseField(bots int, specs ...string) (field []string) {
+	for i := range bots {
+		field = append(field, fmt.Sprintf("student.number.%04d=%s", i, specs[i%len(specs)]))
+	}
+	return field
+}
+
+func mixedField(bots int) []string {
+	specs := []string{"keep-pace", "score-base", "four-turns"}
+	for total := 12; total < 40; total++ {
+		specs = append(specs, fmt.Sprint("hold:", total))
+	}
+	return houseField(bots, specs...)
+}

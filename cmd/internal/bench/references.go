@@ -1,0 +1,155 @@
+//go:build linux
+
+package main
+
+// The three references use none of the arena's code, so that tuning it cannot move them.
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os/exec"
+	"runtime"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// referenceTime is the length of one sample.
+const referenceTime = time.Second
+
+// bareLoop returns the games a second of hold-at-20 against itself on one core,
+// with an ordinary generator and no bookkeeping.
+func bareLoop() float64 {
+	dice, began := rand.NewPCG(3, 4), time.Now()
+	var wins [2]int
+	for time.Since(began) < referenceTime {
+		for range 1 << 13 {
+			wins[bareWinner(dice)]++
+		}
+	}
+	return float64(wins[0]+wins[1]) / time.Since(began).Seconds()
+}
+
+func bareWinner(dice *rand.PCG) int {
+	mover, banked, other := 0, 0, 0
+	for {
+		total := 0
+		for total < 20 {
+			face := int(dice.Uint64()>>32*6>>32) + 1
+			if face == 1 {
+				total = 0
+				break
+			}
+			if total += face; banked+total >= 100 {
+				return mover
+			}
+		}
+		mover, banked, other = 1-mover, other, banked+total
+	}
+}
+
+// A driver keeps pairs of unconfined bots busy with prepared requests, and only
+// counts their replies.
+type driver struct {
+	// window is how many requests are written at once.
+	window int
+	// round makes one pair answer some, and returns how many.
+	round func(a, b *peer) (int, error)
+}
+
+// lockStep waits for each reply before the next request, and changes bots after a turn's worth.
+var lockStep = driver{1, func(a, b *peer) (int, error) {
+	turns := [...]*peer{a, a, a, b, b, b}
+	for _, bot := range turns {
+		if err := exchange(bot); err != nil {
+			return 0, err
+		}
+	}
+	return len(turns), nil
+}}
+
+// pipeCeiling writes in bulk, to both bots before it waits for either.
+var pipeCeiling = driver{256, func(a, b *peer) (int, error) { return a.window + b.window, exchange(a, b) }}
+
+// A peer is a running bot, with what to write to it.
+type peer struct {
+	cmd     *exec.Cmd
+	in      io.WriteCloser
+	out     *bufio.Reader
+	message []byte
+	window  int
+}
+
+func exchange(bots ...*peer) error {
+	for _, bot := range bots {
+		if _, err := bot.in.Write(bot.message); err != nil {
+			return err
+		}
+	}
+	for _, bot := range bots {
+		for range bot.window {
+			if _, err := bot.out.ReadSlice('\n'); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// drive returns a driver's decisions a second at its best number of pairs, which it finds once.
+func (l *lab) drive(d driver, bot ...string) float64 {
+	key := fmt.Sprint(d.window, strings.Join(bot, " "))
+	if l.bestPairs[key] == 0 {
+		best := 0.0
+		for _, perCore := range []int{1, 2, 4, 8} {
+			if rate := l.drivePairs(d, bot, perCore*runtime.NumCPU()); rate > best {
+				best, l.bestPairs[key] = rate, perCore*runtime.NumCPU()
+			}
+		}
+	}
+	return l.drivePairs(d, bot, l.bestPairs[key])
+}
+
+func (l *lab) drivePairs(d driver, bot []string, pairs int) float64 {
+	var requests []byte
+	for i := range d.window {
+		const layout = `{"type":"decide","id":%d,"game":%d,"score":%d,"opponents":[%d],"turn_total":%d,"rolls":%d}` + "\n"
+		requests = fmt.Appendf(requests, layout, 100_000+i, i, i%70, 7*i%100, 2+i%24, 1+i%6)
+	}
+	peers := make([]*peer, 2*pairs)
+	for i := range peers {
+		p := l.greet(bot)
+		defer func() { _, _ = p.in.Close(), p.cmd.Wait() }()
+		p.message, p.window, peers[i] = requests, d.window, p
+	}
+	var decisions atomic.Int64
+	var group errgroup.Group
+	began := time.Now()
+	for i := range pairs {
+		group.Go(func() error {
+			for time.Since(began) < referenceTime {
+				count, err := d.round(peers[2*i], peers[2*i+1])
+				if err != nil {
+					return err
+				}
+				decisions.Add(int64(count))
+			}
+			return nil
+		})
+	}
+	check(group.Wait())
+	return float64(decisions.Load()) / time.Since(began).Seconds()
+}
+
+func (l *lab) greet(bot []string) *peer {
+	const hello = `{"type":"hello","protocol":1,"rules":{"variant":"classic","target":100,"players":2,"final_round":false},"seed":1}` + "\n"
+	p := &peer{cmd: l.command(bot...), message: []byte(hello), window: 1}
+	p.in, p.out = must(p.cmd.StdinPipe()), bufio.NewReaderSize(must(p.cmd.StdoutPipe()), 64<<10)
+	check(p.cmd.Start())
+	check(exchange(p))
+	return p
+}

@@ -1,0 +1,61 @@
+//go:build linux
+
+package main
+
+// How fast the arena plays.
+
+import "runtime"
+
+const decisionsASecond = "decisions/s"
+
+// sized scales a number of games, so that a run takes some seconds on any number of cores.
+func sized(gamesACore int) int { return gamesACore * runtime.NumCPU() }
+
+func (l *lab) compiled() {
+	bot := l.compiledBot("interleaved")
+	rate := l.decisionRate(sized(200_000), bot)
+	l.note("Compiled interleaved bots / pipe ceiling", decisionsASecond, rate, l.drive(pipeCeiling, bot), atLeast(0.5))
+	l.note("Compiled interleaved bots / lock-step", decisionsASecond, rate, l.drive(lockStep, bot), atLeast(25))
+}
+
+func (l *lab) python() {
+	bot := l.plainBot("interleaved")
+	l.note("Plain Python interleaved bots / pipe ceiling", decisionsASecond, l.decisionRate(sized(10_000), bot), l.drive(pipeCeiling, "python3", bot), atLeast(0.8))
+}
+
+func (l *lab) sequential() {
+	compiled, plain := l.compiledBot("sequential"), l.plainBot("sequential")
+	l.note("Compiled sequential bots / lock-step", decisionsASecond, l.decisionRate(sized(8000), compiled), l.drive(lockStep, compiled), atLeast(1))
+	l.note("Plain Python sequential bots / lock-step", decisionsASecond, l.decisionRate(sized(4000), plain), l.drive(lockStep, "python3", plain), atLeast(1))
+}
+
+// tables plays the bare loop's own strategy, at the default games a pairing.
+func (l *lab) tables() {
+	const bots, games = 80, 2000
+	rateOn := func(cores int) (rate float64) {
+		onCores(cores, func() { rate = bots * (bots - 1) / 2 * games / l.run(games, houseField(bots, "hold:20")...).seconds })
+		return rate
+	}
+	one := rateOn(1)
+	l.note("Games from tables, one core / bare loop", "games/s", one, bareLoop(), atLeast(0.5))
+	l.note("Games from tables, two cores / one", "games/s", rateOn(2), one, atLeast(1.8))
+}
+
+func (l *lab) starter() {
+	starter, plain := l.decisionRate(sized(20_000), l.starterBot()), l.decisionRate(sized(6000), l.plainBot("interleaved"))
+	l.note("The Python starter / the plain Python bot", decisionsASecond, starter, plain, atLeast(2))
+}
+
+// class includes trying and tabulating the bots. What lock-step would need is
+// worked out from its rate, and the length of games between some of the same bots.
+func (l *lab) class() {
+	const bots, games = 300, 2000
+	const sampleBots, sampleGames = 15, 100
+	l.run(sampleGames, "--field", l.pythonField(sampleBots, "interleaved"))
+	perGame := l.decisions() / (sampleBots * (sampleBots - 1) / 2 * sampleGames)
+	took := l.run(games, "--field", l.pythonField(bots, "pure"))
+	rate := bots * (bots - 1) / 2 * games * perGame / took.seconds
+	l.note("300 pure Python bots / lock-step", decisionsASecond, rate, l.drive(lockStep, "python3", l.plainBot("sequential")), atLeast(150))
+	l.note("300 pure Python bots", "s", took.seconds, 0, goal{})
+	l.note("300 pure Python bots", "MB", took.megabytes, 0, atMost(1000))
+}
