@@ -21,9 +21,9 @@ import (
 	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/arena/solver"
 	"github.com/pigarena/pigarena/bots/internal/build"
+	"github.com/pigarena/pigarena/bots/internal/fspath"
 	"github.com/pigarena/pigarena/bots/internal/process"
 	"github.com/pigarena/pigarena/bots/internal/session"
-	"github.com/pigarena/pigarena/internal/fspath"
 	"github.com/pigarena/pigarena/protocol"
 	"github.com/pigarena/pigarena/results"
 )

@@ -10,8 +10,8 @@ import (
 
 	"github.com/pigarena/pigarena/bots/internal/build"
 	"github.com/pigarena/pigarena/bots/internal/confine"
+	"github.com/pigarena/pigarena/bots/internal/fspath"
 	"github.com/pigarena/pigarena/bots/internal/process"
-	"github.com/pigarena/pigarena/internal/fspath"
 	"github.com/pigarena/pigarena/results"
 )
 

@@ -15,7 +15,6 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"github.com/pigarena/pigarena/bots/internal/build"
-	"github.com/pigarena/pigarena/internal/fspath"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -141,33 +140,4 @@ func suggestHouse(typed string) string {
 		return `"pigarena bots" lists the house bots`
 	}
 	return fmt.Sprintf("did you mean %s?", best)
-}
-
-// These files in a field are not bots.
-const (
-	// Roster says whose each bot is.
-	Roster = "roster.csv"
-	// Key says which bot each pseudonym stands for.
-	Key = "anonymous.key"
-)
-
-// Field returns a spec for each entry of a folder, except clutter, the Roster and the Key.
-func Field(dir string) ([]Spec, error) {
-	entries, err := os.ReadDir(dir)
-	if err != nil {
-		return nil, fmt.Errorf("cannot read the field, which must be a folder with a file or folder for each bot: %w", err)
-	}
-	var specs []Spec
-	for _, entry := range entries {
-		if !fspath.IsClutter(entry.Name()) && !strings.EqualFold(entry.Name(), Roster) && entry.Name() != Key {
-			specs = append(specs, Spec{Path: filepath.Join(dir, entry.Name()), InField: true})
-		}
-	}
-	switch {
-	case len(specs) == 0:
-		return nil, fmt.Errorf("the field %s is empty: put a file or folder for each bot in it", dir)
-	case len(specs) > results.MaxBots:
-		return nil, fmt.Errorf("the field %s has %d entries, and the limit is %d bots", dir, len(specs), results.MaxBots)
-	}
-	return specs, nil
 }

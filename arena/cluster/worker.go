@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 	"golang.org/x/sync/errgroup"
@@ -50,7 +51,7 @@ func (w Worker) Run(ctx context.Context) error {
 	host, _ := os.Hostname() // only a label
 	s := &shift{Worker: w, link: l, name: host + "-" + strings.ToLower(rand.Text()[:5])}
 	s.stable = &stable{shift: s}
-	w.Hub.say("Joined the hub as %s, with %d slots.", s.name, w.Slots)
+	w.Hub.say("Joined the hub as %s, with %s.", s.name, english.Plural(w.Slots, "slot", ""))
 	group, working := errgroup.WithContext(ctx)
 	group.Go(func() error {
 		for ; working.Err() == nil; pause(working, heartbeat) {

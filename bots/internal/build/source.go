@@ -17,7 +17,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pigarena/pigarena/internal/fspath"
+	"github.com/pigarena/pigarena/bots/internal/fspath"
 	"github.com/pigarena/pigarena/results"
 )
 

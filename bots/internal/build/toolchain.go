@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"github.com/pigarena/pigarena/bots/internal/confine"
+	"github.com/pigarena/pigarena/bots/internal/fspath"
 	"github.com/pigarena/pigarena/bots/internal/process"
-	"github.com/pigarena/pigarena/internal/fspath"
 )
 
 // A toolchain is an installed interpreter or compiler. Each is asked where it

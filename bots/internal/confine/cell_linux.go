@@ -19,7 +19,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/pigarena/pigarena/internal/fspath"
+	"github.com/pigarena/pigarena/bots/internal/fspath"
 )
 
 // Methods returns the methods worth trying, the best first.

@@ -22,7 +22,7 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/pigarena/pigarena/internal/fspath"
+	"github.com/pigarena/pigarena/bots"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -96,7 +96,7 @@ func listFolder(root string) (files []file, err error) {
 		if path == root {
 			return err
 		}
-		if fspath.IsClutter(entry.Name()) || fspath.IsVirtualEnvironment(path) {
+		if _, unmarked := os.Lstat(filepath.Join(path, bots.VirtualEnvironmentMark)); unmarked == nil || bots.IsClutter(entry.Name()) {
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
@@ -117,7 +117,7 @@ func listFolder(root string) (files []file, err error) {
 }
 
 func inClutter(path string) bool {
-	return slices.ContainsFunc(strings.Split(path, "/"), fspath.IsClutter)
+	return slices.ContainsFunc(strings.Split(path, "/"), bots.IsClutter)
 }
 
 func checkTotals(count int, size int64) error {
@@ -143,7 +143,7 @@ func listZip(archive *zip.Reader) (files []file, err error) {
 		if err := checkTotals(len(archive.File), total); err != nil {
 			return nil, err
 		}
-		if dir, ok := strings.CutSuffix(f.path, "/"+fspath.VirtualEnvironmentMark); ok && len(environments) < results.MaxBots {
+		if dir, ok := strings.CutSuffix(f.path, "/"+bots.VirtualEnvironmentMark); ok && len(environments) < results.MaxBots {
 			environments = append(environments, dir+"/")
 		}
 		if f.path != "" && !inClutter(f.path) {

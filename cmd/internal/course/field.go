@@ -16,7 +16,6 @@ import (
 	"unicode"
 
 	"github.com/pigarena/pigarena/bots"
-	"github.com/pigarena/pigarena/internal/fspath"
 )
 
 // Hidden folders of a field, which are no bots.
@@ -31,7 +30,7 @@ func slug(name string) string {
 	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) && r != '_' })
 	const mostBytes = 100 // so that a name and an id fit a file system's 255
 	name = fmt.Sprintf("%.50s", strings.Join(words, "-"))
-	if name = strings.ToValidUTF8(name[:min(len(name), mostBytes)], ""); name == "" || fspath.IsClutter(name) {
+	if name = strings.ToValidUTF8(name[:min(len(name), mostBytes)], ""); name == "" || bots.IsClutter(name) {
 		return "student"
 	}
 	return name

@@ -13,8 +13,9 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/pigarena/pigarena/bots"
-	"github.com/pigarena/pigarena/internal/fspath"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -74,7 +75,7 @@ type importer struct {
 // ImportDownload makes dir a field with a folder for each submission, and a
 // roster. A folder that it replaces is moved to .earlier.
 func ImportDownload(ctx context.Context, download, dir string) (*Import, error) {
-	if fspath.Within(fspath.Resolve(dir), fspath.Resolve(download)) {
+	if bots.Contains(download, dir) {
 		return nil, fmt.Errorf("%w into %s, which is inside %s: choose a folder of its own", ErrBadInput, dir, download)
 	}
 	files, done, err := readDownload(download)
@@ -82,7 +83,8 @@ func ImportDownload(ctx context.Context, download, dir string) (*Import, error) 
 		return nil, fmt.Errorf("%w %s: %w", ErrBadInput, download, err)
 	}
 	defer done()
-	d, err := recognise(files, filepath.Base(fspath.Resolve(download)))
+	named, _ := filepath.Abs(download) // "." has a name too; this fails only where nothing could be read
+	d, err := recognise(files, filepath.Base(named))
 	if err == nil && len(d.submissions) > results.MaxBots {
 		err = fmt.Errorf("it has %d submissions, and the limit is %d", len(d.submissions), results.MaxBots)
 	}
@@ -208,7 +210,7 @@ func (im *importer) describe(outcome Imported, s *submission) Imported {
 	}
 	const mostNotes = 10
 	if len(s.notes) > mostNotes {
-		s.notes = append(s.notes[:mostNotes], fmt.Sprintf("and %d more notes", len(s.notes)-mostNotes))
+		s.notes = append(s.notes[:mostNotes], "and "+english.Plural(len(s.notes)-mostNotes, "more note", ""))
 	}
 	outcome.Notes = s.notes
 	return outcome

@@ -98,7 +98,7 @@ func TestGuideListsEachPackageOnce(t *testing.T) {
 
 // The guide orders the packages inside a layer, but no edit to it can turn the layers round.
 func TestGuideKeepsTheLayers(t *testing.T) {
-	layers := []string{"internal", "arena/pig", "protocol", "results", "arena/solver", "arena", "bots", "arena/cluster", "cmd"}
+	layers := []string{"arena/pig", "protocol", "results", "arena/solver", "arena", "bots", "arena/cluster", "cmd"}
 	reached := 0
 	for _, dir := range readOrder(t) {
 		layer := dir

@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/pigarena/pigarena/internal/fspath"
+	"github.com/pigarena/pigarena/bots/internal/fspath"
 )
 
 func TestWithinGoesByWholeNames(t *testing.T) {
