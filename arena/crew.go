@@ -133,10 +133,9 @@ func (r *run) playElsewhere(ctx context.Context, j *job, open *openRound) error 
 	})
 }
 
-// sync has a journal that delays its writes make them now.
 func (r *run) sync() error {
-	if journal, ok := r.Journal.(interface{ Sync() error }); ok {
-		return journal.Sync()
+	if r.Journal == nil {
+		return nil
 	}
-	return nil
+	return r.Journal.Sync()
 }

@@ -182,6 +182,7 @@ type fullJournal struct {
 }
 
 func (j fullJournal) SaveBatch(*results.Batch, *results.Round) error { return j.err }
+func (fullJournal) Sync() error                                      { return nil }
 
 func TestTheArenasOwnTroublesBlameNobodyAndLeaveNothing(t *testing.T) {
 	trouble := errors.New("too many open files")

@@ -105,6 +105,8 @@ func (d *diary) Batches([]string, int) ([]results.Batch, error) { return nil, ni
 
 func (d *diary) SaveEntry(results.Entry) error { return nil }
 
+func (d *diary) Sync() error { return nil }
+
 func (d *diary) SaveSolved([]string, results.Solved) error { return nil }
 
 func (d *diary) SaveBatch(batch *results.Batch, _ *results.Round) error {

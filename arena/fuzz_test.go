@@ -28,6 +28,7 @@ func (o *oneRound) Record() (*results.Record, error) { return new(o.record), nil
 
 func (o *oneRound) Batches([]string, int) ([]results.Batch, error) { return slices.Clone(o.legs), nil }
 
+func (*oneRound) Sync() error                                 { return nil }
 func (o *oneRound) SaveSolved([]string, results.Solved) error { return errors.ErrUnsupported }
 
 func (o *oneRound) SaveEntry(e results.Entry) error {

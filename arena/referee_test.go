@@ -112,7 +112,7 @@ func (f *follower) endTurn(e protocol.Event) {
 			f.t.Errorf("roll %d of %+v should not have been made", i, e)
 		}
 		if outcome = f.game.Roll(f.rules.Points(faces)); outcome == pig.Asked && e.Seat == f.seat {
-			due = append(due, f.game.Position(nil))
+			due = append(due, f.game.Position())
 		}
 	}
 	switch {

@@ -139,7 +139,7 @@ func (r *referee) compareWave() error {
 			}
 			if was != "" {
 				return discrepancy(r.header.Table, "in game %d, at decision %d, %s %s, but now it %s",
-					gameNumber(&r.header, g.deal), g.decisions.length+1, describeMover(s.name, g.Position(nil)), was, is)
+					gameNumber(&r.header, g.deal), g.decisions.length+1, describeMover(s.name, g.Position()), was, is)
 			}
 		}
 	}

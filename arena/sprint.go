@@ -76,9 +76,7 @@ func (s *script) sprint(g *game) (winner int, scores [2]int) {
 			path, end := walk((*[stretch]byte)(dice.block[half&stretch:]))
 			var holds uint64
 			if policy != nil {
-				// What lies past the row stands for totals that win anyway.
-				row := policy.Row(score, opponent)
-				holds = bitsFrom(row[:cap(row)], total)
+				holds = bitsFrom(policy.From(score, opponent), total) // other scores' bits fall on totals that win anyway
 			} else {
 				holds = recordedHolds(path, bitsFrom(s.decisions.bytes, s.used))
 			}

@@ -62,6 +62,8 @@ type Journal interface {
 	// resume, such a batch may be in the journal already.
 	SaveBatch(*results.Batch, *results.Round) error
 	SaveSolved(table []string, solved results.Solved) error
+	// Sync returns once all that has been saved would outlast a kill. It may overlap other calls.
+	Sync() error
 }
 
 // Validate reports what is wrong with the settings or the entrants. It starts no bot.

@@ -26,13 +26,13 @@ func Contains(folder, path string) bool {
 
 // These files in a field are not bots.
 const (
-	// Roster says whose each bot is.
-	Roster = "roster.csv"
-	// Key says which bot each pseudonym stands for.
-	Key = "anonymous.key"
+	// RosterFile says whose each bot is.
+	RosterFile = "roster.csv"
+	// KeyFile says which bot each pseudonym stands for.
+	KeyFile = "anonymous.key"
 )
 
-// Field returns a spec for each entry of a folder, except clutter, the Roster and the Key.
+// Field returns a spec for each entry of a folder, except clutter, the RosterFile and the KeyFile.
 func Field(dir string) ([]Spec, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
@@ -40,7 +40,7 @@ func Field(dir string) ([]Spec, error) {
 	}
 	var specs []Spec
 	for _, entry := range entries {
-		if !fspath.IsClutter(entry.Name()) && !strings.EqualFold(entry.Name(), Roster) && entry.Name() != Key {
+		if !fspath.IsClutter(entry.Name()) && !strings.EqualFold(entry.Name(), RosterFile) && entry.Name() != KeyFile {
 			specs = append(specs, Spec{Path: filepath.Join(dir, entry.Name()), InField: true})
 		}
 	}

@@ -11,11 +11,12 @@ import (
 	"github.com/pigarena/pigarena/arena/pig"
 )
 
-// The limits of a tournament's size.
+// MaxBots is the size of the largest field.
+const MaxBots = 2000
+
 const (
-	MaxBots = 2000
-	// MaxGames bounds the games of all tables together.
-	MaxGames int64 = 10_000_000_000
+	// maxGames bounds the games of all tables together.
+	maxGames int64 = 10_000_000_000
 
 	maxTableGames = 1_000_000_000
 	maxSample     = 100_000
@@ -145,8 +146,8 @@ func (s Settings) ValidateField(bots int) error {
 	if needed := ceilDiv(bots-1, seats-1); tables < needed {
 		return fmt.Errorf("%s cannot link all %d bots: use at least %d", count(tables, "table"), bots, needed)
 	}
-	if games := int64(tables) * int64(s.Deals()*seats); games > MaxGames+int64(tables*seats) || games/int64(seats*s.Batching.Largest) > maxRounds {
-		return fmt.Errorf("%s games in all are too many: the limit is %s, so use fewer games or bots", commas(games), commas(MaxGames))
+	if games := int64(tables) * int64(s.Deals()*seats); games > maxGames+int64(tables*seats) || games/int64(seats*s.Batching.Largest) > maxRounds {
+		return fmt.Errorf("%s games in all are too many: the limit is %s, so use fewer games or bots", commas(games), commas(maxGames))
 	}
 	return nil
 }

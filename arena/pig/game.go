@@ -68,10 +68,8 @@ func (g *Game) Scores() []int { return g.scores[:g.rules.Players] }
 // DroppedOut reports whether a seat has left the game.
 func (g *Game) DroppedOut(seat int) bool { return g.out[seat] }
 
-// Position returns the view of the player to move. Its Opponents are appended
-// to buffer, which may be nil.
-func (g *Game) Position(buffer []int) Position {
-	p := Position{Opponents: buffer}
+// Position returns the view of the player to move.
+func (g *Game) Position() (p Position) {
 	g.ReadPosition(&p)
 	return p
 }

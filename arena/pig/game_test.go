@@ -76,7 +76,7 @@ func TestGamesInProgress(t *testing.T) {
 			if g.Over() || g.Winner() != pig.Nobody || last != c.last || g.Seat() != c.seat {
 				t.Fatalf("over %t, winner %d, outcome %v, seat %d; want outcome %v and seat %d to move", g.Over(), g.Winner(), last, g.Seat(), c.last, c.seat)
 			}
-			if diff := cmp.Diff(c.want, g.Position(nil)); diff != "" {
+			if diff := cmp.Diff(c.want, g.Position()); diff != "" {
 				t.Error(diff)
 			}
 		})
@@ -129,6 +129,6 @@ func TestACopyIsASnapshot(t *testing.T) {
 	snapshot := g
 	g.Hold()
 	if snapshot.Scores()[0] != 0 || snapshot.TurnTotal() != 5 {
-		t.Errorf("the copy changed to %+v", snapshot.Position(nil))
+		t.Errorf("the copy changed to %+v", snapshot.Position())
 	}
 }

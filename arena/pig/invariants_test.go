@@ -48,7 +48,7 @@ func TestRandomGamesKeepTheRules(t *testing.T) {
 				points := drawRoll(t, rules)
 				total += int(points)
 				if outcome = g.Roll(points); outcome == pig.Asked {
-					p := g.Position(nil)
+					p := g.Position()
 					if p.TurnTotal != total || p.InFinalRound != (owed > 0) || p.TurnsAfter != max(owed-1, 0) || holdingWins(g) {
 						t.Fatalf("asked in %+v, with a total of %d and %d turns owed", p, total, owed)
 					}

@@ -118,7 +118,7 @@ func Visit(a, b *Turns, visit func(spot Spot, choice pig.Action, perGame float64
 			if turns <= 0 {
 				continue
 			}
-			a.odds.follow(i, a.policy.Row(i, j), mass[:target-i])
+			a.odds.follow(i, a.policy.holds.row(i, j), mass[:target-i])
 			for total := 1; total < target-i; total++ {
 				if mass[total] > 0 {
 					visit(Spot{i, j, total}, a.policy.Action(Spot{i, j, total}), turns*mass[total])

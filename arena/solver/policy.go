@@ -31,27 +31,34 @@ func newSpotSet(target int) spotSet {
 	return set
 }
 
-func (s *spotSet) row(score, opponent int) Row {
-	size := int(uint(s.target-score+7) / 8)
-	start := s.starts[score] + opponent*size
-	return s.bits[start : start+size]
+func (s *spotSet) row(score, opponent int) choices {
+	return s.bits[s.start(score, opponent):s.start(score, opponent+1)]
 }
 
-// A Row is a policy's choices at one pair of scores.
-type Row []byte
+func (s *spotSet) start(score, opponent int) int {
+	return s.starts[score] + opponent*((s.target-score+7)>>3)
+}
+
+// choices are a policy's at one pair of scores.
+type choices []byte
 
 // Action returns the choice at a turn total that is short of the target.
-func (r Row) Action(turnTotal int) pig.Action {
+func (r choices) Action(turnTotal int) pig.Action {
 	return pig.Action(r[turnTotal>>3] >> (turnTotal & 7) & 1)
 }
 
-func (r Row) set(turnTotal int) { r[turnTotal>>3] |= 1 << (turnTotal & 7) }
+func (r choices) set(turnTotal int) { r[turnTotal>>3] |= 1 << (turnTotal & 7) }
 
-// Row returns the choices at a pair of scores, both short of the target.
-func (p *Policy) Row(score, opponent int) Row { return p.holds.row(score, opponent) }
+// From returns the policy's Bytes from those for a pair of scores on, both short
+// of the target. Bit n is set if the bot holds at a turn total of n, while that is short of it too.
+func (p *Policy) From(score, opponent int) []byte {
+	return p.holds.bits[p.holds.start(score, opponent):]
+}
 
 // Action returns the choice in a spot. It is Roll where the bot never gets.
-func (p *Policy) Action(s Spot) pig.Action { return p.Row(s.Score, s.Opponent).Action(s.TurnTotal) }
+func (p *Policy) Action(s Spot) pig.Action {
+	return p.holds.row(s.Score, s.Opponent).Action(s.TurnTotal)
+}
 
 // Bytes returns the policy's encoding, which the caller must not change. Bots
 // that play alike have the same.
@@ -94,7 +101,7 @@ func Tabulate(rules pig.Rules, window int, ask func([]Question, []pig.Action) er
 		}
 		for i, q := range wave {
 			if actions[i] == pig.Hold {
-				p.Row(q.Score, q.Opponent).set(q.TurnTotal)
+				p.holds.row(q.Score, q.Opponent).set(q.TurnTotal)
 			}
 			e.answer(q, actions[i])
 		}

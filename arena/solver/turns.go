@@ -40,7 +40,7 @@ func (p *Policy) Turns() *Turns {
 			if !reached[score*target+opponent] {
 				continue
 			}
-			row := p.Row(score, opponent)
+			row := p.holds.row(score, opponent)
 			if known[string(row)] == 0 {
 				known[string(row)] = uint16(len(t.distinct))
 				t.distinct = append(t.distinct, t.odds.follow(score, row, mass[:target-score]))
@@ -73,7 +73,7 @@ func (t *Turns) MeanHold(score, opponent int) (total float64, ok bool) {
 // MeanHold is that of [Turns], for the best play at any pair of scores short of the target.
 func (s *Solution) MeanHold(score, opponent int) float64 {
 	mass := make([]float64, s.target-score)
-	row := make(Row, len(mass)/8+1)
+	row := make(choices, len(mass)/8+1)
 	for total := 1; total < len(mass); total++ {
 		if s.Best(Spot{score, opponent, total}) == pig.Hold {
 			row.set(total)
@@ -92,7 +92,7 @@ func (t *turn) meanHold(needed int) float64 {
 }
 
 // follow plays out one turn, and leaves the chance of each turn total short of the target in mass.
-func (o odds) follow(score int, row Row, mass []float64) turn {
+func (o odds) follow(score int, row choices, mass []float64) turn {
 	clear(mass)
 	mass[0] = 1
 	var end turn

@@ -2,6 +2,7 @@
 package starters
 
 import (
+	"cmp"
 	"embed"
 	"fmt"
 	"strings"
@@ -15,9 +16,8 @@ const PlaysLike = "hold:10"
 
 // A Starter is a bot's source file.
 type Starter struct {
-	Language string
-	File     string
-	Source   []byte
+	File   string
+	Source []byte
 }
 
 var fileNames = map[string]string{"python": "bot.py", "javascript": "bot.js", "java": "Bot.java", "c": "bot.c", "go": "bot.go"}
@@ -26,11 +26,9 @@ var otherNames = map[string]string{"py": "python", "python3": "python", "js": "j
 
 // For returns the starter in a language: python, javascript, java, c or go.
 func For(language string) (Starter, error) {
-	s := Starter{Language: strings.ToLower(language)}
-	if name, ok := otherNames[s.Language]; ok {
-		s.Language = name
-	}
-	if s.File = fileNames[s.Language]; s.File == "" {
+	name := strings.ToLower(language)
+	s := Starter{File: fileNames[cmp.Or(otherNames[name], name)]}
+	if s.File == "" {
 		return s, fmt.Errorf("there is no starter in %q: use python, javascript, java, c or go", language)
 	}
 	var err error

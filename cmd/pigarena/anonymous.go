@@ -20,11 +20,11 @@ import (
 )
 
 func keyFlag() cli.Flag {
-	return cmdline.Text(general, "key", "the `FILE` that makes and resolves an anonymous tournament's pseudonyms", bots.Key)
+	return cmdline.Text(general, "key", "the `FILE` that makes and resolves an anonymous tournament's pseudonyms", bots.KeyFile)
 }
 
 func (o *options) keyPath() string {
-	return cmp.Or(o.path("key"), filepath.Join(o.configDir, bots.Key))
+	return cmp.Or(o.path("key"), filepath.Join(o.configDir, bots.KeyFile))
 }
 
 // anonymise renames every bot but the plain house bots, and takes the paths out of the header.
@@ -79,7 +79,7 @@ func (s *stable) censor(out *terminal.Console, key *alias.Key, keyPath string) (
 func (o *options) findKey(recordPath string, facts *results.Record) (_ *alias.Key, path string, _ error) {
 	places := []string{o.keyPath()}
 	if !o.IsSet("key") {
-		places = append(places, filepath.Join(filepath.Dir(recordPath), bots.Key))
+		places = append(places, filepath.Join(filepath.Dir(recordPath), bots.KeyFile))
 	}
 	problem := "there is no " + places[0]
 	for _, path := range places {

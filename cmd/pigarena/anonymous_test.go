@@ -30,7 +30,7 @@ func (w workspace) wantNobodyNamed(what, text string) {
 
 func (w workspace) pseudonym(name string) string {
 	w.t.Helper()
-	key, err := alias.Load(w.path(bots.Key))
+	key, err := alias.Load(w.path(bots.KeyFile))
 	if err != nil {
 		w.t.Fatal(err)
 	}
@@ -42,7 +42,7 @@ func (w workspace) fixKey() {
 	w.t.Helper()
 	key := alias.New()
 	key.Secret = longSeed
-	if err := key.Save(w.path(bots.Key)); err != nil {
+	if err := key.Save(w.path(bots.KeyFile)); err != nil {
 		w.t.Fatal(err)
 	}
 }

@@ -113,7 +113,7 @@ func (c *class) readRosters(o *options) (roster []course.Student, err error) {
 		}
 	}
 	for _, field := range slices.Compact(slices.Sorted(slices.Values(fields))) {
-		students, err := course.ReadRoster(filepath.Join(field, bots.Roster))
+		students, err := course.ReadRoster(filepath.Join(field, bots.RosterFile))
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}

@@ -90,5 +90,5 @@ func describeImport(outcome *course.Import, dir string) []string {
 			lines = append(lines, "  "+item)
 		}
 	}
-	return append(lines, "", "The roster is "+filepath.Join(dir, bots.Roster)+". Next: "+shellLine("pigarena", "run", "--field", dir))
+	return append(lines, "", "The roster is "+filepath.Join(dir, bots.RosterFile)+". Next: "+shellLine("pigarena", "run", "--field", dir))
 }

@@ -168,7 +168,7 @@ func (g terminalGame) narrate(steps []parlour.Step) (lines []string) {
 
 func (g terminalGame) ask(ctx context.Context) (pig.Action, error) {
 	state := g.State()
-	position := state.Position(nil)
+	position := state.Position()
 	prompt := fmt.Sprintf("%s: roll, or hold for a score of %d?", g.Guests[state.Seat()].Name, position.Score+position.TurnTotal)
 	if position.InFinalRound {
 		prompt = fmt.Sprintf("Final round, with %d to beat. %s", position.BestOpponent(), prompt)

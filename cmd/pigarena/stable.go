@@ -52,7 +52,7 @@ func (o *options) botOptions(records ...string) bots.Options {
 		}
 	}
 	for _, field := range o.StringSlice("field") {
-		secrets = append(secrets, filepath.Join(field, bots.Roster), filepath.Join(field, course.EarlierDir))
+		secrets = append(secrets, filepath.Join(field, bots.RosterFile), filepath.Join(field, course.EarlierDir))
 	}
 	for _, path := range secrets {
 		if absolute, err := filepath.Abs(path); path != "" && err == nil {

@@ -46,6 +46,8 @@ func (n *notebook) SaveBatch(batch *results.Batch, _ *results.Round) error {
 // SaveSolved is never needed: the coach plays only what cannot be computed.
 func (n *notebook) SaveSolved([]string, results.Solved) error { return nil }
 
+func (n *notebook) Sync() error { return nil }
+
 // turns returns nil for a bot that has no policy.
 func (n *notebook) turns(name string) (*solver.Turns, error) {
 	encoded := n.record.Entry(name).Policy

@@ -105,14 +105,14 @@ func (im *importer) saveRoster() error {
 	const draft = ".roster-draft"
 	slices.SortStableFunc(im.roster, func(a, b Student) int { return cmp.Compare(a.Bot, b.Bot) })
 	encoded := encodeRoster(im.roster)
-	if old, err := im.root.ReadFile(bots.Roster); len(im.roster) == 0 || (err == nil && string(old) == string(encoded)) {
+	if old, err := im.root.ReadFile(bots.RosterFile); len(im.roster) == 0 || (err == nil && string(old) == string(encoded)) {
 		return nil
 	}
 	if err := cmp.Or(im.root.RemoveAll(draft), im.root.WriteFile(draft, encoded, 0o600)); err != nil {
 		return err
 	}
-	if err := im.setAside(bots.Roster); err != nil {
+	if err := im.setAside(bots.RosterFile); err != nil {
 		return err
 	}
-	return im.root.Rename(draft, bots.Roster)
+	return im.root.Rename(draft, bots.RosterFile)
 }

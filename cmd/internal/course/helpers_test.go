@@ -119,13 +119,13 @@ func (f field) takeZip(files tree, odd ...*zip.FileHeader) *Import {
 func (f field) wantFiles(want tree) {
 	f.t.Helper()
 	got := readTree(f.t, f.dir)
-	maps.DeleteFunc(got, func(name, _ string) bool { return strings.Contains(name, bots.Roster) })
+	maps.DeleteFunc(got, func(name, _ string) bool { return strings.Contains(name, bots.RosterFile) })
 	equal(f.t, "the field", want, got)
 }
 
 func (f field) roster() []Student {
 	f.t.Helper()
-	students, err := ReadRoster(filepath.Join(f.dir, bots.Roster))
+	students, err := ReadRoster(filepath.Join(f.dir, bots.RosterFile))
 	must(f.t, err)
 	return students
 }

@@ -92,7 +92,7 @@ func ImportDownload(ctx context.Context, download, dir string) (*Import, error) 
 		return nil, fmt.Errorf("%w %s: %w", ErrBadInput, download, err)
 	}
 	im := importer{dir: dir, platform: d.platform, claimed: map[string]bool{}, namesakes: map[string]int{}, present: map[string]bool{}}
-	if im.roster, err = ReadRoster(filepath.Join(dir, bots.Roster)); errors.Is(err, fs.ErrNotExist) {
+	if im.roster, err = ReadRoster(filepath.Join(dir, bots.RosterFile)); errors.Is(err, fs.ErrNotExist) {
 		err = os.MkdirAll(dir, 0o750)
 	}
 	if err == nil {

@@ -126,7 +126,7 @@ func (g *Game) Choose(action pig.Action) ([]Step, error) {
 
 // Chances returns the mover's chance to win after rolling and after holding, with optimal play from then on.
 func (g *Game) Chances(best *solver.Solution) (roll, hold float64) {
-	p := g.state.Position(nil)
+	p := g.state.Position()
 	spot := solver.Spot{Score: p.Score, Opponent: p.Opponents[0], TurnTotal: p.TurnTotal}
 	return best.Chance(spot, pig.Roll), best.Chance(spot, pig.Hold)
 }
@@ -138,7 +138,7 @@ func (g *Game) advance() (steps []Step, err error) {
 			break
 		}
 		if g.state.TurnTotal() > 0 {
-			err = g.players[seat].Decide([]protocol.Request{{Game: 1, Position: g.state.Position(nil)}}, choice)
+			err = g.players[seat].Decide([]protocol.Request{{Game: 1, Position: g.state.Position()}}, choice)
 		}
 		if err == nil {
 			g.act(choice[0])

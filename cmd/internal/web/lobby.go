@@ -274,7 +274,7 @@ func (r *room) describe(reply *gameReply) {
 	if reply.Over {
 		return
 	}
-	if reply.Final = state.Position(nil).InFinalRound; r.best != nil {
+	if reply.Final = state.Position().InFinalRound; r.best != nil {
 		reply.Hint = &hint{}
 		reply.Hint.Roll, reply.Hint.Hold = r.game.Chances(r.best)
 	}
