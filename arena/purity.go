@@ -76,7 +76,7 @@ func (a audition) tabulate(ctx context.Context) (*solver.Policy, []answer, error
 
 	var sample []answer
 	random, began, asked := newShuffler("pigarena table"), time.Now(), 0
-	requests, opponents := make([]protocol.Request, questionWave), make([]int, questionWave)
+	requests := newRequests(questionWave, a.settings.Rules)
 	policy, err := solver.Tabulate(a.settings.Rules, questionWave, func(questions []solver.Question, actions []pig.Action) error {
 		allowed := min(tableGrace+time.Duration(asked)*tablePerAnswer, tableLimit)
 		if late := time.Since(began) > allowed; late && a.settings.Scoring != results.Exact {
@@ -86,8 +86,8 @@ func (a audition) tabulate(ctx context.Context) (*solver.Policy, []answer, error
 			a.slow = nil
 		}
 		for i, q := range questions {
-			opponents[i] = q.Opponent
-			requests[i] = protocol.Request{Game: asked + i + 1, Position: pig.Position{Score: q.Score, Opponents: opponents[i : i+1], TurnTotal: q.TurnTotal, Rolls: q.Rolls}}
+			r := &requests[i]
+			r.Game, r.Score, r.Opponents[0], r.TurnTotal, r.Rolls = asked+i+1, q.Score, q.Opponent, q.TurnTotal, q.Rolls
 		}
 		if err := errors.Join(ctx.Err(), player.Decide(requests[:len(questions)], actions)); err != nil {
 			return err
@@ -100,8 +100,9 @@ func (a audition) tabulate(ctx context.Context) (*solver.Policy, []answer, error
 			} else if slot = random.below(asked); slot >= tableSample {
 				continue
 			}
+			opponents := append(sample[slot].position.Opponents[:0], questions[i].Opponent)
 			sample[slot] = answer{requests[i].Position, actions[i]}
-			sample[slot].position.Opponents = []int{opponents[i]}
+			sample[slot].position.Opponents = opponents
 		}
 		return nil
 	})

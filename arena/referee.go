@@ -35,6 +35,7 @@ type referee struct {
 
 func (j *job) referee(ctx context.Context, finished *atomic.Int64) (*played, error) {
 	r := j.newReferee(ctx)
+	defer keepToACore(r.window > 1)()
 	defer func() {
 		for _, s := range r.seats {
 			s.stop()

@@ -33,14 +33,19 @@ type seat struct {
 func (j *job) newSeat(index, window int) *seat {
 	s := &seat{contestant: j.bots[index], index: index, job: j, games: make([]*game, 0, window), actions: make([]pig.Action, window)}
 	if s.policy == nil {
-		s.requests = make([]protocol.Request, window)
-		each := len(j.bots) - 1
-		opponents := make([]int, window*each)
-		for i := range s.requests {
-			s.requests[i].Opponents = opponents[i*each : (i+1)*each : (i+1)*each]
-		}
+		s.requests = newRequests(window, j.settings.Rules)
 	}
 	return s
+}
+
+// newRequests returns requests to fill in place, with their Opponents side by side.
+func newRequests(count int, rules pig.Rules) []protocol.Request {
+	requests, each := make([]protocol.Request, count), rules.Players-1
+	opponents := make([]int, count*each)
+	for i := range requests {
+		requests[i].Opponents = opponents[i*each : (i+1)*each : (i+1)*each]
+	}
+	return requests
 }
 
 // enqueue puts a game into the next wave.

@@ -15,11 +15,14 @@ import (
 // MaxWorkers is the most batches that can be played at once.
 const MaxWorkers = 1024
 
-// defaultWorkers is more than the cores where batches wait for processes: a
-// core that has other work when a reply is late does not go to sleep.
+// defaultWorkers is more than the cores where batches wait for processes on other
+// cores: one that has other work when a reply is late does not go to sleep.
 func (f *field) defaultWorkers() int {
 	const crowd = 32 // past this many batches, their processes' memory matters more
 	cores, perCore := runtime.GOMAXPROCS(0), 1
+	if canKeepToACore {
+		return cores
+	}
 	for _, bot := range f.bots {
 		if bot.mode == protocol.Sequential {
 			perCore = 4

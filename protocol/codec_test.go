@@ -3,6 +3,7 @@ package protocol
 import (
 	"bytes"
 	"flag"
+	"strconv"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -40,6 +41,14 @@ func TestWireSpelling(t *testing.T) {
 	} {
 		if string(c.got) != c.want+"\n" {
 			t.Errorf("got  %swant %s", c.got, c.want)
+		}
+	}
+}
+
+func TestNumbersAreSpelledAsStrconvSpellsThem(t *testing.T) {
+	for n := -2; n < 1_002_000; n++ {
+		if got := appendInt([]byte("x"), n); string(got) != "x"+strconv.Itoa(n) {
+			t.Fatalf("%d is written %q", n, got)
 		}
 	}
 }

@@ -22,10 +22,17 @@ func AppendHello(line []byte, h Hello) []byte {
 func AppendRequest(line []byte, id int, r *Request) []byte {
 	line = appendInt(append(line, `{"type":"decide","id":`...), id)
 	line = appendInt(append(line, `,"game":`...), r.Game)
-	line = appendInt(append(line, `,"score":`...), r.Score)
-	line = appendInts(append(line, `,"opponents":`...), r.Opponents)
-	line = appendInt(append(line, `,"turn_total":`...), r.TurnTotal)
-	line = appendInt(append(line, `,"rolls":`...), r.Rolls)
+	if len(r.Opponents) == 1 && uint(r.Score|r.Opponents[0]|r.TurnTotal|r.Rolls) < uint(len(numerals)) { // nearly always, and all inlined
+		line = appendSmall(append(line, `,"score":`...), r.Score)
+		line = appendSmall(append(line, `,"opponents":[`...), r.Opponents[0])
+		line = appendSmall(append(line, `],"turn_total":`...), r.TurnTotal)
+		line = appendSmall(append(line, `,"rolls":`...), r.Rolls)
+	} else {
+		line = appendInt(append(line, `,"score":`...), r.Score)
+		line = appendInts(append(line, `,"opponents":`...), r.Opponents)
+		line = appendInt(append(line, `,"turn_total":`...), r.TurnTotal)
+		line = appendInt(append(line, `,"rolls":`...), r.Rolls)
+	}
 	if r.InFinalRound {
 		line = appendInt(append(line, `,"turns_after":`...), r.TurnsAfter)
 	}
@@ -78,21 +85,22 @@ var numerals = func() (table [1000]uint32) {
 	return table
 }()
 
-// appendInt does not branch on the length of a small number, which the processor could not predict.
-func appendInt(line []byte, n int) []byte {
-	if uint(n) >= uint(len(numerals)) {
-		return appendLarge(line, n)
-	}
+// appendSmall does not branch on the number's length, which the processor could not predict.
+func appendSmall(line []byte, n int) []byte {
 	zeros := numerals[n] >> 24
 	return binary.LittleEndian.AppendUint32(line, numerals[n]>>(8*zeros&31))[:len(line)+3-int(zeros)]
 }
 
-func appendLarge(line []byte, n int) []byte {
-	if n < 0 {
+func appendInt(line []byte, n int) []byte {
+	const base = len(numerals)
+	switch {
+	case n < 0 || n >= base*base:
 		return strconv.AppendInt(line, int64(n), 10)
+	case n < base:
+		return appendSmall(line, n)
 	}
-	line = appendInt(line, n/len(numerals))
-	return binary.LittleEndian.AppendUint32(line, numerals[n%len(numerals)])[:len(line)+3]
+	line = appendSmall(line, n/base)
+	return binary.LittleEndian.AppendUint32(line, numerals[n%base])[:len(line)+3]
 }
 
 func appendInts(line []byte, values []int) []byte {

@@ -43,43 +43,44 @@ func ParseReply(line []byte) (Reply, error) {
 	return decodeReply(line)
 }
 
+// scanAnswer reads an answer as programs usually write it: with or without a
+// space after the punctuation, and with either field first.
 func scanAnswer(line []byte) (Reply, bool) {
 	s := scanner{rest: line}
 	reply := Reply{Kind: Answer}
 	if s.accept(`{"id":`) {
 		s.space()
 		reply.ID = s.number()
-		s.expect(",")
-		s.space()
-		s.expect(`"action":`)
+		if !s.accept(`,"action":"`) {
+			s.expect(`, "action": "`)
+		}
 		reply.Action = s.action()
-	} else {
-		s.expect(`{"action":`)
-		reply.Action = s.action()
-		s.expect(",")
-		s.space()
-		s.expect(`"id":`)
-		s.space()
-		reply.ID = s.number()
+		s.expect(`"}`)
+		return reply, s.finished()
 	}
+	if !s.accept(`{"action":"`) {
+		s.expect(`{"action": "`)
+	}
+	if reply.Action = s.action(); !s.accept(`","id":`) {
+		s.expect(`", "id": `)
+	}
+	reply.ID = s.number()
 	s.expect("}")
 	return reply, s.finished()
 }
 
 var actionWords = [...][4]byte{pig.Roll: {'r', 'o', 'l', 'l'}, pig.Hold: {'h', 'o', 'l', 'd'}}
 
-func (s *scanner) action() pig.Action {
-	// Which one comes is unpredictable, so the first letter picks it without a branch.
-	s.space()
-	s.expect(`"`)
-	if len(s.rest) < len(`roll"`) {
-		s.failed = true
-		return pig.Roll
+// action picks the word by its first letter. A branch on it could not be predicted.
+func (s *scanner) action() (action pig.Action) {
+	if len(s.rest) >= 4 {
+		action = pig.Action(s.rest[0] >> 3 & 1) // set in 'h', and not in 'r'
+		if [4]byte(s.rest) == actionWords[action] {
+			s.rest = s.rest[4:]
+			return action
+		}
 	}
-	action := pig.Action(s.rest[0] >> 3 & 1) // set in 'h', and not in 'r'
-	s.failed = s.failed || [4]byte(s.rest) != actionWords[action&1]
-	s.rest = s.rest[4:]
-	s.expect(`"`)
+	s.failed = true
 	return action
 }
 

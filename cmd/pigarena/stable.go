@@ -131,8 +131,9 @@ func withinFileLimit(out *terminal.Console, workers int, rules pig.Rules) (int, 
 		return workers, nil
 	case workers > 0:
 		out.Warn(fmt.Sprintf("using %s, not %d, to stay within the limit on open files; ulimit -n raises it", english.Plural(limit, "worker", ""), workers))
+		return limit, nil
 	}
-	return limit, nil
+	return min(limit, runtime.GOMAXPROCS(0)), nil
 }
 
 // unplayable makes a bot that cannot play wrong input, where status 1 would read as a verdict on it.

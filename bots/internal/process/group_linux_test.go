@@ -22,7 +22,7 @@ func TestDescendantsEndWithTheirLeader(t *testing.T) {
 			}
 			p.Kill()
 		}
-		if err := p.Stdout.SetReadDeadline(time.Now().Add(time.Minute)); err != nil {
+		if err := p.Stdout.SetDeadline(time.Now().Add(time.Minute)); err != nil {
 			t.Fatal(err)
 		}
 		if _, err := io.ReadAll(p.Stdout); err != nil {

@@ -37,10 +37,17 @@ type Unstartable struct{ Cause error }
 
 func (u *Unstartable) Error() string { return u.Cause.Error() }
 
-// A Process is a running Command. Stdin and Stdout support deadlines.
+// A Pipe is the arena's end of one.
+type Pipe interface {
+	io.ReadWriteCloser
+	SetDeadline(time.Time) error
+}
+
+// A Process is a running Command.
 type Process struct {
-	Stdin, Stdout *os.File
+	Stdin, Stdout Pipe
 	stderr        *os.File
+	bound         *binding
 
 	cmd     *exec.Cmd
 	group   group
@@ -61,12 +68,16 @@ type Process struct {
 // running counts the processes that have not exited.
 var running atomic.Int64
 
+// polled counts those that depend on Go's poller: they are not bound to their
+// caller's core, or they write to their standard error.
+var polled atomic.Int64
+
 // Start runs a command until ctx ends, and copies its standard error to log.
 func Start(ctx context.Context, command Command, log io.Writer) (*Process, error) {
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
-	p := &Process{jail: command.Jail, exited: make(chan struct{}), drained: make(chan struct{})}
+	p := &Process{jail: command.Jail, bound: callersBinding(), exited: make(chan struct{}), drained: make(chan struct{})}
 	p.cmd = exec.Command(command.Args[0], command.Args[1:]...) // ctx kills the whole group, below
 	p.cmd.Dir, p.cmd.Env = command.Dir, command.Env
 	if err := p.launch(); err != nil {
@@ -74,10 +85,7 @@ func Start(ctx context.Context, command Command, log io.Writer) (*Process, error
 		return nil, err
 	}
 	p.unwatch = context.AfterFunc(ctx, p.Kill)
-	go func() {
-		defer close(p.drained)
-		_, _ = io.CopyBuffer(log, struct{ io.Reader }{p.stderr}, make([]byte, 8<<10)) // ends with the pipe
-	}()
+	go p.drain(log)
 	if p.cell == nil {
 		return p, nil
 	}
@@ -92,14 +100,31 @@ func Start(ctx context.Context, command Command, log io.Writer) (*Process, error
 	return p, nil
 }
 
+// drain ends with the pipe.
+func (p *Process) drain(log io.Writer) {
+	defer close(p.drained)
+	buffer := make([]byte, 8<<10)
+	if p.bound != nil {
+		n, err := p.stderr.Read(buffer)
+		if err != nil {
+			return
+		}
+		_, _ = log.Write(buffer[:n])
+	}
+	polled.Add(1)
+	defer polled.Add(-1)
+	_, _ = io.CopyBuffer(log, struct{ io.Reader }{p.stderr}, buffer)
+}
+
 func (p *Process) launch() error {
 	var theirs [3]*os.File
-	defer func() { closeFiles(theirs[:]...) }()
-	for i, ours := range []**os.File{&p.Stdin, &p.Stdout, &p.stderr} {
-		var err error
-		if *ours, theirs[i], err = newPipe(i == 0); err != nil {
-			return fmt.Errorf("%w: %w", errShortage, err)
-		}
+	defer func() { closeAll(theirs[0], theirs[1], theirs[2]) }()
+	stdin, childsStdin, stdinErr := p.bound.newPipe(true)
+	stdout, childsStdout, stdoutErr := p.bound.newPipe(false)
+	stderr, childsStderr, stderrErr := newPipe(false)
+	p.Stdin, p.Stdout, p.stderr, theirs = stdin, stdout, stderr, [...]*os.File{childsStdin, childsStdout, childsStderr}
+	if err := cmp.Or(stdinErr, stdoutErr, stderrErr); err != nil {
+		return fmt.Errorf("%w: %w", errShortage, err)
 	}
 	p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr = theirs[0], theirs[1], theirs[2]
 	if p.jail != nil {
@@ -134,7 +159,9 @@ func (p *Process) own(started chan<- error) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	var err error
-	p.group, err = startGroup(p.cmd)
+	if p.group, err = startGroup(p.cmd); err == nil {
+		p.bound.extendTo(p.cmd.Process.Pid)
+	}
 	started <- err
 	if err != nil {
 		return
@@ -204,16 +231,16 @@ func (p *Process) Close() {
 }
 
 func (p *Process) release() {
-	closeFiles(p.Stdin, p.Stdout, p.stderr)
+	closeAll(p.Stdin, p.Stdout, p.stderr)
 	if p.cell != nil {
 		p.cell.Close()
 	}
 }
 
-func closeFiles(files ...*os.File) {
-	for _, file := range files {
-		if file != nil {
-			_ = file.Close() // a pipe has nothing left to lose
+func closeAll(pipes ...Pipe) {
+	for _, pipe := range pipes {
+		if pipe != nil {
+			_ = pipe.Close() // a pipe has nothing left to lose
 		}
 	}
 }
@@ -238,7 +265,7 @@ func Run(ctx context.Context, command Command, limit time.Duration, out, log io.
 	if err != nil {
 		return err
 	}
-	closeFiles(p.Stdin)
+	closeAll(p.Stdin)
 	copied := make(chan struct{})
 	go func() {
 		defer close(copied)

@@ -87,8 +87,8 @@ func (c *clock) renew() {
 	c.deadline = c.now + tick
 	deadline := c.epoch.Add(c.deadline)
 	// These fail only on a closed pipe, which the next read reports.
-	_ = c.process.Stdin.SetWriteDeadline(deadline)
-	_ = c.process.Stdout.SetReadDeadline(deadline)
+	_ = c.process.Stdin.SetDeadline(deadline)
+	_ = c.process.Stdout.SetDeadline(deadline)
 }
 
 func (c *clock) answered() {

@@ -15,7 +15,7 @@ int main(void) {
             const char *total = strstr(line, "\"turn_total\":");
             if (total)
                 printf("{\"id\":%ld,\"action\":\"%s\"}\n", atol(strstr(line, "\"id\":") + 5), atoi(total + 13) >= 20 ? "hold" : "roll");
-            else
+            else if (strstr(line, "\"hello\""))
                 puts("{\"type\":\"ready\",\"mode\":\"interleaved\"}");
         }
         fflush(stdout);

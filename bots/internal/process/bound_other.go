@@ -1,0 +1,16 @@
+//go:build !linux
+
+package process
+
+import "os"
+
+// A binding to one core exists only on Linux.
+type binding struct{}
+
+func callersBinding() *binding { return nil }
+
+func (*binding) extendTo(int) {}
+
+func (*binding) newPipe(toChild bool) (ours Pipe, theirs *os.File, err error) {
+	return newPipe(toChild)
+}
