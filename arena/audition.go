@@ -38,6 +38,7 @@ type audition struct {
 
 // admit settles how a bot is played, or that it is not.
 func admit(ctx context.Context, settings results.Settings, entrant Entrant, slow func()) (results.Entry, error) {
+	defer keepToACore(true)()
 	entry := results.Entry{Name: entrant.Name, Source: entrant.Source}
 	settings.Limits.MaxFaults = 1
 	a := audition{settings, entrant.Launcher, slow}

@@ -1,8 +1,9 @@
 package arena
 
-// A batch and its bots only ever take turns, so they are fastest on one core:
-// nobody wakes another core, or pulls a pipe's contents from another's cache.
-// Package bots binds the processes that are launched from a bound thread.
+// A batch and its bots take turns, so they are fastest on one core: nobody wakes
+// another core, or pulls a pipe's contents from another's cache. Package bots
+// binds the processes that are launched from a bound thread. Trials are bound
+// too, so a bot has one core whatever the machine and the number of workers.
 
 import (
 	"runtime"
@@ -14,27 +15,25 @@ import (
 
 const canKeepToACore = true
 
-// claimed has the cores that this process's batches keep to.
-var claimed struct {
+const maxCores = 8 * int(unsafe.Sizeof(unix.CPUSet{}))
+
+// claims counts this process's threads that keep to each core.
+var claims struct {
 	sync.Mutex
-	cores unix.CPUSet
+	byCore [maxCores]int
 }
 
-// keepToACore binds the calling goroutine to a core of its own, if there is one,
-// until release. In bulk, a reply does not interrupt the bot that is writing more.
+// keepToACore binds the calling goroutine to the least claimed core, until release.
+// In bulk, a reply does not interrupt the bot that is writing more.
 func keepToACore(bulk bool) (release func()) {
 	runtime.LockOSThread()
 	var allowed, one unix.CPUSet
 	scheduling, err := unix.SchedGetAttr(0, 0)
-	if err == nil {
-		_ = unix.SchedGetaffinity(0, &allowed) // a failure leaves no core to claim
-	}
-	core, ok := claimCore(&allowed)
-	if !ok {
+	if err != nil || unix.SchedGetaffinity(0, &allowed) != nil {
 		runtime.UnlockOSThread()
-		return func() {}
+		return func() {} // play is only slower
 	}
-	// Where these fail, play is only slower.
+	core := claimCore(&allowed)
 	one.Set(core)
 	_ = unix.SchedSetaffinity(0, &one)
 	if patient := *scheduling; bulk && patient.Policy == unix.SCHED_NORMAL {
@@ -44,24 +43,24 @@ func keepToACore(bulk bool) (release func()) {
 	return func() {
 		_, _ = unix.SchedSetaffinity(0, &allowed), unix.SchedSetAttr(0, scheduling, 0)
 		runtime.UnlockOSThread()
-		claimed.Lock()
-		defer claimed.Unlock()
-		claimed.cores.Clear(core)
+		claims.Lock()
+		defer claims.Unlock()
+		claims.byCore[core]--
 	}
 }
 
 // claimCore prefers the core that the system chose for this thread, as it knows what else is running.
-func claimCore(allowed *unix.CPUSet) (core int, ok bool) {
-	const cores = 8 * int(unsafe.Sizeof(*allowed))
+func claimCore(allowed *unix.CPUSet) int {
 	var current uint32
 	_, _, _ = unix.RawSyscall(unix.SYS_GETCPU, uintptr(unsafe.Pointer(&current)), 0, 0) // 0 will do
-	claimed.Lock()
-	defer claimed.Unlock()
-	for i := range cores {
-		if core = (int(current) + i) % cores; allowed.IsSet(core) && !claimed.cores.IsSet(core) {
-			claimed.cores.Set(core)
-			return core, true
+	claims.Lock()
+	defer claims.Unlock()
+	best := -1
+	for i := range maxCores {
+		if core := (int(current) + i) % maxCores; allowed.IsSet(core) && (best < 0 || claims.byCore[core] < claims.byCore[best]) {
+			best = core
 		}
 	}
-	return 0, false
+	claims.byCore[best]++
+	return best
 }

@@ -27,27 +27,26 @@ func TestAThreadIsBoundOnlyUntilItsRelease(t *testing.T) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	before := readThread(t)
-	for range before.cores.Count() + 1 { // a claim that stayed would leave no core for the last
-		release := keepToACore(true)
-		during := readThread(t)
-		release()
-		if during.cores.Count() != 1 || during.policy == unix.SCHED_NORMAL {
-			t.Errorf("while bound, it has %d cores under policy %d", during.cores.Count(), during.policy)
-		}
-		if after := readThread(t); after != before {
-			t.Errorf("afterwards it has %d cores under policy %d", after.cores.Count(), after.policy)
-		}
+	release := keepToACore(true)
+	during := readThread(t)
+	release()
+	if during.cores.Count() != 1 || during.policy == unix.SCHED_NORMAL {
+		t.Errorf("while bound, it has %d cores under policy %d", during.cores.Count(), during.policy)
+	}
+	if after := readThread(t); after != before || claims.byCore != [maxCores]int{} {
+		t.Errorf("afterwards it has %d cores under policy %d, or its claim remains", after.cores.Count(), after.policy)
 	}
 }
 
-func TestNoCoreIsClaimedTwice(t *testing.T) {
+func TestCoresAreClaimedEvenly(t *testing.T) {
 	var allowed unix.CPUSet
 	allowed.Set(1000)
 	allowed.Set(1001)
-	defer claimed.cores.Zero()
-	first, _ := claimCore(&allowed)
-	second, _ := claimCore(&allowed)
-	if _, third := claimCore(&allowed); first+second != 2001 || third {
-		t.Errorf("claimed %d and %d, and a third: %t", first, second, third)
+	defer clear(claims.byCore[:])
+	for range 6 {
+		claimCore(&allowed)
+	}
+	if got := [2]int(claims.byCore[1000:]); got != [2]int{3, 3} {
+		t.Errorf("six threads share two cores as %v", got)
 	}
 }

@@ -10,7 +10,7 @@ import (
 // MaxLine is the longest line that a bot may write, in bytes, without its ending.
 const MaxLine = 64 << 10
 
-// ErrLongLine reports a line over MaxLine.
+// ErrLongLine is the only error of [Lines.Next]: a line over MaxLine.
 var ErrLongLine = errors.New("a line is longer than 64 KiB")
 
 // Lines splits a stream into lines, in bounded memory. Reading is apart from

@@ -9,27 +9,53 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"sync"
+	"sync/atomic"
 	"time"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
 
-// A binding is the caller's one core. Its methods also work on nil, which is none.
-type binding struct{ core unix.CPUSet }
+// A binding is the caller's thread and its one core. Its methods also work on nil, which is none.
+type binding struct {
+	thread int
+	core   unix.CPUSet
+}
 
 func callersBinding() *binding {
-	var b binding
+	b := binding{thread: unix.Gettid()}
 	if unix.SchedGetaffinity(0, &b.core) != nil || b.core.Count() > 1 || runtime.NumCPU() == 1 {
 		return nil
 	}
 	return &b
 }
 
-func (b *binding) extendTo(pid int) {
-	if b != nil {
-		_ = unix.SchedSetaffinity(pid, &b.core) // without it, play is only slower
+// lend binds the calling thread, which must be locked, so that its next child is born bound.
+func (b *binding) lend() (restore func()) {
+	var own unix.CPUSet
+	if b == nil || unix.SchedGetaffinity(0, &own) != nil {
+		return func() {}
 	}
+	_ = unix.SchedSetaffinity(0, &b.core)
+	return func() { _ = unix.SchedSetaffinity(0, &own) }
+}
+
+// waiters counts the direct pipes of each thread that has any.
+var waiters = struct {
+	sync.Mutex
+	pipes map[int]int
+	// crowded is set while those threads outnumber the ones that Go runs at once.
+	crowded atomic.Bool
+}{pipes: map[int]int{}}
+
+func countPipes(thread, more int) {
+	waiters.Lock()
+	defer waiters.Unlock()
+	if waiters.pipes[thread] += more; waiters.pipes[thread] == 0 {
+		delete(waiters.pipes, thread)
+	}
+	waiters.crowded.Store(len(waiters.pipes) > runtime.GOMAXPROCS(0))
 }
 
 func (b *binding) newPipe(toChild bool) (ours Pipe, theirs *os.File, err error) {
@@ -44,12 +70,14 @@ func (b *binding) newPipe(toChild bool) (ours Pipe, theirs *os.File, err error) 
 		ends[0], ends[1] = ends[1], ends[0]
 	}
 	_ = unix.SetNonblock(ends[0], true) // cannot fail on a new pipe
-	return &directPipe{fd: ends[0]}, os.NewFile(uintptr(ends[1]), "pipe"), nil
+	countPipes(b.thread, 1)
+	return &directPipe{fd: ends[0], thread: b.thread}, os.NewFile(uintptr(ends[1]), "pipe"), nil
 }
 
 // A directPipe waits in the calling thread. Only one goroutine may use it.
 type directPipe struct {
 	fd       int // -1 once it is closed
+	thread   int
 	deadline time.Time
 }
 
@@ -99,7 +127,7 @@ func (p *directPipe) await(readiness int16) error {
 	wanted := [...]unix.PollFd{{Fd: int32(p.fd), Events: readiness}}
 	// Told of each short wait, Go's scheduler would spend longer handing this thread's work on.
 	// But unless it is told, other goroutines run only when it interrupts the wait, every 10 ms or so.
-	if polled.Load() == 0 {
+	if polled.Load() == 0 && !waiters.crowded.Load() {
 		// A limit under the kernel's tick would cost a hardware timer.
 		limit := unix.NsecToTimespec(int64(11 * time.Millisecond))
 		if ready, _, errno := unix.RawSyscall6(unix.SYS_PPOLL, uintptr(unsafe.Pointer(&wanted)), 1, uintptr(unsafe.Pointer(&limit)), 0, 0, 0); errno == 0 && ready > 0 {
@@ -107,8 +135,11 @@ func (p *directPipe) await(readiness int16) error {
 		}
 	}
 	for {
-		left := max(0, time.Until(p.deadline))
-		switch ready, err := unix.Poll(wanted[:], int(left.Milliseconds())+1); {
+		milliseconds := -1 // for ever
+		if !p.deadline.IsZero() {
+			milliseconds = max(0, int(time.Until(p.deadline).Milliseconds())) + 1
+		}
+		switch ready, err := unix.Poll(wanted[:], milliseconds); {
 		case ready > 0 || (err != nil && !errors.Is(err, unix.EINTR)):
 			return err
 		case err == nil:
@@ -118,6 +149,10 @@ func (p *directPipe) await(readiness int16) error {
 }
 
 func (p *directPipe) Close() error {
+	if p.fd < 0 {
+		return os.ErrClosed
+	}
+	countPipes(p.thread, -1)
 	fd := p.fd
 	p.fd = -1
 	return unix.Close(fd)

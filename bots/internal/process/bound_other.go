@@ -9,7 +9,7 @@ type binding struct{}
 
 func callersBinding() *binding { return nil }
 
-func (*binding) extendTo(int) {}
+func (*binding) lend() (restore func()) { return func() {} }
 
 func (*binding) newPipe(toChild bool) (ours Pipe, theirs *os.File, err error) {
 	return newPipe(toChild)

@@ -159,9 +159,9 @@ func (p *Process) own(started chan<- error) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	var err error
-	if p.group, err = startGroup(p.cmd); err == nil {
-		p.bound.extendTo(p.cmd.Process.Pid)
-	}
+	restore := p.bound.lend()
+	p.group, err = startGroup(p.cmd)
+	restore()
 	started <- err
 	if err != nil {
 		return

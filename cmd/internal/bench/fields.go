@@ -45,10 +45,10 @@ func (l *lab) starterBot() string {
 	return l.write("starter.py", edit(source, `MODE = "pure"`, `MODE = "interleaved"`, "turn_total >= 10", "turn_total >= 20"))
 }
 
-// pythonField writes plain bots that each follow another rule, and returns their folder.
-func (l *lab) pythonField(bots int, mode string) string {
+// pythonField writes every so many of a class of plain bots, which each follow another rule, and returns their folder.
+func (l *lab) pythonField(bots, every int, mode string) string {
 	dir := "field_" + mode
-	for i := range bots {
+	for i := 0; i < bots; i += every {
 		rule := fmt.Sprintf(`>= %d + (message["opponents"][0] - message["score"]) / %d`, 14+i%15, 6+i/15)
 		l.write(fmt.Sprintf("%s/bot%03d.py", dir, i), edit(plainSource, "interleaved", mode, ">= 20", rule))
 	}

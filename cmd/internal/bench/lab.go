@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"syscall"
@@ -74,6 +75,9 @@ func (l *lab) measure(args ...string) cost {
 	var stderr bytes.Buffer
 	cmd := l.command(args...)
 	cmd.Stderr = &stderr
+	// A child's peak starts at this process's, so make that as low as it can be.
+	debug.FreeOSMemory()
+	check(os.WriteFile("/proc/self/clear_refs", []byte("5"), 0))
 	began := time.Now()
 	err := cmd.Run()
 	took := time.Since(began)

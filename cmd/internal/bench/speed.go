@@ -29,11 +29,11 @@ func (l *lab) sequential() {
 	l.note("Plain Python sequential bots / lock-step", decisionsASecond, l.decisionRate(sized(4000), plain), l.drive(lockStep, "python3", plain), atLeast(1))
 }
 
-// tables plays the bare loop's own strategy, at the default games a pairing.
+// tables plays the default games a pairing, and includes making the tables.
 func (l *lab) tables() {
-	const bots, games = 80, 2000
+	const bots, games = 100, 2000
 	rateOn := func(cores int) (rate float64) {
-		onCores(cores, func() { rate = bots * (bots - 1) / 2 * games / l.run(games, houseField(bots, "hold:20")...).seconds })
+		onCores(cores, func() { rate = bots * (bots - 1) / 2 * games / l.run(games, mixedField(bots)...).seconds })
 		return rate
 	}
 	one := rateOn(1)
@@ -50,12 +50,13 @@ func (l *lab) starter() {
 // worked out from its rate, and the length of games between some of the same bots.
 func (l *lab) class() {
 	const bots, games = 300, 2000
-	const sampleBots, sampleGames = 15, 100
-	l.run(sampleGames, "--field", l.pythonField(sampleBots, "interleaved"))
+	const every, sampleGames = 22, 100
+	const sampleBots = (bots + every - 1) / every
+	l.run(sampleGames, "--field", l.pythonField(bots, every, "interleaved"))
 	perGame := l.decisions() / (sampleBots * (sampleBots - 1) / 2 * sampleGames)
-	took := l.run(games, "--field", l.pythonField(bots, "pure"))
+	took := l.run(games, "--field", l.pythonField(bots, 1, "pure"))
 	rate := bots * (bots - 1) / 2 * games * perGame / took.seconds
 	l.note("300 pure Python bots / lock-step", decisionsASecond, rate, l.drive(lockStep, "python3", l.plainBot("sequential")), atLeast(150))
 	l.note("300 pure Python bots", "s", took.seconds, 0, goal{})
-	l.note("300 pure Python bots", "MB", took.megabytes, 0, atMost(1000))
+	l.note("300 pure Python bots, the largest process", "MB", took.megabytes, 0, atMost(1000))
 }
