@@ -100,9 +100,10 @@ func (a audition) tabulate(ctx context.Context) (*solver.Policy, []answer, error
 			} else if slot = random.below(asked); slot >= tableSample {
 				continue
 			}
-			opponents := append(sample[slot].position.Opponents[:0], questions[i].Opponent)
+			room := sample[slot].position.Opponents[:0]
 			sample[slot] = answer{requests[i].Position, actions[i]}
-			sample[slot].position.Opponents = opponents
+			room = append(room, questions[i].Opponent)
+			sample[slot].position.Opponents = room
 		}
 		return nil
 	})

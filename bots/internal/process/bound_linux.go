@@ -102,8 +102,10 @@ func (p *directPipe) Read(buffer []byte) (int, error) {
 }
 
 func (p *directPipe) Write(data []byte) (written int, err error) {
-	for n := 0; written < len(data) && err == nil; written += n {
-		if n, err = p.transfer(unix.SYS_WRITE, data[written:]); errors.Is(err, unix.EAGAIN) {
+	for written < len(data) && err == nil {
+		var n int
+		n, err = p.transfer(unix.SYS_WRITE, data[written:])
+		if written += n; errors.Is(err, unix.EAGAIN) {
 			err = p.await(unix.POLLOUT)
 		}
 	}

@@ -91,7 +91,7 @@ func measureAll(chosen []benchmark, samples int) (err error) {
 		for sample := 0; sample < samples && (sample == 0 || !b.once); sample++ {
 			b.measure(l)
 		}
-		l.sheet.print(os.Stdout)
+		l.print(os.Stdout)
 	}
 	return nil
 }
