@@ -3,6 +3,7 @@ package main
 // Who is who in a record, and what each bot earns.
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -172,7 +173,7 @@ func (c *class) mark(out *terminal.Console) {
 	for _, w := range c.works {
 		w.marks = c.rubric.Marks(w.measured, c.board.Rules.Players, c.points)
 		if w.measured != nil && c.rubric.Bonus > 0 {
-			w.marks = append(w.marks, c.rubric.BonusMark(w.place, len(ranked), c.points))
+			w.marks = append(w.marks, c.bonus(w, len(ranked)))
 		}
 	}
 	var late, unfit []string
@@ -190,6 +191,24 @@ func (c *class) mark(out *terminal.Console) {
 	if len(late) > 0 {
 		out.Say("Late, with no penalty applied: %s", strings.Join(late, ", "))
 	}
+}
+
+// bonus goes by the best place of any bot that is the same as this one, since only luck has parted them.
+func (c *class) bonus(w *work, among int) rubric.Mark {
+	content := func(w *work) string { return cmp.Or(c.contents[w.entry.Name], w.entry.Source.Hash) }
+	best := w.place
+	for _, other := range c.works {
+		sameFiles := content(w) != "" && content(w) == content(other)
+		sameTable := w.entry.Policy != nil && bytes.Equal(w.entry.Policy, other.entry.Policy)
+		if other.place > 0 && (sameFiles || sameTable) {
+			best = min(best, other.place)
+		}
+	}
+	mark := c.rubric.BonusMark(best, among, c.points)
+	if best != w.place {
+		mark.Reason += ", shared with a bot that plays the same"
+	}
+	return mark
 }
 
 func (w *work) describeMarks() (lines []string) {

@@ -103,3 +103,25 @@ func TestABotThatMustBeRunAgainIsGradedOnlyAsRecorded(t *testing.T) {
 	w.writeStarter("moved/ann", "python", ">= 10", ">= 20")
 	w.pigarena("grades", "t.db", "--field", "moved").endsWith(t, exitUsage, "ann has changed")
 }
+
+func TestBotsThatAreTheSameShareTheirBestPlace(t *testing.T) {
+	t.Parallel()
+	for name, args := range map[string][]string{
+		"the same content":            {"ann=random", "bob=random"},
+		"the same content, disguised": {"ann=random", "bob=random", "--anonymous"},
+		"the same table":              {"ann=hold:40", "bob=hold:50"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := newWorkspace(t)
+			w.fixKey()
+			w.playBots("t.db", append(args, "cy=hold:2", "--games", "100", "--seed", longSeed)...)
+			w.write("bonus.toml", "[rubric]\nopponents = [{ bot = 'hold:10', weight = 60, zero_at = 99, full_at = 100 }]\ngames = 100\n")
+			got := w.pigarena("grades", "t.db", "--config", "bonus.toml").endsWith(t, 0).stdout
+			places, grades := csvColumn(t, got, "place"), csvColumn(t, got, "grade")
+			if places["ann"] == places["bob"] || grades["ann"] != "45.00" || grades["bob"] != "45.00" || grades["cy"] != "40.00" {
+				t.Errorf("want two places, and the first's bonus for both:\n%s", got)
+			}
+		})
+	}
+}

@@ -32,10 +32,12 @@ type stored struct {
 	// key is nil unless the record is anonymous.
 	key     *alias.Key
 	keyPath string
+	// contents has the true hashes of the anonymous bots that have been reopened, which the record disguises.
+	contents map[string]string
 }
 
 func (o *options) stored(r *record) (stored, error) {
-	t := stored{path: r.path, header: r.Header(), facts: r.facts}
+	t := stored{path: r.path, header: r.Header(), facts: r.facts, contents: map[string]string{}}
 	if !slices.ContainsFunc(t.facts.Entries, func(e results.Entry) bool { return e.Source.Spec == alias.Hidden }) {
 		return t, nil
 	}
@@ -122,6 +124,7 @@ func reopenBots(o *options, out *terminal.Console, t stored, options bots.Option
 		switch bot := &s.Entrants[i]; {
 		case entry.Source.Spec != alias.Hidden:
 		case runs(entry):
+			t.contents[entry.Name] = bot.Source.Hash
 			bot.Name, bot.Source = entry.Name, t.key.Hide(specs[i].Name, bot.Source)
 		default: // a stand-in must not take the bot's place in the key
 			bot.Name, bot.Source = entry.Name, entry.Source
