@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/arena/solver"
 	"github.com/pigarena/pigarena/cmd/internal/checkup"
@@ -90,13 +92,13 @@ func (c *class) page(p pupil, replayer *arena.Replayer) ([]string, error) {
 		return slices.Concat(lines, explain("Your bot could not play: it "+reason), []string{`  "pigarena check" on your own machine shows more.`}), nil
 	}
 	standing := c.board.Standings[slices.IndexFunc(c.board.Standings, func(s results.Standing) bool { return s.Name == p.entry.Name })]
-	lines = append(lines, fmt.Sprintf("  As %s, your bot came %d of %d, with an Elo of %.0f and %.1f%% of the wins.",
-		standing.Name, standing.Rank, len(c.board.Standings), standing.Elo, 100*standing.Score))
+	lines = append(lines, fmt.Sprintf("  As %s, your bot came %s of %d, with an Elo of %.0f and %.1f%% of the wins.",
+		standing.Name, humanize.Ordinal(standing.Rank), len(c.board.Standings), standing.Elo, 100*standing.Score))
 	if p.entry.Warning != "" {
 		lines = append(lines, explain("It "+p.entry.Warning)...)
 	}
 	lines = append(lines, "", "Faults")
-	faults, err := describeFaults(p.work, standing, replayer)
+	faults, err := c.describeFaults(p.work, standing, replayer)
 	for _, fault := range faults {
 		lines = append(lines, explain(fault)...)
 	}
@@ -105,12 +107,14 @@ func (c *class) page(p pupil, replayer *arena.Replayer) ([]string, error) {
 		return append(lines, "  There is none for this bot under these rules."), err
 	}
 	for _, line := range p.advice.Lines() {
+		// The coach's warnings go to a terminal that the student never sees.
+		line = strings.Replace(line, "that the warnings describe", `described under "Faults"`, 1)
 		lines = append(lines, strings.TrimRight("  "+line, " "))
 	}
 	return lines, err
 }
 
-func describeFaults(w *work, standing results.Standing, replayer *arena.Replayer) ([]string, error) {
+func (c *class) describeFaults(w *work, standing results.Standing, replayer *arena.Replayer) ([]string, error) {
 	const mostQuoted = 3
 	lines := []string{"None in the tournament."}
 	var causes []string
@@ -120,18 +124,22 @@ func describeFaults(w *work, standing results.Standing, replayer *arena.Replayer
 			return nil, err
 		}
 		lines[0] = fmt.Sprintf("Faults in the tournament: %d. Games forfeited through them: %d.", standing.Faults, len(forfeits))
+		lines = append(lines, fmt.Sprintf("Games are played in batches, and a bot that reaches the limit of faults in one (--max-faults %d) forfeits the rest of that batch.", c.facts.Settings.Limits.MaxFaults))
 		kinds := map[results.FaultKind]bool{}
 		for _, forfeit := range forfeits {
 			if !kinds[forfeit.Fault.Kind] {
-				kinds[forfeit.Fault.Kind], causes = true, append(causes, "It "+forfeit.Fault.Error())
+				kinds[forfeit.Fault.Kind], causes = true, append(causes, "In the tournament, it "+forfeit.Fault.Error())
 			}
 		}
 	}
+	lines = append(lines, causes[:min(len(causes), mostQuoted)]...)
 	// These quote the bot's output even if an anonymous record does not.
 	if i := slices.IndexFunc(w.measured, func(r spar.Result) bool { return len(r.Warnings) > 0 }); i >= 0 {
-		causes = slices.Insert(causes, 0, "Against "+w.measured[i].Opponent+": "+w.measured[i].Warnings[0])
+		lines = append(lines, "Against "+w.measured[i].Opponent+": "+w.measured[i].Warnings[0])
+	} else if c.key != nil && standing.Faults > 0 && c.key.Bots[w.entry.Name].Fault != "" {
+		lines = append(lines, "Its latest fault in full: it "+c.key.Bots[w.entry.Name].Fault)
 	}
-	return append(lines, causes[:min(len(causes), mostQuoted)]...), nil
+	return lines, nil
 }
 
 // unfoldFault sets out a text that ends in a results.Fault's, as check would. The record keeps only

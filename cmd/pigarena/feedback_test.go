@@ -26,3 +26,22 @@ func TestFeedbackQuotesATracebackAsCheckDoes(t *testing.T) {
 		})
 	}
 }
+
+func TestAnAnonymousCrashIsExplainedToItsAuthor(t *testing.T) {
+	t.Parallel()
+	need(t, "python3")
+	w := newWorkspace(t)
+	w.fixKey()
+	w.write("class/ada.py", strings.NewReplacer("action = ", `assert message["turn_total"] != 13, "unlucky"; action = `).Replace(scratchBot))
+	w.write("short.toml", "[rubric]\ngames = 40\n")
+	w.leaderboard(append([]string{
+		"run", "--anonymous", "--field", "class", "easy", "--games", "40", "--target", "16", "--max-faults", "1", "--seed", longSeed, "--out", "t.db",
+	}, patientLimits...)...)
+	w.pigarena("grades", "t.db", "--config", "short.toml", "--feedback", "pages").endsWith(t, 0)
+	page := w.recordBytes("pages/ada.txt")
+	wantPhrases(t, page, "came 2nd of 2", "(--max-faults 1) forfeits the rest of that batch.\n  In the tournament, it crashed or exited during play\n", "AssertionError: unlucky")
+	if strings.Contains(page, "the warnings") {
+		t.Errorf("the page points to warnings that its reader has not seen:\n%s", page)
+	}
+	w.wantRefusal([]string{"replay", "t.db", "--forfeits", "ada"}, "it is anonymous")
+}

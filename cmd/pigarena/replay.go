@@ -11,6 +11,7 @@ import (
 
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/cmd/internal/alias"
 	"github.com/pigarena/pigarena/cmd/internal/cmdline"
 	"github.com/pigarena/pigarena/cmd/internal/terminal"
 	"github.com/pigarena/pigarena/results"
@@ -54,8 +55,10 @@ func replay(o *options, out *terminal.Console) error {
 	}
 	if o.IsSet("forfeits") {
 		bot := norm.NFC.String(o.String("forfeits"))
-		if r.facts.Entry(bot) == nil {
+		if entry := r.facts.Entry(bot); entry == nil {
 			return unknownBot(r.facts, bot)
+		} else if entry.Excluded != "" {
+			return cmdline.Usagef("%s played no games, as it was excluded before play: it %s", bot, entry.Excluded)
 		}
 		forfeits, err := replayer.Forfeits(bot)
 		if err != nil {
@@ -78,7 +81,11 @@ func replay(o *options, out *terminal.Console) error {
 }
 
 func unknownBot(facts *results.Record, name string) error {
-	return cmdline.Usagef("the record has no bot %q: %s", name, cmdline.Suggest(name, facts.Playing(), "", "its bots are "+listNames(facts.Playing())))
+	hint := cmdline.Suggest(name, facts.Playing(), "", "its bots are "+listNames(facts.Playing()))
+	if slices.ContainsFunc(facts.Entries, func(e results.Entry) bool { return e.Source.Spec == alias.Hidden }) {
+		return cmdline.Usagef(`the record has no bot %q: it is anonymous, so give the pseudonym, which is on the student's feedback page and in the CSV of "pigarena grades"; %s`, name, hint)
+	}
+	return cmdline.Usagef("the record has no bot %q: %s", name, hint)
 }
 
 // splitNames finds a way to read the lists as one table, as a name may hold a comma.
@@ -166,27 +173,41 @@ func printForfeits(out *terminal.Console, format results.Format, bot string, for
 		return results.WriteJSON(out, newForfeitsJSON(forfeits))
 	}
 	lines := []string{fmt.Sprintf("Games forfeited by %s: %d", bot, len(forfeits))}
-	for i := 0; i < len(forfeits); {
-		first := forfeits[i]
-		if i == 0 || !slices.Equal(first.Table, forfeits[i-1].Table) {
-			lines = append(lines, "", "At the table "+shellLine("--bots", strings.Join(first.Table, ",")))
+	for len(forfeits) > 0 {
+		table, n := forfeits[0].Table, 1
+		for n < len(forfeits) && slices.Equal(forfeits[n].Table, table) {
+			n++
 		}
-		i++
-		for i < len(forfeits) && continues(forfeits[i-1], forfeits[i]) {
-			i++
-		}
-		games := fmt.Sprint("game ", first.Game)
-		if last := forfeits[i-1]; last.Game != first.Game {
-			games = fmt.Sprintf("games %d to %d", first.Game, last.Game)
-		}
-		lines = append(lines, fmt.Sprintf("  %s: %s", games, cause(first)))
+		lines = append(lines, "", "At the table "+shellLine("--bots", strings.Join(table, ",")))
+		lines, forfeits = append(lines, describeForfeits(forfeits[:n])...), forfeits[n:]
 	}
 	return out.Print(lines...)
 }
 
-// continues reports whether two forfeits can share a line: neighbours that went with the rest of a batch, for one cause.
-func continues(last, next arena.Forfeit) bool {
-	return last.Inherited && next.Inherited && next.Game == last.Game+1 && next.Fault.Message == last.Fault.Message && slices.Equal(last.Table, next.Table)
+// describeForfeits gives each fault at a table a line, and then one to all the games that a cause took with the rest of a batch.
+func describeForfeits(forfeits []arena.Forfeit) (lines []string) {
+	var causes []string
+	inherited := map[string][]int{}
+	for _, f := range forfeits {
+		why := cause(f)
+		if !f.Inherited {
+			lines = append(lines, fmt.Sprintf("  game %d: %s", f.Game, why))
+		} else if inherited[why] = append(inherited[why], f.Game); len(inherited[why]) == 1 {
+			causes = append(causes, why)
+		}
+	}
+	for _, why := range causes {
+		games := inherited[why]
+		first, last := games[0], games[len(games)-1]
+		which := fmt.Sprintf("games %d to %d", first, last)
+		if first == last {
+			which = fmt.Sprint("game ", first)
+		} else if len(games) <= last-first {
+			which = fmt.Sprintf("%d of the %s", len(games), which)
+		}
+		lines = append(lines, fmt.Sprintf("  %s: %s", which, why))
+	}
+	return lines
 }
 
 type gameJSON struct {

@@ -21,7 +21,8 @@ func verifyCommand(out *terminal.Console) *cli.Command {
 		Name:      "verify",
 		Usage:     "check that a record's results follow from its seed and decisions",
 		ArgsUsage: "FILE [[NAME=]BOT...] [--rerun] [--commitment HEX]",
-		Description: `Exits with 0 if all is well, 1 if not, and 3 if the tournament is unfinished.
+		Description: `Exits with 0 if all is well, 1 if not, 2 if the command or FILE cannot be used,
+and 3 if the tournament is unfinished.
 It runs no bot unless --rerun is given, which runs the commands in the record.
 Give a BOT or --field only for bots that have moved.
 
@@ -49,7 +50,9 @@ func commitmentHex(text string) (string, error) {
 func verify(o *options, out *terminal.Console) error {
 	format, path, commitment := o.format(), o.Args().First(), ""
 	parse(o, "commitment", &commitment, commitmentHex)
-	if o.NArg() > 1 && !o.Bool("rerun") {
+	if _, err := commitmentHex(o.Args().Get(1)); err == nil {
+		o.fail(fmt.Errorf("to check the seed against a commitment, write --commitment %s", o.Args().Get(1)))
+	} else if o.NArg() > 1 && !o.Bool("rerun") {
 		o.fail(fmt.Errorf("verify does not expect %q: it takes one record, and bots only with --rerun", o.Args().Get(1)))
 	}
 	if o.err != nil {

@@ -221,9 +221,12 @@ func TestListOfForfeitsGivesEachGameItsOwnCause(t *testing.T) {
 	t.Parallel()
 	w := newWorkspace(t)
 	writeSampleRecord(t, w.path("t.db"))
-	const want = `  game 31: it exited with status 1; its last output was "IndexError"
-  game 32: it had forfeited the rest of the batch, after it gave no reply in 1s
-  game 33: it had forfeited the rest of the batch, after it exited with status 1
+	const want = `  game 55: it gave no reply in 1s; flush each reply
+  5 of the games 32 to 40: it had forfeited the rest of the batch, after it exited with status 1
+  13 of the games 33 to 60: it had forfeited the rest of the batch, after it gave no reply in 1s
+
+At the table --bots meek,shaky
+  game 3: it exited with status 1; its last output was "IndexError"
 `
 	if got := w.pigarena("replay", "t.db", "--forfeits", "shaky"); !strings.Contains(got.stdout, want) {
 		t.Errorf("want the lines\n%sin\n%s", want, got.stdout)
@@ -253,4 +256,11 @@ func TestReplayedGamesAddUpToTheLeaderboard(t *testing.T) {
 	if !slices.Equal(wins, match.Wins) {
 		t.Errorf("on the seed %s, the replays give the wins %v, and the leaderboard %v", board.Seed, wins, match.Wins)
 	}
+}
+
+func TestVerifyExplainsItsUsage(t *testing.T) {
+	t.Parallel()
+	w, commitment := newWorkspace(t), results.Commitment("1")
+	w.wantRefusal([]string{"verify", "t.db", commitment}, "write --commitment "+commitment)
+	wantPhrases(t, w.pigarena("verify", "--help").stdout, "2 if the command")
 }

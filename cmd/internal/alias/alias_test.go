@@ -110,3 +110,17 @@ func TestFaultsQuoteTheBotOnlyToTheOrganiser(t *testing.T) {
 		}
 	}
 }
+
+func TestACrashIsWordedByHowFarTheBotGot(t *testing.T) {
+	launcher := Discreet(failing{err: &results.Fault{Kind: results.Crash}}, func(*results.Fault) {})
+	_, atStart := launcher.Launch(t.Context(), protocol.Hello{Seed: 1}, results.Limits{})
+	player, err := launcher.Launch(t.Context(), protocol.Hello{}, results.Limits{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for want, err := range map[string]error{"could not be built or started": atStart, "crashed or exited during play": player.Decide(nil, nil)} {
+		if err == nil || err.Error() != want {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}

@@ -24,12 +24,12 @@ type discreetLauncher struct {
 }
 
 var plainMessages = map[results.FaultKind]string{
-	results.Crash:    "crashed, or could not be built or started",
 	results.WrongID:  "replied with a wrong id",
 	results.BadReply: "gave a bad reply",
 }
 
-func (l *discreetLauncher) censor(err error) error {
+// censor words a crash as given, since its kind alone does not say how far the bot got.
+func (l *discreetLauncher) censor(err error, crash string) error {
 	fault, ok := errors.AsType[*results.Fault](err)
 	if !ok {
 		return err
@@ -40,6 +40,8 @@ func (l *discreetLauncher) censor(err error) error {
 	censored := &results.Fault{Kind: fault.Kind, Message: fault.Message}
 	if plain, quotesBot := plainMessages[fault.Kind]; quotesBot {
 		censored.Message = plain
+	} else if fault.Kind == results.Crash {
+		censored.Message = crash
 	}
 	return censored
 }
@@ -47,7 +49,7 @@ func (l *discreetLauncher) censor(err error) error {
 func (l *discreetLauncher) Launch(ctx context.Context, hello protocol.Hello, limits results.Limits) (arena.Player, error) {
 	player, err := l.Launcher.Launch(ctx, hello, limits)
 	if err != nil {
-		return nil, l.censor(err)
+		return nil, l.censor(err, "could not be built or started")
 	}
 	return discreetPlayer{player, l}, nil
 }
@@ -59,7 +61,7 @@ type discreetPlayer struct {
 
 func (p discreetPlayer) Decide(requests []protocol.Request, actions []pig.Action) error {
 	if err := p.Player.Decide(requests, actions); err != nil {
-		return p.launcher.censor(err)
+		return p.launcher.censor(err, "crashed or exited during play")
 	}
 	return nil
 }
