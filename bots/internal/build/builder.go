@@ -36,6 +36,9 @@ func (b *Builder) Build(ctx context.Context, source *Source) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
+	if info, err := os.Stat(source.path(entry)); err == nil && info.Size() == 0 {
+		return nil, unfit("save the program in that file, and enter it again", "has no program: the file %s is empty", entry)
+	}
 	p := &Program{Language: language, source: source, sandbox: b.Sandbox, args: []string{source.path(entry)}}
 	if recipes[language] == nil {
 		if err := p.watch(entry); err != nil {

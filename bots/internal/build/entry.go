@@ -99,10 +99,21 @@ func (s *Source) Entry() (file string, language Language, err error) {
 	case len(candidates) > 1:
 		return "", "", unfit("call the one that starts the bot main, or remove the others", "could start at any of %s", strings.Join(candidates[:min(5, len(candidates))], ", "))
 	case s.Folder:
-		return "", "", unfit("put a Python, JavaScript, Java, C, C++ or Go program in it", "is a folder with no program to start")
+		return "", "", unfit(s.adviceWithoutProgram(), "is a folder with no program to start")
 	default:
 		return "", "", unfit("enter "+Kinds, "is neither a known kind of source file nor executable")
 	}
+}
+
+// adviceWithoutProgram looks for a program that an editor has saved as text.
+func (s *Source) adviceWithoutProgram() string {
+	for _, file := range s.files {
+		stem, isText := strings.CutSuffix(strings.ToLower(path.Base(file)), ".txt")
+		if _, isSource := LanguageOf(stem); isText && (isSource || stem == "bot" || stem == "main") {
+			return "if " + file + " is the program, rename it to end in its language's extension, as in bot.py"
+		}
+	}
+	return "put a Python, JavaScript, Java, C, C++ or Go program in it"
 }
 
 func (s *Source) canStart(file string) bool {

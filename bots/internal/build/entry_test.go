@@ -34,9 +34,16 @@ func TestNoEntryIsGuessed(t *testing.T) {
 	for says, f := range map[string]files{
 		"could start at any of one.py, two.js": {"one.py": "", "two.js": ""},
 		"no program to start":                  {"essay.pdf": "", "notes.txt": ""},
+		"if bot.txt is the program, rename it": {"bot.txt": "", "notes.txt": ""},
 		"neither a known kind of source file":  {"bot.rb": ""},
 	} {
 		_, _, err := f.source(t).Entry()
 		wantFault(t, err, says)
 	}
+}
+
+func TestAnEmptyFileIsNotBuilt(t *testing.T) {
+	t.Parallel()
+	_, err := (&Builder{}).Build(t.Context(), files{"bot.py": ""}.source(t))
+	wantFault(t, err, "the file bot.py is empty")
 }

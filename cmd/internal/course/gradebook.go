@@ -2,6 +2,7 @@ package course
 
 import (
 	"fmt"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -72,6 +73,9 @@ func ReadGradebook(path, column string) (*Gradebook, error) {
 		return nil, err
 	}
 	if g.Sheet = s; s == nil {
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() == 0 {
+			return nil, fmt.Errorf("%s is empty: export it again, and do not send the output to the same file, which the shell empties first", path)
+		}
 		return nil, fmt.Errorf("%s is neither a Canvas gradebook, with the columns Student and ID, nor a Moodle grading worksheet, with an Identifier: export it again as CSV", path)
 	}
 	if len(s.Rows) == 0 {

@@ -165,7 +165,7 @@ func TestUnclearGradebooksAreRefusedWithTheCause(t *testing.T) {
 		{header + "Bob,2,A,\nLee, Ann,1,A,\n", "", "line 3 has 5 cells under 4 headings"},
 		{header + "Bob,2,A,\n\"Lee, An", "", "line 3: a quotation mark is never closed"},
 		{"name,mark\nAnn,1\n", "", "neither a Canvas gradebook"},
-		{"", "", "neither a Canvas gradebook"},
+		{"", "", "is empty: export it again"},
 		{tree{"xl/workbook.xml": ""}.zipped(t), "", "a sheet as CSV"},
 	} {
 		_, err := ReadGradebook(saved(t, c.text), c.column)

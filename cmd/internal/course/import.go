@@ -206,6 +206,14 @@ func (im *importer) describe(outcome Imported, s *submission) Imported {
 			s.notes = append(s.notes, "it "+err.Error())
 		} else if len(s.files) > 0 {
 			s.notes = append(s.notes, fmt.Sprintf("it has no program, only files such as %s", s.files[0].path))
+			if fault, ok := errors.AsType[*results.Fault](err); ok && strings.Contains(fault.Advice, "rename") {
+				s.notes = append(s.notes, fault.Advice)
+			}
+		}
+	} else if err == nil && outcome.Change != Refused {
+		if info, err := im.root.Stat(filepath.Join(outcome.Bot, outcome.Entry)); err == nil && info.Size() == 0 {
+			s.notes = append(s.notes, fmt.Sprintf("the file %s is empty", outcome.Entry))
+			outcome.Entry, outcome.Empty = "", true
 		}
 	}
 	const mostNotes = 10

@@ -116,7 +116,7 @@ func (u *unpacker) restoreNames(files []file, platform Platform) {
 			name = plain
 		}
 		if taken[name] {
-			u.notes = append(u.notes, fmt.Sprintf("%s is an earlier %s, and is kept in %s", f.path, name, supersededDir))
+			u.notes = append(u.notes, fmt.Sprintf("%s was uploaded more than once: the newest is used, and an older one is kept in %s", name, supersededDir))
 			name = fmt.Sprintf("%s/%d-%s", supersededDir, i, path.Base(f.path))
 		}
 		f.path, taken[name] = name, true

@@ -66,3 +66,12 @@ func TestLateEmptyAndAmbiguousAreMarked(t *testing.T) {
 	wantNote(t, got[2], "could start at any of one.py, two.py")
 	wantNote(t, got[3], "bot.zip cannot be opened")
 }
+
+func TestNotesSayWhatIsWrongWithAFile(t *testing.T) {
+	t.Parallel()
+	got := newField(t).takeZip(tree{"a_1_5_bot.py": "", "b_2_6_bot.txt": "b", "c_3_7_bot.py": "old", "c_3_8_bot-1.py": "new"}).Submissions
+	equal(t, "empty", []bool{true, true, false}, []bool{got[0].Empty, got[1].Empty, got[2].Empty})
+	wantNote(t, got[0], "the file bot.py is empty")
+	wantNote(t, got[1], "if bot.txt is the program, rename it")
+	wantNote(t, got[2], "bot.py was uploaded more than once: the newest is used")
+}
