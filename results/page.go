@@ -50,14 +50,15 @@ func (l *Leaderboard) Lines(width int) ([]string, error) {
 func (l *Leaderboard) writePage(w io.Writer, s style, width int) error {
 	var page bytes.Buffer
 	fmt.Fprintf(&page, "%s\n\n", l.heading())
-	rows, notes, all := len(l.Standings), l.notes(s), l.columns(s)
+	rows, all := len(l.Standings), l.columns(s)
 	columns, _ := fit(all, rows, width)
 	if err := s.table(&page, columns, rows); err != nil {
 		return err
 	}
-	whole := len(columns) == len(all)
+	whole, hasGrid := len(columns) == len(all), false
 	if l.Rules.Players == 2 && rows <= maxGridBots && len(l.Matches) > 0 {
 		if grid, fits := fit(l.grid(s), rows, width); fits {
+			hasGrid = true
 			page.WriteString("\nHead to head: each row's share of wins, in percent, against each column\n\n")
 			if err := s.table(&page, grid, rows); err != nil {
 				return err
@@ -66,6 +67,7 @@ func (l *Leaderboard) writePage(w io.Writer, s style, width int) error {
 			whole = false
 		}
 	}
+	notes := l.notes(s, hasGrid)
 	if !whole {
 		notes = append(notes, "A wider terminal, or a pipe, shows more.")
 	}
@@ -248,7 +250,7 @@ func (l *Leaderboard) grid(s style) []column {
 	return columns
 }
 
-func (l *Leaderboard) notes(s style) []string {
+func (l *Leaderboard) notes(s style, hasGrid bool) []string {
 	var notes, late []string
 	tooClose, void, played := false, int64(0), 0
 	for row, standing := range l.Standings {
@@ -273,8 +275,11 @@ func (l *Leaderboard) notes(s style) []string {
 		notes = append(notes, "Score is the share of wins with each roll's luck subtracted; Wins is the real share.")
 	}
 	if l.Scoring == Exact && played > 0 {
-		notes = append(notes, fmt.Sprintf("%s of %s could not be computed: played and luck-adjusted instead (%s in the grid).",
-			commas(played), count(len(l.Matches), "pairing"), s.text("~")))
+		note := fmt.Sprintf("%s of %s could not be computed: played and luck-adjusted instead", commas(played), count(len(l.Matches), "pairing"))
+		if hasGrid {
+			note += " (" + s.text("~") + " in the grid)"
+		}
+		notes = append(notes, note+".")
 	}
 	if void > 0 {
 		notes = append(notes, fmt.Sprintf("Void: %s reached %s turns, which counts as a loss for every player.", count(void, "game"), commas(pig.MaxTurns)))

@@ -95,7 +95,7 @@ func (o *options) findKey(recordPath string, facts *results.Record) (_ *alias.Ke
 		}
 		problem = path + " is another tournament's"
 	}
-	return nil, "", cmdline.Usagef("%s is anonymous, and %s: give the organiser's key with --key FILE", recordPath, problem)
+	return nil, "", cmdline.Usagef("%s is anonymous, and %s: this step is the organiser's, who gives the private key with --key FILE; anybody else can use show, replay, and verify without --rerun", recordPath, problem)
 }
 
 func isPlainHouseBot(name string, source results.Source) bool {

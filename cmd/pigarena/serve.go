@@ -134,6 +134,12 @@ func (o *options) listen(server *web.Server) (net.Listener, string, error) {
 	if errors.Is(err, syscall.EADDRINUSE) && !o.IsSet("listen") {
 		listener, err = net.Listen("tcp", "127.0.0.1:0")
 	}
+	if errors.Is(err, syscall.EADDRINUSE) {
+		return nil, "", cmdline.Usagef("cannot listen on %q: another program is using that port; give --listen another, or leave it out", address)
+	}
+	if failed, ok := errors.AsType[*net.OpError](err); ok {
+		err = failed.Err // without the address again
+	}
 	if err != nil {
 		return nil, "", cmdline.Usagef("cannot listen on %q: %w; give --listen a free address, such as %s", address, err, defaultAddress)
 	}

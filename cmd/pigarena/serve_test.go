@@ -125,7 +125,7 @@ func TestServeListensOnLoopbackUnlessTold(t *testing.T) {
 		}
 		s.get(http.StatusOK, "/play")
 	}
-	w.pigarena("serve", "--listen", strings.TrimPrefix(s.url, "http://")).endsWith(t, 2, "cannot listen")
+	w.pigarena("serve", "--listen", strings.TrimPrefix(s.url, "http://")).endsWith(t, 2, `cannot listen on "[^"]+": (another program is using that port|bind: )`)
 	w.pigarena("serve", "missing.db").endsWith(t, 2, "there is no record")
 	w.pigarena("serve", "a.db", "b.db").endsWith(t, 2, `does not expect "b.db"`)
 	w.pigarena("serve", "--bot", "missing.py").endsWith(t, 2, "missing.py")

@@ -92,7 +92,7 @@ func describeStanding(s results.Standing, among int) []string {
 		facts = append(facts, "Sandbox: "+string(s.Sandbox))
 	}
 	if s.Late {
-		facts = append(facts, "Entered late")
+		facts = append(facts, "Entered or changed late")
 	}
 	return facts
 }
