@@ -93,7 +93,7 @@ func TestAnAnonymousRecordNamesNobody(t *testing.T) {
 	}
 	standingOf(t, board, "easy")
 	public.wantRefusal([]string{"grades", "t.db"}, "--key FILE")
-	public.wantRefusal([]string{"verify", "t.db", "--rerun"}, "--key FILE")
+	public.wantRefusal([]string{"verify", "t.db", "--rerun"}, "this step is the organiser's, who gives the private key with --key FILE")
 }
 
 func TestPseudonymsAreStableAndThrowTheDice(t *testing.T) {
@@ -179,7 +179,7 @@ func TestLikenessesAreToldToTheOrganiserAlone(t *testing.T) {
 	w.writeStarter("class/twin-2", "python", "turn_total >= 10", "turn_total - my_score > 3", `= "pure"`, `= "interleaved"`)
 	w.writeStarter("class/original", "python", ">= 10", ">= 6 + my_score")
 	got := w.playField("t.db", "--anonymous", "hold:7").endsWith(t, 0,
-		`not an accusation.*\n  like the unchanged starter: lazy\n  like the house bot hold:7: reader\n  identical: twin-1, twin-2\n$`)
+		`not an accusation.*\n  identical: twin-1, twin-2\n  like the unchanged starter: lazy\n  like the house bot hold:7: reader\n$`)
 	if strings.Contains(got.stdout+w.recordBytes("t.db"), "starter") {
 		t.Error("the likenesses are published")
 	}

@@ -55,7 +55,7 @@ func TestManualExamples(t *testing.T) {
 		t.Run(filepath.Base(page.path), func(t *testing.T) {
 			t.Parallel()
 			w, blocks := newWorkspace(t), page.blocks()
-			if strings.Contains(page.text, "testdata/sample-class") {
+			if strings.Contains(page.text, "docs/sample-class") {
 				copySampleClass(t, w)
 			}
 			drawn := strings.NewReplacer()
@@ -89,7 +89,7 @@ var shownCommitment = regexp.MustCompile(`Commitment: [0-9a-f]{64}`)
 func copySampleClass(t *testing.T, w workspace) {
 	t.Helper()
 	need(t, "python3")
-	if err := os.CopyFS(w.dir, os.DirFS(filepath.Join("testdata", "sample-class"))); err != nil {
+	if err := os.CopyFS(w.dir, os.DirFS(filepath.Join("..", "..", "docs", "sample-class"))); err != nil {
 		t.Fatal(err)
 	}
 	w.write("anonymous.key", `{"secret":"AN-EXAMPLE-FOR-THE-MANUAL","bots":{},"runs":{}}`)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -26,6 +27,13 @@ func tellLikenesses(ctx context.Context, out *terminal.Console, class []spar.Bot
 		return err
 	}
 	out.Say("These bots made the same choices in %d test games. That is a fact to look at, not an accusation: simple strategies often coincide.", spar.LikenessGames)
+	for _, likeness := range found {
+		slices.Sort(likeness.Bots)
+	}
+	// Those like no house bot come first, and the order owes nothing to pseudonyms.
+	slices.SortFunc(found, func(a, b spar.Likeness) int {
+		return cmp.Or(cmp.Compare(a.House, b.House), slices.Compare(a.Bots, b.Bots))
+	})
 	for _, likeness := range found {
 		like := "identical"
 		if likeness.Starter {

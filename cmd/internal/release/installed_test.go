@@ -169,7 +169,7 @@ func TestArchiveIsReproducibleAndRunsAnywhere(t *testing.T) {
 		writeFile(t, filepath.Join(unpacked, e.Name), e.Content, e.Mode)
 	}
 	folder := shell{t, filepath.Join(unpacked, name), nil}
-	for _, name := range []string{"LICENSE", "README.md", "docs/install.md", "docs/report.png"} {
+	for _, name := range []string{"LICENSE", "README.md", "docs/install.md", "docs/report.png", "docs/sample-class/gradebook.csv"} {
 		if !bytes.Equal(folder.read(name), repo.read(name)) {
 			t.Errorf("%s differs from the source", name)
 		}
