@@ -126,6 +126,9 @@ func (f *File) load() (err error) {
 	if err := f.checkFormat(); err != nil {
 		return err
 	}
+	if err := f.checkLength(); err != nil {
+		return err
+	}
 	if f.header, err = readHeader(f.db); err != nil {
 		return err
 	}
@@ -137,6 +140,29 @@ func (f *File) load() (err error) {
 	}
 	f.faults, err = f.db.Prepare(selectFaults + ` WHERE bots = ? AND first_deal = ? ORDER BY leg, deal`)
 	return err
+}
+
+// checkLength refuses a file that ends within a page, which SQLite would fill up with zeros.
+func (f *File) checkLength() error {
+	var pageSize int64
+	if err := f.db.QueryRow(`PRAGMA page_size`).Scan(&pageSize); err != nil {
+		return err
+	}
+	path, err := filepath.EvalSymlinks(f.path) // the log lies beside the file itself
+	if err != nil {
+		return err
+	}
+	size := func(path string) int64 {
+		if info, err := os.Stat(path); err == nil {
+			return info.Size()
+		}
+		return 0
+	}
+	// A page that a run is copying from its log is still whole there. The second look is for a copy that has just ended.
+	if size(path)%pageSize != 0 && size(path+"-wal") == 0 && size(path)%pageSize != 0 {
+		return io.ErrUnexpectedEOF
+	}
+	return nil
 }
 
 // checkFormat insists on our own tables: a view or trigger in their place would run the file's SQL.

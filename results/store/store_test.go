@@ -2,11 +2,13 @@ package store_test
 
 import (
 	"bytes"
+	"database/sql"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -246,4 +248,26 @@ func TestResumingAfterEachWriteGivesTheUnbrokenResult(t *testing.T) {
 			t.Errorf("after %d writes (-unbroken +resumed):\n%s", n, diff)
 		}
 	}
+}
+
+func TestRecordThatEndsWithinAPageIsCalledCutShort(t *testing.T) {
+	t.Parallel()
+	whole, _ := recordSample(t)
+	for _, lost := range []int{1, 100} {
+		if _, err := show(fileWith(t, whole[:len(whole)-lost])); !errors.Is(err, store.ErrDamaged) || !strings.Contains(err.Error(), "cut short or corrupt") {
+			t.Errorf("without its last %d bytes: %v", lost, err)
+		}
+	}
+}
+
+func TestHalfCopiedPageIsNoDamageBesideALog(t *testing.T) {
+	t.Parallel()
+	whole, _ := recordSample(t)
+	path := fileWith(t, whole)
+	db := must(sql.Open("sqlite", path))
+	defer func() { check(t, db.Close()) }()
+	must(db.Exec(`PRAGMA journal_mode = WAL; PRAGMA user_version = 1`)) // a write, which stays in the log
+	torn := fileWith(t, append(must(os.ReadFile(path)), make([]byte, 100)...))
+	check(t, os.WriteFile(torn+"-wal", must(os.ReadFile(path+"-wal")), 0o600))
+	check(t, must(store.Open(torn)).Close())
 }
