@@ -2,12 +2,15 @@ package build
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
+
+	"github.com/pigarena/pigarena/results"
 )
 
 // A Builder prepares bots. It is safe for concurrent use.
@@ -36,8 +39,9 @@ func (b *Builder) Build(ctx context.Context, source *Source) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	if info, err := os.Stat(source.path(entry)); err == nil && info.Size() == 0 {
-		return nil, unfit("save the program in that file, and enter it again", "has no program: the file %s is empty", entry)
+	empty := source.refuseEmpty(entry)
+	if empty != nil && recipes[language] == nil {
+		return nil, empty
 	}
 	p := &Program{Language: language, source: source, sandbox: b.Sandbox, args: []string{source.path(entry)}}
 	if recipes[language] == nil {
@@ -64,7 +68,9 @@ func (b *Builder) Build(ctx context.Context, source *Source) (*Program, error) {
 		p.args = []string{tools.path, source.path(entry)}
 	default:
 		built, err := b.compile(ctx, compilation{source: source, entry: entry, language: language, tools: tools})
-		if err != nil {
+		if _, isFault := errors.AsType[*results.Fault](err); empty != nil && (isFault || err == nil) {
+			return nil, empty // which is plainer than the compiler's words
+		} else if err != nil {
 			return nil, err
 		}
 		p.args, p.readable = []string{filepath.Join(built, binaryName)}, []string{built}

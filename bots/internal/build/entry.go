@@ -116,6 +116,13 @@ func (s *Source) adviceWithoutProgram() string {
 	return "put a Python, JavaScript, Java, C, C++ or Go program in it"
 }
 
+func (s *Source) refuseEmpty(entry string) error {
+	if info, err := os.Stat(s.path(entry)); err == nil && info.Size() == 0 {
+		return unfit("save the program in that file, and enter it again", "has no program: the file %s is empty", entry)
+	}
+	return nil
+}
+
 func (s *Source) canStart(file string) bool {
 	language, _ := LanguageOf(file)
 	return mainFunction[language] == nil || mainFunction[language].MatchString(bareCode(s.text(file)))
