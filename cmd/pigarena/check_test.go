@@ -133,3 +133,17 @@ func TestCheckWritesGradescopesResults(t *testing.T) {
 		}
 	}
 }
+
+func TestABotThatCannotPlayIsSentToCheck(t *testing.T) {
+	t.Parallel()
+	need(t, "python3")
+	w := newWorkspace(t)
+	w.writeStarter("syn", "python", "if turn_total >= 10", "if turn_total >= >= 10")
+	for _, line := range []string{"coach syn", "duel syn easy", "duel easy syn", "play syn"} {
+		got := w.pigarena(append(strings.Fields(line), patientLimits...)...).endsWith(t, exitUsage, "\n  | SyntaxError", "\n  Fix: ")
+		if got.stdout != "" || !strings.HasSuffix(got.stderr, `syn cannot play: "pigarena check syn" shows why`+"\n") {
+			t.Errorf("%s: %+v", line, got)
+		}
+	}
+	w.pigarena("run", "syn", "easy", "--no-record").endsWith(t, exitFailed, "too few bots can play", `"pigarena check BOT"`)
+}

@@ -54,11 +54,12 @@ func coachBot(o *options, out *terminal.Console) error {
 		return err
 	}
 	defer s.close()
+	s.Warn = quotingWarn(out)
 	report, err := coach.Coach(o.Context.Context, s.Tournament, specs[1].House == "optimal")
 	if out.EndProgress(); errors.Is(err, coach.ErrImpureOpponent) {
 		return cmdline.Usagef(`%w: coach against a pure bot, or compare the two with "pigarena duel"`, err)
 	} else if err != nil {
-		return unplayable(err)
+		return s.unplayable(err, specs)
 	}
 	if o.Bool("hide-seed") {
 		report.Seed = ""

@@ -59,9 +59,10 @@ func duel(o *options, out *terminal.Console) error {
 		return err
 	}
 	defer s.close()
+	s.Warn = quotingWarn(out)
 	result, err := s.Duel(o.Context.Context, test)
 	if out.EndProgress(); err != nil {
-		return unplayable(err)
+		return s.unplayable(err, specs)
 	}
 	if o.Bool("hide-seed") {
 		result.Seed = ""

@@ -17,9 +17,12 @@ import (
 
 	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/arena/solver"
+	"github.com/pigarena/pigarena/bots"
 	"github.com/pigarena/pigarena/cmd/internal/cmdline"
 	"github.com/pigarena/pigarena/cmd/internal/parlour"
 	"github.com/pigarena/pigarena/cmd/internal/terminal"
+	"github.com/pigarena/pigarena/protocol"
+	"github.com/pigarena/pigarena/results"
 )
 
 func playCommand(out *terminal.Console) *cli.Command {
@@ -68,6 +71,9 @@ func play(o *options, out *terminal.Console) error {
 	}
 	defer s.close()
 	out.EndProgress()
+	if err := s.tryStarting(o.Context.Context, out, specs); err != nil {
+		return err
+	}
 	var guests []parlour.Guest
 	for n := range humans {
 		guests = append(guests, parlour.Guest{Name: fmt.Sprint("Player ", n+1)})
@@ -81,6 +87,21 @@ func play(o *options, out *terminal.Console) error {
 	}
 	defer game.Close()
 	return terminalGame{game, out, typedLines(), o.Bool("hints")}.play(o.Context.Context, steps)
+}
+
+// tryStarting refuses a bot that cannot start, which would hand the game to the others.
+func (s *stable) tryStarting(ctx context.Context, out *terminal.Console, specs []bots.Spec) error {
+	for i, bot := range s.Entrants {
+		player, err := bot.Launcher.Launch(ctx, protocol.Hello{Rules: s.Settings.Rules}, s.Settings.Limits)
+		if fault, ok := errors.AsType[*results.Fault](err); ok && ctx.Err() == nil {
+			warnOfFault(out, bot.Name+" "+fault.Message, fault.Output, fault.Advice)
+			return cannotPlay(bot.Name, specs[i])
+		} else if err != nil {
+			return cmp.Or(context.Cause(ctx), err)
+		}
+		player.Close()
+	}
+	return nil
 }
 
 // typedLines reads apart from the game, so that Ctrl-C need not wait for Enter.

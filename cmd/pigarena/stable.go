@@ -2,11 +2,14 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
+	"strconv"
+	"strings"
 	"sync/atomic"
 
 	"github.com/dustin/go-humanize/english"
@@ -14,6 +17,7 @@ import (
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/bots"
+	"github.com/pigarena/pigarena/cmd/internal/checkup"
 	"github.com/pigarena/pigarena/cmd/internal/cmdline"
 	"github.com/pigarena/pigarena/cmd/internal/course"
 	"github.com/pigarena/pigarena/cmd/internal/terminal"
@@ -136,10 +140,51 @@ func withinFileLimit(out *terminal.Console, workers int, rules pig.Rules) (int, 
 	return min(limit, runtime.GOMAXPROCS(0)), nil
 }
 
-// unplayable makes a bot that cannot play wrong input, where status 1 would read as a verdict on it.
-func unplayable(err error) error {
+// Run is the tournament's, with advice for when too few bots can play.
+func (s *stable) Run(ctx context.Context) (*results.Leaderboard, error) {
+	board, err := s.Tournament.Run(ctx)
 	if errors.Is(err, arena.ErrTooFewBots) {
-		return cmdline.Usage(err)
+		err = fmt.Errorf(`%w: "pigarena check BOT" shows why a bot cannot`, err)
 	}
-	return err
+	return board, err
+}
+
+// unplayable makes a bot that cannot play wrong input, where status 1 would read as a verdict on it.
+// The specs follow Entrants.
+func (s *stable) unplayable(err error, specs []bots.Spec) error {
+	if !errors.Is(err, arena.ErrTooFewBots) {
+		return err
+	}
+	for i, entrant := range s.Entrants {
+		if s.admitted[entrant.Name].Excluded != "" {
+			return cannotPlay(entrant.Name, specs[i])
+		}
+	}
+	return cmdline.Usage(err)
+}
+
+func cannotPlay(name string, spec bots.Spec) error {
+	return cmdline.Usagef(`%s cannot play: "%s" shows why`, name, shellLine("pigarena", "check", spec.String()))
+}
+
+// quotingWarn sets out an excluded bot's output as check does. It is for commands
+// with few bots, as a whole class is easier to read at one line a bot.
+func quotingWarn(out *terminal.Console) func(string) {
+	return func(message string) {
+		cause, rest, _ := strings.Cut(message, "; its last output was ") // as results.Fault words it
+		quoted, err := strconv.QuotedPrefix(rest)
+		if err != nil || !strings.Contains(cause, " is excluded: ") {
+			out.Warn(message)
+			return
+		}
+		output, _ := strconv.Unquote(quoted) // QuotedPrefix has vouched for it
+		warnOfFault(out, cause, output, strings.TrimPrefix(rest[len(quoted):], "; "))
+	}
+}
+
+func warnOfFault(out *terminal.Console, cause, output, fix string) {
+	out.Warn(cause)
+	for _, line := range checkup.Quote("  ", output, fix) {
+		out.Say("%s", line)
+	}
 }
