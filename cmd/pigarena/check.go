@@ -2,7 +2,9 @@ package main
 
 import (
 	"cmp"
+	"io"
 	"os"
+	"sync/atomic"
 
 	"github.com/urfave/cli/v2"
 
@@ -45,7 +47,7 @@ func checkBot(o *options, out *terminal.Console) error {
 	spec, err := bots.Parse(o.Args().First(), "")
 	switch wrong := cmp.Or(err, missingBot([]bots.Spec{spec})); {
 	case wrong == nil:
-		if report, err = tryBot(o, out, settings, spec, marking); err != nil {
+		if report, err = tryBot(o, out, settings, spec, marking, format == results.Table); err != nil {
 			return err
 		}
 	case format == gradescopeFormat: // where a student must still get a result
@@ -58,8 +60,6 @@ func checkBot(o *options, out *terminal.Console) error {
 		err = results.WriteJSON(out, report)
 	case gradescopeFormat:
 		err = results.WriteJSON(out, report.Gradescope(marking, points))
-	default:
-		err = out.Print(report.Lines()...)
 	}
 	if err == nil && !report.CanPlay {
 		return cmdline.Exit{Status: cmdline.Failed}
@@ -67,15 +67,49 @@ func checkBot(o *options, out *terminal.Console) error {
 	return err
 }
 
-func tryBot(o *options, out *terminal.Console, settings results.Settings, spec bots.Spec, marking rubric.Rubric) (*checkup.Report, error) {
+// tryBot prints the report as it goes, if it is live.
+func tryBot(o *options, out *terminal.Console, settings results.Settings, spec bots.Spec, marking rubric.Rubric, live bool) (*checkup.Report, error) {
 	// A file goes by its path here, as every starter's default name is "bot".
 	if info, err := os.Stat(spec.Path); err == nil && !info.IsDir() {
 		spec.Name = cmp.Or(spec.Name, spec.Path)
 	}
-	s, err := openBots(o, out, settings, []bots.Spec{spec}, o.botOptions())
+	var printed tripwire
+	options := o.botOptions()
+	options.Log = func(string) io.Writer { return &printed } // unless --logs takes its place
+	s, err := openBots(o, out, settings, []bots.Spec{spec}, options)
 	if err != nil {
 		return nil, err
 	}
 	defer s.close()
-	return checkup.Check(o.Context.Context, s.Tournament, marking)
+	if !live {
+		return checkup.Check(o.Context.Context, s.Tournament, marking, checkup.Options{})
+	}
+	say := func(lines []string) error {
+		out.EndProgress()
+		return out.Print(lines...)
+	}
+	if err := say(checkup.Heading(s.Entrants[0].Name, settings.Rules)); err != nil {
+		return nil, err
+	}
+	report, err := checkup.Check(o.Context.Context, s.Tournament, marking, checkup.Options{
+		Brief: true, Tell: func(step checkup.Step) error { return say(step.Lines()) },
+	})
+	if err != nil {
+		return nil, err
+	}
+	var notes []string
+	if printed.Load() && report.CanPlay { // otherwise the failed step quotes them
+		notes = append(notes, "The bot printed lines of its own: add --logs DIR to keep them in that folder.")
+	}
+	return report, say(report.Ending(notes...))
+}
+
+// A tripwire notes that something was written to it.
+type tripwire struct{ atomic.Bool }
+
+func (w *tripwire) Write(p []byte) (int, error) {
+	if len(p) > 0 {
+		w.Store(true)
+	}
+	return len(p), nil
 }

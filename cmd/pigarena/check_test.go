@@ -1,8 +1,10 @@
 package main
 
 import (
+	"bufio"
 	"encoding/json"
 	"math"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -146,4 +148,50 @@ func TestABotThatCannotPlayIsSentToCheck(t *testing.T) {
 		}
 	}
 	w.pigarena("run", "syn", "easy", "--no-record").endsWith(t, exitFailed, "too few bots can play", `"pigarena check BOT"`)
+}
+
+func TestCheckTellsOfEachStepAsItEnds(t *testing.T) {
+	t.Parallel()
+	cmd := newWorkspace(t).command("pigarena", "check", "cmd:testbot -start-delay 1h", "--start-timeout", "1h", "--sandbox", "off")
+	stdout, err := cmd.StdoutPipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	told := false
+	for lines := bufio.NewScanner(stdout); !told && lines.Scan(); {
+		told = strings.HasPrefix(lines.Text(), "ok       build")
+	}
+	if cmd.Process.Signal(os.Interrupt) != nil { // as on Windows
+		_ = cmd.Process.Kill()
+	}
+	if _ = cmd.Wait(); !told {
+		t.Error("the first step was never shown")
+	}
+}
+
+func TestCheckIsBriefWithASequentialBotUnlessItGrades(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t)
+	w.write("c.toml", "target = 10\n[rubric]\ngames = 600\n")
+	args := append([]string{"check", "cmd:pigarena bot hold:5 --mode sequential", "--config", "c.toml"}, patientLimits...)
+	got := w.pigarena(args...).endsWith(t, 0).stdout
+	wantPhrases(t, got, "(500 games)", "\nskipped  strategy\n")
+	wantUnshown(t, got, "--logs")
+	wantPhrases(t, w.pigarena(append(args, "--format", "gradescope")...).endsWith(t, 0).stdout, "(600 games)")
+}
+
+func TestCheckSaysHowToKeepWhatABotPrints(t *testing.T) {
+	t.Parallel()
+	need(t, "python3")
+	w := newWorkspace(t)
+	w.write("quick.toml", quickCheck)
+	bot := w.writeStarter("mine", "python", "if turn_total >= 10", `if print("thinking " * 20) or turn_total >= 10`)
+	wantPhrases(t, w.pigarena("check", bot, "--config", "quick.toml").endsWith(t, 0).stdout, "printed lines of its own: add --logs DIR")
+	wantUnshown(t, w.pigarena("check", bot, "--config", "quick.toml", "--logs", "logs").endsWith(t, 0).stdout, "--logs")
+	if log := w.contentsOf("logs")[0]; len(log) != maxLogSize || !strings.HasSuffix(log, logCut) {
+		t.Errorf("the log has %d bytes, and ends with %q", len(log), log[max(0, len(log)-100):])
+	}
 }

@@ -6,11 +6,15 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 )
 
 // maxLogSize is how much of each bot's output a run saves.
 const maxLogSize = 1 << 20
+
+// logCut ends a log that is full, within maxLogSize.
+const logCut = "\n[pigarena: the log is cut here, at 1 MiB]\n"
 
 func newLogs(dir string) (func(name string) io.Writer, error) {
 	if err := makeFolder(dir, "--logs"); err != nil {
@@ -39,7 +43,11 @@ func (l *botLog) Write(p []byte) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	n, err := file.Write(p[:min(len(p), l.room)])
+	kept := p
+	if fits := l.room - len(logCut); len(p) > fits {
+		kept = append(slices.Clone(p[:max(fits, 0)]), logCut[max(-fits, 0):]...)
+	}
+	n, err := file.Write(kept)
 	l.room -= n
 	return len(p), cmp.Or(err, file.Close())
 }

@@ -34,7 +34,7 @@ func TestBeginnersMistakesGetAdvice(t *testing.T) {
 		edits, says []string
 	}{
 		{"never flushes", python, []string{", flush=True", ""}, []string{"did not say ready", "flush=True"}},
-		{"flushes only ready", python, []string{answer, "print(" + reply + ")"}, []string{"did not reply", "flush=True"}},
+		{"flushes only ready", python, []string{answer, "print(" + reply + ")"}, []string{"did not reply", "a sleep or an endless loop", "flush=True"}},
 		{"never flushes in C", "in_c.c", []string{"fflush(stdout);", ""}, []string{"did not say ready", "with fflush(stdout)"}},
 		{"prints a dict", python, []string{reply, `{"id": message["id"], "action": action}`}, []string{"{'id': 1", "double quotes", "json.dumps"}},
 		{"prints only dicts", python, []string{"json.dumps", "dict"}, []string{"{'type': 'ready'", "double quotes", "json.dumps"}},

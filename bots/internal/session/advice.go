@@ -72,7 +72,7 @@ func advise(fault *results.Fault, s symptoms) string {
 	case !s.ready:
 		return `reply to "hello" with {"type":"ready"} and flush the output, with ` + say.flush + "; a slow start needs a longer --start-timeout"
 	default:
-		return `answer every "decide" and flush the output, with ` + say.flush + "; if it does, look for an endless loop or raise --move-timeout"
+		return `look for a sleep or an endless loop; if there is none, answer every "decide" and flush the output, with ` + say.flush + ", or raise --move-timeout"
 	}
 }
 

@@ -34,6 +34,7 @@ type checkup struct {
 	rubric   rubric.Rubric
 	launcher arena.Launcher
 	language string
+	brief    bool
 	report   Report
 	entry    results.Entry
 	// answers are to openingPositions.
@@ -41,10 +42,20 @@ type checkup struct {
 	fingerprint string
 }
 
+// Options suit a checkup to someone who is waiting for it.
+type Options struct {
+	// Brief cuts the games of a bot that is played as sequential, the slowest way, to briefGames.
+	Brief bool
+	// Tell, if set, is given each step as it ends. Its error ends the checkup.
+	Tell func(Step) error
+}
+
+const briefGames = 500
+
 // Check tries the tournament's one entrant under its settings. An error is never the bot's doing.
-func Check(ctx context.Context, t arena.Tournament, marking rubric.Rubric) (*Report, error) {
+func Check(ctx context.Context, t arena.Tournament, marking rubric.Rubric, options Options) (*Report, error) {
 	bot := t.Entrants[0]
-	c := &checkup{Tournament: t, rubric: marking, launcher: bot.Launcher}
+	c := &checkup{Tournament: t, rubric: marking, brief: options.Brief, launcher: bot.Launcher}
 	c.report = Report{Bot: bot.Name, Rules: t.Settings.Rules, Sandbox: bot.Source.Sandbox, CanPlay: true}
 	if source, ok := bot.Launcher.(interface{ SourceLanguage() string }); ok {
 		c.language = source.SourceLanguage()
@@ -82,6 +93,11 @@ func Check(ctx context.Context, t arena.Tournament, marking rubric.Rubric) (*Rep
 		}
 		result.Name = step.name
 		c.report.Steps, c.report.CanPlay = append(c.report.Steps, result), c.report.CanPlay && result.Status != Failed
+		if options.Tell != nil {
+			if err := options.Tell(result); err != nil {
+				return nil, err
+			}
+		}
 	}
 	return &c.report, nil
 }
@@ -139,7 +155,7 @@ func (c *checkup) replies(ctx context.Context) (Step, error) {
 	switch {
 	case witness.fault != nil:
 		f := witness.fault
-		return Step{Status: Warning, Detail: "the bot would be admitted, but once " + f.Message + ", which forfeits a game", Output: f.Output, Fix: f.Advice}, nil
+		return Step{Status: Warning, Detail: "the bot would be admitted, but it had a fault, which forfeits a game: it " + f.Message, Output: f.Output, Fix: f.Advice}, nil
 	case witness.chatter != "":
 		return Step{Status: Warning, Detail: "the bot prints lines that are no replies; the arena ignores them", Output: witness.chatter, Fix: c.idiom().debug}, nil
 	}
@@ -202,6 +218,9 @@ func (c *checkup) sparring(launcher arena.Launcher) spar.Bot {
 
 func (c *checkup) games(ctx context.Context) (Step, error) {
 	witness := &witness{Launcher: c.launcher}
+	if c.brief && c.entry.Mode == protocol.Sequential {
+		c.rubric.Games = min(c.rubric.Games, briefGames)
+	}
 	measured, err := c.rubric.Measure(ctx, c.sparring(witness))
 	if err != nil {
 		return Step{}, err

@@ -156,7 +156,7 @@ func (c *checkup) strategy(ctx context.Context) (Step, error) {
 	}
 	positions, answers, say := c.openingPositions(), c.answers, c.idiom()
 	if len(answers) < 30 {
-		return passed("not judged"), nil // the game is too short for these mistakes, or the bot faulted
+		return Step{Status: Skipped}, nil // the game is too short for these mistakes, or the bot faulted
 	}
 	first, last := 0, len(answers)-1
 	quote := func(indexes ...int) (text string) {

@@ -2,6 +2,7 @@ package checkup
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/pigarena/pigarena/arena/pig"
@@ -46,22 +47,35 @@ type Report struct {
 
 // Lines words the report for a beginner.
 func (r *Report) Lines() []string {
-	lines, warnings := []string{fmt.Sprintf("Checking %s at %v", r.Bot, r.Rules), ""}, 0
+	lines := Heading(r.Bot, r.Rules)
 	for _, step := range r.Steps {
-		lines = append(lines, strings.TrimSuffix(fmt.Sprintf("%-8s %s: %s", step.Status, step.Name, step.Detail), ": "))
-		lines = append(lines, Quote("         ", step.Output, step.Fix)...)
-		if step.Status == Warning {
-			warnings++
-		}
+		lines = append(lines, step.Lines()...)
 	}
-	lines = append(lines, "")
+	return append(lines, r.Ending()...)
+}
+
+// Heading is what comes before the steps in a report's Lines.
+func Heading(bot string, rules pig.Rules) []string {
+	return []string{fmt.Sprintf("Checking %s at %v", bot, rules), ""}
+}
+
+// Lines words the step.
+func (s Step) Lines() []string {
+	line := strings.TrimSuffix(fmt.Sprintf("%-8s %s: %s", s.Status, s.Name, s.Detail), ": ")
+	return append([]string{line}, Quote("         ", s.Output, s.Fix)...)
+}
+
+// Ending is what follows the steps in Lines. Any notes go before the verdict.
+func (r *Report) Ending(notes ...string) []string {
+	lines := []string{""}
 	for _, result := range r.WinRates {
 		lines = append(lines, fmt.Sprintf("Wins %v", result))
 	}
+	lines = append(lines, notes...)
 	switch {
 	case !r.CanPlay:
 		return append(lines, r.Bot+" cannot play yet: mend the failed step, and check it again.")
-	case warnings > 0:
+	case slices.ContainsFunc(r.Steps, func(s Step) bool { return s.Status == Warning }):
 		return append(lines, r.Bot+" can play, but read the warnings above.")
 	default:
 		return append(lines, r.Bot+" can play.")
