@@ -3,11 +3,13 @@
 package bots
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -91,11 +93,13 @@ func Parse(text, dir string) (Spec, error) {
 	case text == "":
 		return spec, errors.New("a bot is empty: name a house bot, a file, a folder or a cmd: line")
 	case err != nil && !isSource && !strings.ContainsAny(text, `/\`):
-		advice := suggestHouse(text)
+		folder, _ := filepath.Abs(dir) // empty only if the working directory is gone
+		folder = cmp.Or(folder, ".")
+		advice := suggestBot(text, folder)
 		if _, err := exec.LookPath(text); err == nil && !strings.HasPrefix(advice, "did you") {
 			advice = fmt.Sprintf(`give a source file alone, or a whole command as "cmd:%s ..."`, text)
 		}
-		return spec, fmt.Errorf("%q is neither a house bot nor a file: %s", text, advice)
+		return spec, fmt.Errorf("%q is neither a house bot nor a file or folder in %s: %s", text, folder, advice)
 	case err == nil && !info.IsDir() && !isSource && !build.IsExecutable(spec.Path):
 		return spec, fmt.Errorf("cannot run %q: a bot is %s, or a line such as \"cmd:ruby bot.rb\"", text, build.Kinds)
 	}
@@ -122,22 +126,66 @@ func (s Spec) words() ([]string, error) {
 	return words, nil
 }
 
+// suggestBot offers the house bot, or the bot in the folder, that is nearest to what was typed.
+func suggestBot(typed, folder string) string {
+	if filepath.Base(folder) == typed {
+		return `did you mean ".", the folder itself?`
+	}
+	best, distance := nearestHouse(typed)
+	entries, _ := os.ReadDir(folder) // a folder that cannot be listed suggests nothing
+	for _, entry := range entries {
+		name := entry.Name()
+		if _, isSource := build.LanguageOf(name); isSource {
+			name = strings.TrimSuffix(name, filepath.Ext(name))
+		} else if !entry.IsDir() || name[0] == '.' {
+			continue
+		}
+		d := slips(strings.ToLower(typed), strings.ToLower(name))
+		if d < min(3, len(typed)/2+1) && (best == "" || d < distance) {
+			best, distance = entry.Name(), d
+		}
+	}
+	return suggestion(best)
+}
+
 func suggestHouse(typed string) string {
+	best, _ := nearestHouse(typed)
+	return suggestion(best)
+}
+
+func suggestion(name string) string {
+	if name == "" {
+		return `"pigarena bots" lists the house bots`
+	}
+	return fmt.Sprintf("did you mean %s?", name)
+}
+
+// nearestHouse returns "" if none is near.
+func nearestHouse(typed string) (best string, distance int) {
 	typed = strings.ToLower(typed)
 	word := strings.TrimRightFunc(typed, func(r rune) bool { return !unicode.IsLetter(r) })
 	number := strings.TrimLeftFunc(typed[len(word):], func(r rune) bool { return !unicode.IsDigit(r) })
-	best, distance := "", min(3, len(word)/2+1)
+	distance = min(3, len(word)/2+1)
 	for _, house := range HouseBots() {
 		family, numbered := strings.CutSuffix(house.Name, ":N")
-		if d := levenshtein.ComputeDistance(word[:min(len(word), 40)], family); d < distance {
+		if d := slips(word, family); d < distance {
 			best, distance = house.Name, d
 			if numbered && number != "" {
 				best = family + ":" + number
 			}
 		}
 	}
-	if best == "" {
-		return `"pigarena bots" lists the house bots`
+	return best, distance
+}
+
+// slips is the edit distance, with one swap of neighbouring letters counted as one edit.
+func slips(typed, name string) int {
+	letters := []rune(typed[:min(len(typed), 40)])
+	least := levenshtein.ComputeDistance(string(letters), name)
+	for i := 1; i < len(letters); i++ {
+		swapped := slices.Clone(letters)
+		swapped[i-1], swapped[i] = swapped[i], swapped[i-1]
+		least = min(least, 1+levenshtein.ComputeDistance(string(swapped), name))
 	}
-	return fmt.Sprintf("did you mean %s?", best)
+	return least
 }

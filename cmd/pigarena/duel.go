@@ -19,8 +19,8 @@ import (
 func duelFlags() []cli.Flag {
 	const group = "The test"
 	return append(verdictFlags(),
-		cmdline.Text(group, "elo0", "a gap of this `ELO` or less is not stronger", "0"),
-		cmdline.Text(group, "elo1", "a gap of this `ELO` or more is stronger", "elo0 + 2"),
+		cmdline.Text(group, "elo0", "a gap of `N` Elo or less is not stronger", "0"),
+		cmdline.Text(group, "elo1", "a gap of `N` Elo or more is stronger", "elo0 + 2"),
 		cmdline.Text(group, "alpha", "the highest `CHANCE` of a wrong \"stronger\"", "0.05"),
 		cmdline.Text(group, "beta", "the highest `CHANCE` of a wrong \"not stronger\"", "0.05"),
 		cmdline.Text(group, "max-games", "give up, undecided, after `N` games", "1000000"),

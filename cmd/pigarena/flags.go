@@ -3,6 +3,7 @@ package main
 // The flags that commands share.
 
 import (
+	"runtime"
 	"slices"
 
 	"github.com/urfave/cli/v2"
@@ -39,7 +40,7 @@ func playFlags() []cli.Flag {
 
 func seedFlags() []cli.Flag {
 	return []cli.Flag{
-		cmdline.Text(general, "seed", "`TEXT` that decides all dice", "128 random bits"),
+		cmdline.Text(general, "seed", "derive all dice from `TEXT`", "128 random bits"),
 		cmdline.Text(general, "seed-file", "read the seed from `FILE`, which keeps it out of the process list", ""),
 	}
 }
@@ -55,7 +56,11 @@ func limitFlags() []cli.Flag {
 
 // machineFlags belong to every command that runs many bots at once.
 func machineFlags() []cli.Flag {
-	return append(processFlags(), cmdline.Text(general, "workers", "play `N` batches at once", "suits the cores and the bots"))
+	byDefault := "up to four for each core"
+	if runtime.GOOS == "linux" {
+		byDefault = "one for each core"
+	}
+	return append(processFlags(), cmdline.Text(general, "workers", "play `N` batches at once", byDefault))
 }
 
 // processFlags belong to every command that runs the user's own bots.
@@ -65,7 +70,7 @@ func processFlags() []cli.Flag {
 
 func sandboxFlags(byDefault bots.Sandbox) []cli.Flag {
 	return []cli.Flag{
-		cmdline.Choice(limitGroup, "sandbox", "`WHETHER` to confine files and folders", byDefault, bots.SandboxAuto, bots.SandboxRequire, bots.SandboxOff),
+		cmdline.Choice(limitGroup, "sandbox", "`MODE` of the sandbox that confines bots", byDefault, bots.SandboxAuto, bots.SandboxRequire, bots.SandboxOff),
 		cmdline.List(limitGroup, "allow-read", "let confined bots read `PATH`, such as shared data or a virtual environment"),
 	}
 }

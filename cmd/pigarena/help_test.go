@@ -60,7 +60,7 @@ func TestEveryCommandRefusesTheSameMistakes(t *testing.T) {
 				w.wantRefusal(append(args, "more", "still"), "does not expect")
 			}
 			if first := command.ArgsUsage + "-"; first[0] >= 'A' && first[0] <= 'Z' {
-				w.wantRefusal(args[:1], command.Name+" lacks ")
+				w.wantRefusal(args[:1], command.Name+" needs the argument ")
 			}
 			if slices.Contains(args, "a.db") {
 				w.wantRefusal(args, "there is no record a.db")

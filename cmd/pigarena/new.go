@@ -2,6 +2,7 @@ package main
 
 import (
 	"path/filepath"
+	"strings"
 
 	"github.com/dustin/go-humanize/english"
 	"github.com/urfave/cli/v2"
@@ -29,6 +30,9 @@ func writeStarter(o *options, out *terminal.Console) error {
 	language, dir := o.Args().Get(0), o.Args().Get(1)
 	starter, err := starters.For(language)
 	if err != nil {
+		if _, wrong := starters.For(dir); wrong == nil {
+			return cmdline.Usagef("the language comes first: write %s", shellLine("pigarena", "new", dir, language))
+		}
 		return cmdline.Usage(err)
 	}
 	if err := makeFolder(dir, "the bot"); err != nil {
@@ -38,5 +42,9 @@ func writeStarter(o *options, out *terminal.Console) error {
 	if err := createFile(path, starter.Source, 0o644, "is never overwritten: choose another folder"); err != nil {
 		return err
 	}
-	return out.Print("Wrote "+path+". Edit its function choose(), then try it with:", "  "+shellLine("pigarena", "check", path))
+	folder := dir
+	if isHouseBot(dir) || strings.HasPrefix(dir, "-") { // which check would not take for a path
+		folder = "./" + dir
+	}
+	return out.Print("Wrote "+path+". Edit its function choose(), then try it with:", "  "+shellLine("pigarena", "check", folder))
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/arena/solver"
@@ -70,6 +71,9 @@ func checkField(settings results.Settings, specs []bots.Spec) error {
 		draft.Entrants = append(draft.Entrants, arena.InProcess(spec.Name, protocol.Bot{}))
 	}
 	if err := draft.Validate(); err != nil {
+		if len(specs) == 1 && settings.Rules.Players == 2 && strings.HasSuffix(err.Error(), "enter more bots") {
+			err = fmt.Errorf(`%w, as in "%s"`, err, shellLine("pigarena", "run", specs[0].String(), "hold:20"))
+		}
 		return cmdline.Usage(err)
 	}
 	if present < settings.Rules.Players {

@@ -1,4 +1,4 @@
-// A Pig bot. Edit choose(), then try it with: pigarena check Bot.java
+// A Pig bot. Edit choose(), then try its folder with: pigarena check DIR
 
 import java.io.BufferedReader;
 import java.io.IOException;

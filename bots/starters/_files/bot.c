@@ -1,4 +1,4 @@
-// A Pig bot. Edit choose(), then try it with: pigarena check bot.c
+// A Pig bot. Edit choose(), then try its folder with: pigarena check DIR
 
 #include <stdio.h>
 #include <stdlib.h>

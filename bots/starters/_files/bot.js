@@ -1,4 +1,4 @@
-// A Pig bot. Edit choose(), then try it with: pigarena check bot.js
+// A Pig bot. Edit choose(), then try its folder with: pigarena check DIR
 "use strict";
 
 const ROLL = "roll";

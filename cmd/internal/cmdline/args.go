@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+	"github.com/dustin/go-humanize/english"
 	"github.com/urfave/cli/v2"
 )
 
@@ -71,7 +72,7 @@ func (p *Program) read(args []string) (call, error) {
 	if err != nil || c.asks != "" {
 		return c, err
 	}
-	return c, c.countArguments()
+	return c, c.countArguments(p.kinds)
 }
 
 // sortWords goes on past a mistake, as completion needs, and returns the first.
@@ -96,8 +97,7 @@ func sortWords(command *cli.Command, args []string) (c call, err error) {
 		_, isSwitch := flag.(*cli.BoolFlag)
 		switch {
 		case flag == nil:
-			err = cmp.Or(err, Usagef("%s has no flag %q: %s", command.Name, arg,
-				Suggest(name, FlagNames(command.Flags), "--", fmt.Sprintf(`"%s --help" lists them`, command.HelpName))))
+			err = cmp.Or(err, Usagef("%s has no flag %q: %s", command.Name, arg, suggestFlag(command, name)))
 		case isSwitch && hasValue && value != "true" && value != "false":
 			err = cmp.Or(err, Usagef("--%s is a switch, and cannot be %q: give it alone, or as --%[1]s=false", name, value))
 		case isSwitch || hasValue:
@@ -141,9 +141,9 @@ func parameterAt(command *cli.Command, i int) (_ parameter, exists bool) {
 	return parameter{}, false
 }
 
-func (c call) countArguments() error {
+func (c call) countArguments(kinds map[string]Kind) error {
 	if next, exists := parameterAt(c.command, len(c.arguments)); exists && !next.optional {
-		return Usagef("%s lacks %s: write %s", c.command.Name, next.placeholder, synopsis(c.command))
+		return Usagef("%s needs the argument %s: write %s%s", c.command.Name, next.placeholder, synopsis(c.command), firstChoices(c.command, kinds))
 	}
 	for i, argument := range c.arguments {
 		if _, exists := parameterAt(c.command, i); !exists {
@@ -151,6 +151,37 @@ func (c call) countArguments() error {
 		}
 	}
 	return nil
+}
+
+// firstChoices lists what a command's first argument can be, if that is one of a few bare words.
+func firstChoices(command *cli.Command, kinds map[string]Kind) string {
+	list := parameters(command)
+	kind := kinds[list[0].placeholder]
+	if kind.Paths != "" || len(kind.Words) == 0 || kind.Words[0].Meaning != "" {
+		return ""
+	}
+	var words []string
+	for _, word := range kind.Words {
+		words = append(words, word.Text)
+	}
+	verb := "is"
+	if len(list) > 1 {
+		verb = "comes first and is"
+	}
+	return fmt.Sprintf(", where %s %s %s", list[0].placeholder, verb, english.WordSeries(words, "or"))
+}
+
+// suggestFlag also knows a flag by the end of its name, or by one of its choices.
+func suggestFlag(command *cli.Command, typed string) string {
+	otherwise := fmt.Sprintf(`"%s --help" lists them`, command.HelpName)
+	for _, flag := range slices.Backward(command.Flags) { // so that the first has the last word
+		if name := flag.Names()[0]; slices.Contains(Choices(flag), typed) {
+			return fmt.Sprintf("did you mean --%s %s?", name, typed)
+		} else if strings.HasSuffix(name, "-"+typed) && !strings.HasPrefix(name, "no-") {
+			otherwise = "did you mean --" + name + "?"
+		}
+	}
+	return Suggest(typed, FlagNames(command.Flags), "--", otherwise)
 }
 
 func synopsis(command *cli.Command) string {
