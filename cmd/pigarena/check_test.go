@@ -195,3 +195,13 @@ func TestCheckSaysHowToKeepWhatABotPrints(t *testing.T) {
 		t.Errorf("the log has %d bytes, and ends with %q", len(log), log[max(0, len(log)-100):])
 	}
 }
+
+func TestCheckTellsASleepingBotNotToSleep(t *testing.T) {
+	t.Parallel()
+	need(t, "python3")
+	w := newWorkspace(t)
+	bot := w.writeStarter("mine", "python", "if turn_total >= 10", "if time.sleep(1.5) or turn_total >= 10")
+	got := w.pigarena("check", bot, "--move-timeout", "2s", "--start-timeout", "5m").endsWith(t, exitFailed)
+	_, fixes, _ := strings.Cut(got.stdout, "Fix: ")
+	wantPhrases(t, fixes, "remove any sleep")
+}

@@ -91,7 +91,7 @@ func TestWrongCommandLinesAreRefused(t *testing.T) {
 		"run --exact":                     "did you mean --scoring exact?",
 		"run hard":                        `as in "pigarena run hard hold:20"`,
 		"play hrad":                       "did you mean hard?",
-		"check emtpy":                     "did you mean empty?",
+		"check ampty":                     "did you mean empty?",
 		"bot radnom":                      "did you mean random?",
 		"bot easy --mode quick":           "use sequential, interleaved or pure",
 		"bots easy":                       `does not expect "easy"`,
