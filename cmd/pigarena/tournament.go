@@ -38,7 +38,7 @@ func (s *stable) play(ctx context.Context, out *terminal.Console, remote *remote
 	case err == nil:
 		out.Say("Recorded in %s", path)
 	case !neverBegan(err) && !errors.As(err, new(*arena.Discrepancy)):
-		out.Say("The finished batches are kept. To go on, run: %s", again)
+		out.Say("Whatever was finished is kept. To go on, run: %s", again)
 	}
 	return board, err
 }
