@@ -36,9 +36,14 @@ func (l *lab) tables() {
 		onCores(cores, func() { rate = bots * (bots - 1) / 2 * games / l.run(games, mixedField(bots)...).seconds })
 		return rate
 	}
-	one := rateOn(1)
-	l.note("Games from tables, one core / bare loop", "games/s", one, bareLoop(), atLeast(0.5))
-	l.note("Games from tables, two cores / one", "games/s", rateOn(2), one, atLeast(1.8))
+	two, one, bare := rateOn(2), rateOn(1), bareLoop()
+	l.note("Games from tables, one core / bare loop", "games/s", one, bare, atLeast(0.5))
+	l.note("Games from tables, two cores / one", "games/s", two, one, atLeast(1.8))
+
+	// Cores that share hardware, as in a virtual machine, give less than double to anything.
+	other := make(chan float64)
+	go func() { other <- bareLoop() }()
+	l.note("The bare loop, two cores / one", "games/s", bareLoop()+<-other, bare, goal{})
 }
 
 func (l *lab) starter() {
