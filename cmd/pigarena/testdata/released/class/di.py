@@ -1,0 +1,8 @@
+"""Cannot start."""
+
+
+def load_strategy():
+    return {}["no such strategy"]
+
+
+load_strategy()
