@@ -114,15 +114,15 @@ func (r releasedRecord) read(t *testing.T, w workspace, status int, line string)
 	return got.stdout
 }
 
-// loggedStarts counts the line with which the class's bots begin, in the folder given as --logs.
-func (w workspace) loggedStarts(logs string) (starts int) {
+// loggedStarts counts the line with which the class's bots begin, in what "--logs logs" saved.
+func (w workspace) loggedStarts() (starts int) {
 	w.t.Helper()
-	files, err := os.ReadDir(w.path(logs))
+	files, err := os.ReadDir(w.path("logs"))
 	if err != nil && !os.IsNotExist(err) {
 		w.t.Fatal(err)
 	}
 	for _, file := range files {
-		starts += strings.Count(w.recordBytes(filepath.Join(logs, file.Name())), "bot started")
+		starts += strings.Count(w.recordBytes(filepath.Join("logs", file.Name())), "bot started")
 	}
 	return starts
 }
@@ -163,7 +163,7 @@ func TestReleasedRecordsAreRerun(t *testing.T) {
 		need(t, "python3")
 		got := r.read(t, w, r.verifyStatus(), "verify record.db --rerun --field class --logs logs --format json")
 		keepsJSON(t, r.file(t, "show.json"), got, wordedFields...)
-		if w.loggedStarts("logs") == 0 {
+		if w.loggedStarts() == 0 {
 			t.Error("no bot was started")
 		}
 	})
@@ -180,7 +180,7 @@ func TestReleasedRecordsAreReused(t *testing.T) {
 		if strings.Contains(r.unbroken(t), confined) && !strings.Contains(got, confined) {
 			return
 		}
-		if starts := w.loggedStarts("logs"); starts > r.starts {
+		if starts := w.loggedStarts(); starts > r.starts {
 			t.Errorf("bots were started %d times, and %d would do", starts, r.starts)
 		}
 	})
@@ -195,7 +195,7 @@ func TestReleasedRecordsAreResumedAndGraded(t *testing.T) {
 			run = func(line string) string { return w.pigarena(strings.Fields(line)...).endsWith(t, 0).stdout }
 		}
 		keepsJSON(t, r.unbroken(t), run("resume record.db --field class --logs logs --format json"), perRunFields...)
-		if starts := w.loggedStarts("logs"); starts > r.starts {
+		if starts := w.loggedStarts(); starts > r.starts {
 			t.Errorf("bots were started %d times, and %d would do", starts, r.starts)
 		}
 		keepsJSON(t, r.unbroken(t), run("verify record.db --format json"), perRunFields...)
