@@ -33,7 +33,7 @@ func TestReleasedCommandLinesKeepTheirResults(t *testing.T) {
 			w := newWorkspace(t)
 			w.copyReleased("class", "class")
 			w.copyReleased("bots", "bots")
-			got := w.pigarena(strings.Fields(c.Line + " --no-record --format json")...).endsWith(t, 0)
+			got := w.pigarena(strings.Fields(c.Line+" --no-record --format json")...).endsWith(t, 0)
 			keepsJSON(t, string(c.Want), got.stdout)
 		})
 	}
