@@ -36,6 +36,8 @@ type Leaderboard struct {
 	Standings []Standing    `json:"standings"`
 	Matches   []MatchResult `json:"matches"`
 	Excluded  []Exclusion   `json:"excluded"`
+	// Notices has each of Excluded as a value.
+	Notices []Notice `json:"notices,omitempty"`
 }
 
 // A Standing is one bot's line of the leaderboard.
@@ -97,6 +99,7 @@ func (r *Record) Leaderboard() (*Leaderboard, error) {
 	for _, entry := range r.Entries {
 		if entry.Excluded != "" {
 			board.Excluded = append(board.Excluded, Exclusion{entry.Name, entry.Excluded})
+			board.Notices = append(board.Notices, entry.Notice())
 			continue
 		}
 		index[entry.Name] = len(board.Standings)

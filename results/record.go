@@ -57,12 +57,12 @@ type Entry struct {
 	Source Source
 	// Mode is how the bot is played, which may be less than it promised.
 	Mode protocol.Mode
-	// Policy is the encoded table of a tabulated bot.
+	// Policy is a pure bot's action in every position, encoded.
 	Policy []byte
-	// Warning says why a bot is played more slowly than it promised.
-	Warning string
-	// Excluded is the reason why the bot does not play.
-	Excluded string
+	// Warning says on one line why a bot is played more slowly than it promised, and Excluded why it does not play.
+	Warning, Excluded string
+	// Cause is either as a value. Older records lack it, so read it through Notice.
+	Cause *Notice
 	// Late marks a bot that entered or changed after the seed was first used.
 	Late bool
 }
@@ -96,18 +96,11 @@ type Fault struct {
 	Output string
 	// Advice says what to try.
 	Advice string
+	// Setting names the limit that was met, if one was. A record does not keep it.
+	Setting string
 }
 
-func (f *Fault) Error() string {
-	text := f.Message
-	if f.Output != "" {
-		text += "; its last output was " + strconv.Quote(lastCharacters(f.Output, 400))
-	}
-	if f.Advice != "" {
-		text += "; " + f.Advice
-	}
-	return text
-}
+func (f *Fault) Error() string { return f.Notice("", "").reason() }
 
 // A Charge is a fault laid on a seat in one of a batch's games.
 type Charge struct {

@@ -133,12 +133,15 @@ func (l Limits) validate() error {
 	return nil
 }
 
+// ErrSmallField matches the error of a field with fewer bots than seats.
+var ErrSmallField = errors.New("enter more bots")
+
 // ValidateField checks that the settings suit a field of that many bots.
 func (s Settings) ValidateField(bots int) error {
 	seats := s.Rules.Players
 	switch {
 	case bots < seats:
-		return fmt.Errorf("a table of %d players needs at least %d bots, not %d: enter more bots", seats, seats, bots)
+		return fmt.Errorf("a table of %d players needs at least %d bots, not %d: %w", seats, seats, bots, ErrSmallField)
 	case bots > MaxBots:
 		return fmt.Errorf("%s bots are too many: the limit is %s", commas(bots), commas(MaxBots))
 	}

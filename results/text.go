@@ -71,13 +71,6 @@ func escapeJSONControls(encoded []byte) []byte {
 	return out
 }
 
-func lastCharacters(text string, limit int) string {
-	if runes := []rune(text); len(runes) > limit {
-		return "…" + string(runes[len(runes)-limit:])
-	}
-	return text
-}
-
 func commas[T int | int64](n T) string { return humanize.Comma(int64(n)) }
 
 func count[T int | int64](n T, noun string) string { return english.Plural(int(n), noun, "") }

@@ -3,6 +3,7 @@ package store
 import (
 	"crypto/sha256"
 	"fmt"
+	"slices"
 
 	"github.com/pigarena/pigarena/results"
 )
@@ -21,9 +22,12 @@ var checksummed = []string{
 
 // checksum catches accidents and casual edits cheaply. It is no signature:
 // anybody can compute a new one.
-func checksum(q querier) (string, error) {
-	sum := sha256.New()
-	for _, statement := range checksummed {
+func (f *File) checksum(q querier) (string, error) {
+	sum, statements := sha256.New(), slices.Clip(checksummed)
+	if f.format >= noticesFormat { // a migration adds no row, and so keeps the checksum
+		statements = append(statements, `SELECT json_array(bot, kind, fault, message, output, fix, setting) FROM notices ORDER BY bot`)
+	}
+	for _, statement := range statements {
 		var row []byte
 		if err := query(q, statement, []any{&row}, func() error { sum.Write(row); return nil }); err != nil {
 			return "", err
@@ -41,7 +45,7 @@ func (f *File) Intact(board *results.Leaderboard) error {
 	if board.Digest != f.header.Digest {
 		return f.explain(damaged("its digest is recorded as %.64s, but its batches give %s", f.header.Digest, board.Digest))
 	}
-	sum, err := checksum(f.db)
+	sum, err := f.checksum(f.db)
 	if err == nil && sum != f.header.checksum {
 		err = damaged("its settings, bots, faults or results are not as they were when the run ended")
 	}

@@ -30,7 +30,7 @@ func Create(path string, header Header, entries []results.Entry) (*Writer, error
 	return newWriter(path, lock)
 }
 
-// Resume opens a record to write the rest of it.
+// Resume opens a record to write the rest of it, and brings it to the newest format.
 func Resume(path string) (*Writer, error) {
 	// Reading first keeps a foreign file from being touched.
 	f, err := Open(path)
@@ -76,14 +76,14 @@ func initialise(path string, header Header, entries []results.Entry) (err error)
 		return err
 	}
 	defer func() { err = cmp.Or(err, db.Close()) }()
+	if err := migrate(db, 0, newestFormat); err != nil {
+		return err
+	}
 	tx, err := db.Begin()
 	if err != nil {
 		return err
 	}
 	defer func() { _ = tx.Rollback() }() // does nothing after the commit
-	if _, err := tx.Exec(fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d; %s", applicationID, formatVersion, schema)); err != nil {
-		return err
-	}
 	if err := insertHeader(tx, header); err != nil {
 		return err
 	}

@@ -44,7 +44,7 @@ func (f *File) Record() (*results.Record, error) {
 	}
 	defer func() { _ = tx.Rollback() }() // nothing was written
 	r := reader{File: f, tx: tx, record: &results.Record{Settings: f.header.Settings}, matches: map[string]int{}}
-	for _, read := range []func() error{r.entries, r.rounds, r.legs, r.solved} {
+	for _, read := range []func() error{r.entries, r.notices, r.rounds, r.legs, r.solved} {
 		if err := read(); err != nil {
 			return nil, f.explain(err)
 		}
@@ -75,6 +75,23 @@ func (r *reader) entries() error {
 			r.record.Entries = append(r.record.Entries, e)
 			return err
 		})
+}
+
+func (r *reader) notices() error {
+	if r.format < noticesFormat {
+		return nil
+	}
+	var id int
+	var n results.Notice
+	columns := []any{&id, &n.Kind, &n.Fault, &n.Message, &n.Output, &n.Fix, &n.Setting}
+	return query(r.tx, `SELECT * FROM notices`, columns, func() error {
+		if id < 1 || id > len(r.record.Entries) || r.record.Entries[id-1].Notice().Kind != n.Kind {
+			return damaged("a notice fits no bot")
+		}
+		n.Bot = r.record.Entries[id-1].Name
+		r.record.Entries[id-1].Cause = new(n)
+		return nil
+	})
 }
 
 func (r *reader) match(key string) (*results.Match, error) {

@@ -6,16 +6,15 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
-	_ "embed"
 	"errors"
 	"fmt"
 	"io"
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -24,14 +23,6 @@ import (
 
 	"github.com/pigarena/pigarena/results"
 )
-
-const (
-	applicationID = 0x50494741 // "PIGA"
-	formatVersion = 1
-)
-
-//go:embed schema.sql
-var schema string
 
 // Errors that say why a file cannot be used.
 var (
@@ -64,6 +55,7 @@ type Header struct {
 type File struct {
 	path   string
 	db     *sql.DB
+	format int
 	header Header
 	// names and ids hold the bots, whose ids count from 1 in order of name.
 	names           []string
@@ -73,8 +65,10 @@ type File struct {
 
 // Open opens a record, and changes nothing in it.
 func Open(path string) (*File, error) {
-	if err := sniff(path); err != nil {
+	if info, err := os.Stat(path); err != nil {
 		return nil, err
+	} else if !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is %w: it is no ordinary file", path, ErrForeign)
 	}
 	f, err := open(path, "mode=ro")
 	if _, noLog := os.Stat(path + "-wal"); noLog != nil && hasCode(err, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY) {
@@ -82,16 +76,6 @@ func Open(path string) (*File, error) {
 		return open(path, "mode=ro&immutable=1")
 	}
 	return f, err
-}
-
-// sniff gives a plain message for what is not even a database.
-func sniff(path string) error {
-	if info, err := os.Stat(path); err != nil {
-		return err
-	} else if !info.Mode().IsRegular() {
-		return fmt.Errorf("%s is %w: it is no ordinary file", path, ErrForeign)
-	}
-	return nil
 }
 
 func connect(path, options string) (*sql.DB, error) {
@@ -165,40 +149,6 @@ func (f *File) checkLength() error {
 	return nil
 }
 
-// checkFormat insists on our own tables: a view or trigger in their place would run the file's SQL.
-func (f *File) checkFormat() error {
-	var application, version int
-	if err := cmp.Or(f.db.QueryRow(`PRAGMA application_id`).Scan(&application), f.db.QueryRow(`PRAGMA user_version`).Scan(&version)); err != nil {
-		return err
-	}
-	switch {
-	case application != applicationID:
-		return ErrForeign
-	case version > formatVersion:
-		return fmt.Errorf("%w, in format %d; this one reads up to format %d, so upgrade it", ErrNewer, version, formatVersion)
-	case version < 1:
-		return damaged("its format version is %d", version)
-	}
-	statements := strings.Split(strings.TrimSuffix(strings.TrimSpace(strings.ReplaceAll(schema, "\r", "")), ";"), ";\n")
-	for _, statement := range statements {
-		var found bool
-		if err := f.db.QueryRow(`SELECT count(*) FROM sqlite_schema WHERE type = 'table' AND replace(sql, char(13), '') = ?`, statement).Scan(&found); err != nil {
-			return err
-		}
-		if !found {
-			return damaged("its table %s is missing or altered", strings.Fields(statement)[2])
-		}
-	}
-	var objects int
-	if err := f.db.QueryRow(`SELECT count(*) FROM sqlite_schema WHERE coalesce(sql, '') != ''`).Scan(&objects); err != nil {
-		return err
-	}
-	if objects != len(statements) {
-		return damaged("tables, views, triggers or indexes have been added to it")
-	}
-	return nil
-}
-
 // Header returns the header as it was when the file was opened.
 func (f *File) Header() Header { return f.header }
 
@@ -210,14 +160,8 @@ func damaged(format string, args ...any) error {
 }
 
 func hasCode(err error, codes ...int) bool {
-	if cause, ok := errors.AsType[*sqlite.Error](err); ok {
-		for _, code := range codes {
-			if cause.Code()&0xff == code {
-				return true
-			}
-		}
-	}
-	return false
+	cause, ok := errors.AsType[*sqlite.Error](err)
+	return ok && slices.Contains(codes, cause.Code()&0xff)
 }
 
 // explain words an error from reading as a sentence about the file.

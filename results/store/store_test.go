@@ -266,7 +266,7 @@ func TestHalfCopiedPageIsNoDamageBesideALog(t *testing.T) {
 	path := fileWith(t, whole)
 	db := must(sql.Open("sqlite", path))
 	defer func() { check(t, db.Close()) }()
-	must(db.Exec(`PRAGMA journal_mode = WAL; PRAGMA user_version = 1`)) // a write, which stays in the log
+	must(db.Exec(`PRAGMA journal_mode = WAL; PRAGMA user_version = 2`)) // a write, which stays in the log
 	torn := fileWith(t, append(must(os.ReadFile(path)), make([]byte, 100)...))
 	check(t, os.WriteFile(torn+"-wal", must(os.ReadFile(path+"-wal")), 0o600))
 	check(t, must(store.Open(torn)).Close())

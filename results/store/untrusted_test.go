@@ -97,7 +97,7 @@ func reseal(path string) error {
 // unprovable are the labels that only the checksum guards, as no game depends on them.
 var unprovable = []cmp.Option{
 	cmpopts.IgnoreFields(results.Standing{}, "Mode", "Sandbox", "Late"),
-	cmpopts.IgnoreFields(results.Leaderboard{}, "Excluded"),
+	cmpopts.IgnoreFields(results.Leaderboard{}, "Excluded", "Notices"),
 }
 
 func TestFilesThatAreNoRecordsAreRefusedAndLeftAlone(t *testing.T) {

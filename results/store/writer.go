@@ -36,18 +36,30 @@ type Writer struct {
 
 func newWriter(path string, held lock) (*Writer, error) {
 	w := &Writer{lock: held, statements: map[string]*sql.Stmt{}}
-	var err error
-	// The write-ahead log lets others read during the run.
-	if w.writer, err = connect(path, "mode=rw&_pragma=journal_mode(wal)&_pragma=synchronous(normal)"); err == nil {
-		if w.conn, err = w.writer.Conn(context.Background()); err == nil {
-			if w.File, err = open(path, "mode=ro"); err == nil {
-				return w, nil
-			}
-			_ = w.conn.Close()
-		}
-		_ = w.writer.Close()
+	if err := w.connect(path); err != nil {
+		return nil, errors.Join(fmt.Errorf("cannot write %s: %w", path, err), held.release())
 	}
-	return nil, errors.Join(fmt.Errorf("cannot write %s: %w", path, err), held.release())
+	return w, nil
+}
+
+func (w *Writer) connect(path string) (err error) {
+	// The write-ahead log lets others read during the run.
+	if w.writer, err = connect(path, "mode=rw&_pragma=journal_mode(wal)&_pragma=synchronous(normal)"); err != nil {
+		return err
+	}
+	if w.File, err = open(path, "mode=ro"); err != nil {
+		return errors.Join(err, w.writer.Close())
+	}
+	if w.format < newestFormat {
+		err, w.format = migrate(w.writer, w.format, newestFormat), newestFormat
+	}
+	if err == nil {
+		w.conn, err = w.writer.Conn(context.Background())
+	}
+	if err != nil {
+		return errors.Join(err, w.File.Close(), w.writer.Close())
+	}
+	return nil
 }
 
 // exec does nothing once a write has failed.
@@ -103,6 +115,10 @@ func (w *Writer) SaveEntry(e results.Entry) error {
 	return w.save(func() {
 		w.exec(`UPDATE bots SET sandbox = ?, late = ?, mode = ?, warning = ?, excluded = ?, policy = ? WHERE id = ?`,
 			string(e.Source.Sandbox), e.Late, string(e.Mode), e.Warning, e.Excluded, compress(e.Policy), w.ids[e.Name])
+		if n := e.Cause; n != nil {
+			w.exec(`INSERT OR REPLACE INTO notices VALUES (?, ?, ?, ?, ?, ?, ?)`,
+				w.ids[e.Name], string(n.Kind), string(n.Fault), n.Message, n.Output, n.Fix, n.Setting)
+		}
 	})
 }
 
@@ -134,7 +150,7 @@ func (w *Writer) SaveSolved(table []string, solved results.Solved) error {
 func (w *Writer) Finish(board *results.Leaderboard) error {
 	return w.save(func() {
 		w.exec(`UPDATE tournament SET digest = ?`, board.Digest)
-		sum, err := checksum(connQuerier{w.conn})
+		sum, err := w.checksum(connQuerier{w.conn})
 		w.failure = cmp.Or(w.failure, err)
 		w.exec(`UPDATE tournament SET checksum = ?`, sum)
 		w.flush()

@@ -1,0 +1,4 @@
+CREATE TABLE notices (
+  bot INTEGER PRIMARY KEY, kind TEXT NOT NULL, fault TEXT NOT NULL,
+  message TEXT NOT NULL, output TEXT NOT NULL, fix TEXT NOT NULL, setting TEXT NOT NULL
+) STRICT;
