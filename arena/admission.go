@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/pigarena/pigarena/arena/internal/admit"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -54,7 +55,7 @@ func (r *run) admitAll(ctx context.Context) error {
 	r.entries = make([]results.Entry, len(entrants))
 	meter := r.startStage(Admitting, int64(len(entrants)))
 	defer meter.stop()
-	// More would distort how fast a bot seems to fill its table.
+	// More would distort how fast a bot seems to give its policy.
 	workers := min(cmp.Or(r.Workers, MaxWorkers), 2*runtime.GOMAXPROCS(0))
 	if r.Crew != nil {
 		workers = cmp.Or(r.Workers, MaxWorkers)
@@ -79,7 +80,8 @@ func (r *run) noteConfinement(entry *results.Entry, now results.Confinement) err
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	was := entry.Source.Sandbox
-	if entry.Excluded != "" || now == was || now == results.SandboxFull || (was != results.SandboxFull && was != results.SandboxBasic) {
+	confined := was == results.SandboxFull || was == results.SandboxBasic
+	if entry.Excluded != "" || now == was || now == results.SandboxFull || !confined {
 		return nil
 	}
 	if entry.Source.Sandbox = now; r.Journal == nil {
@@ -102,11 +104,14 @@ func (r *run) admitOne(ctx context.Context, entrant Entrant, into *results.Entry
 	if r.Crew != nil && entrant.Source.Hash != "" { // without a hash there is nothing to send
 		return r.admitElsewhere(ctx, entrant, keep)
 	}
-	entry, err := admit(ctx, r.Settings, entrant, func() {
+	entry := results.Entry{Name: entrant.Name, Source: entrant.Source}
+	err := admit.Bot(ctx, r.Settings, &entry, entrant.Launcher, func() {
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		r.warn(`%s is slow, and an exact result needs its answer in every position, some 100,000 at a target of 100; `+
-			`if it says "interleaved" in place of "pure", it is played instead`, entrant.Name)
+		r.notify(results.Notice{
+			Kind: results.Remark, Bot: entrant.Name, Fix: `if it says "interleaved" in place of "pure", it is played instead`,
+			Message: "is slow, and an exact result needs its answer in every position, some 100,000 at a target of 100",
+		})
 	})
 	if err != nil {
 		return err
@@ -117,10 +122,9 @@ func (r *run) admitOne(ctx context.Context, entrant Entrant, into *results.Entry
 func (r *run) keepEntry(entry results.Entry, into *results.Entry) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if *into = entry; entry.Excluded != "" {
-		r.warn("%s is excluded: it %s", entry.Name, entry.Excluded)
-	} else if entry.Warning != "" {
-		r.warn("%s %s", entry.Name, entry.Warning)
+	*into = entry
+	if notice := entry.Notice(); notice.Kind != "" {
+		r.notify(notice)
 	}
 	if r.Journal == nil {
 		return nil

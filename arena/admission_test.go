@@ -115,7 +115,7 @@ func TestUnfitBotsAreExcludedAndTheOthersPlay(t *testing.T) {
 		if len(got.Excluded) != 1 || got.Excluded[0].Name != "unfit" || !strings.Contains(got.Excluded[0].Reason, reason) || !strings.Contains(warnings, reason) {
 			t.Errorf("%s: excluded %+v, with the warnings %q", reason, got.Excluded, warnings)
 		}
-		got.Excluded = want.Excluded
+		got.Excluded, got.Notices = want.Excluded, want.Notices
 		if diff := cmp.Diff(want, got); diff != "" {
 			t.Errorf("%s: %s", reason, diff)
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/pigarena/pigarena/arena/internal/engine"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -23,23 +24,23 @@ func openAudit(archive Archive) (*audit, error) {
 		return nil, err
 	}
 	if err := checkScoring(record.Settings); err != nil {
-		return nil, discrepancy(nil, "%v", err)
+		return nil, engine.Discrepancyf(nil, "%v", err)
 	}
 	a := &audit{archive: archive, record: record}
 	if a.field, err = newField(record.Settings, record.Entries, nil); err != nil {
-		return nil, discrepancy(nil, "%v", err)
+		return nil, engine.Discrepancyf(nil, "%v", err)
 	}
 	a.all = a.tables()
 	ranges := slices.Collect(dealRanges(&a.settings))
 	for i := range record.Matches {
 		match := &record.Matches[i]
 		if a.table(match.Table) == nil {
-			return nil, discrepancy(match.Table, "the schedule has no such table")
+			return nil, engine.Discrepancyf(match.Table, "the schedule has no such table")
 		}
 		for _, round := range match.Rounds {
 			n, found := slices.BinarySearchFunc(ranges, round.FirstDeal, func(r dealRange, first int) int { return r.first - first })
 			if !found || ranges[n].deals != round.Scores.Deals || match.Solved != nil {
-				return nil, discrepancy(match.Table, "the schedule has no round of %d deals from deal %d", round.Scores.Deals, round.FirstDeal)
+				return nil, engine.Discrepancyf(match.Table, "the schedule has no round of %d deals from deal %d", round.Scores.Deals, round.FirstDeal)
 			}
 		}
 	}

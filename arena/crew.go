@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/pigarena/pigarena/arena/internal/admit"
+	"github.com/pigarena/pigarena/arena/internal/engine"
 	"github.com/pigarena/pigarena/protocol"
 	"github.com/pigarena/pigarena/results"
 )
@@ -47,19 +49,18 @@ func (a *Assignment) Do(ctx context.Context, entrants []Entrant) (*Outcome, erro
 		return nil, err
 	}
 	if a.Batch == nil {
-		entry, err := admit(ctx, a.Settings, entrants[0], nil)
-		outcome.Entry = &entry
-		return outcome, err
+		outcome.Entry = &results.Entry{Name: entrants[0].Name, Source: entrants[0].Source}
+		return outcome, admit.Bot(ctx, a.Settings, outcome.Entry, entrants[0].Launcher, nil)
 	}
 	f, err := newField(a.Settings, a.Bots, entrants)
 	if err != nil {
 		return nil, err
 	}
-	j := &job{settings: &f.settings, header: *a.Batch, key: tableKey(a.Key)}
+	j := &engine.Job{Settings: &f.settings, Header: *a.Batch, Key: engine.Key(a.Key)}
 	for _, bot := range a.Batch.Seats {
-		j.bots = append(j.bots, f.bots[bot])
+		j.Bots = append(j.Bots, f.bots[bot])
 	}
-	batch, err := j.play(ctx, new(atomic.Int64))
+	batch, err := j.Play(ctx, new(atomic.Int64))
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +73,8 @@ func (a *Assignment) validate() error {
 	settings.Seed = "none"
 	sound := len(a.Bots) == 1
 	if b, seats := a.Batch, settings.Rules.Players; b != nil {
-		sound = len(a.Key) == len(tableKey{}) && len(a.Bots) == seats && len(b.Table) == seats && b.Deals > 0 && b.Deals <= settings.Batching.Largest &&
+		sound = len(a.Key) == len(engine.Key{}) && len(a.Bots) == seats && len(b.Table) == seats &&
+			b.Deals > 0 && b.Deals <= settings.Batching.Largest &&
 			slices.Equal(slices.Sorted(slices.Values(b.Seats)), slices.Collect(indexes(seats))) &&
 			!slices.ContainsFunc(a.Bots, func(e results.Entry) bool { return e.Excluded != "" })
 	}
@@ -92,35 +94,39 @@ func (r *run) assignment(bots ...results.Entry) *Assignment {
 func (r *run) admitElsewhere(ctx context.Context, entrant Entrant, keep func(results.Entry) error) error {
 	return r.Crew.Do(ctx, r.assignment(results.Entry{Name: entrant.Name}), func(o *Outcome) error {
 		if o.Entry == nil || len(o.Sandboxes) != 1 {
-			return discrepancy(nil, "the admission of %s is malformed", entrant.Name)
+			return engine.Discrepancyf(nil, "the admission of %s is malformed", entrant.Name)
 		}
-		entry := results.Entry{Name: entrant.Name, Source: entrant.Source, Mode: o.Entry.Mode, Policy: o.Entry.Policy, Warning: o.Entry.Warning, Excluded: o.Entry.Excluded}
+		entry := results.Entry{Name: entrant.Name, Source: entrant.Source, Mode: o.Entry.Mode, Policy: o.Entry.Policy}
+		if notice := o.Entry.Notice(); notice.Kind == results.Excluded || notice.Kind == results.Demoted {
+			entry.Explain(notice)
+		}
 		entry.Source.Sandbox = o.Sandboxes[0]
 		_, err := newField(r.Settings, []results.Entry{entry}, nil)
-		if mode, _ := protocol.ParseMode(string(entry.Mode)); err != nil || (entry.Excluded == "") != (entry.Mode != "") || (entry.Mode != "" && mode != entry.Mode) {
-			return discrepancy(nil, "the admission of %s is malformed", entrant.Name)
+		mode, _ := protocol.ParseMode(string(entry.Mode))
+		if err != nil || (entry.Excluded == "") != (entry.Mode != "") || (entry.Mode != "" && mode != entry.Mode) {
+			return engine.Discrepancyf(nil, "the admission of %s is malformed", entrant.Name)
 		}
 		return cmp.Or(keep(entry), r.sync())
 	})
 }
 
 // playElsewhere trusts the crew with the decisions alone: all else is derived from them here.
-func (r *run) playElsewhere(ctx context.Context, j *job, open *openRound) error {
+func (r *run) playElsewhere(ctx context.Context, j *engine.Job, open *openRound) error {
 	a := r.assignment()
-	a.Batch, a.Key = &j.header, j.key[:]
-	places := make([]int, len(j.header.Table))
+	a.Batch, a.Key = &j.Header, j.Key[:]
+	places := make([]int, len(j.Header.Table))
 	r.mu.Lock()
-	for i, name := range j.header.Table {
+	for i, name := range j.Header.Table {
 		places[i], _ = slices.BinarySearchFunc(r.entries, name, func(e results.Entry, name string) int { return cmp.Compare(e.Name, name) })
 		a.Bots = append(a.Bots, results.Entry{Name: name, Mode: r.entries[places[i]].Mode, Policy: r.entries[places[i]].Policy})
 	}
 	r.mu.Unlock()
 	return r.Crew.Do(ctx, a, func(o *Outcome) error {
 		if o.Batch == nil || len(o.Sandboxes) != len(places) {
-			return discrepancy(j.header.Table, "%s is malformed", describeBatch(&j.header))
+			return engine.Discrepancyf(j.Header.Table, "%s is malformed", engine.DescribeBatch(&j.Header))
 		}
-		o.Batch.Table, o.Batch.FirstDeal, o.Batch.Leg = j.header.Table, j.header.FirstDeal, j.header.Leg
-		batch, err := j.check(ctx, o.Batch, nil)
+		o.Batch.Table, o.Batch.FirstDeal, o.Batch.Leg = j.Header.Table, j.Header.FirstDeal, j.Header.Leg
+		batch, err := j.Check(ctx, o.Batch)
 		for i := 0; err == nil && i < len(places); i++ {
 			if a.Bots[i].Policy == nil {
 				err = r.noteConfinement(&r.entries[places[i]], o.Sandboxes[i])

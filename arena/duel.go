@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/pigarena/pigarena/arena/internal/engine"
 	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/arena/solver"
 	"github.com/pigarena/pigarena/results"
@@ -145,11 +146,11 @@ func (d *duel) settleExactly(solved *results.Solved) {
 
 // weigh takes the rounds in order, however they finish, so that where the test
 // stops does not depend on the workers.
-func (d *duel) weigh(t *table, legs []*played) error {
+func (d *duel) weigh(t *table, legs []*engine.Played) error {
 	var totals [2]float64
 	for _, leg := range legs {
-		for i := d.bot; i < len(leg.scores); i += 2 {
-			totals[slices.Index(leg.Seats, d.bot)] += (1 + leg.scores[i] - leg.scores[i^1]) / 2
+		for i := d.bot; i < len(leg.Scores); i += 2 {
+			totals[slices.Index(leg.Seats, d.bot)] += (1 + leg.Scores[i] - leg.Scores[i^1]) / 2
 		}
 	}
 	d.bySeat[legs[0].FirstDeal] = totals

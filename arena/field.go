@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/pigarena/pigarena/arena/internal/engine"
 	"github.com/pigarena/pigarena/arena/solver"
 	"github.com/pigarena/pigarena/results"
 )
@@ -14,10 +15,10 @@ import (
 // schedule into a job, for playing and for replaying alike.
 type field struct {
 	settings results.Settings
-	bots     []*contestant // sorted by name
+	bots     []*engine.Bot // sorted by name
 	solution *solver.Solution
 	// turns reduces each bot's policy when it is first needed.
-	turns map[*contestant]func() *solver.Turns
+	turns map[*engine.Bot]func() *solver.Turns
 }
 
 // newField takes the entries sorted by name, and the entrants if any bot is to be run.
@@ -26,18 +27,18 @@ func newField(settings results.Settings, entries []results.Entry, entrants []Ent
 	for _, entrant := range entrants {
 		launchers[entrant.Name] = entrant.Launcher
 	}
-	f := &field{settings: settings, turns: map[*contestant]func() *solver.Turns{}}
+	f := &field{settings: settings, turns: map[*engine.Bot]func() *solver.Turns{}}
 	for _, entry := range entries {
 		if entry.Excluded != "" {
 			continue
 		}
-		bot := &contestant{name: entry.Name, launcher: launchers[entry.Name], mode: entry.Mode}
+		bot := &engine.Bot{Name: entry.Name, Launcher: launchers[entry.Name], Mode: entry.Mode}
 		if entry.Policy != nil {
 			var err error
-			if bot.policy, err = solver.ReadPolicy(settings.Rules, entry.Policy); err != nil {
-				return nil, fmt.Errorf("the table of %q is damaged: %w", entry.Name, err)
+			if bot.Policy, err = solver.ReadPolicy(settings.Rules, entry.Policy); err != nil {
+				return nil, fmt.Errorf("the policy of %q is damaged: %w", entry.Name, err)
 			}
-			f.turns[bot] = sync.OnceValue(bot.policy.Turns)
+			f.turns[bot] = sync.OnceValue(bot.Policy.Turns)
 		}
 		f.bots = append(f.bots, bot)
 	}
@@ -55,20 +56,20 @@ func (f *field) measureLuck(ctx context.Context) (err error) {
 // A table is a match in the making.
 type table struct {
 	results.Match
-	bots []*contestant
+	bots []*engine.Bot
 }
 
 // tables returns the field's tables, sorted.
 func (f *field) tables() []table {
 	names := make([]string, len(f.bots))
 	for i, bot := range f.bots {
-		names[i] = bot.name
+		names[i] = bot.Name
 	}
 	planned := tablesOf(&f.settings, names)
 	tables := make([]table, len(planned))
 	for i, members := range planned {
 		t := &tables[i]
-		t.Table, t.bots = make([]string, len(members)), make([]*contestant, len(members))
+		t.Table, t.bots = make([]string, len(members)), make([]*engine.Bot, len(members))
 		for n, member := range members {
 			t.Table[n], t.bots[n] = names[member], f.bots[member]
 		}
@@ -76,20 +77,20 @@ func (f *field) tables() []table {
 	return tables
 }
 
-func (f *field) job(t *table, r dealRange, leg int) *job {
-	key := keyOf(f.settings.Seed, t.Table)
-	j := &job{settings: &f.settings, key: key, solution: f.solution, header: results.Batch{
-		Table: t.Table, FirstDeal: r.first, Deals: r.deals, Leg: leg, Seats: seating(key, len(t.bots), r.index, leg),
+func (f *field) job(t *table, r dealRange, leg int) *engine.Job {
+	key := engine.KeyOf(f.settings.Seed, t.Table)
+	j := &engine.Job{Settings: &f.settings, Key: key, Solution: f.solution, Header: results.Batch{
+		Table: t.Table, FirstDeal: r.first, Deals: r.deals, Leg: leg, Seats: engine.Seating(key, len(t.bots), r.index, leg),
 	}}
-	for _, bot := range j.header.Seats {
-		j.bots = append(j.bots, t.bots[bot])
+	for _, bot := range j.Header.Seats {
+		j.Bots = append(j.Bots, t.bots[bot])
 	}
 	return j
 }
 
 // solvable reports whether the scoring would rather compute the table than play it.
 func (f *field) solvable(t *table) bool {
-	return f.settings.Scoring == results.Exact && t.bots[0].policy != nil && t.bots[1].policy != nil
+	return f.settings.Scoring == results.Exact && t.bots[0].Policy != nil && t.bots[1].Policy != nil
 }
 
 // solve returns nil for a table that must be played.
@@ -136,13 +137,13 @@ func findRound(match *results.Match, r dealRange) *results.Round {
 func compareFirstDeal(round results.Round, firstDeal int) int { return round.FirstDeal - firstDeal }
 
 // joinLegs sums up all legs of a range, given in order.
-func joinLegs(legs []*played) results.Round {
+func joinLegs(legs []*engine.Played) results.Round {
 	bots := len(legs)
 	round := results.Round{FirstDeal: legs[0].FirstDeal}
-	scores := make([]float64, len(legs[0].scores))
+	scores := make([]float64, len(legs[0].Scores))
 	for _, leg := range legs {
 		round.Count(&leg.Batch)
-		for i, score := range leg.scores {
+		for i, score := range leg.Scores {
 			scores[i] += score
 		}
 	}

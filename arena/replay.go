@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/pigarena/pigarena/arena/internal/engine"
 	"github.com/pigarena/pigarena/protocol"
 	"github.com/pigarena/pigarena/results"
 )
@@ -123,7 +124,7 @@ func (r *Replayer) Forfeits(bot string) ([]Forfeit, error) {
 }
 
 func explain(batch *results.Batch, forfeit results.Forfeit) Forfeit {
-	f := Forfeit{Table: batch.Table, Game: gameNumber(batch, forfeit.Deal), Bot: batch.Table[batch.Seats[forfeit.Seat]], Inherited: true}
+	f := Forfeit{Table: batch.Table, Game: engine.GameNumber(batch, forfeit.Deal), Bot: batch.Table[batch.Seats[forfeit.Seat]], Inherited: true}
 	for _, charge := range batch.Charges {
 		if charge.Seat == forfeit.Seat && f.Inherited && (charge.Deal == forfeit.Deal || f.Fault.Kind != results.TooSlow) {
 			f.Fault, f.Inherited = charge.Fault, charge.Deal != forfeit.Deal
@@ -137,7 +138,7 @@ func (r *Replayer) checkBot(name string) error {
 	case entry == nil:
 		return fmt.Errorf("%w: the record has no bot %q", ErrNoSuchGame, name)
 	case entry.Excluded != "":
-		return fmt.Errorf("%w: %s was excluded before play: it %s", ErrNoSuchGame, name, entry.Excluded)
+		return fmt.Errorf("%w: %s was excluded before play: it %s", ErrNoSuchGame, name, entry.Notice().Message)
 	}
 	return nil
 }
@@ -156,53 +157,23 @@ func (r *Replayer) table(bots []string) (*table, error) {
 }
 
 // watch replays a batch, if it has been played, and shows the wanted games.
-func (r *Replayer) watch(ctx context.Context, t *table, deals dealRange, leg int, wanted func(number int) bool, visit func(*Replay)) error {
+func (r *Replayer) watch(ctx context.Context, t *table, deals dealRange, leg int, wanted func(int) bool, visit func(*Replay)) error {
 	j := r.audit.job(t, deals, leg)
-	v := &viewer{batch: &j.header, wanted: wanted, visit: visit, unplayed: !r.audit.unsolved(t)}
-	if v.unplayed {
-		_, err := j.replay(ctx, v.batch, v)
-		return err
+	var stored *results.Batch
+	if r.audit.unsolved(t) {
+		legs, err := r.audit.archive.Batches(t.Table, deals.first)
+		if stored = findLeg(legs, leg); stored == nil || err != nil {
+			return err
+		}
 	}
-	stored, err := r.audit.archive.Batches(t.Table, deals.first)
-	if v.batch = findLeg(stored, leg); err == nil && v.batch != nil {
-		_, err = j.check(ctx, v.batch, v)
-	}
-	return err
-}
-
-// A viewer turns a batch's replay into Replays.
-type viewer struct {
-	batch    *results.Batch
-	unplayed bool
-	wanted   func(number int) bool
-	visit    func(*Replay)
-	turns    []protocol.Event
-}
-
-func (v *viewer) turnEnded(g *game, e *protocol.Event) {
-	turn := *e
-	if turn.Game = gameNumber(v.batch, g.deal); !v.wanted(turn.Game) {
-		return
-	}
-	turn.Scores, turn.Dice = slices.Clone(e.Scores), make([][]int, len(e.Dice))
-	for i, faces := range e.Dice {
-		turn.Dice[i] = slices.Clone(faces)
-	}
-	v.turns = append(v.turns, turn)
-}
-
-func (v *viewer) gameEnded(g *game) {
-	number := gameNumber(v.batch, g.deal)
-	if !v.wanted(number) {
-		return
-	}
-	replay := &Replay{Number: number, Turns: v.turns, Scores: slices.Clone(g.Scores()), Winner: g.Winner(), Unplayed: v.unplayed}
-	for _, bot := range v.batch.Seats {
-		replay.Seats = append(replay.Seats, v.batch.Table[bot])
-	}
-	for _, forfeit := range g.forfeits {
-		replay.Forfeits = append(replay.Forfeits, explain(v.batch, forfeit))
-	}
-	v.turns = nil
-	v.visit(replay)
+	return j.Watch(ctx, stored, wanted, func(game engine.Transcript) {
+		replay := &Replay{Number: game.Number, Turns: game.Turns, Scores: game.Scores, Winner: game.Winner, Unplayed: stored == nil}
+		for _, bot := range j.Bots {
+			replay.Seats = append(replay.Seats, bot.Name)
+		}
+		for _, forfeit := range game.Forfeits {
+			replay.Forfeits = append(replay.Forfeits, explain(stored, forfeit))
+		}
+		visit(replay)
+	})
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/pigarena/pigarena/arena/internal/engine"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -26,7 +27,7 @@ type run struct {
 	earlier   *results.Record
 	unchanged map[string]bool
 	// afterRound, if set, is called with the lock held for each new round. Its error stops the run.
-	afterRound func(*table, []*played) error
+	afterRound func(*table, []*engine.Played) error
 
 	mu       sync.Mutex // guards the tables, the journal and warnings
 	reported map[faultReport]bool
@@ -38,9 +39,12 @@ type faultReport struct {
 	kind results.FaultKind
 }
 
-func (r *run) warn(format string, args ...any) {
+func (r *run) notify(notice results.Notice) {
+	if r.Notify != nil {
+		r.Notify(notice)
+	}
 	if r.Warn != nil {
-		r.Warn(fmt.Sprintf(format, args...))
+		r.Warn(notice.String())
 	}
 }
 
@@ -91,7 +95,7 @@ func (r *run) solveTables(ctx context.Context) error {
 type openRound struct {
 	table *table
 	dealRange
-	legs    []*played
+	legs    []*engine.Played
 	missing int
 	// stored returns the legs that the journal already has.
 	stored func() ([]results.Batch, error)
@@ -137,15 +141,15 @@ func (r *run) playTables(ctx context.Context) error {
 		}
 		j := r.job(t.round.table, t.round.dealRange, t.leg)
 		kept := findLeg(stored, t.leg)
-		if kept == nil && r.Crew != nil && j.runsBots() { // a batch from tables is quicker to play than to send
+		if kept == nil && r.Crew != nil && j.RunsBots() { // a batch from policies is quicker to play than to send
 			defer meter.done.Add(int64(t.round.deals))
 			return r.playElsewhere(ctx, j, t.round)
 		}
-		var batch *played
+		var batch *engine.Played
 		if kept == nil {
-			batch, err = j.play(ctx, &meter.done)
+			batch, err = j.Play(ctx, &meter.done)
 		} else {
-			batch, err = j.check(ctx, kept, nil)
+			batch, err = j.Check(ctx, kept)
 			meter.done.Add(int64(t.round.deals))
 		}
 		if err != nil {
@@ -165,7 +169,7 @@ func (r *run) tasks(yield func(task) bool) {
 			if t.Solved != nil || findRound(findMatch(r.own, t.Table), deals) != nil {
 				continue
 			}
-			round := &openRound{table: t, dealRange: deals, legs: make([]*played, seats), missing: seats}
+			round := &openRound{table: t, dealRange: deals, legs: make([]*engine.Played, seats), missing: seats}
 			round.stored = sync.OnceValues(func() ([]results.Batch, error) {
 				if !r.resumed {
 					return nil, nil
@@ -188,7 +192,7 @@ func (r *run) tasks(yield func(task) bool) {
 }
 
 // collect books a batch, and its round if it was the last leg.
-func (r *run) collect(open *openRound, batch *played, isNew bool) error {
+func (r *run) collect(open *openRound, batch *engine.Played, isNew bool) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.reportFaults(&batch.Batch)
@@ -210,23 +214,24 @@ func (r *run) collect(open *openRound, batch *played, isNew bool) error {
 }
 
 func (r *run) reportFaults(batch *results.Batch) {
-	const retirement results.FaultKind = "retirement"
-	once := func(seat int, kind results.FaultKind, message string) {
-		if report := (faultReport{batch.Table[batch.Seats[seat]], kind}); !r.reported[report] {
+	once := func(notice results.Notice) {
+		if report := (faultReport{notice.Bot, notice.Fault}); !r.reported[report] {
 			r.reported[report] = true
-			r.warn("%s %s", report.bot, message)
+			r.notify(notice)
 		}
 	}
 	faults := make([]int, len(batch.Seats))
 	for _, charge := range batch.Charges {
+		bot := batch.Table[batch.Seats[charge.Seat]]
 		if charge.Kind == results.TooSlow {
-			once(charge.Seat, charge.Kind, "forfeits the rest of a batch: it "+charge.Error())
+			once(charge.Notice(results.LostBatch, bot))
 			continue
 		}
-		once(charge.Seat, charge.Kind, "forfeits a game: it "+charge.Error())
-		if faults[charge.Seat]++; retires(r.Settings.Limits, charge.Kind, faults[charge.Seat]) {
-			once(charge.Seat, retirement, fmt.Sprintf("reached the limit of %s (--max-faults) in a batch of %s, and forfeits the rest of it",
-				english.Plural(faults[charge.Seat], "fault", ""), english.Plural(batch.Deals, "game", "")))
+		once(charge.Notice(results.LostGame, bot))
+		faults[charge.Seat]++
+		if engine.Retires(r.Settings.Limits, charge.Kind, faults[charge.Seat]) {
+			once(results.Notice{Kind: results.LostBatch, Bot: bot, Setting: "max-faults", Message: fmt.Sprintf(
+				"reached the limit of %s in %s", english.Plural(faults[charge.Seat], "fault", ""), english.Plural(batch.Deals, "game", ""))})
 		}
 	}
 }

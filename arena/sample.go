@@ -1,28 +1,11 @@
 package arena
 
 import (
-	"math/rand/v2"
 	"slices"
 
+	"github.com/pigarena/pigarena/arena/internal/engine"
 	"github.com/pigarena/pigarena/arena/pig"
 )
-
-// A shuffler draws from ChaCha8, whose output is specified, by methods of its
-// own: the sample that a seed gives must not change with Go's.
-type shuffler struct{ source *rand.ChaCha8 }
-
-func newShuffler(texts ...string) shuffler { return shuffler{rand.NewChaCha8(hashTexts(texts...))} }
-
-func (s shuffler) below(n int) int { return int(s.source.Uint64() % uint64(n)) }
-
-func (s shuffler) permutation(n int) []int {
-	p := make([]int, n)
-	for i := range p {
-		j := s.below(i + 1)
-		p[i], p[j] = p[j], i
-	}
-	return p
-}
 
 // A sample is a set of different tables.
 type sample struct {
@@ -34,11 +17,11 @@ type sample struct {
 // sampleTables draws count different tables, fewer than there are, at which
 // every bot sits equally often, give or take one.
 func sampleTables(seed string, names []string, seats, count int) [][]int {
-	random := newShuffler(append([]string{"pigarena sample", seed}, names...)...)
+	random := engine.NewShuffler(append([]string{"pigarena sample", seed}, names...)...)
 	s := sample{taken: map[[pig.MaxPlayers]int]bool{}, counts: make([]int, len(names))}
 
 	// A chain of overlapping tables comes first, so that every two bots can be compared.
-	order := random.permutation(len(names))
+	order := random.Permutation(len(names))
 	for start := 0; start < len(order)-1; start += seats - 1 {
 		table := make([]int, seats)
 		for i := range table {
@@ -48,7 +31,7 @@ func sampleTables(seed string, names []string, seats, count int) [][]int {
 	}
 	chain := len(s.tables)
 	for len(s.tables) < count {
-		for table := range slices.Chunk(random.permutation(len(names)), seats) {
+		for table := range slices.Chunk(random.Permutation(len(names)), seats) {
 			if len(table) == seats && len(s.tables) < count {
 				s.add(table)
 			}

@@ -1,7 +1,6 @@
 package arena
 
 import (
-	"bytes"
 	"iter"
 	"slices"
 
@@ -28,26 +27,6 @@ func dealRanges(settings *results.Settings) iter.Seq[dealRange] {
 			}
 		}
 	}
-}
-
-// seating returns each seat's bot in one leg of a range. With three or more
-// bots, the order around the table is drawn for every even range and reversed
-// for the next, so that whoever follows a bot also gets to precede it.
-func seating(key tableKey, bots, rangeIndex, leg int) []int {
-	order := make([]int, bots)
-	for i := range order {
-		order[i] = i
-	}
-	if bots > 2 {
-		slices.SortFunc(order, func(a, b int) int {
-			x, y := key.derive("pigarena order", rangeIndex/2, a), key.derive("pigarena order", rangeIndex/2, b)
-			return bytes.Compare(x[:], y[:])
-		})
-		if rangeIndex%2 == 1 {
-			slices.Reverse(order)
-		}
-	}
-	return append(order[leg:], order[:leg]...)
 }
 
 // tablesOf lists the tables of a field, sorted, each as ascending indexes into

@@ -13,7 +13,10 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/pigarena/pigarena/arena/internal/engine"
+	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/arena/solver"
+	"github.com/pigarena/pigarena/protocol"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -22,6 +25,33 @@ const MaxName = 255
 
 // ErrTooFewBots ends a tournament in which too many bots were excluded.
 var ErrTooFewBots = errors.New("too few bots can play")
+
+// An Entrant is a bot under the name that it plays by. The name decides its dice.
+type Entrant struct {
+	Name     string
+	Launcher Launcher
+	Source   results.Source
+}
+
+// InProcess enters a Go bot that plays without a process of its own. A panic in
+// it is a fault, but no limit on time or memory binds it.
+func InProcess(name string, bot protocol.Bot) Entrant {
+	return Entrant{Name: name, Launcher: engine.Local(bot)}
+}
+
+// A Launcher starts fresh players of one bot. It must be safe for concurrent use.
+type Launcher = engine.Launcher
+
+// A Player is one session of a bot.
+type Player = engine.Player
+
+// A Dealer judges one game that is played a decision at a time, with its caller's dice.
+type Dealer = engine.Dealer
+
+// NewDealer begins a game. roll fills in the faces of each roll, and turnEnded gets an event that is then reused.
+func NewDealer(rules pig.Rules, roll func(faces []int), turnEnded func(*protocol.Event)) *Dealer {
+	return engine.NewDealer(rules, roll, turnEnded)
+}
 
 // A Tournament is a round robin. Only Settings and Entrants are required.
 type Tournament struct {
@@ -37,8 +67,9 @@ type Tournament struct {
 	// Earlier is another tournament, whose matches are taken over where the
 	// settings and the bots' Source.Hash are unchanged.
 	Earlier Archive
-	// Warn gets a sentence about each exclusion, broken promise and new kind of
-	// fault. It may hold a bot's output. Calls never overlap.
+	// Notify is told of each exclusion, broken promise and new kind of fault. Calls never overlap.
+	Notify func(results.Notice)
+	// Warn gets the same notices, each on one line.
 	Warn func(message string)
 	// Admitted gets each bot's entry, in order of name, once all have been tried.
 	Admitted func(results.Entry)

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pigarena/pigarena/arena/internal/engine"
 	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/protocol"
 	"github.com/pigarena/pigarena/results"
@@ -56,30 +57,11 @@ func checkVectors(t *testing.T, heading string, inputs int, derive func(n []int)
 func TestVectorsOfDiceAndSchedule(t *testing.T) {
 	t.Parallel()
 	for _, row := range vectorRows(t, "Table | Key") {
-		if got := fmt.Sprintf("%x", keyOf(vectorSeed, strings.Split(row[0], ", "))); got != row[1] {
+		if got := fmt.Sprintf("%x", engine.KeyOf(vectorSeed, strings.Split(row[0], ", "))); got != row[1] {
 			t.Errorf("the key of %s is %s, want %s", row[0], got, row[1])
 		}
 	}
-	key := keyOf(vectorSeed, []string{"ada", "grace"})
-
-	// Every number of dice a roll must read the same stream.
-	for players := pig.MinPlayers; players <= pig.MaxPlayers; players++ {
-		c := newCup(pig.Rules{Variant: pig.Hog, Target: 100, Players: players}, key)
-		checkVectors(t, "Deal | Seat | Turn", 3, func(n []int) string {
-			const shown = 20
-			var turn turnDice
-			c.startTurn(&turn, n[0], n[1], n[2])
-			block, faces := turn.block, make([]int, c.dice)
-			var dice []byte
-			for len(dice) < shown {
-				c.throw(&turn).spell(faces)
-				for _, face := range faces {
-					dice = append(dice, byte('0'+face))
-				}
-			}
-			return fmt.Sprintf("%x %s", block, dice[:shown])
-		})
-	}
+	key := engine.KeyOf(vectorSeed, []string{"ada", "grace"})
 	checkVectors(t, "Players | Games", 2, func(n []int) string {
 		settings := results.NewSettings(pig.Rules{Target: 100, Players: n[0]}, vectorSeed)
 		settings.Games = n[1]
@@ -92,12 +74,12 @@ func TestVectorsOfDiceAndSchedule(t *testing.T) {
 	checkVectors(t, "Range | Leg", 2, func(n []int) string {
 		table := []string{"ada", "grace", "zoë"}
 		var seats []string
-		for _, bot := range seating(keyOf(vectorSeed, table), len(table), n[0], n[1]) {
+		for _, bot := range engine.Seating(engine.KeyOf(vectorSeed, table), len(table), n[0], n[1]) {
 			seats = append(seats, table[bot])
 		}
 		return strings.Join(seats, ", ")
 	})
-	checkVectors(t, "First deal | Leg", 4, func(n []int) string { return fmt.Sprint(key.botSeed(n[0], n[1], n[2], n[3])) })
+	checkVectors(t, "First deal | Leg", 4, func(n []int) string { return fmt.Sprint(key.BotSeed(n[0], n[1], n[2], n[3])) })
 }
 
 // vectorRecord plays the page's tournament, in which grace answers from a turn total of 15 by calling atFifteen.

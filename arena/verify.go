@@ -2,32 +2,16 @@ package arena
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"runtime"
 	"slices"
-	"strings"
 
+	"github.com/pigarena/pigarena/arena/internal/engine"
 	"github.com/pigarena/pigarena/results"
 )
 
 // A Discrepancy is a stored fact that the seed and the decisions do not bear out.
-type Discrepancy struct {
-	// Table is empty for a fact about the whole tournament.
-	Table   []string
-	Problem string
-}
-
-func (d *Discrepancy) Error() string {
-	if len(d.Table) == 0 {
-		return d.Problem
-	}
-	return fmt.Sprintf("at the table of %s: %s", strings.Join(d.Table, ", "), d.Problem)
-}
-
-func discrepancy(table []string, format string, args ...any) error {
-	return &Discrepancy{table, fmt.Sprintf(format, args...)}
-}
+type Discrepancy = engine.Discrepancy
 
 // Verify derives every roll, result and score of a stored tournament anew, from
 // its seed and its decisions. It runs no bot. It returns the leaderboard, which
@@ -51,7 +35,7 @@ func Verify(ctx context.Context, archive Archive, whole bool, progress func(Prog
 			return a.verifySolved(t, match, r)
 		}
 		if r.index == 0 && match != nil && a.solve(t) != nil {
-			return discrepancy(t.Table, "games are recorded for a pairing that exact scoring computes")
+			return engine.Discrepancyf(t.Table, "games are recorded for a pairing that exact scoring computes")
 		}
 		return a.verifyRound(ctx, t, r, findRound(match, r), whole)
 	})
@@ -67,10 +51,10 @@ func (a *audit) verifySolved(t *table, match *results.Match, r dealRange) error 
 	}
 	solved := a.solve(t)
 	if solved == nil {
-		return discrepancy(t.Table, "an exact result is recorded for a pairing that must be played")
+		return engine.Discrepancyf(t.Table, "an exact result is recorded for a pairing that must be played")
 	}
 	if !nearlyEqual([]float64{solved.First, solved.Second}, []float64{match.Solved.First, match.Solved.Second}) {
-		return discrepancy(t.Table, "the exact chances are recorded as %v, but the bots' tables give %v", *match.Solved, *solved)
+		return engine.Discrepancyf(t.Table, "the exact chances are recorded as %v, but the bots' policies give %v", *match.Solved, *solved)
 	}
 	return nil
 }
@@ -80,17 +64,17 @@ func (a *audit) verifyRound(ctx context.Context, t *table, r dealRange, recorded
 	if err != nil {
 		return err
 	}
-	var legs []*played
+	var legs []*engine.Played
 	for leg := range t.Table {
 		j := a.job(t, r, leg)
 		kept := findLeg(stored, leg)
 		if kept == nil {
 			if whole || recorded != nil {
-				return discrepancy(t.Table, "%s is missing", describeBatch(&j.header))
+				return engine.Discrepancyf(t.Table, "%s is missing", engine.DescribeBatch(&j.Header))
 			}
 			continue
 		}
-		batch, err := j.check(ctx, kept, nil)
+		batch, err := j.Check(ctx, kept)
 		if err != nil {
 			return err
 		}
@@ -98,17 +82,17 @@ func (a *audit) verifyRound(ctx context.Context, t *table, r dealRange, recorded
 	}
 	if recorded == nil {
 		if whole {
-			return discrepancy(t.Table, "the round from deal %d is missing", r.first)
+			return engine.Discrepancyf(t.Table, "the round from deal %d is missing", r.first)
 		}
 		return nil
 	}
 	round := joinLegs(legs)
 	if !slices.Equal(round.Hashes, recorded.Hashes) || !slices.Equal(round.Wins, recorded.Wins) || !slices.Equal(round.Faults, recorded.Faults) {
-		return discrepancy(t.Table, "the round from deal %d counts hashes, wins or faults that its batches do not have", r.first)
+		return engine.Discrepancyf(t.Table, "the round from deal %d counts hashes, wins or faults that its batches do not have", r.first)
 	}
 	derived := round.Scores
 	if !nearlyEqual(derived.Mean, recorded.Scores.Mean) || !nearlyEqual(derived.Scatter, recorded.Scores.Scatter) {
-		return discrepancy(t.Table, "the round from deal %d has the scores %v with the scatter %v, but its games give %v with %v",
+		return engine.Discrepancyf(t.Table, "the round from deal %d has the scores %v with the scatter %v, but its games give %v with %v",
 			r.first, recorded.Scores.Mean, recorded.Scores.Scatter, derived.Mean, derived.Scatter)
 	}
 	return nil
@@ -116,56 +100,4 @@ func (a *audit) verifyRound(ctx context.Context, t *table, r dealRange, recorded
 
 func nearlyEqual(a, b []float64) bool {
 	return slices.EqualFunc(a, b, func(x, y float64) bool { return math.Abs(x-y) <= 1e-10*max(1, math.Abs(x)) })
-}
-
-// check replays a stored batch, and returns it if all of its facts agree.
-func (j *job) check(ctx context.Context, stored *results.Batch, watcher spectator) (*played, error) {
-	problem := func(format string, args ...any) error {
-		return discrepancy(j.header.Table, "%s: %s", describeBatch(&j.header), fmt.Sprintf(format, args...))
-	}
-	if stored.Deals != j.header.Deals || !slices.Equal(stored.Seats, j.header.Seats) {
-		return nil, problem("it has %d deals in the seat order %v, but the schedule gives %d in %v", stored.Deals, stored.Seats, j.header.Deals, j.header.Seats)
-	}
-	batch, err := j.replay(ctx, stored, watcher)
-	switch {
-	case ctx.Err() != nil:
-		return nil, context.Cause(ctx)
-	case err != nil:
-		return nil, problem("its decisions do not fit the seed's dice: %v", err)
-	case batch.Hash != stored.Hash:
-		return nil, problem("its hash is not that of the games which the seed and the decisions give")
-	case !slices.Equal(batch.Wins, stored.Wins):
-		return nil, problem("its win counts are %v, but its games give %v", stored.Wins, batch.Wins)
-	}
-	if unexplained := j.unexplained(stored); unexplained != "" {
-		return nil, problem("%s", unexplained)
-	}
-	return batch, nil
-}
-
-// unexplained says how a batch's faults and forfeits fail to account for each other, if they do.
-func (j *job) unexplained(batch *results.Batch) string {
-	forfeited := map[[2]int]bool{}
-	for _, forfeit := range batch.Forfeits {
-		forfeited[[2]int{forfeit.Deal, forfeit.Seat}] = true
-	}
-	faults, retired := make([]int, len(j.bots)), make([]bool, len(j.bots))
-	for _, charge := range batch.Charges {
-		if !forfeited[[2]int{charge.Deal, charge.Seat}] {
-			return fmt.Sprintf("a fault is recorded in game %d, which that bot did not forfeit", gameNumber(batch, charge.Deal))
-		}
-		delete(forfeited, [2]int{charge.Deal, charge.Seat})
-		faults[charge.Seat]++
-		retired[charge.Seat] = retired[charge.Seat] || retires(j.settings.Limits, charge.Kind, faults[charge.Seat])
-	}
-	for _, forfeit := range batch.Forfeits {
-		if j.bots[forfeit.Seat].policy != nil || (forfeited[[2]int{forfeit.Deal, forfeit.Seat}] && !retired[forfeit.Seat]) {
-			return fmt.Sprintf("no fault accounts for the forfeit of %s in game %d", j.bots[forfeit.Seat].name, gameNumber(batch, forfeit.Deal))
-		}
-	}
-	return ""
-}
-
-func describeBatch(b *results.Batch) string {
-	return fmt.Sprintf("the batch of deals %d to %d, leg %d", b.FirstDeal, b.FirstDeal+b.Deals-1, b.Leg)
 }

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/pigarena/pigarena/arena/internal/engine"
 	"github.com/pigarena/pigarena/protocol"
 )
 
@@ -20,13 +21,13 @@ const MaxWorkers = 1024
 func (f *field) defaultWorkers() int {
 	const crowd = 32 // past this many batches, their processes' memory matters more
 	cores, perCore := runtime.GOMAXPROCS(0), 1
-	if canKeepToACore {
+	if engine.CanKeepToACore {
 		return cores
 	}
 	for _, bot := range f.bots {
-		if bot.mode == protocol.Sequential {
+		if bot.Mode == protocol.Sequential {
 			perCore = 4
-		} else if bot.policy == nil {
+		} else if bot.Policy == nil {
 			perCore = max(perCore, 2)
 		}
 	}

@@ -2,15 +2,15 @@ package main
 
 import (
 	"cmp"
-	"io"
+	"errors"
 	"os"
-	"sync/atomic"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/pigarena/pigarena/bots"
 	"github.com/pigarena/pigarena/cmd/internal/checkup"
 	"github.com/pigarena/pigarena/cmd/internal/cmdline"
+	"github.com/pigarena/pigarena/cmd/internal/contest"
 	"github.com/pigarena/pigarena/cmd/internal/rubric"
 	"github.com/pigarena/pigarena/cmd/internal/terminal"
 	"github.com/pigarena/pigarena/results"
@@ -32,33 +32,26 @@ Examples:
   # as an autograder
   pigarena check /autograder/submission --format gradescope > results.json`,
 		Flags:  append(playFlags(), formatFlag(results.Table, results.JSON, gradescopeFormat), cmdline.Text(general, "points", "a full grade is `N` points, with --format gradescope", "100")),
-		Action: cmdline.Interruptible(action(out, checkBot)),
+		Action: botAction(out, checkBot),
 	}
 }
 
 func checkBot(o *options, out *terminal.Console) error {
-	settings, format, points := o.settings(), o.format(), 100.0
+	settings, setup, format, points := o.settings(), o.setup(), o.format(), 100.0
 	parse(o, "points", &points, fullGrade)
 	marking := o.rubric(settings.Rules)
-	if o.fail(settings.Validate()); o.err != nil {
+	o.fail(settings.Validate())
+	if o.err != nil {
 		return o.err
 	}
-	var report *checkup.Report
-	spec, err := bots.Parse(o.Args().First(), "")
-	switch wrong := cmp.Or(err, missingBot([]bots.Spec{spec})); {
-	case wrong == nil:
-		if report, err = tryBot(o, out, settings, spec, marking, format == results.Table); err != nil {
-			return err
-		}
-	case format == gradescopeFormat: // where a student must still get a result
-		report = checkup.Unfit(o.Args().First(), settings.Rules, wrong)
-	default:
-		return cmdline.Usage(wrong)
+	report, err := tryBot(o, settings, setup, marking, format == results.Table)
+	if refusal, ok := errors.AsType[*contest.Refusal](err); ok && refusal.Code == contest.MissingBot && format == gradescopeFormat {
+		report, err = checkup.Unfit(o.Args().First(), settings.Rules, err), nil // a student must still get a result
 	}
-	switch format {
-	case results.JSON:
+	switch {
+	case err == nil && format == results.JSON:
 		err = results.WriteJSON(out, report)
-	case gradescopeFormat:
+	case err == nil && format == gradescopeFormat:
 		err = results.WriteJSON(out, report.Gradescope(marking, points))
 	}
 	if err == nil && !report.CanPlay {
@@ -68,48 +61,34 @@ func checkBot(o *options, out *terminal.Console) error {
 }
 
 // tryBot prints the report as it goes, if it is live.
-func tryBot(o *options, out *terminal.Console, settings results.Settings, spec bots.Spec, marking rubric.Rubric, live bool) (*checkup.Report, error) {
+func tryBot(o *options, settings results.Settings, setup contest.Setup, marking rubric.Rubric, live bool) (*checkup.Report, error) {
+	spec, err := bots.Parse(o.Args().First(), "")
+	if err != nil {
+		return nil, &contest.Refusal{Code: contest.MissingBot, Err: err}
+	}
 	// A file goes by its path here, as every starter's default name is "bot".
 	if info, err := os.Stat(spec.Path); err == nil && !info.IsDir() {
 		spec.Name = cmp.Or(spec.Name, spec.Path)
 	}
-	var printed tripwire
-	options := o.botOptions()
-	options.Log = func(string) io.Writer { return &printed } // unless --logs takes its place
-	s, err := openBots(o, out, settings, []bots.Spec{spec}, options)
+	setup.Bots = []bots.Spec{spec}
+	field, err := contest.Open(o.ctx, settings, setup)
 	if err != nil {
 		return nil, err
 	}
-	defer s.close()
 	if !live {
-		return checkup.Check(o.Context.Context, s.Tournament, marking, checkup.Options{})
+		return checkup.Check(o.ctx, field.Tournament, marking, checkup.Options{})
 	}
-	say := func(lines []string) error {
-		out.EndProgress()
-		return out.Print(lines...)
-	}
-	if err := say(checkup.Heading(s.Entrants[0].Name, settings.Rules)); err != nil {
+	if err := o.out.Print(checkup.Heading(field.Entrants[0].Name, settings.Rules)...); err != nil {
 		return nil, err
 	}
-	report, err := checkup.Check(o.Context.Context, s.Tournament, marking, checkup.Options{
-		Brief: true, Tell: func(step checkup.Step) error { return say(step.Lines()) },
-	})
+	tell := func(step checkup.Step) error { return o.out.Print(step.Lines()...) }
+	report, err := checkup.Check(o.ctx, field.Tournament, marking, checkup.Options{Brief: true, Tell: tell})
 	if err != nil {
 		return nil, err
 	}
 	var notes []string
-	if printed.Load() && report.CanPlay { // otherwise the failed step quotes them
+	if field.Printed() && report.CanPlay { // otherwise the failed step quotes them
 		notes = append(notes, "The bot printed lines of its own: add --logs DIR to keep them in that folder.")
 	}
-	return report, say(report.Ending(notes...))
-}
-
-// A tripwire notes that something was written to it.
-type tripwire struct{ atomic.Bool }
-
-func (w *tripwire) Write(p []byte) (int, error) {
-	if len(p) > 0 {
-		w.Store(true)
-	}
-	return len(p), nil
+	return report, o.out.Print(report.Ending(notes...)...)
 }

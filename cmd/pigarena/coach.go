@@ -10,6 +10,7 @@ import (
 	"github.com/pigarena/pigarena/arena/solver"
 	"github.com/pigarena/pigarena/cmd/internal/cmdline"
 	"github.com/pigarena/pigarena/cmd/internal/coach"
+	"github.com/pigarena/pigarena/cmd/internal/contest"
 	"github.com/pigarena/pigarena/cmd/internal/terminal"
 	"github.com/pigarena/pigarena/results"
 )
@@ -32,16 +33,17 @@ Examples:
   pigarena coach mine.py
   pigarena coach mine.py --against hold:20`,
 		Flags:  coachFlags(),
-		Action: cmdline.Interruptible(action(out, coachBot)),
+		Action: botAction(out, coachBot),
 	}
 }
 
 func coachBot(o *options, out *terminal.Console) error {
 	settings, format, against := o.settings(), o.format(), cmp.Or(o.String("against"), "optimal")
-	specs := o.specs(o.Args().First(), against)
-	if o.IsSet("against") && !o.wasTyped("against") {
-		specs[1] = o.specsIn(o.configDir, []string{against})[0]
+	setup, dir := o.setup(o.Args().First()), ""
+	if !o.wasTyped("against") {
+		dir = o.configDir
 	}
+	setup.Bots = append(setup.Bots, o.specs(dir, []string{against})...)
 	settings.Games = 10_000
 	if parse(o, "games", &settings.Games, positive); settings.Games > coach.MaxGames {
 		o.fail(fmt.Errorf("--games cannot be %d: the coach samples at most %d", settings.Games, coach.MaxGames))
@@ -49,17 +51,18 @@ func coachBot(o *options, out *terminal.Console) error {
 	if err := solver.Covers(settings.Rules); err != nil {
 		o.fail(fmt.Errorf(`the coach needs the solver, but %w: for other rules, compare bots with "pigarena run"`, err))
 	}
-	s, err := openField(o, out, settings, specs, o.botOptions())
+	if o.err != nil {
+		return o.err
+	}
+	field, err := contest.OpenMatch(o.ctx, settings, setup)
 	if err != nil {
 		return err
 	}
-	defer s.close()
-	s.Warn = quotingWarn(out)
-	report, err := coach.Coach(o.Context.Context, s.Tournament, specs[1].House == "optimal")
-	if out.EndProgress(); errors.Is(err, coach.ErrImpureOpponent) {
+	report, err := coach.Coach(o.ctx, field.Tournament, setup.Bots[1].House == "optimal")
+	if errors.Is(err, coach.ErrImpureOpponent) {
 		return cmdline.Usagef(`%w: coach against a pure bot, or compare the two with "pigarena duel"`, err)
 	} else if err != nil {
-		return s.unplayable(err, specs)
+		return field.Blame(err)
 	}
 	if o.Bool("hide-seed") {
 		report.Seed = ""

@@ -39,7 +39,7 @@ func TestAnAnonymousCrashIsExplainedToItsAuthor(t *testing.T) {
 	}, patientLimits...)...)
 	w.pigarena("grades", "t.db", "--config", "short.toml", "--feedback", "pages").endsWith(t, 0)
 	page := w.recordBytes("pages/ada.txt")
-	wantPhrases(t, page, "came 2nd of 2", "(--max-faults 1) forfeits the rest of that batch.\n  In the tournament, it crashed or exited during play\n", "AssertionError: unlucky")
+	wantPhrases(t, page, "came 2nd of 2", "the limit of 1 fault in one forfeits the rest of that batch.\n  In the tournament, it crashed or exited during play\n", "AssertionError: unlucky")
 	if strings.Contains(page, "the warnings") {
 		t.Errorf("the page points to warnings that its reader has not seen:\n%s", page)
 	}

@@ -52,5 +52,17 @@ func placeholders() map[string]cmdline.Kind {
 
 // action gives a command its options.
 func action(out *terminal.Console, do func(*options, *terminal.Console) error) cli.ActionFunc {
-	return func(c *cli.Context) error { return do(newOptions(c), out) }
+	return func(c *cli.Context) error {
+		defer out.EndProgress()
+		o := newOptions(c, out)
+		return o.advise(do(o, out))
+	}
+}
+
+// botAction is for a command that runs bots. No process of theirs outlives it, even after a signal.
+func botAction(out *terminal.Console, do func(*options, *terminal.Console) error) cli.ActionFunc {
+	return cmdline.Interruptible(func(c *cli.Context) error {
+		defer bots.AdoptOrphans()()
+		return action(out, do)(c)
+	})
 }

@@ -31,7 +31,7 @@ func writeStarter(o *options, out *terminal.Console) error {
 	starter, err := starters.For(language)
 	if err != nil {
 		if _, wrong := starters.For(dir); wrong == nil {
-			return cmdline.Usagef("the language comes first: write %s", shellLine("pigarena", "new", dir, language))
+			return cmdline.Usagef("the language comes first: write %s", terminal.ShellLine("pigarena", "new", dir, language))
 		}
 		return cmdline.Usage(err)
 	}
@@ -46,5 +46,5 @@ func writeStarter(o *options, out *terminal.Console) error {
 	if isHouseBot(dir) || strings.HasPrefix(dir, "-") { // which check would not take for a path
 		folder = "./" + dir
 	}
-	return out.Print("Wrote "+path+". Edit its function choose(), then try it with:", "  "+shellLine("pigarena", "check", folder))
+	return out.Print("Wrote "+path+". Edit its function choose(), then try it with:", "  "+terminal.ShellLine("pigarena", "check", folder))
 }

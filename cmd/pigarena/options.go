@@ -3,6 +3,7 @@ package main
 // Flags' values are parsed here, where 010 is ten and an error can say what to write.
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -18,12 +19,15 @@ import (
 
 	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/cmd/internal/cmdline"
+	"github.com/pigarena/pigarena/cmd/internal/terminal"
 	"github.com/pigarena/pigarena/results"
 )
 
 // options reads a command's flags, and keeps the first error.
 type options struct {
 	*cli.Context
+	ctx context.Context
+	out *terminal.Console
 	// typed lists the flags that were on the command line, not in the config.
 	typed []string
 	// bots are the config's, and configDir is where its paths start.
@@ -33,8 +37,8 @@ type options struct {
 	err        error
 }
 
-func newOptions(c *cli.Context) *options {
-	o := &options{Context: c}
+func newOptions(c *cli.Context, out *terminal.Console) *options {
+	o := &options{Context: c, ctx: c.Context, out: out}
 	for _, name := range cmdline.FlagNames(c.Command.Flags) {
 		if c.IsSet(name) {
 			o.typed = append(o.typed, name)

@@ -69,3 +69,35 @@ func (w workspace) askRecord(name, query string) (n int) {
 	}
 	return n
 }
+
+// The output of replay, as a program that reads it would declare it.
+
+type gameJSON struct {
+	Game     int           `json:"game"`
+	Seats    []string      `json:"seats"`
+	Turns    []turnJSON    `json:"turns"`
+	Scores   []int         `json:"scores"`
+	Winner   *int          `json:"winner"`
+	Forfeits []forfeitJSON `json:"forfeits"`
+	Unplayed bool          `json:"unplayed"`
+}
+
+type turnJSON struct {
+	Seat    int     `json:"seat"`
+	Dice    [][]int `json:"dice"`
+	Outcome string  `json:"outcome"`
+	Scores  []int   `json:"scores"`
+}
+
+type forfeitJSON struct {
+	Bot       string            `json:"bot"`
+	Bots      []string          `json:"bots"`
+	Game      int               `json:"game"`
+	Kind      results.FaultKind `json:"kind"`
+	Message   string            `json:"message"`
+	Output    string            `json:"output,omitempty"`
+	Inherited bool              `json:"inherited"`
+}
+
+// A log's size, and how one that is full ends.
+const maxLogSize, logCut = 1 << 20, "\n[pigarena: the log is cut here, at 1 MiB]\n"

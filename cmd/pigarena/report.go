@@ -13,11 +13,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/pigarena/pigarena/cmd/internal/alias"
 	"github.com/pigarena/pigarena/cmd/internal/cmdline"
+	"github.com/pigarena/pigarena/cmd/internal/contest"
 	"github.com/pigarena/pigarena/cmd/internal/terminal"
 	"github.com/pigarena/pigarena/cmd/internal/web"
-	"github.com/pigarena/pigarena/results"
 )
 
 func privacyFlags() []cli.Flag {
@@ -46,20 +45,20 @@ Examples:
 }
 
 func report(o *options, out *terminal.Console) error {
-	source := o.Args().First()
+	source, setup := o.Args().First(), o.setup()
 	path := cmp.Or(o.path("out"), strings.TrimSuffix(source, filepath.Ext(source))+".html")
 	o.fail(checkReplaceable(path))
 	r, err := o.record()
 	if err != nil {
 		return err
 	}
-	defer r.close()
-	privacy, err := o.privacy(out, r.facts)
+	defer r.Close()
+	t, err := o.published(r, setup)
 	if err != nil {
 		return err
 	}
-	page, err := web.Report(o.Context.Context, o.webTournament(r, privacy), out.Progress)
-	if out.EndProgress(); err != nil {
+	page, err := web.Report(o.ctx, t, out.Progress)
+	if err != nil {
 		return err
 	}
 	if err := makeFolder(filepath.Dir(path), "the report"); err != nil {
@@ -90,32 +89,13 @@ func checkReplaceable(path string) error {
 	return nil
 }
 
-func (o *options) privacy(out *terminal.Console, facts *results.Record) (web.Privacy, error) {
-	privacy := web.Privacy{HideStrategies: o.Bool("hide-strategies"), HideOutput: o.Bool("hide-output") || o.Bool("anonymous")}
-	var named []results.Entry
-	for _, entry := range facts.Entries {
-		if entry.Source.Spec != alias.Hidden && !isPlainHouseBot(entry.Name, entry.Source) {
-			named = append(named, entry)
-		}
+// published returns a record as the privacyFlags let a page show it.
+func (o *options) published(r *contest.Record, setup contest.Setup) (t web.Tournament, err error) {
+	t = web.Tournament{File: terminal.ShellLine(filepath.Base(r.Path)), Record: r}
+	t.HideSeed, t.HideStrategies = o.reveal(r.Header).HideSeed, o.Bool("hide-strategies")
+	t.HideOutput = o.Bool("hide-output") || o.Bool("anonymous")
+	if o.Bool("anonymous") {
+		t.Pseudonyms, err = r.Anonymise(setup)
 	}
-	if !o.Bool("anonymous") || len(named) == 0 {
-		return privacy, nil
-	}
-	key, err := o.ownKey(out)
-	if err != nil {
-		return privacy, err
-	}
-	pseudonyms := map[string]string{}
-	for _, entry := range named {
-		key.Hide(entry.Name, entry.Source)
-		pseudonyms[entry.Name] = key.Pseudonym(entry.Name)
-	}
-	privacy.Rename = func(name string) string { return cmp.Or(pseudonyms[name], name) }
-	return privacy, key.Save(o.keyPath())
-}
-
-func (o *options) webTournament(r *record, privacy web.Privacy) web.Tournament {
-	privacy.HideSeed = o.reveal(r.Header()).HideSeed
-	r.board.Partial = r.board.Partial || r.Header().Digest == ""
-	return web.Tournament{File: shellLine(filepath.Base(r.path)), Archive: r, Facts: r.facts, Board: r.board, Privacy: privacy}
+	return t, err
 }

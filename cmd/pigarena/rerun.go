@@ -10,6 +10,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/pigarena/pigarena/cmd/internal/cmdline"
+	"github.com/pigarena/pigarena/cmd/internal/terminal"
 )
 
 // incidental flags change no result, or would get in the way of a rerun.
@@ -57,5 +58,5 @@ func (o *options) rerunCommand() string {
 	if o.IsSet("out") && !o.wasTyped("out") {
 		words = append(words, "--no-record") // the config's file exists by then
 	}
-	return shellLine(words...)
+	return terminal.ShellLine(words...)
 }

@@ -3,9 +3,10 @@ package main
 import (
 	"github.com/urfave/cli/v2"
 
-	"github.com/pigarena/pigarena/cmd/internal/cmdline"
+	"github.com/pigarena/pigarena/arena/cluster"
+	"github.com/pigarena/pigarena/cmd/internal/contest"
+	"github.com/pigarena/pigarena/cmd/internal/present"
 	"github.com/pigarena/pigarena/cmd/internal/terminal"
-	"github.com/pigarena/pigarena/results/store"
 )
 
 func resumeCommand(out *terminal.Console) *cli.Command {
@@ -21,47 +22,24 @@ Examples:
   # the bots are now in another folder
   pigarena resume final.db --field moved/class`,
 		Flags:  append(append(recordedBotFlags(), hubFlags()...), formatFlag(leaderboardFormats...), hideSeedFlag()),
-		Action: cmdline.Interruptible(action(out, resume)),
+		Action: botAction(out, resume),
 	}
 }
 
 func resume(o *options, out *terminal.Console) error {
-	format, path := o.format(), o.Args().First()
-	r, err := o.record()
-	if err != nil {
-		return err
+	format, path, setup := o.format(), o.Args().First(), o.setup(o.Args().Tail()...)
+	setup.Hub = o.hub(cluster.OrganiserUser)
+	if o.err != nil {
+		return o.err
 	}
-	r.close()
-	header := o.reveal(r.Header())
-	if header.Digest != "" {
+	result, err := contest.Resume(o.ctx, path, setup)
+	switch {
+	case err != nil:
+		return err
+	case result.Path == "":
 		out.Say("%s is already finished.", path)
-		return present(out, r.board, format, header)
+	default:
+		out.Say("Recorded in %s", path)
 	}
-	t, err := o.stored(r)
-	if err != nil {
-		return err
-	}
-	writer, err := store.Resume(path)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = writer.Close() }() // play has reported any error
-	botOptions := o.asRecorded(t)
-	remote := o.useHub(out, &botOptions)
-	s, err := reopenBots(o, out, t, botOptions, everyBot)
-	if err != nil {
-		return err
-	}
-	defer s.close()
-	if err := s.eachChanged(o, t, everyBot, func(name, how string) error {
-		return cmdline.Usagef(`cannot resume: the bot %s %s; restore it, or start anew and keep the other matches with "pigarena run --reuse %s"`, name, how, path)
-	}); err != nil {
-		return err
-	}
-	defer s.censor(out, t.key, t.keyPath)()
-	board, err := s.play(o.Context.Context, out, remote, writer, path)
-	if err != nil {
-		return err
-	}
-	return present(out, board, format, header)
+	return present.Leaderboard(out, result.Board, format, o.reveal(result.Header))
 }

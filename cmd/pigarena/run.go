@@ -1,24 +1,18 @@
 package main
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
-	"slices"
-	"time"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/pigarena/pigarena/arena/cluster"
 	"github.com/pigarena/pigarena/cmd/internal/cmdline"
+	"github.com/pigarena/pigarena/cmd/internal/contest"
+	"github.com/pigarena/pigarena/cmd/internal/present"
 	"github.com/pigarena/pigarena/cmd/internal/terminal"
 	"github.com/pigarena/pigarena/results"
-	"github.com/pigarena/pigarena/results/store"
 )
-
-const defaultRecordDir = "runs"
 
 // houseField plays, as real processes, when no bot is named. It can fill the largest table.
 var houseField = []string{"keep-pace", "score-base", "four-turns", "hold:20", "rolls:3", "random"}
@@ -56,131 +50,51 @@ Examples:
   # each file and folder in class is a bot
   pigarena run --field class --games 10000 --out final.db`,
 		Flags:  runFlags(),
-		Action: cmdline.Interruptible(action(out, run)),
+		Action: botAction(out, run),
 	}
 }
 
 func run(o *options, out *terminal.Console) error {
-	settings, format, path := o.settings(), o.format(), o.recordPath()
-	parse(o, "games", &settings.Games, positive)
-	parse(o, "tables", &settings.Tables, positive)
-	choose(o, "scoring", &settings.Scoring)
-	specs := slices.Concat(o.specs(o.Args().Slice()...), o.specsIn(o.configDir, o.bots), o.fieldSpecs())
-	reuse := o.path("reuse")
-	botOptions := o.botOptions(path, reuse)
-	if len(specs) == 0 {
-		self, err := os.Executable()
-		o.fail(err)
-		specs, botOptions.HouseCommand = o.specs(houseField...), []string{self, "bot"}
-	}
-	header := store.Header{Program: cmdline.Version(), Created: time.Now(), Rerun: o.rerunCommand(), HideSeed: o.Bool("hide-seed"), AllowRead: botOptions.AllowRead, Secrets: botOptions.Secrets}
+	config, format := o.runConfig(), o.format()
 	if o.err != nil {
 		return o.err
 	}
-	var earlier *record
-	if reuse != "" {
-		var err error
-		if earlier, err = openRecord(reuse); err != nil {
-			return err
-		}
-		defer earlier.close()
-		if !o.hasSeed() {
-			settings.Seed = earlier.facts.Settings.Seed
-			header.HideSeed = o.reveal(earlier.Header()).HideSeed
-		}
-	}
-	remote := o.useHub(out, &botOptions)
-	s, err := openField(o, out, settings, specs, botOptions)
+	result, err := contest.Run(o.ctx, config)
 	if err != nil {
 		return err
 	}
-	defer s.close()
-	if header.HideSeed && o.Bool("no-record") && !o.hasSeed() && earlier == nil {
-		out.Warn("the seed is random, hidden and not recorded, so this run can never be repeated")
+	if result.Path != "" {
+		out.Say("Recorded in %s", result.Path)
 	}
-	if o.hasSeed() && guessable(settings.Seed) {
-		out.Warn(`this seed is short enough for a bot to guess, and so to foresee the dice; for a contest, get one from "pigarena seed"`)
-	}
-	if o.Bool("anonymous") {
-		key, err := s.anonymise(o, out, &header)
-		if err != nil {
-			return err
-		}
-		defer s.censor(out, key, o.keyPath())()
-	}
-	entries := make([]results.Entry, len(s.Entrants))
-	for i, entrant := range s.Entrants {
-		entries[i] = results.Entry{Name: entrant.Name, Source: entrant.Source}
-	}
-	if earlier != nil {
-		s.Earlier = earlier
-		announceReuse(out, reuse, earlier.facts, settings, entries)
-	}
-	var writer *store.Writer
-	if header.Settings = settings; !o.Bool("no-record") {
-		if writer, path, err = createRecord(path, header, entries); err != nil {
-			return err
-		}
-	}
-	board, err := s.play(o.Context.Context, out, remote, writer, path)
-	if writer != nil && neverBegan(err) {
-		_ = os.Remove(path) // it holds no game, and would block the next try
-	}
-	if err != nil {
+	if err := present.Leaderboard(out, result.Board, format, result.Header); err != nil || (len(config.Fields) == 0 && !config.Anonymous) {
 		return err
 	}
-	if err := present(out, board, format, header); err != nil || (!o.IsSet("field") && !o.Bool("anonymous")) {
-		return err
-	}
-	return tellLikenesses(o.Context.Context, out, s.contestants(earlier == nil && remote == nil), s.Workers)
+	return present.Likenesses(o.ctx, out, result.Contestants, config.Workers)
 }
 
-// recordPath returns "" for the default.
-func (o *options) recordPath() string {
-	path := o.path("out")
-	if path == "" {
-		return ""
+func (o *options) runConfig() contest.Config {
+	c := contest.Config{
+		Settings: o.settings(), Setup: o.setup(o.Args().Slice()...), Program: cmdline.Version(), Rerun: o.rerunCommand(),
+		Out: o.path("out"), NoRecord: o.Bool("no-record"), Reuse: o.path("reuse"), Anonymous: o.Bool("anonymous"),
 	}
-	if o.Bool("no-record") {
+	parse(o, "games", &c.Settings.Games, positive)
+	parse(o, "tables", &c.Settings.Tables, positive)
+	choose(o, "scoring", &c.Settings.Scoring)
+	o.fail(c.Settings.Validate())
+	if c.Out != "" && c.NoRecord {
 		o.fail(errors.New("--out and --no-record are both given: keep one"))
 	}
-	if _, err := os.Lstat(path); err == nil {
-		o.fail(fmt.Errorf(`%s already exists, and is never overwritten: choose another --out, or finish it with "pigarena resume"`, path))
+	if !o.IsSet("seed") && !o.IsSet("seed-file") {
+		c.Settings.Seed = ""
 	}
-	return path
-}
-
-func createRecord(path string, header store.Header, entries []results.Entry) (*store.Writer, string, error) {
-	if err := os.MkdirAll(filepath.Dir(cmp.Or(path, defaultRecordDir+"/")), 0o750); err != nil {
-		return nil, "", cmdline.Usagef("cannot make a folder for the record: %w; choose another with --out, or give --no-record", err)
+	if o.IsSet("hide-seed") {
+		c.HideSeed = new(o.Bool("hide-seed"))
 	}
-	for n := 1; ; n++ {
-		name := cmp.Or(path, filepath.Join(defaultRecordDir, fmt.Sprintf("%s-%d.db", header.Created.Format("2006-01-02-150405"), n)))
-		writer, err := store.Create(name, header, entries)
-		switch taken := errors.Is(err, fs.ErrExist) || errors.Is(err, store.ErrBusy); {
-		case taken && path == "" && n < 1000:
-		case taken, errors.Is(err, fs.ErrPermission):
-			return nil, "", cmdline.Usagef("%w: choose another --out", err)
-		default:
-			return writer, name, err
-		}
+	c.Bots, c.Hub = append(c.Bots, o.specs(o.configDir, o.bots)...), o.hub(cluster.OrganiserUser)
+	if len(c.Bots)+len(c.Fields) == 0 {
+		self, err := os.Executable()
+		o.fail(err)
+		c.Bots, c.HouseCommand = o.specs("", houseField), []string{self, "bot"}
 	}
-}
-
-// announceReuse says what reusing means here. It marks the late entries now, and does not leave that to
-// admission, as a run that is interrupted before then is resumed without the earlier record.
-func announceReuse(out *terminal.Console, path string, earlier *results.Record, settings results.Settings, entries []results.Entry) {
-	if conflict := earlier.Settings.Conflict(settings); conflict != "" {
-		out.Warn(fmt.Sprintf("no match is taken from %s, as this run differs from it in %s", path, conflict))
-	}
-	var late []string
-	for i, entry := range entries {
-		if entries[i].Late = earlier.IsLate(settings.Seed, entry.Name, entry.Source); entries[i].Late {
-			late = append(late, entry.Name)
-		}
-	}
-	if len(late) > 0 {
-		out.Warn(fmt.Sprintf("%s came after this seed was first used. That is fair only if the seed has stayed secret, "+
-			"since a bot that knows it can foresee every roll; --hide-seed keeps it out of what you publish", listNames(late)))
-	}
+	return c
 }

@@ -1,20 +1,14 @@
 package main
 
 import (
-	"crypto/rand"
-	"encoding/hex"
 	"errors"
-	"fmt"
-	"math"
-	"strings"
-	"unicode"
 
 	"github.com/urfave/cli/v2"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/pigarena/pigarena/cmd/internal/cmdline"
+	"github.com/pigarena/pigarena/cmd/internal/contest"
 	"github.com/pigarena/pigarena/cmd/internal/terminal"
-	"github.com/pigarena/pigarena/cmd/internal/textfile"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -46,7 +40,7 @@ func makeSeed(o *options, out *terminal.Console) error {
 		Seed       string `json:"seed,omitempty"`
 		Commitment string `json:"commitment"`
 	}
-	made.Seed = randomSeed()
+	made.Seed = contest.NewSeed()
 	made.Commitment = results.Commitment(made.Seed)
 	shown := made.Seed
 	if path != "" {
@@ -62,14 +56,6 @@ func makeSeed(o *options, out *terminal.Console) error {
 	return out.Print("Seed:       "+shown, "Commitment: "+made.Commitment)
 }
 
-func randomSeed() string {
-	var bits [16]byte
-	_, _ = rand.Read(bits[:]) // never fails
-	return hex.EncodeToString(bits[:])
-}
-
-func (o *options) hasSeed() bool { return o.IsSet("seed") || o.IsSet("seed-file") }
-
 func (o *options) seed() string {
 	switch {
 	case o.IsSet("seed") && o.IsSet("seed-file"):
@@ -77,39 +63,9 @@ func (o *options) seed() string {
 	case o.IsSet("seed"):
 		return norm.NFC.String(o.String("seed")) // so that seeds which look alike are alike
 	case o.IsSet("seed-file"):
-		seed, err := readSeed(o.path("seed-file"))
+		seed, err := contest.ReadSeed(o.path("seed-file"))
 		o.fail(err)
 		return norm.NFC.String(seed)
 	}
-	return randomSeed()
-}
-
-func readSeed(path string) (string, error) {
-	text, err := textfile.Read(path, 16<<10)
-	// Ctrl-Z ends some Windows files, and a zero-width space comes along with pasted text.
-	seed := strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("\x1a\u200b\ufeff", r) })
-	switch {
-	case err != nil:
-		return "", fmt.Errorf("cannot read the seed: %w", err)
-	case seed == "":
-		return "", fmt.Errorf(`the seed file %s is empty: "pigarena seed --out FILE" makes one`, path)
-	case strings.Contains(seed, "\n"):
-		return "", fmt.Errorf(`the seed file %s has several lines: it must hold the seed alone, as "pigarena seed --out FILE" writes it`, path)
-	}
-	return seed, nil
-}
-
-// guessable reports whether trying all seeds of this length and alphabet is within a bot's reach.
-func guessable(seed string) bool {
-	const safeBits = 72
-	alphabet := 0.0
-	for _, class := range []struct {
-		size float64
-		has  func(rune) bool
-	}{{10, unicode.IsDigit}, {26, unicode.IsLetter}, {10, func(r rune) bool { return !unicode.IsDigit(r) && !unicode.IsLetter(r) }}} {
-		if strings.ContainsFunc(seed, class.has) {
-			alphabet += class.size
-		}
-	}
-	return float64(len([]rune(seed)))*math.Log2(alphabet) < safeBits
+	return contest.NewSeed()
 }

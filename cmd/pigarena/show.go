@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/urfave/cli/v2"
 
+	"github.com/pigarena/pigarena/cmd/internal/present"
 	"github.com/pigarena/pigarena/cmd/internal/terminal"
 )
 
@@ -28,6 +29,6 @@ func show(o *options, out *terminal.Console) error {
 	if err != nil {
 		return err
 	}
-	defer r.close()
-	return present(out, r.board, format, o.reveal(r.Header()))
+	defer r.Close()
+	return present.Leaderboard(out, r.Board, format, o.reveal(r.Header))
 }

@@ -45,7 +45,7 @@ func TestVerifyNamesWhatWasTamperedWith(t *testing.T) {
 			`UPDATE tournament SET seed = 'x', commitment = '` + results.Commitment("x") + `'`, `the seed's dice|the seed and the decisions give`,
 		},
 		"digest":               {`UPDATE tournament SET digest = 'abc'`, `its digest is recorded as abc`},
-		"policy":               {`UPDATE bots SET policy = ` + otherTable + ` WHERE name = 'meek'`, `at the table of bold, meek: .*the bots' tables give`},
+		"policy":               {`UPDATE bots SET policy = ` + otherTable + ` WHERE name = 'meek'`, `at the table of bold, meek: .*the bots' policies give`},
 		"garbled policy":       {`UPDATE bots SET policy = x'00' WHERE name = 'meek'`, `the policy of "meek" is garbled`},
 		"exact result":         {`UPDATE solved SET moving_first = moving_first + 1e-6`, `at the table of bold, meek: the exact chances are recorded as`},
 		"deleted exact result": {`DELETE FROM solved`, `at the table of bold, meek: .*missing`},
@@ -57,11 +57,13 @@ func TestVerifyNamesWhatWasTamperedWith(t *testing.T) {
 		"fewer games":          {`UPDATE tournament SET games = 40`, `the round of .* from deal 20 does not fit the settings`},
 		"more games":           {`UPDATE tournament SET games = 62`, `the schedule has no round of 10 deals from deal 20`},
 		"scoring":              {`UPDATE tournament SET scoring = 'wins'`, `the round from deal 0 has the scores`},
-		"target":               {`UPDATE tournament SET target = 21`, `the table of "bold" is damaged`},
+		"target":               {`UPDATE tournament SET target = 21`, `the policy of "bold" is damaged`},
 		"time limit":           {`UPDATE tournament SET move_timeout_ns = 5`, checksum},
 		"name":                 {`UPDATE bots SET name = 'cone' WHERE name = 'coin'`, `at the table of bold, cone`},
 		"name out of order":    {`UPDATE bots SET name = 'zed' WHERE name = 'bold'`, `has been removed, added or renamed`},
-		"deleted bot":          {`DELETE FROM bots WHERE name = 'unfit'`, checksum},
+		"deleted bot":          {`DELETE FROM bots WHERE name = 'unfit'`, "a notice fits no bot"},
+		"deleted with notice":  {`DELETE FROM bots WHERE name = 'unfit'; DELETE FROM notices`, checksum},
+		"notice":               {`UPDATE notices SET output = 'forged'`, checksum},
 		"exclusion":            {`UPDATE bots SET excluded = 'cheated' WHERE name = 'coin'`, `"coin" has results, but was not admitted`},
 		"content hash":         {`UPDATE bots SET content_hash = 'abc' WHERE name = 'coin'`, checksum},
 		"late mark":            {`UPDATE bots SET late = 1 WHERE name = 'coin'`, checksum},
@@ -173,7 +175,7 @@ func TestRerunFindsAChangeThatOnlyAnExactPairingMeets(t *testing.T) {
 	w.leaderboard(slices.Concat([]string{"run", "hold:8", w.puppet("pup", bot), "--target", "20", "--scoring", "exact", "--out", "t.db"}, patientLimits)...)
 	bot.FlipAt = [2]int{8, 9}
 	w.puppet("pup", bot)
-	w.pigarena("verify", "t.db", "--rerun").endsWith(t, 1, `pup, with 8 against \d+ and a turn total of 9, chose to hold in its recorded table, but now chooses to roll`)
+	w.pigarena("verify", "t.db", "--rerun").endsWith(t, 1, `pup, with 8 against \d+ and a turn total of 9, chose to hold in its recorded policy, but now chooses to roll`)
 }
 
 func TestRecordedFaultsReplayAsRecorded(t *testing.T) {
@@ -221,12 +223,15 @@ func TestListOfForfeitsGivesEachGameItsOwnCause(t *testing.T) {
 	t.Parallel()
 	w := newWorkspace(t)
 	writeSampleRecord(t, w.path("t.db"))
-	const want = `  game 55: it gave no reply in 1s; flush each reply
+	const want = `  game 55: it gave no reply in 1s
   5 of the games 32 to 40: it had forfeited the rest of the batch, after it exited with status 1
   13 of the games 33 to 60: it had forfeited the rest of the batch, after it gave no reply in 1s
 
 At the table --bots meek,shaky
-  game 3: it exited with status 1; its last output was "IndexError"
+  game 3: it exited with status 1
+    | IndexError
+  game 5: it gave no reply in 1s
+    Fix: flush each reply
 `
 	if got := w.pigarena("replay", "t.db", "--forfeits", "shaky"); !strings.Contains(got.stdout, want) {
 		t.Errorf("want the lines\n%sin\n%s", want, got.stdout)

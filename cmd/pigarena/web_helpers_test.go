@@ -18,7 +18,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/pigarena/pigarena/cmd/internal/parlour"
+	"github.com/pigarena/pigarena/cmd/internal/livegame"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -42,7 +42,7 @@ type pageProfile struct {
 type pageReplay struct {
 	Seats, Chances []int
 	Number, Winner int
-	Steps          []parlour.Step
+	Steps          []livegame.Step
 }
 
 // A pageDetail is the server's answer about a bot or a game.

@@ -1,21 +1,16 @@
 package main
 
 import (
-	"cmp"
 	"errors"
-	"runtime"
 	"slices"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/arena/cluster"
-	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/bots"
-	"github.com/pigarena/pigarena/cmd/internal/alias"
 	"github.com/pigarena/pigarena/cmd/internal/cmdline"
+	"github.com/pigarena/pigarena/cmd/internal/contest"
 	"github.com/pigarena/pigarena/cmd/internal/terminal"
-	"github.com/pigarena/pigarena/results"
 )
 
 func workerCommand(out *terminal.Console) *cli.Command {
@@ -33,32 +28,17 @@ Examples:
 			cmdline.Text(general, "workers", "play `N` batches at once", "one for each core"),
 			cmdline.Switch(limitGroup, "allow-commands", "let organisers run cmd: bots here, unconfined"),
 		}),
-		Action: cmdline.Interruptible(action(out, runWorker)),
+		Action: botAction(out, runWorker),
 	}
 }
 
-func runWorker(o *options, out *terminal.Console) error {
-	hub, options := o.hub(out, cluster.WorkerUser), o.botOptions()
-	if hub == nil {
+func runWorker(o *options, _ *terminal.Console) error {
+	setup := o.setup()
+	if setup.Hub = o.hub(cluster.WorkerUser); setup.Hub == nil {
 		o.fail(errors.New("a worker needs --hub TOKEN, with the worker's token that pigarena-hub printed"))
 	}
-	if options.Warn = out.Warn; !o.IsSet("sandbox") {
-		options.Sandbox = bots.SandboxRequire
-	}
-	asked := o.workers()
 	if o.err != nil {
 		return o.err
 	}
-	slots, err := withinFileLimit(out, asked, pig.Standard())
-	if err != nil {
-		return err
-	}
-	if asked == 0 {
-		slots = min(cmp.Or(slots, arena.MaxWorkers), runtime.GOMAXPROCS(0))
-	}
-	defer bots.AdoptOrphans()()
-	return refusal(cluster.Worker{
-		Hub: *hub, Slots: slots, Options: options, AllowCommands: o.Bool("allow-commands"),
-		Discreet: func(l arena.Launcher) arena.Launcher { return alias.Discreet(l, func(*results.Fault) {}) },
-	}.Run(o.Context.Context))
+	return contest.Work(o.ctx, setup, o.Bool("allow-commands"))
 }

@@ -41,8 +41,16 @@ type Bot struct {
 	Name string `json:"name"`
 	Spec string `json:"spec"`
 	Dir  string `json:"dir,omitempty"`
-	// Fault is the bot's latest, with the output that the record leaves out.
-	Fault string `json:"fault,omitempty"`
+	// Notice is the bot's latest fault, with the output that the record leaves out. Older keys have it on one line, as Fault.
+	Notice *results.Notice `json:"notice,omitempty"`
+	Fault  string          `json:"fault,omitempty"`
+}
+
+// Latest returns the bot's latest fault, from a key of any age.
+func (b Bot) Latest() (_ results.Notice, exists bool) {
+	notice := results.Entry{Cause: b.Notice, Warning: b.Fault}.Notice()
+	notice.Kind = ""
+	return notice, notice.Message != ""
 }
 
 // New returns a key with a fresh secret.
@@ -56,7 +64,7 @@ func Load(path string) (*Key, error) {
 	}
 	key := &Key{}
 	if err := json.Unmarshal([]byte(text), key); err != nil || len(key.Secret) < 16 || key.Bots == nil || key.Runs == nil {
-		return nil, fmt.Errorf(`%s is not a key that "pigarena run --anonymous" wrote`, path)
+		return nil, fmt.Errorf("%s is not a key that an anonymous run wrote", path)
 	}
 	return key, nil
 }
@@ -96,7 +104,9 @@ func (k *Key) Pseudonym(name string) string {
 // Hide notes a bot's source in the key, and returns what the record may say of
 // it. Even the content's hash is disguised: whoever has a classmate's file could look it up.
 func (k *Key) Hide(name string, source results.Source) results.Source {
-	k.Bots[k.Pseudonym(name)] = Bot{name, source.Spec, source.Dir, k.Bots[k.Pseudonym(name)].Fault}
+	bot := k.Bots[k.Pseudonym(name)]
+	bot.Name, bot.Spec, bot.Dir = name, source.Spec, source.Dir
+	k.Bots[k.Pseudonym(name)] = bot
 	hidden := results.Source{Spec: Hidden, Sandbox: source.Sandbox}
 	if source.Hash != "" {
 		hidden.Hash = fmt.Sprintf("%x", k.sign("content", name+"\x00"+source.Hash))

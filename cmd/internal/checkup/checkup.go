@@ -11,8 +11,8 @@ import (
 
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/cmd/internal/measure"
 	"github.com/pigarena/pigarena/cmd/internal/rubric"
-	"github.com/pigarena/pigarena/cmd/internal/spar"
 	"github.com/pigarena/pigarena/protocol"
 	"github.com/pigarena/pigarena/results"
 )
@@ -83,7 +83,9 @@ func Check(ctx context.Context, t arena.Tournament, marking rubric.Rubric, optio
 			var err error
 			result, err = step.try(ctx)
 			if fault, ok := errors.AsType[*results.Fault](err); ok && ctx.Err() == nil {
-				result = Step{Status: Warning, Detail: "the bot " + fault.Message + result.Detail, Output: fault.Output, Fix: fault.Advice}
+				where := result.Detail
+				result = warning("the bot ", fault.Notice("", ""))
+				result.Detail += where
 				if step.vital {
 					result.Status = Failed
 				}
@@ -140,7 +142,7 @@ func (c *checkup) startUp(ctx context.Context) (Step, error) {
 // replies has the arena admit the bot, so that the verdict is the contest's own.
 func (c *checkup) replies(ctx context.Context) (Step, error) {
 	witness := &witness{Launcher: c.launcher}
-	t, err := spar.Table(c.Settings, arena.Entrant{Name: "it", Launcher: witness}, "easy")
+	t, err := measure.Table(c.Settings, arena.Entrant{Name: "it", Launcher: witness}, "easy")
 	if err != nil {
 		return Step{}, err
 	}
@@ -154,8 +156,7 @@ func (c *checkup) replies(ctx context.Context) (Step, error) {
 	c.entry = entries[slices.IndexFunc(entries, func(e results.Entry) bool { return e.Name == "it" })]
 	switch {
 	case witness.fault != nil:
-		f := witness.fault
-		return Step{Status: Warning, Detail: "the bot would be admitted, but it had a fault, which forfeits a game: it " + f.Message, Output: f.Output, Fix: f.Advice}, nil
+		return warning("the bot would be admitted, but it had a fault, which forfeits a game: it ", witness.fault.Notice("", "")), nil
 	case witness.chatter != "":
 		return Step{Status: Warning, Detail: "the bot prints lines that are no replies; the arena ignores them", Output: witness.chatter, Fix: c.idiom().debug}, nil
 	}
@@ -205,15 +206,15 @@ func (c *checkup) promise(context.Context) (Step, error) {
 	case c.report.Mode != protocol.Pure:
 		return passed("%s promises nothing that could be broken here", c.report.Mode), nil
 	case c.entry.Mode == protocol.Sequential:
-		return Step{Status: Warning, Detail: "the bot " + c.entry.Warning, Fix: c.idiom().mode}, nil
+		return Step{Status: Warning, Detail: "the bot " + c.entry.Notice().Message, Fix: c.idiom().mode}, nil
 	case c.entry.Warning != "":
-		return Step{Status: Warning, Detail: "the bot " + c.entry.Warning}, nil
+		return warning("the bot ", c.entry.Notice()), nil
 	}
 	return passed("pure: a position always gets the same answer"), nil
 }
 
-func (c *checkup) sparring(launcher arena.Launcher) spar.Bot {
-	return spar.Bot{Settings: c.Settings, Entry: c.entry, Live: launcher, Workers: c.Workers}
+func (c *checkup) admitted(launcher arena.Launcher) measure.Bot {
+	return measure.Bot{Settings: c.Settings, Entry: c.entry, Live: launcher, Workers: c.Workers}
 }
 
 func (c *checkup) games(ctx context.Context) (Step, error) {
@@ -221,7 +222,7 @@ func (c *checkup) games(ctx context.Context) (Step, error) {
 	if c.brief && c.entry.Mode == protocol.Sequential {
 		c.rubric.Games = min(c.rubric.Games, briefGames)
 	}
-	measured, err := c.rubric.Measure(ctx, c.sparring(witness))
+	measured, err := c.rubric.Measure(ctx, c.admitted(witness))
 	if err != nil {
 		return Step{}, err
 	}
@@ -229,10 +230,9 @@ func (c *checkup) games(ctx context.Context) (Step, error) {
 	if witness.fault == nil {
 		return passed("no faults"), nil
 	}
-	f := witness.fault
-	step := Step{Status: Warning, Detail: "the bot forfeits games: it " + f.Message, Output: f.Output, Fix: f.Advice}
-	if !slices.ContainsFunc(measured, func(r spar.Result) bool { return r.Wins > 0 }) {
-		step.Status, step.Detail = Failed, "the bot faults so often that it wins no game: it "+f.Message
+	step := warning("the bot forfeits games: it ", witness.fault.Notice("", ""))
+	if !slices.ContainsFunc(measured, func(r measure.Result) bool { return r.Wins > 0 }) {
+		step.Status, step.Detail = Failed, "the bot faults so often that it wins no game: it "+witness.fault.Message
 	}
 	return step, nil
 }

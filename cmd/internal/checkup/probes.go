@@ -11,7 +11,7 @@ import (
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/bots/starters"
-	"github.com/pigarena/pigarena/cmd/internal/spar"
+	"github.com/pigarena/pigarena/cmd/internal/measure"
 	"github.com/pigarena/pigarena/protocol"
 )
 
@@ -100,7 +100,7 @@ func (c *checkup) repeats(ctx context.Context) (Step, error) {
 	var prints [2]string
 	for i := range prints {
 		var err error
-		live := c.sparring(c.launcher)
+		live := c.admitted(c.launcher)
 		live.Entry.Policy = nil
 		if prints[i], err = live.Fingerprint(ctx); err != nil {
 			return Step{}, err
@@ -112,7 +112,7 @@ func (c *checkup) repeats(ctx context.Context) (Step, error) {
 	case prints[0] != prints[1]:
 		return Step{Status: Warning, Detail: "the bot plays differently on the same seed, so its games cannot be played again", Fix: c.idiom().seed}, nil
 	}
-	return passed("%d games came out the same twice", spar.LikenessGames), nil
+	return passed("%d games came out the same twice", measure.LikenessGames), nil
 }
 
 func (c *checkup) speed(ctx context.Context) (Step, error) {
@@ -150,7 +150,7 @@ func (c *checkup) exit(ctx context.Context) (Step, error) {
 }
 
 func (c *checkup) strategy(ctx context.Context) (Step, error) {
-	starter, err := spar.HousePrint(ctx, c.Settings, starters.PlaysLike)
+	starter, err := measure.HousePrint(ctx, c.Settings, starters.PlaysLike)
 	if err != nil {
 		return Step{}, err
 	}

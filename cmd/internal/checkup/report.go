@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/cmd/internal/measure"
 	"github.com/pigarena/pigarena/cmd/internal/rubric"
-	"github.com/pigarena/pigarena/cmd/internal/spar"
 	"github.com/pigarena/pigarena/cmd/internal/terminal"
 	"github.com/pigarena/pigarena/protocol"
 	"github.com/pigarena/pigarena/results"
@@ -32,6 +32,9 @@ type Step struct {
 	// Output is the offending output, and Fix the likely cause and its cure.
 	Output string `json:"output,omitempty"`
 	Fix    string `json:"fix,omitempty"`
+	// Fault and Setting are as in results.Notice.
+	Fault   results.FaultKind `json:"fault,omitempty"`
+	Setting string            `json:"setting,omitempty"`
 }
 
 // A Report is a checkup's finding. Its JSON form is the program's JSON output.
@@ -42,7 +45,7 @@ type Report struct {
 	Mode     protocol.Mode       `json:"mode,omitempty"`
 	Sandbox  results.Confinement `json:"sandbox,omitempty"`
 	Steps    []Step              `json:"steps"`
-	WinRates []spar.Result       `json:"win_rates,omitempty"`
+	WinRates []measure.Result    `json:"win_rates,omitempty"`
 }
 
 // Lines words the report for a beginner.
@@ -62,7 +65,16 @@ func Heading(bot string, rules pig.Rules) []string {
 // Lines words the step.
 func (s Step) Lines() []string {
 	line := strings.TrimSuffix(fmt.Sprintf("%-8s %s: %s", s.Status, s.Name, s.Detail), ": ")
-	return append([]string{line}, Quote("         ", s.Output, s.Fix)...)
+	lines := terminal.Explain(results.Notice{Fault: s.Fault, Message: line, Output: s.Output, Fix: s.Fix, Setting: s.Setting})
+	for i := 1; i < len(lines); i++ {
+		lines[i] = "       " + lines[i]
+	}
+	return lines
+}
+
+// warning returns a step that tells of a notice, after some words that lead to its cause.
+func warning(lead string, n results.Notice) Step {
+	return Step{Status: Warning, Detail: lead + n.Message, Fault: n.Fault, Output: n.Output, Fix: n.Fix, Setting: n.Setting}
 }
 
 // Ending is what follows the steps in Lines. Any notes go before the verdict.
@@ -80,20 +92,6 @@ func (r *Report) Ending(notes ...string) []string {
 	default:
 		return append(lines, r.Bot+" can play.")
 	}
-}
-
-// Quote sets out the end of a bot's output, and the fix for it. Either may be empty.
-func Quote(indent, output, fix string) (lines []string) {
-	const mostLines = 12
-	if quoted := strings.Split(strings.Trim(output, "\r\n"), "\n"); strings.TrimSpace(output) != "" {
-		for _, line := range quoted[max(0, len(quoted)-mostLines):] {
-			lines = append(lines, fmt.Sprintf("%s| %.300s", indent, strings.TrimRight(strings.ReplaceAll(line, "\t", "    "), "\r")))
-		}
-	}
-	if fix != "" {
-		lines = append(lines, indent+"Fix: "+fix)
-	}
-	return lines
 }
 
 // Gradescope is an autograder's results.json.

@@ -60,8 +60,11 @@ func Coach(ctx context.Context, t arena.Tournament, againstOptimal bool) (*Repor
 	report := &Report{Bot: name, Against: against, Rules: rules}
 	report.Exact = bot != nil && solver.Visit(bot, opponent, tally.add)
 	if !report.Exact {
-		if bot != nil && t.Warn != nil {
-			t.Warn("these bots' games may be void, so they are played, which is slow; fewer --games are quicker")
+		if bot != nil && t.Notify != nil {
+			t.Notify(results.Notice{
+				Kind: results.Remark, Setting: "games",
+				Message: "these bots' games may be void, so they are played, which is slow; fewer games are quicker",
+			})
 		}
 		if err := sample(ctx, t, book, tally, report); err != nil {
 			return nil, err

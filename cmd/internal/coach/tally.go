@@ -150,7 +150,7 @@ func (g *group) words(key groupKey, mostly string) (text, fix string) {
 	total, better := math.Round(g.total/g.cost), math.Round(g.better/g.cost)
 	switch {
 	case key.habit == forfeits:
-		return "you forfeit games by faults" + costs, "Mend the fault that the warnings describe."
+		return "you forfeit games by faults" + costs, "Mend the fault that is described above."
 	case key.habit == stalls:
 		return "games reach the limit of turns and are void" + costs, "Hold often enough to finish."
 	case key.habit == rollsLong:

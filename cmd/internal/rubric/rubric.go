@@ -10,7 +10,7 @@ import (
 	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/arena/solver"
 	"github.com/pigarena/pigarena/bots"
-	"github.com/pigarena/pigarena/cmd/internal/spar"
+	"github.com/pigarena/pigarena/cmd/internal/measure"
 )
 
 // A Rubric shares out the marks. Plays and the opponents' weights together make a full grade.
@@ -73,8 +73,8 @@ func (r Rubric) total() float64 {
 }
 
 // Measure plays the bot against each opponent.
-func (r Rubric) Measure(ctx context.Context, bot spar.Bot) ([]spar.Result, error) {
-	measured := make([]spar.Result, len(r.Opponents))
+func (r Rubric) Measure(ctx context.Context, bot measure.Bot) ([]measure.Result, error) {
+	measured := make([]measure.Result, len(r.Opponents))
 	for i, o := range r.Opponents {
 		var err error
 		if measured[i], err = bot.Against(ctx, o.Bot, r.Games); err != nil {
@@ -91,7 +91,7 @@ type Mark struct {
 }
 
 // Marks applies the rubric to what Measure returned, which is nil for a bot that cannot play.
-func (r Rubric) Marks(measured []spar.Result, players int, points float64) []Mark {
+func (r Rubric) Marks(measured []measure.Result, players int, points float64) []Mark {
 	scale := points / r.total()
 	marks := []Mark{{Name: "Plays", Reason: "the bot cannot play", Most: scale * r.Plays}}
 	if measured != nil {

@@ -6,19 +6,19 @@ import (
 	"testing"
 
 	"github.com/pigarena/pigarena/arena/pig"
-	"github.com/pigarena/pigarena/cmd/internal/spar"
+	"github.com/pigarena/pigarena/cmd/internal/measure"
 )
 
-func winning(rates ...float64) (measured []spar.Result) {
+func winning(rates ...float64) (measured []measure.Result) {
 	for _, rate := range rates {
-		measured = append(measured, spar.Result{WinRate: rate})
+		measured = append(measured, measure.Result{WinRate: rate})
 	}
 	return measured
 }
 
 func TestDefaultGrades(t *testing.T) {
 	for name, c := range map[string]struct {
-		measured     []spar.Result
+		measured     []measure.Result
 		players      int
 		points, want float64
 	}{

@@ -9,7 +9,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"runtime"
+	"strconv"
 	"strings"
 	"sync"
 	"syscall"
@@ -57,6 +59,7 @@ func (c *Console) Width() int { return widthOf(c.stdout) }
 
 func (c *Console) Write(p []byte) (int, error) {
 	const brokenPipe, noData = syscall.Errno(109), syscall.Errno(232) // Windows' words for EPIPE
+	c.EndProgress()
 	n, err := c.stdout.Write(p)
 	if errors.Is(err, syscall.EPIPE) || (runtime.GOOS == "windows" && (errors.Is(err, brokenPipe) || errors.Is(err, noData))) {
 		err = ErrClosedPipe
@@ -77,15 +80,32 @@ func (c *Console) Prompt(question string) error {
 }
 
 // Say writes a message to stderr.
-func (c *Console) Say(format string, args ...any) {
+func (c *Console) Say(format string, args ...any) { c.Tell(fmt.Sprintf(format, args...)) }
+
+// Tell writes lines to stderr, with nobody else's between them.
+func (c *Console) Tell(lines ...string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.progress.clear() // the next update draws it again
-	fmt.Fprint(c.stderr, Text([]string{fmt.Sprintf(format, args...)}, widthOf(c.stderr)))
+	fmt.Fprint(c.stderr, Text(lines, widthOf(c.stderr)))
 }
 
-// Warn writes a warning to stderr.
-func (c *Console) Warn(message string) { c.Say("warning: %s", message) }
+// Warn writes a notice to stderr.
+func (c *Console) Warn(notice results.Notice) {
+	lines := Explain(notice)
+	lines[0] = "warning: " + lines[0]
+	c.Tell(lines...)
+}
+
+// Explain returns a notice's lines, with the flag of its setting.
+func Explain(notice results.Notice) []string {
+	if notice.Setting != "" && notice.Fix != "" {
+		notice.Fix += " (--" + notice.Setting + ")"
+	} else if notice.Setting != "" {
+		notice.Message += " (--" + notice.Setting + ")"
+	}
+	return notice.Lines()
+}
 
 // Text joins lines that stay text, wrapped to a width unless that is 0.
 func Text(lines []string, width int) string {
@@ -96,4 +116,23 @@ func Text(lines []string, width int) string {
 		}
 	}
 	return text.String()
+}
+
+var plainWord = regexp.MustCompile(`^[\pL\pN_@%+:,./-][\pL\pN_@%+=:,./-]*$`)
+
+// ShellLine quotes words for a POSIX shell, without any character that a terminal obeys.
+func ShellLine(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		switch {
+		case plainWord.MatchString(word):
+			quoted[i] = word
+		case results.Printable(word) == word:
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		default:
+			escaped := strconv.QuoteToASCII(word)
+			quoted[i] = "$'" + strings.ReplaceAll(escaped[1:len(escaped)-1], "'", `\'`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
 }

@@ -154,7 +154,7 @@ func serveDetail[T any](w *watcher, answer func(r *http.Request, s *snapshot, bo
 			reply.Value, err = answer(r, s, bots)
 		}
 		switch {
-		case errors.Is(err, arena.ErrNoSuchGame) && s.Rename != nil:
+		case errors.Is(err, arena.ErrNoSuchGame) && s.Pseudonyms != nil:
 			fail(out, http.StatusNotFound, arena.ErrNoSuchGame) // the rest has real names
 		case errors.Is(err, arena.ErrNoSuchGame):
 			fail(out, http.StatusNotFound, err)

@@ -20,7 +20,7 @@ import (
 	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/arena/solver"
 	"github.com/pigarena/pigarena/bots"
-	"github.com/pigarena/pigarena/cmd/internal/parlour"
+	"github.com/pigarena/pigarena/cmd/internal/livegame"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -49,7 +49,7 @@ type room struct {
 	kill      context.CancelFunc
 
 	mu   sync.Mutex // held while the game moves
-	game *parlour.Game
+	game *livegame.Game
 	best *solver.Solution // nil unless hints were asked for
 }
 
@@ -86,16 +86,16 @@ type gameRequest struct {
 
 // A gameReply says what has happened since the last one, and how the game stands.
 type gameReply struct {
-	ID      string            `json:"id"`
-	Names   []string          `json:"names"`
-	RollOff []parlour.RollOff `json:"roll_off"`
-	Steps   []parlour.Step    `json:"steps"`
-	Seat    int               `json:"seat"`
-	Total   int               `json:"total"`
-	Final   bool              `json:"final_round"`
-	Over    bool              `json:"over"`
-	Winner  int               `json:"winner"`
-	Hint    *hint             `json:"hint,omitempty"`
+	ID      string             `json:"id"`
+	Names   []string           `json:"names"`
+	RollOff []livegame.RollOff `json:"roll_off"`
+	Steps   []livegame.Step    `json:"steps"`
+	Seat    int                `json:"seat"`
+	Total   int                `json:"total"`
+	Final   bool               `json:"final_round"`
+	Over    bool               `json:"over"`
+	Winner  int                `json:"winner"`
+	Hint    *hint              `json:"hint,omitempty"`
 }
 
 type hint struct {
@@ -104,19 +104,19 @@ type hint struct {
 }
 
 // seat turns a request into guests, and says what they need.
-func (l *lobby) seat(request gameRequest) ([]parlour.Guest, *room, error) {
+func (l *lobby) seat(request gameRequest) ([]livegame.Player, *room, error) {
 	request.Rules.Players = len(request.Seats)
 	if err := request.Rules.Validate(); err != nil {
 		return nil, nil, err
 	}
 	uncovered := solver.Covers(request.Rules)
 	needs, people := &room{rules: request.Rules, solved: request.Hints && uncovered == nil}, 0
-	var guests []parlour.Guest
+	var guests []livegame.Player
 	for _, seat := range request.Seats {
-		guest := parlour.Guest{Name: fmt.Sprintf("%.*s", maxPersonName, strings.TrimSpace(seat.Person))}
+		guest := livegame.Player{Name: fmt.Sprintf("%.*s", maxPersonName, strings.TrimSpace(seat.Person))}
 		switch i := slices.IndexFunc(l.Bots, func(e arena.Entrant) bool { return e.Name == seat.Guest }); {
 		case i >= 0:
-			guest, needs.processes = parlour.Guest{Name: seat.Guest, Launcher: l.Bots[i].Launcher}, needs.processes+1
+			guest, needs.processes = livegame.Player{Name: seat.Guest, Launcher: l.Bots[i].Launcher}, needs.processes+1
 		case seat.House == "optimal" && uncovered != nil:
 			return nil, nil, fmt.Errorf("optimal needs the solver, but %w: choose hard", uncovered)
 		case seat.House != "":
@@ -124,7 +124,7 @@ func (l *lobby) seat(request gameRequest) ([]parlour.Guest, *room, error) {
 			if err != nil {
 				return nil, nil, err
 			}
-			guest = parlour.Guest{Name: seat.House, Launcher: arena.InProcess(seat.House, bot).Launcher}
+			guest = livegame.Player{Name: seat.House, Launcher: arena.InProcess(seat.House, bot).Launcher}
 			needs.solved = needs.solved || (uncovered == nil && (seat.House == "optimal" || seat.House == "hard"))
 		case guest.Name == "":
 			return nil, nil, errors.New("each seat needs a person's name, or a bot from the list")
@@ -132,7 +132,7 @@ func (l *lobby) seat(request gameRequest) ([]parlour.Guest, *room, error) {
 			people++
 		}
 		guest.Name = results.Printable(guest.Name)
-		for base, n := guest.Name, 2; slices.ContainsFunc(guests, func(g parlour.Guest) bool { return g.Name == guest.Name }); n++ {
+		for base, n := guest.Name, 2; slices.ContainsFunc(guests, func(g livegame.Player) bool { return g.Name == guest.Name }); n++ {
 			guest.Name = fmt.Sprint(base, " ", n)
 		}
 		guests = append(guests, guest)
@@ -210,7 +210,7 @@ func (l *lobby) serveNew(w http.ResponseWriter, r *http.Request) {
 		fail(w, http.StatusServiceUnavailable, err)
 		return
 	}
-	l.move(w, id, room, func() (steps []parlour.Step, err error) {
+	l.move(w, id, room, func() (steps []livegame.Step, err error) {
 		if room.solved {
 			best, err := solver.Optimal(ctx, room.rules)
 			if err != nil {
@@ -222,7 +222,7 @@ func (l *lobby) serveNew(w http.ResponseWriter, r *http.Request) {
 		}
 		var seed [32]byte
 		_, _ = cryptorand.Read(seed[:]) // never fails
-		room.game, steps, err = parlour.New(ctx, results.Settings{Rules: room.rules, Limits: l.Limits}, guests, rand.New(rand.NewChaCha8(seed)))
+		room.game, steps, err = livegame.New(ctx, results.Settings{Rules: room.rules, Limits: l.Limits}, guests, rand.New(rand.NewChaCha8(seed)))
 		return steps, err
 	})
 }
@@ -242,12 +242,12 @@ func (l *lobby) serveAction(w http.ResponseWriter, r *http.Request) {
 		fail(w, http.StatusNotFound, errors.New("this game has ended, or was left alone for too long: start a new one"))
 	default:
 		room.expiry.Reset(l.IdleGame)
-		l.move(w, id, room, func() ([]parlour.Step, error) { return room.game.Choose(pig.HoldIf(action == "hold")) })
+		l.move(w, id, room, func() ([]livegame.Step, error) { return room.game.Choose(pig.HoldIf(action == "hold")) })
 	}
 }
 
 // move plays with the room locked, replies, and frees the room if the game is over.
-func (l *lobby) move(w http.ResponseWriter, id string, r *room, play func() ([]parlour.Step, error)) {
+func (l *lobby) move(w http.ResponseWriter, id string, r *room, play func() ([]livegame.Step, error)) {
 	r.mu.Lock()
 	reply := gameReply{ID: id}
 	var err error
@@ -267,7 +267,7 @@ func (l *lobby) move(w http.ResponseWriter, id string, r *room, play func() ([]p
 
 func (r *room) describe(reply *gameReply) {
 	state := r.game.State()
-	for _, guest := range r.game.Guests {
+	for _, guest := range r.game.Players {
 		reply.Names = append(reply.Names, guest.Name)
 	}
 	reply.RollOff, reply.Seat, reply.Total, reply.Over, reply.Winner = r.game.RollOff, state.Seat(), state.TurnTotal(), state.Over(), state.Winner()

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/arena/pig"
@@ -148,32 +149,14 @@ func (v *view) placesOf(table []string) []int {
 	return places
 }
 
-func (v *view) describeFault(fault results.Fault) string {
-	if v.HideOutput {
-		return "had a fault of the kind " + results.Printable(string(fault.Kind))
-	}
-	return results.Printable(fault.Error())
-}
-
 func (v *view) listFaults(p *profile, standing results.Standing) error {
-	if standing.Faults == 0 {
-		return nil
+	faults, err := v.Faults(standing)
+	if faults.Count > 0 {
+		p.Faults = append(p.Faults, faults.String())
 	}
-	replayer, err := v.replayer()
-	if err != nil {
-		return err
-	}
-	forfeits, err := replayer.Forfeits(standing.Name)
-	p.Faults = append(p.Faults, fmt.Sprintf("Faults: %d. Games forfeited through them: %d.", standing.Faults, len(forfeits)))
-	seen := map[results.FaultKind]bool{}
-	for _, forfeit := range forfeits {
-		if !forfeit.Inherited && !seen[forfeit.Fault.Kind] && len(seen) < 3 {
-			seen[forfeit.Fault.Kind] = true
-			p.Faults = append(p.Faults, fmt.Sprintf("It %.1000s", v.describeFault(forfeit.Fault)))
-			if p.forfeit == nil {
-				p.forfeit = &forfeit
-			}
-		}
+	for _, forfeit := range faults.First {
+		lines := v.filter(forfeit.Fault.Notice("", "")).Lines()
+		p.Faults, p.forfeit = append(p.Faults, "It "+strings.Join(lines, "\n")), &faults.First[0]
 	}
 	return err
 }
@@ -182,7 +165,7 @@ var errEnough = errors.New("the sample is full")
 
 // sample returns some games from up to four of the tables, strong and weak.
 func (v *view) sample(ctx context.Context, tables [][]string) (games []*arena.Replay, err error) {
-	replayer, err := v.replayer()
+	replayer, err := v.Replayer()
 	count := min(4, len(tables))
 	for i := 0; err == nil && i < count; i++ {
 		tableCtx, stop := context.WithCancelCause(ctx)

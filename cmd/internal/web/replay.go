@@ -7,23 +7,23 @@ import (
 
 	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/arena/solver"
-	"github.com/pigarena/pigarena/cmd/internal/parlour"
+	"github.com/pigarena/pigarena/cmd/internal/livegame"
 )
 
 // A replay is one game for the viewer.
 type replay struct {
 	// Seats gives each seat's bot, by its place.
-	Seats    []int          `json:"seats"`
-	Number   int            `json:"number"`
-	Winner   int            `json:"winner"`
-	Unplayed bool           `json:"unplayed,omitempty"`
-	Steps    []parlour.Step `json:"steps"`
+	Seats    []int           `json:"seats"`
+	Number   int             `json:"number"`
+	Winner   int             `json:"winner"`
+	Unplayed bool            `json:"unplayed,omitempty"`
+	Steps    []livegame.Step `json:"steps"`
 	// Chances has the first seat's chance to win, in thousandths, at the start and after each step.
 	Chances []int `json:"chances,omitempty"`
 }
 
 func (v *view) replay(ctx context.Context, table []string, number int) (*replay, error) {
-	replayer, err := v.replayer()
+	replayer, err := v.Replayer()
 	if err != nil {
 		return nil, err
 	}
@@ -36,18 +36,18 @@ func (v *view) replay(ctx context.Context, table []string, number int) (*replay,
 		r.Seats = append(r.Seats, v.places[bot])
 	}
 	for _, turn := range game.Turns {
-		end := parlour.Step{Seat: turn.Seat, Outcome: turn.Outcome.String(), Scores: turn.Scores}
+		end := livegame.Step{Seat: turn.Seat, Outcome: turn.Outcome.String(), Scores: turn.Scores}
 		for _, faces := range turn.Dice {
 			if points := v.Board.Rules.Points(faces); points > 0 {
 				end.Total += int(points)
-				r.Steps = append(r.Steps, parlour.Step{Seat: turn.Seat, Dice: faces, Total: end.Total})
+				r.Steps = append(r.Steps, livegame.Step{Seat: turn.Seat, Dice: faces, Total: end.Total})
 			} else {
 				end.Dice = faces
 			}
 		}
 		for _, forfeit := range game.Forfeits {
 			if turn.Outcome == pig.Forfeited && forfeit.Bot == game.Seats[turn.Seat] {
-				end.Message = v.describeFault(forfeit.Fault)
+				end.Explain(v.filter(forfeit.Fault.Notice("", "")))
 			}
 		}
 		r.Steps = append(r.Steps, end)

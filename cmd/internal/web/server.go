@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -126,4 +128,25 @@ func fail(w http.ResponseWriter, status int, err error) {
 	sendJSON(w, struct {
 		Error string `json:"error"`
 	}{fmt.Sprint(err)})
+}
+
+// Listen returns a listener and its URL, and makes the names in that the server's own.
+func (s *Server) Listen(address string) (net.Listener, string, error) {
+	listener, err := net.Listen("tcp", address)
+	if failed, ok := errors.AsType[*net.OpError](err); ok {
+		err = failed.Err // without the address again
+	}
+	if err != nil {
+		return nil, "", err
+	}
+	host, _, _ := net.SplitHostPort(address) // Listen has read it
+	bound := listener.Addr().(*net.TCPAddr)
+	if machine, err := os.Hostname(); err == nil && !bound.IP.IsLoopback() {
+		s.Hosts = []string{strings.ToLower(machine), strings.ToLower(machine) + ".local"}
+		if bound.IP.IsUnspecified() {
+			host = machine
+		}
+	}
+	s.Hosts = append(s.Hosts, strings.ToLower(host))
+	return listener, "http://" + net.JoinHostPort(cmp.Or(host, "localhost"), strconv.Itoa(bound.Port)) + "/", nil
 }

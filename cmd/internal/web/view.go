@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -8,9 +9,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/arena/solver"
+	"github.com/pigarena/pigarena/cmd/internal/alias"
 	"github.com/pigarena/pigarena/cmd/internal/coach"
+	"github.com/pigarena/pigarena/cmd/internal/contest"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -18,17 +20,26 @@ import (
 type Privacy struct {
 	// HideStrategies leaves out the hold maps, the advice and the replays.
 	HideSeed, HideStrategies, HideOutput bool
-	// Rename, if set, gives the names to show.
-	Rename func(name string) string
+	// Pseudonyms, if set, take the place of those names.
+	Pseudonyms map[string]string
+}
+
+func (p Privacy) name(bot string) string { return results.Printable(cmp.Or(p.Pseudonyms[bot], bot)) }
+
+// filter is the step that every notice takes on its way to a page.
+func (p Privacy) filter(notice results.Notice) results.Notice {
+	if p.HideOutput {
+		notice = alias.Redact(notice)
+	}
+	notice.Bot = p.name(notice.Bot)
+	return notice
 }
 
 // A Tournament is a record as it was at one moment.
 type Tournament struct {
 	// File is the record's name, for the command that verifies it.
-	File    string
-	Archive arena.Archive
-	Facts   *results.Record
-	Board   *results.Leaderboard
+	File string
+	*contest.Record
 	Privacy
 }
 
@@ -36,7 +47,6 @@ type Tournament struct {
 type view struct {
 	Tournament
 	places         map[string]int
-	replayer       func() (*arena.Replayer, error)
 	matchesByPlace func() [][]*results.MatchResult
 	mapping        sync.Once
 	optimal        holdMap
@@ -44,19 +54,11 @@ type view struct {
 
 func newView(t Tournament) *view {
 	v := &view{Tournament: t, places: map[string]int{}}
-	v.replayer = sync.OnceValues(func() (*arena.Replayer, error) { return arena.NewReplayer(t.Archive) })
 	v.matchesByPlace = sync.OnceValue(v.indexMatches)
 	for place, standing := range t.Board.Standings {
 		v.places[standing.Name] = place
 	}
 	return v
-}
-
-func (v *view) name(bot string) string {
-	if v.Rename != nil {
-		bot = v.Rename(bot)
-	}
-	return results.Printable(bot)
 }
 
 // reviewers keeps the last one, as a server makes a new view at every refresh.
@@ -92,7 +94,7 @@ type summary struct {
 	Heading, File string
 	Games         int64
 	Rows          []row
-	Excluded      []results.Exclusion
+	Excluded      [][]string // each bot's lines
 	// Low and High are the ends of the axis that the intervals are drawn on.
 	Low, High float64
 	// ShownSeed is empty while it must stay secret.
@@ -113,9 +115,9 @@ type row struct {
 
 func (v *view) summary() summary {
 	board := v.Board
-	s := summary{Leaderboard: board, File: v.File, Strategies: !v.HideStrategies, Verifiable: v.Rename == nil, Low: math.Inf(1), High: math.Inf(-1)}
+	s := summary{Leaderboard: board, File: v.File, Strategies: !v.HideStrategies, Verifiable: v.Pseudonyms == nil, Low: math.Inf(1), High: math.Inf(-1)}
 	s.Heading = strings.ToUpper(board.Rules.String()[:1]) + board.Rules.String()[1:]
-	if !board.Partial && !v.HideSeed && v.Rename == nil { // with the seed, a class list could be tried against the dice
+	if !board.Partial && !v.HideSeed && v.Pseudonyms == nil { // with the seed, a class list could be tried against the dice
 		s.ShownSeed = results.Printable(v.Facts.Settings.Seed)
 	}
 	for _, match := range board.Matches {
@@ -141,11 +143,8 @@ func (v *view) summary() summary {
 		}
 		s.Rows = append(s.Rows, r)
 	}
-	for _, bot := range board.Excluded {
-		if v.HideOutput {
-			bot.Reason = "could not be built or started, or failed its trial games"
-		}
-		s.Excluded = append(s.Excluded, results.Exclusion{Name: v.name(bot.Name), Reason: results.Printable(bot.Reason)})
+	for _, notice := range board.Notices {
+		s.Excluded = append(s.Excluded, v.filter(notice).Lines())
 	}
 	return s
 }

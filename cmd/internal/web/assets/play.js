@@ -98,7 +98,7 @@ async function show(reply, pauseFirst) {
     if (last && pause > 10) await new Promise((resolve) => setTimeout(resolve, last.outcome ? 1.6 * pause : pause));
     if (game !== playing) return;
     if (step.scores) enter(step);
-    if (step.message) complain(describeStep(game.names[step.seat], step));
+    if (step.message) complain([describeStep(game.names[step.seat], step), ...(step.details ?? [])].join("\n"));
     showStage(byId("game"), { ...game, step: (last = step), winner: reply.over && step === reply.steps.at(-1) ? reply.winner : -1 });
   }
   if (!reply.over) return offer(reply);

@@ -1,7 +1,0 @@
-//go:build !linux
-
-package arena
-
-const canKeepToACore = false
-
-func keepToACore(bool) (release func()) { return func() {} }

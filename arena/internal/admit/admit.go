@@ -1,0 +1,143 @@
+// Package admit tries each bot alone before play, on dice that are the same in every tournament. So how
+// a bot is admitted depends neither on the seed nor on the field.
+package admit
+
+import (
+	"context"
+	"fmt"
+	"sync/atomic"
+
+	"github.com/pigarena/pigarena/arena/internal/engine"
+	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/protocol"
+	"github.com/pigarena/pigarena/results"
+)
+
+const (
+	// trialGames is how many games a bot has to finish one.
+	trialGames = 10
+	// muteTrialGames is fewer, for a bot that never answers: each may cost a timeout.
+	muteTrialGames = 3
+	// trialDeals bounds the search for games that ask the bot anything, which at a tiny target none may.
+	trialDeals = 100
+)
+
+var trialKey = engine.KeyOf("trial", nil)
+
+// houseOpponent is the opponent of trial games.
+var houseOpponent = &engine.Bot{Mode: protocol.Pure, Launcher: engine.Local(protocol.PureBot(func(p pig.Position) pig.Action {
+	return pig.HoldIf(p.TurnTotal >= 20)
+}))}
+
+// A candidate is a bot being tried.
+type candidate struct {
+	settings results.Settings
+	launcher engine.Launcher
+	// slow, if set, is called if the bot must be tabulated though that will take long.
+	slow func()
+}
+
+// Bot settles in the entry how its bot is played, or that it is not. slow may be nil.
+func Bot(ctx context.Context, settings results.Settings, entry *results.Entry, launcher engine.Launcher, slow func()) error {
+	defer engine.KeepToACore(true)()
+	settings.Limits.MaxFaults = 1
+	a := candidate{settings, launcher, slow}
+	player, err := a.launch(ctx, trialKey.BotSeed(0, 0, 0, 0))
+	if err == nil {
+		defer player.Close()
+		err = a.trial(ctx, player)
+	}
+	if err != nil {
+		fault, err := engine.AssignBlame(ctx, err)
+		if fault != nil {
+			entry.Explain(fault.Notice(results.Excluded, entry.Name))
+		}
+		return err
+	}
+	entry.Mode = player.Mode()
+	if entry.Mode != protocol.Pure {
+		return nil
+	}
+	return a.testPromise(ctx, entry)
+}
+
+func (a candidate) launch(ctx context.Context, seed int) (engine.Player, error) {
+	return a.launcher.Launch(ctx, protocol.Hello{Rules: a.settings.Rules, Seed: seed}, a.settings.Limits)
+}
+
+// trial plays games until one has no fault. Otherwise it returns the fault for which the bot is excluded.
+func (a candidate) trial(ctx context.Context, first engine.Player) error {
+	tape := &recorder{launcher: a.launcher, ready: first}
+	var fault results.Fault
+	games := 0
+	for deal := 0; games < trialGames && (games < muteTrialGames || len(tape.answers) > 0) && fault.Kind != results.TooSlow; deal++ {
+		answered := len(tape.answers)
+		batch, err := a.playHouse(ctx, tape, first.Mode(), deal, 1)
+		switch {
+		case err != nil:
+			return err
+		case len(batch.Charges) > 0:
+			fault = batch.Charges[0].Fault
+			games++
+		case len(tape.answers) > answered || deal >= trialDeals:
+			return nil
+		}
+	}
+	if games > 1 {
+		fault.Message = fmt.Sprintf("faulted in each of %d trial games: it %s", games, fault.Message)
+	}
+	return &fault
+}
+
+// playHouse plays the bot against the houseOpponent, from a seat that varies with firstDeal.
+func (a candidate) playHouse(ctx context.Context, launcher engine.Launcher, mode protocol.Mode, firstDeal, deals int) (*engine.Played, error) {
+	seats := a.settings.Rules.Players
+	j := engine.Job{Settings: &a.settings, Key: trialKey, Header: results.Batch{
+		Table: make([]string, seats), FirstDeal: firstDeal, Deals: deals, Seats: engine.Seating(trialKey, seats, 0, 0),
+	}}
+	for range seats {
+		j.Bots = append(j.Bots, houseOpponent)
+	}
+	j.Bots[firstDeal%seats] = &engine.Bot{Launcher: launcher, Mode: mode}
+	return j.Play(ctx, new(atomic.Int64))
+}
+
+// An answer is a bot's action in a position.
+type answer struct {
+	position pig.Position
+	action   pig.Action
+}
+
+// A recorder is a Launcher for one seat that keeps the bot's answers.
+type recorder struct {
+	launcher engine.Launcher
+	// ready, if set, serves as the first launch.
+	ready   engine.Player
+	answers []answer
+}
+
+func (r *recorder) Launch(ctx context.Context, hello protocol.Hello, limits results.Limits) (_ engine.Player, err error) {
+	player := r.ready
+	if r.ready = nil; player == nil {
+		if player, err = r.launcher.Launch(ctx, hello, limits); err != nil {
+			return nil, err
+		}
+	}
+	return recordedPlayer{player, r}, nil
+}
+
+type recordedPlayer struct {
+	engine.Player
+	tape *recorder
+}
+
+func (p recordedPlayer) Decide(requests []protocol.Request, actions []pig.Action) error {
+	const maxAnswers = 1 << 16
+	err := p.Player.Decide(requests, actions)
+	for i := 0; err == nil && i < len(requests) && len(p.tape.answers) < maxAnswers; i++ {
+		position := requests[i].Position
+		position.Opponents = append([]int(nil), position.Opponents...)
+		p.tape.answers = append(p.tape.answers, answer{position, actions[i]})
+	}
+	return err
+}

@@ -1,0 +1,116 @@
+// Package engine plays batches of games: it deals the dice, asks the bots and replays recorded decisions.
+package engine
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"hash"
+	"slices"
+	"sync/atomic"
+
+	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/arena/solver"
+	"github.com/pigarena/pigarena/protocol"
+	"github.com/pigarena/pigarena/results"
+)
+
+// A Bot is one that has been admitted.
+type Bot struct {
+	Name     string
+	Launcher Launcher
+	Mode     protocol.Mode
+	// Policy, if set, answers in the bot's place.
+	Policy *solver.Policy
+}
+
+// A Job is a batch to be played. Playing it again gives the same result.
+type Job struct {
+	Settings *results.Settings
+	Header   results.Batch
+	Key      Key
+	// Bots is by seat.
+	Bots []*Bot
+	// Solution is set when luck is to be subtracted.
+	Solution *solver.Solution
+	// expected, if set, is the batch's recorded games. Play stops where it departs from them.
+	expected *recordedGames
+}
+
+// gameID is what a bot knows a game by. It counts from 1 in every batch.
+func (j *Job) gameID(g *game) int { return g.deal - j.Header.FirstDeal + 1 }
+
+func (j *Job) newDealer() *dealer { return newDealer(j.Settings.Rules, j.Key, j.Solution) }
+
+// RunsBots reports whether a seat lacks a policy.
+func (j *Job) RunsBots() bool {
+	return slices.ContainsFunc(j.Bots, func(bot *Bot) bool { return bot.Policy == nil })
+}
+
+// Play plays the batch, and adds its games to finished as they end.
+func (j *Job) Play(ctx context.Context, finished *atomic.Int64) (*Played, error) {
+	if j.expected != nil || j.RunsBots() {
+		return j.referee(ctx, finished)
+	}
+	// With no bot to ask, the order of the games cannot matter.
+	batch, err := j.replay(ctx, &j.Header, nil)
+	if err == nil {
+		finished.Add(int64(batch.Deals))
+	}
+	return batch, err
+}
+
+// A Played batch is its facts, and what each game was worth.
+type Played struct {
+	results.Batch
+	// Scores holds a result for each bot, deal after deal, with luck subtracted if it was measured.
+	Scores []float64
+}
+
+// A ledger books a batch's games as they end, in deal order.
+type ledger struct {
+	Played
+	hash     hash.Hash
+	unhashed []byte
+}
+
+func newLedger(header results.Batch) *ledger {
+	l := &ledger{hash: sha256.New(), unhashed: make([]byte, 0, 4096)}
+	l.Batch = results.Batch{
+		Table: header.Table, FirstDeal: header.FirstDeal, Deals: header.Deals, Leg: header.Leg, Seats: header.Seats,
+		Wins: make([]int, len(header.Table)),
+	}
+	l.Scores = make([]float64, header.Deals*len(header.Table))
+	return l
+}
+
+func (l *ledger) book(g *game, winner int, finalScores []int) {
+	scores := l.Scores[(g.deal-l.FirstDeal)*len(l.Table):]
+	if winner != pig.Nobody {
+		l.Wins[l.Seats[winner]]++
+		scores[l.Seats[winner]] = 1
+	}
+	scores[l.Seats[0]] -= g.luck
+	scores[l.Seats[1]] += g.luck
+	l.Forfeits = append(l.Forfeits, g.forfeits...)
+
+	// The transcript that is hashed; docs/dice.md gives its layout.
+	t := append(binary.AppendUvarint(l.unhashed, uint64(g.decisions.length)), g.decisions.bytes...)
+	for _, score := range finalScores {
+		t = binary.AppendUvarint(t, uint64(score))
+	}
+	t = append(t, byte(len(g.forfeits)))
+	for _, forfeit := range g.forfeits {
+		t = binary.AppendUvarint(append(t, byte(forfeit.Seat)), uint64(forfeit.Rolls))
+	}
+	if l.unhashed = t; len(t) > 3072 {
+		l.hash.Write(t)
+		l.unhashed = t[:0]
+	}
+}
+
+func (l *ledger) close() *Played {
+	l.hash.Write(l.unhashed)
+	l.Hash = results.Hash(l.hash.Sum(nil))
+	return &l.Played
+}

@@ -1,0 +1,201 @@
+package engine
+
+// The referee keeps a window of games in flight and advances them in waves. In
+// a wave every game gets one decision, and each bot is asked all of its games at
+// once. The order of a wave depends on the games alone: not on timing, and not
+// on whether a seat answers from a policy.
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync/atomic"
+
+	"github.com/pigarena/pigarena/protocol"
+	"github.com/pigarena/pigarena/results"
+)
+
+type referee struct {
+	*Job
+	dealer   *dealer
+	ledger   *ledger
+	recorded bitLog
+	seats    []*seat
+	watchers []*seat
+	// mixed is set if a seat has a policy, whose decisions are not recorded.
+	mixed    bool
+	window   int
+	inFlight []*game
+	begun    int
+	// ended holds games, by their place in the batch, until all before them have ended too.
+	ended  []*game
+	booked int
+	spare  []*game
+}
+
+func (j *Job) referee(ctx context.Context, finished *atomic.Int64) (*Played, error) {
+	r := j.newReferee(ctx)
+	defer KeepToACore(r.window > 1)()
+	defer func() {
+		for _, s := range r.seats {
+			s.stop()
+		}
+	}()
+	for r.booked < j.Header.Deals {
+		if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
+		if err := r.wave(ctx); err != nil {
+			return nil, err
+		}
+		if count := r.book(); count > 0 {
+			finished.Add(int64(count))
+		}
+	}
+	batch := r.ledger.close()
+	batch.Decisions = r.recorded.bytes
+	for _, s := range r.seats {
+		batch.Charges = append(batch.Charges, s.charges...)
+	}
+	slices.SortStableFunc(batch.Charges, func(a, b results.Charge) int { return cmp.Compare(a.Deal, b.Deal) })
+	return batch, nil
+}
+
+func (j *Job) newReferee(ctx context.Context) *referee {
+	r := &referee{Job: j, dealer: j.newDealer(), ledger: newLedger(j.Header), ended: make([]*game, j.Header.Deals)}
+	r.window = min(j.Settings.Batching.Window, j.Header.Deals)
+	if slices.ContainsFunc(j.Bots, func(bot *Bot) bool { return bot.Mode == protocol.Sequential }) {
+		r.window = 1
+		r.dealer.watch = func(g *game, e *protocol.Event) { r.announce(ctx, g, e) }
+	}
+	for i := range j.Bots {
+		s := j.newSeat(i, r.window)
+		r.seats = append(r.seats, s)
+		r.mixed = r.mixed || s.Policy != nil
+		if s.Mode == protocol.Sequential {
+			r.watchers = append(r.watchers, s)
+		}
+	}
+	return r
+}
+
+func (r *referee) wave(ctx context.Context) error {
+	for len(r.inFlight) < r.window && r.begun < r.Header.Deals {
+		r.begin(ctx)
+	}
+	faulted := false
+	for _, s := range r.seats {
+		if err := s.answerWave(ctx); err != nil {
+			return err
+		}
+		faulted = faulted || len(s.blamed) > 0
+	}
+	if r.expected != nil {
+		if err := r.compareWave(); err != nil {
+			return err
+		}
+	}
+	if faulted {
+		r.enforce()
+	}
+	for _, s := range r.seats {
+		s.games, s.blamed = s.games[:0], s.blamed[:0]
+	}
+	// One pass both moves a game and queues its next request, while it is in the cache.
+	asked := r.inFlight
+	r.inFlight = r.inFlight[:0]
+	for _, g := range asked {
+		if faulted && (g.Over() || g.TurnTotal() == 0) { // a drop-out has overtaken the request
+			r.dealer.open(g)
+		} else {
+			s := r.seats[g.asked]
+			if r.mixed && s.Policy == nil {
+				g.unforeseen.push(s.actions[g.slot])
+			}
+			r.dealer.act(g, s.actions[g.slot])
+		}
+		r.carryOn(ctx, g)
+	}
+	return nil
+}
+
+// carryOn keeps a game in flight, unless it is over.
+func (r *referee) carryOn(ctx context.Context, g *game) {
+	if g.Over() {
+		r.end(ctx, g)
+		return
+	}
+	r.inFlight = append(r.inFlight, g)
+	r.seats[g.Seat()].enqueue(g)
+}
+
+// enforce drops each seat from the games that it was blamed in, and retired seats from all.
+func (r *referee) enforce() {
+	for _, s := range r.seats {
+		for _, g := range s.blamed {
+			r.dealer.dropOut(g, s.index)
+		}
+	}
+	for _, g := range r.inFlight {
+		r.dropRetired(g)
+	}
+}
+
+func (r *referee) dropRetired(g *game) {
+	for _, s := range r.seats {
+		if s.retired {
+			r.dealer.dropOut(g, s.index)
+		}
+	}
+}
+
+func (r *referee) begin(ctx context.Context) {
+	var g *game
+	if last := len(r.spare) - 1; last >= 0 {
+		g, r.spare = r.spare[last], r.spare[:last]
+	} else {
+		g = new(game)
+	}
+	r.dealer.reset(g, r.Header.FirstDeal+r.begun)
+	r.begun++
+	for _, s := range r.watchers {
+		if !s.retired {
+			s.observe(ctx, &protocol.Event{Type: protocol.GameStart, Game: r.gameID(g), Seat: s.index})
+		}
+	}
+	r.dropRetired(g)
+	r.dealer.open(g)
+	r.carryOn(ctx, g)
+}
+
+func (r *referee) end(ctx context.Context, g *game) {
+	if len(r.watchers) > 0 {
+		r.announce(ctx, g, &protocol.Event{Type: protocol.GameEnd, Winner: g.Winner(), Scores: g.Scores()})
+	}
+	r.ended[g.deal-r.Header.FirstDeal] = g
+}
+
+func (r *referee) announce(ctx context.Context, g *game, event *protocol.Event) {
+	event.Game = r.gameID(g)
+	for _, s := range r.watchers {
+		if !s.retired && !g.DroppedOut(s.index) {
+			s.observe(ctx, event)
+		}
+	}
+}
+
+// book enters the ended games that are next in deal order, and returns how many.
+func (r *referee) book() int {
+	before := r.booked
+	for ; r.booked < len(r.ended) && r.ended[r.booked] != nil; r.booked++ {
+		g := r.ended[r.booked]
+		r.ledger.book(g, g.Winner(), g.Scores())
+		if r.mixed {
+			r.recorded.extend(&g.unforeseen)
+		} else {
+			r.recorded.extend(&g.decisions)
+		}
+		r.spare = append(r.spare, g)
+	}
+	return r.booked - before
+}

@@ -1,0 +1,112 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/protocol"
+	"github.com/pigarena/pigarena/results"
+)
+
+// A script plays games without asking any bot: seats with a policy follow it,
+// and the rest comes from a recorded batch, which may be damaged.
+type script struct {
+	*Job
+	dealer    *dealer
+	decisions bitLog
+	used      int
+	forfeits  []results.Forfeit
+	ledger    *ledger
+	// fast is set if games without a forfeit can take the fast path, and ahead has their next turns' dice.
+	fast  bool
+	ahead [4]turnDice
+}
+
+// A spectator follows a replay. Its methods must not keep what they are given.
+type spectator interface {
+	turnEnded(*game, *protocol.Event)
+	gameEnded(*game)
+}
+
+var errDecisionsRunOut = errors.New("the decisions run out")
+
+// replay derives a batch anew from its recorded decisions and forfeits.
+func (j *Job) replay(ctx context.Context, recorded *results.Batch, watcher spectator) (*Played, error) {
+	s := script{Job: j, dealer: j.newDealer(), ledger: newLedger(j.Header), forfeits: recorded.Forfeits}
+	s.decisions = bitLog{recorded.Decisions, 8 * len(recorded.Decisions)}
+	s.fast = watcher == nil && hasFastPath(j.Settings.Rules)
+	if watcher != nil {
+		s.dealer.watch = watcher.turnEnded
+	}
+	g := new(game)
+	for deal := j.Header.FirstDeal; deal < j.Header.FirstDeal+j.Header.Deals; deal++ {
+		if deal%64 == 0 && ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
+		if err := s.playGame(g, deal); err != nil {
+			return nil, fmt.Errorf("%w in game %d", err, GameNumber(&j.Header, deal))
+		}
+		if watcher != nil {
+			watcher.gameEnded(g)
+		}
+	}
+	batch := s.ledger.close()
+	batch.Decisions, batch.Charges = recorded.Decisions, recorded.Charges
+	switch spare := s.decisions.length - s.used; {
+	case len(s.forfeits) > 0:
+		return nil, fmt.Errorf("a forfeit does not fit game %d", GameNumber(&j.Header, s.forfeits[0].Deal))
+	case spare >= 8 || (spare > 0 && recorded.Decisions[len(recorded.Decisions)-1]>>(8-spare) != 0):
+		return nil, errors.New("decisions are left over after the last game")
+	}
+	return batch, nil
+}
+
+// playGame plays a deal and books it.
+func (s *script) playGame(g *game, deal int) error {
+	s.dealer.reset(g, deal)
+	if s.fast && (len(s.forfeits) == 0 || s.forfeits[0].Deal != deal) {
+		winner, scores := s.playFast(g)
+		if s.used > s.decisions.length {
+			return errDecisionsRunOut
+		}
+		s.ledger.book(g, winner, scores[:])
+		return nil
+	}
+	for !g.Over() {
+		if len(s.forfeits) > 0 && s.dropOut(g) {
+			continue
+		}
+		if g.TurnTotal() == 0 {
+			s.dealer.open(g)
+			continue
+		}
+		var action pig.Action
+		if policy := s.Bots[g.Seat()].Policy; policy != nil {
+			action = policy.Action(g.spot())
+		} else if s.used < s.decisions.length {
+			action = s.decisions.at(s.used)
+			s.used++
+		} else {
+			return errDecisionsRunOut
+		}
+		s.dealer.act(g, action)
+	}
+	s.ledger.book(g, g.Winner(), g.Scores())
+	return nil
+}
+
+// dropOut plays the next forfeit if it is due.
+func (s *script) dropOut(g *game) bool {
+	next := s.forfeits[0]
+	if next.Deal != g.deal || next.Rolls != g.rolls || next.Seat < 0 || next.Seat >= len(s.Bots) || g.DroppedOut(next.Seat) {
+		return false
+	}
+	s.forfeits = s.forfeits[1:]
+	s.dealer.dropOut(g, next.Seat)
+	return true
+}
+
+// GameNumber counts a table's games from 1, with the legs of a deal side by side.
+func GameNumber(batch *results.Batch, deal int) int { return deal*len(batch.Table) + batch.Leg + 1 }

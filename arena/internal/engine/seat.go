@@ -1,0 +1,167 @@
+package engine
+
+import (
+	"context"
+	"errors"
+
+	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/protocol"
+	"github.com/pigarena/pigarena/results"
+)
+
+// A seat keeps a bot playing through one batch: it starts the bot when it is
+// needed, restarts it after a fault, and decides which game each fault costs.
+type seat struct {
+	*Bot
+	index  int
+	job    *Job
+	player Player
+	// unstarted is a failure to start that no request has been blamed for yet.
+	unstarted error
+	launches  int
+	charges   []results.Charge
+	// retired is set once the bot has forfeited the rest of the batch.
+	retired bool
+
+	// The current wave. There is room for a request and an action for each of the games.
+	games    []*game
+	requests []protocol.Request
+	actions  []pig.Action
+	blamed   []*game
+}
+
+func (j *Job) newSeat(index, window int) *seat {
+	s := &seat{Bot: j.Bots[index], index: index, job: j, games: make([]*game, 0, window), actions: make([]pig.Action, window)}
+	if s.Policy == nil {
+		s.requests = NewRequests(window, j.Settings.Rules)
+	}
+	return s
+}
+
+// NewRequests returns requests to fill in place, with their Opponents side by side.
+func NewRequests(count int, rules pig.Rules) []protocol.Request {
+	requests, each := make([]protocol.Request, count), rules.Players-1
+	opponents := make([]int, count*each)
+	for i := range requests {
+		requests[i].Opponents = opponents[i*each : (i+1)*each : (i+1)*each]
+	}
+	return requests
+}
+
+// enqueue puts a game into the next wave.
+func (s *seat) enqueue(g *game) {
+	g.asked, g.slot = s.index, len(s.games)
+	if s.Policy == nil {
+		request := &s.requests[g.slot]
+		request.Game = s.job.gameID(g)
+		g.ReadPosition(&request.Position)
+	}
+	s.games = append(s.games, g)
+}
+
+// answerWave sets an action for each of the wave's games that is not blamed.
+func (s *seat) answerWave(ctx context.Context) error {
+	if s.Policy != nil {
+		for i, g := range s.games {
+			s.actions[i] = s.Policy.Action(g.spot())
+		}
+		return nil
+	}
+	if len(s.games) == 0 {
+		return nil
+	}
+	inFlight := len(s.games)
+	if s.start(ctx); s.unstarted != nil {
+		inFlight = 0
+	}
+	fault, err := s.ask(ctx, 0, len(s.games))
+	if fault == nil {
+		return err
+	}
+	// How far the bot had got depends on how the pipe cut up its replies, so
+	// ask again, one request at a time, to see which one it fails on.
+	next := 0
+	if inFlight <= 1 || fault.Kind == results.TooSlow {
+		s.blame(0, fault)
+		next = 1
+	}
+	for i := next; i < len(s.games) && !s.retired; i++ {
+		again, err := s.ask(ctx, i, i+1)
+		if err != nil {
+			return err
+		}
+		if again != nil {
+			s.blame(i, again)
+		}
+	}
+	if len(s.blamed) == 0 {
+		s.blame(0, fault)
+	}
+	return nil
+}
+
+// ask returns either the bot's fault or the arena's error.
+func (s *seat) ask(ctx context.Context, from, to int) (*results.Fault, error) {
+	s.start(ctx)
+	err := s.unstarted
+	if err == nil {
+		err = s.player.Decide(s.requests[from:to], s.actions[from:to])
+	}
+	if err != nil {
+		s.stop()
+	}
+	return AssignBlame(ctx, err)
+}
+
+// AssignBlame sorts an error. Once the run is cancelled, nothing is a bot's fault.
+func AssignBlame(ctx context.Context, err error) (*results.Fault, error) {
+	if err == nil {
+		return nil, nil
+	}
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	if fault, ok := errors.AsType[*results.Fault](err); ok {
+		return fault, nil
+	}
+	return nil, err
+}
+
+func (s *seat) blame(request int, fault *results.Fault) {
+	g := s.games[request]
+	s.blamed = append(s.blamed, g)
+	s.charges = append(s.charges, results.Charge{Deal: g.deal, Seat: s.index, Fault: *fault})
+	s.retired = Retires(s.job.Settings.Limits, fault.Kind, len(s.charges))
+}
+
+// Retires reports whether a seat's latest fault in a batch costs it the rest.
+func Retires(limits results.Limits, latest results.FaultKind, faults int) bool {
+	return latest == results.TooSlow || faults >= limits.MaxFaults
+}
+
+func (s *seat) observe(ctx context.Context, event *protocol.Event) {
+	if s.start(ctx); s.unstarted == nil {
+		s.player.Observe(event)
+	}
+}
+
+func (s *seat) start(ctx context.Context) {
+	if s.player != nil || s.unstarted != nil {
+		return
+	}
+	j := s.job
+	hello := protocol.Hello{Rules: j.Settings.Rules, Seed: j.Key.BotSeed(j.Header.FirstDeal, j.Header.Leg, s.index, s.launches)}
+	s.launches++
+	if player, err := s.Launcher.Launch(ctx, hello, j.Settings.Limits); err != nil {
+		s.unstarted = err
+	} else {
+		s.player = player
+	}
+}
+
+func (s *seat) stop() {
+	if s.player != nil {
+		s.player.Close()
+	}
+	s.player, s.unstarted = nil, nil
+}

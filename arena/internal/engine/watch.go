@@ -1,0 +1,120 @@
+package engine
+
+import (
+	"context"
+	"slices"
+	"sync/atomic"
+
+	"github.com/pigarena/pigarena/protocol"
+	"github.com/pigarena/pigarena/results"
+)
+
+// The spectators of a recorded batch: one shows its games, and one holds the bots to them.
+
+// A Transcript is one game, roll by roll.
+type Transcript struct {
+	Number   int
+	Turns    []protocol.Event
+	Scores   []int
+	Winner   int
+	Forfeits []results.Forfeit
+}
+
+// Watch shows the wanted games of a stored batch, which it checks. With none, the bots' policies play.
+func (j *Job) Watch(ctx context.Context, stored *results.Batch, wanted func(number int) bool, visit func(Transcript)) (err error) {
+	v := &viewer{job: j, wanted: wanted, visit: visit}
+	if stored == nil {
+		_, err = j.replay(ctx, &j.Header, v)
+	} else {
+		_, err = j.check(ctx, stored, v)
+	}
+	return err
+}
+
+type viewer struct {
+	job    *Job
+	wanted func(number int) bool
+	visit  func(Transcript)
+	turns  []protocol.Event
+}
+
+func (v *viewer) turnEnded(g *game, e *protocol.Event) {
+	turn := *e
+	if turn.Game = GameNumber(&v.job.Header, g.deal); !v.wanted(turn.Game) {
+		return
+	}
+	turn.Scores, turn.Dice = slices.Clone(e.Scores), make([][]int, len(e.Dice))
+	for i, faces := range e.Dice {
+		turn.Dice[i] = slices.Clone(faces)
+	}
+	v.turns = append(v.turns, turn)
+}
+
+func (v *viewer) gameEnded(g *game) {
+	if number := GameNumber(&v.job.Header, g.deal); v.wanted(number) {
+		v.visit(Transcript{number, v.turns, slices.Clone(g.Scores()), g.Winner(), g.forfeits})
+		v.turns = nil
+	}
+}
+
+// Rerun checks a stored batch, and has the bots, by seat, play it again until a decision differs.
+func (j *Job) Rerun(ctx context.Context, stored *results.Batch, bots []*Bot, finished *atomic.Int64) error {
+	games := &recordedGames{batch: stored}
+	if _, err := j.check(ctx, stored, games); err != nil {
+		return err
+	}
+	j.Bots, j.expected = bots, games
+	_, err := j.Play(ctx, finished)
+	return err
+}
+
+// recordedGames collects a batch's games from a replay.
+type recordedGames struct {
+	batch     *results.Batch
+	decisions []bitLog // by game
+}
+
+func (*recordedGames) turnEnded(*game, *protocol.Event) {}
+
+func (r *recordedGames) gameEnded(g *game) {
+	r.decisions = append(r.decisions, bitLog{slices.Clone(g.decisions.bytes), g.decisions.length})
+}
+
+// faultAt returns the recorded fault of the game's mover at this point, or nil.
+func (r *recordedGames) faultAt(g *game) *results.Fault {
+	here := results.Forfeit{Deal: g.deal, Seat: g.Seat(), Rolls: g.rolls}
+	for _, charge := range r.batch.Charges {
+		if charge.Deal == here.Deal && charge.Seat == here.Seat && slices.Contains(r.batch.Forfeits, here) {
+			return &charge.Fault
+		}
+	}
+	return nil
+}
+
+// compareWave checks a wave's answers against the record. Going wave by wave,
+// not game by game, finds the cause and not an effect: one changed decision
+// shifts the random numbers that the opponent uses in other games.
+func (r *referee) compareWave() error {
+	for _, s := range r.seats {
+		for i, g := range s.games {
+			was, is := "", "chooses to "+s.actions[i].String()
+			recorded, fault := r.expected.decisions[g.deal-r.Header.FirstDeal], r.expected.faultAt(g)
+			blamed := slices.Index(s.blamed, g)
+			switch {
+			case blamed >= 0 && fault == nil:
+				was, is = "did not fault", s.charges[len(s.charges)-len(s.blamed)+blamed].Message
+			case fault != nil && blamed < 0:
+				was = fault.Message
+			case fault != nil || s.retired || g.decisions.length >= recorded.length:
+			case recorded.at(g.decisions.length) != s.actions[i]:
+				was = "chose to " + recorded.at(g.decisions.length).String()
+			}
+			if was != "" {
+				p := g.Position()
+				return Discrepancyf(r.Header.Table, "in game %d, at decision %d, %s (with %d against %v and a turn total of %d) %s, but now it %s",
+					GameNumber(&r.Header, g.deal), g.decisions.length+1, s.Name, p.Score, p.Opponents, p.TurnTotal, was, is)
+			}
+		}
+	}
+	return nil
+}

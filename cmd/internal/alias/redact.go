@@ -1,0 +1,75 @@
+package alias
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"github.com/pigarena/pigarena/arena"
+	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/protocol"
+	"github.com/pigarena/pigarena/results"
+)
+
+// Redact returns a notice that quotes nothing of its bot, as paths, stack traces and prints give names away.
+func Redact(n results.Notice) results.Notice {
+	plain := results.Notice{Kind: n.Kind, Bot: n.Bot, Fault: n.Fault, Message: "crashed or exited during play"}
+	switch n.Fault {
+	case results.Timeout, results.LongLine, results.Flood, results.BrokenLimit, results.TooSlow:
+		plain.Message = n.Message // which is all the arena's own words
+	case results.WrongID:
+		plain.Message = "replied with a wrong id"
+	case results.BadReply:
+		plain.Message = "gave a bad reply"
+	default:
+		if n.Kind == results.Excluded {
+			plain.Message = "could not be built or started, or failed its trial games"
+		}
+	}
+	return plain
+}
+
+// Discreet returns a launcher whose faults are redacted. The first whole fault of each kind goes to tell.
+func Discreet(launcher arena.Launcher, tell func(*results.Fault)) arena.Launcher {
+	return &discreetLauncher{Launcher: launcher, tell: tell}
+}
+
+type discreetLauncher struct {
+	arena.Launcher
+	tell func(*results.Fault)
+	told sync.Map // of results.FaultKind
+}
+
+func (l *discreetLauncher) redact(err error, started bool) error {
+	fault, ok := errors.AsType[*results.Fault](err)
+	if !ok {
+		return err
+	}
+	if _, again := l.told.LoadOrStore(fault.Kind, true); !again {
+		l.tell(fault)
+	}
+	if fault.Kind == results.Crash && !started {
+		return &results.Fault{Kind: fault.Kind, Message: "could not be built or started"}
+	}
+	return &results.Fault{Kind: fault.Kind, Message: Redact(fault.Notice("", "")).Message}
+}
+
+func (l *discreetLauncher) Launch(ctx context.Context, hello protocol.Hello, limits results.Limits) (arena.Player, error) {
+	player, err := l.Launcher.Launch(ctx, hello, limits)
+	if err != nil {
+		return nil, l.redact(err, false)
+	}
+	return discreetPlayer{player, l}, nil
+}
+
+type discreetPlayer struct {
+	arena.Player
+	launcher *discreetLauncher
+}
+
+func (p discreetPlayer) Decide(requests []protocol.Request, actions []pig.Action) error {
+	if err := p.Player.Decide(requests, actions); err != nil {
+		return p.launcher.redact(err, true)
+	}
+	return nil
+}

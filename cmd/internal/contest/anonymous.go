@@ -1,0 +1,124 @@
+package contest
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/pigarena/pigarena/bots"
+	"github.com/pigarena/pigarena/cmd/internal/alias"
+	"github.com/pigarena/pigarena/results"
+	"github.com/pigarena/pigarena/results/store"
+)
+
+func (s Setup) keyPath() string { return cmp.Or(s.Key, filepath.Join(s.KeyDir, bots.KeyFile)) }
+
+// ownKey returns the organiser's key, or a new one that the caller must save.
+func (s Setup) ownKey() (*alias.Key, error) {
+	key, err := alias.Load(s.keyPath())
+	if errors.Is(err, fs.ErrNotExist) {
+		s.Notify(results.Notice{Kind: KeyMade, Message: "Made the key " + s.keyPath() +
+			". Keep it, and keep it private: it says whose each pseudonym is, and gives the same ones next time."})
+		return alias.New(), nil
+	}
+	return key, AsInvalid(err)
+}
+
+// findKey returns the key that resolves a record's pseudonyms.
+func (s Setup) findKey(r *Record) (_ *alias.Key, path string, _ error) {
+	places := []string{s.keyPath()}
+	if s.Key == "" {
+		places = append(places, filepath.Join(filepath.Dir(r.Path), bots.KeyFile))
+	}
+	problem := "there is no " + places[0]
+	for _, path := range places {
+		key, err := alias.Load(path)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		} else if err != nil {
+			return nil, "", AsInvalid(err)
+		}
+		unknown := func(e results.Entry) bool { return isHidden(e) && key.Bots[e.Name].Name == "" }
+		if !slices.ContainsFunc(r.Facts.Entries, unknown) {
+			return key, path, nil
+		}
+		problem = path + " is another tournament's"
+	}
+	return nil, "", Refuse(NoKey, r.Path, "%s is anonymous, and %s", r.Path, problem)
+}
+
+func isHidden(entry results.Entry) bool { return entry.Source.Spec == alias.Hidden }
+
+// Anonymous reports whether the record has bots under pseudonyms.
+func (r *Record) Anonymous() bool { return slices.ContainsFunc(r.Facts.Entries, isHidden) }
+
+// namesSomebody is false for a pseudonym, and for a house bot under its own name.
+func namesSomebody(name string, source results.Source) bool {
+	return source.Spec != alias.Hidden && bots.SpecOf(source).House != name
+}
+
+// anonymise gives the bots pseudonyms, and takes the paths out of the header.
+func (s Setup) anonymise(f *Field, header *store.Header) (*alias.Key, error) {
+	key, err := s.ownKey()
+	if err != nil {
+		return nil, err
+	}
+	for i := range f.Entrants {
+		if bot := &f.Entrants[i]; namesSomebody(bot.Name, bot.Source) {
+			bot.Source, bot.Name = key.Hide(bot.Name, bot.Source), key.Pseudonym(bot.Name)
+		}
+	}
+	key.Runs[results.Commitment(f.Settings.Seed)] = alias.Paths{AllowRead: header.AllowRead, Secrets: header.Secrets}
+	header.AllowRead, header.Secrets = nil, nil
+	return key, key.Save(s.keyPath())
+}
+
+// redact keeps what anonymous bots print out of the record. It goes to the organiser
+// instead: at once, and into the key when save is called, for the students' feedback.
+func (s Setup) redact(f *Field, key *alias.Key, keyPath string) (save func()) {
+	var mu sync.Mutex
+	faulted := false
+	for i, entrant := range f.Entrants {
+		if entrant.Source.Spec != alias.Hidden {
+			continue
+		}
+		f.Entrants[i].Launcher = alias.Discreet(entrant.Launcher, func(fault *results.Fault) {
+			mu.Lock()
+			defer mu.Unlock()
+			bot := key.Bots[entrant.Name]
+			bot.Fault, bot.Notice, faulted = "", new(fault.Notice("", "")), true
+			key.Bots[entrant.Name] = bot
+			s.Notify(fault.Notice("", fmt.Sprintf("%s, entered as %s,", bot.Name, entrant.Name)))
+		})
+	}
+	return func() {
+		if !faulted {
+			return
+		}
+		if err := key.Save(keyPath); err != nil {
+			s.Remark("", "%v", err)
+		}
+	}
+}
+
+// Anonymise returns a pseudonym for each of a record's names that is somebody's, and notes them in the key.
+func (r *Record) Anonymise(setup Setup) (map[string]string, error) {
+	named := slices.DeleteFunc(slices.Clone(r.Facts.Entries), func(e results.Entry) bool { return !namesSomebody(e.Name, e.Source) })
+	if len(named) == 0 {
+		return nil, nil
+	}
+	key, err := setup.ownKey()
+	if err != nil {
+		return nil, err
+	}
+	pseudonyms := map[string]string{}
+	for _, entry := range named {
+		key.Hide(entry.Name, entry.Source)
+		pseudonyms[entry.Name] = key.Pseudonym(entry.Name)
+	}
+	return pseudonyms, key.Save(setup.keyPath())
+}

@@ -1,0 +1,188 @@
+package contest
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/pigarena/pigarena/arena"
+	"github.com/pigarena/pigarena/results"
+	"github.com/pigarena/pigarena/results/store"
+)
+
+// A Record is a stored tournament that has passed the checks which need no replay. It is an arena.Archive.
+type Record struct {
+	Path   string
+	Header store.Header
+	Facts  *results.Record
+	Board  *results.Leaderboard
+	// Replayer is made when it is first needed.
+	Replayer func() (*arena.Replayer, error)
+	// file is nil once closed. The record then opens it for each question.
+	file *store.File
+}
+
+// OpenRecord reads a record, finished or not.
+func OpenRecord(path string) (*Record, error) {
+	r, err := openFile(path)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.read(func() (*results.Leaderboard, error) { return r.Facts.Leaderboard() }); err != nil {
+		r.Close()
+		return nil, &Refusal{Unreadable, path, err}
+	}
+	return r, nil
+}
+
+// AwaitRecord is OpenRecord for a run that was started a moment ago, and may still be building its bots.
+func AwaitRecord(ctx context.Context, path string) (*Record, error) {
+	for range 30 {
+		if _, err := os.Stat(path); err == nil || ctx.Err() != nil {
+			break
+		}
+		time.Sleep(100 * time.Millisecond)
+	}
+	return OpenRecord(path)
+}
+
+func openFile(path string) (*Record, error) {
+	file, err := store.Open(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, Refuse(NoRecord, path, "there is no record %s", path)
+	case errors.Is(err, store.ErrForeign):
+		return nil, &Refusal{NotARecord, path, err}
+	case err != nil:
+		return nil, AsInvalid(err)
+	}
+	r := &Record{Path: path, Header: file.Header(), file: file}
+	r.Replayer = sync.OnceValues(func() (*arena.Replayer, error) { return arena.NewReplayer(r) })
+	return r, nil
+}
+
+// read loads the facts, and holds the leaderboard that is derived from them to the record's own seal.
+func (r *Record) read(derive func() (*results.Leaderboard, error)) (err error) {
+	if r.Facts, err = r.file.Record(); err != nil {
+		return err
+	}
+	if r.Board, err = derive(); err != nil {
+		return err
+	}
+	r.Board.Partial = r.Board.Partial || !r.Finished() // even with every game in, nothing vouches for it yet
+	return r.file.Intact(r.Board)
+}
+
+// Finished reports whether the run has ended, and sealed the record.
+func (r *Record) Finished() bool { return r.Header.Digest != "" }
+
+// Record spares a second reading.
+func (r *Record) Record() (*results.Record, error) { return r.Facts, nil }
+
+// Batches implements arena.Archive.
+func (r *Record) Batches(table []string, firstDeal int) ([]results.Batch, error) {
+	if r.file != nil {
+		return r.file.Batches(table, firstDeal)
+	}
+	file, err := store.Open(r.Path)
+	if err != nil {
+		return nil, err
+	}
+	batches, err := file.Batches(table, firstDeal)
+	return batches, cmp.Or(err, file.Close())
+}
+
+// Close lets go of the file, so that a run can end with one that stands alone. It must overlap no other call.
+func (r *Record) Close() {
+	_ = r.file.Close() // nothing was written
+	r.file = nil
+}
+
+// Latest reads the record again, as a run may have added to it, and closes it.
+func (r *Record) Latest() (*Record, error) {
+	now, err := OpenRecord(r.Path)
+	if err != nil {
+		return nil, err
+	}
+	now.Close()
+	if now.Facts.Settings.Seed != r.Facts.Settings.Seed || !now.Header.Created.Equal(r.Header.Created) {
+		return nil, errors.New("the record has been replaced by another")
+	}
+	return now, nil
+}
+
+// Faults sum up what went wrong for one bot in a tournament.
+type Faults struct {
+	Count, Forfeited int
+	// First has the first fault of each kind, of up to three kinds.
+	First []arena.Forfeit
+}
+
+func (f Faults) String() string {
+	return fmt.Sprintf("Faults in the tournament: %d. Games forfeited through them: %d.", f.Count, f.Forfeited)
+}
+
+// Faults looks up those of a bot on the leaderboard.
+func (r *Record) Faults(bot results.Standing) (Faults, error) {
+	const mostKinds = 3
+	if bot.Faults == 0 {
+		return Faults{}, nil
+	}
+	replayer, err := r.Replayer()
+	if err != nil {
+		return Faults{}, err
+	}
+	forfeits, err := replayer.Forfeits(bot.Name)
+	faults := Faults{Count: int(bot.Faults), Forfeited: len(forfeits)}
+	for _, forfeit := range forfeits {
+		seen := slices.ContainsFunc(faults.First, func(f arena.Forfeit) bool { return f.Fault.Kind == forfeit.Fault.Kind })
+		if !forfeit.Inherited && !seen && len(faults.First) < mostKinds {
+			faults.First = append(faults.First, forfeit)
+		}
+	}
+	return faults, err
+}
+
+// A Check says what Verify checks besides the games.
+type Check struct {
+	Setup
+	// Commitment, if set, must be the seed's.
+	Commitment string
+	// Rerun plays the bots again.
+	Rerun bool
+}
+
+// Verify derives a record anew from its seed and decisions, and returns it closed. If it does not hold, the
+// error is store.ErrDamaged or an *arena.Discrepancy.
+func Verify(ctx context.Context, path string, check Check) (*Record, error) {
+	r, err := openFile(path)
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	if actual := results.Commitment(r.Header.Settings.Seed); cmp.Or(check.Commitment, actual) != actual {
+		return nil, &arena.Discrepancy{Problem: "the seed does not match that commitment: its own is " + actual}
+	}
+	if err := r.file.CheckDatabase(); err != nil {
+		return nil, err
+	}
+	err = r.read(func() (*results.Leaderboard, error) { return arena.Verify(ctx, r, r.Finished(), check.OnProgress) })
+	if err != nil || !check.Rerun {
+		return r, err
+	}
+	entered, err := r.Unlock(check.Setup)
+	if err != nil {
+		return nil, err
+	}
+	f, err := entered.Reopen(ctx, CannotRerun, everyBot)
+	if err != nil {
+		return nil, err
+	}
+	return r, f.Rerun(ctx, r)
+}

@@ -1,0 +1,221 @@
+package contest
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/pigarena/pigarena/arena"
+	"github.com/pigarena/pigarena/cmd/internal/measure"
+	"github.com/pigarena/pigarena/results"
+	"github.com/pigarena/pigarena/results/store"
+)
+
+// A Config is a tournament to run.
+type Config struct {
+	Setup
+	// An empty Settings.Seed means that of Reuse, or else a random one.
+	Settings results.Settings
+	// HouseCommand is as in bots.Options.
+	HouseCommand []string
+	// Out is the record to make. By default it is a new file in RecordDir, unless NoRecord is set.
+	Out      string
+	NoRecord bool
+	// Reuse is a record whose unchanged matches are taken over.
+	Reuse     string
+	Anonymous bool
+	// HideSeed is nil to hide only a seed that Reuse hid.
+	HideSeed *bool
+	// Program and Rerun are as in store.Header.
+	Program, Rerun string
+}
+
+// A Result is a finished tournament.
+type Result struct {
+	Board  *results.Leaderboard
+	Header store.Header
+	// Path is the record, if one was written.
+	Path string
+	// Contestants played and are not the house's. They have their real names, and can be run here.
+	Contestants []measure.Bot
+}
+
+// A Stopped error leaves a record that can be resumed.
+type Stopped struct {
+	Path string
+	error
+}
+
+func (s Stopped) Unwrap() error { return s.error }
+
+// Run plays a tournament into its record.
+func Run(ctx context.Context, c Config) (*Result, error) {
+	if _, err := os.Lstat(c.Out); c.Out != "" && err == nil {
+		return nil, Refuse(RecordExists, c.Out, "%s already exists, and is never overwritten", c.Out)
+	}
+	var earlier *Record
+	if c.Reuse != "" {
+		var err error
+		if earlier, err = OpenRecord(c.Reuse); err != nil {
+			return nil, err
+		}
+		defer earlier.Close()
+	}
+	header := c.header(earlier)
+	specs, err := c.contestants(header.Settings)
+	options, unreadable := c.options(c.Out, c.Reuse)
+	if err := cmp.Or(unreadable, err); err != nil {
+		return nil, err
+	}
+	options.HouseCommand, header.AllowRead, header.Secrets = c.HouseCommand, options.AllowRead, options.Secrets
+	f, err := c.open(ctx, header.Settings, specs, options)
+	if err != nil {
+		return nil, err
+	}
+	c.checkSeed(header)
+	if c.Anonymous {
+		key, err := c.anonymise(f, &header)
+		if err != nil {
+			return nil, err
+		}
+		defer c.redact(f, key, c.keyPath())()
+	}
+	result := &Result{Header: header}
+	var writer *store.Writer
+	if entries := c.enter(f, earlier); !c.NoRecord {
+		if writer, result.Path, err = createRecord(c.Out, header, entries); err != nil {
+			return nil, err
+		}
+	}
+	if result.Board, err = c.play(ctx, f, writer, result.Path); err != nil {
+		if writer != nil && neverBegan(err) {
+			_ = os.Remove(result.Path) // it holds no game, and would block the next try
+		}
+		return nil, err
+	}
+	for i, entrant := range f.Entrants {
+		entry, cheap := f.Entries[entrant.Name], earlier == nil && c.Hub == nil
+		if specs[i].House == "" && entry.Excluded == "" && (cheap || entry.Policy != nil) {
+			entry.Name = specs[i].Name
+			result.Contestants = append(result.Contestants, measure.Bot{Settings: f.Settings, Entry: entry, Live: entrant.Launcher})
+		}
+	}
+	return result, nil
+}
+
+// header settles the seed.
+func (c Config) header(earlier *Record) store.Header {
+	h := store.Header{Settings: c.Settings, Program: c.Program, Created: time.Now(), Rerun: c.Rerun}
+	if c.Settings.Seed == "" && earlier != nil {
+		h.Settings.Seed, h.HideSeed = earlier.Facts.Settings.Seed, earlier.Header.HideSeed
+	}
+	h.Settings.Seed = cmp.Or(h.Settings.Seed, NewSeed())
+	if c.HideSeed != nil {
+		h.HideSeed = *c.HideSeed
+	}
+	return h
+}
+
+func (c Config) checkSeed(header store.Header) {
+	if chosen := c.Settings.Seed; chosen != "" && guessable(chosen) {
+		c.Notify(results.Notice{Kind: GuessableSeed, Message: "this seed is short enough for a bot to guess, and so to foresee the dice"})
+	} else if chosen == "" && header.HideSeed && c.NoRecord && c.Reuse == "" {
+		c.Remark("", "the seed is random, hidden and not recorded, so this run can never be repeated")
+	}
+}
+
+// enter returns the entries that a record begins with. It marks the late ones now, and does not leave that to
+// admission, as a run that is interrupted before then is resumed without the earlier record.
+func (c Config) enter(f *Field, earlier *Record) (entries []results.Entry) {
+	var late []string
+	for _, entrant := range f.Entrants {
+		isLate := earlier != nil && earlier.Facts.IsLate(f.Settings.Seed, entrant.Name, entrant.Source)
+		entries = append(entries, results.Entry{Name: entrant.Name, Source: entrant.Source, Late: isLate})
+		if isLate {
+			late = append(late, entrant.Name)
+		}
+	}
+	if earlier != nil {
+		f.Earlier = earlier
+		if conflict := earlier.Facts.Settings.Conflict(f.Settings); conflict != "" {
+			c.Remark("", "no match is taken from %s, as this run differs from it in %s", earlier.Path, conflict)
+		}
+	}
+	if late != nil {
+		c.Notify(results.Notice{Kind: LateEntry, Setting: "hide-seed", Message: ListNames(late) +
+			" came after this seed was first used. That is fair only if the seed has stayed secret, since a bot that knows it" +
+			" can foresee every roll; hide it in what you publish"})
+	}
+	return entries
+}
+
+func createRecord(path string, header store.Header, entries []results.Entry) (*store.Writer, string, error) {
+	if err := os.MkdirAll(filepath.Dir(cmp.Or(path, RecordDir+"/")), 0o750); err != nil {
+		return nil, "", Refuse(NoRecordFolder, path, "cannot make a folder for the record: %w", err)
+	}
+	for n := 1; ; n++ {
+		name := cmp.Or(path, filepath.Join(RecordDir, fmt.Sprintf("%s-%d.db", header.Created.Format("2006-01-02-150405"), n)))
+		writer, err := store.Create(name, header, entries)
+		switch taken := errors.Is(err, fs.ErrExist) || errors.Is(err, store.ErrBusy); {
+		case taken && path == "" && n < 1000:
+		case taken, errors.Is(err, fs.ErrPermission):
+			return nil, "", &Refusal{Unwritable, name, err}
+		default:
+			return writer, name, err
+		}
+	}
+}
+
+// Resume finishes a tournament. If it is finished already, the result has no Path.
+func Resume(ctx context.Context, path string, setup Setup) (*Result, error) {
+	r, err := OpenRecord(path)
+	if err != nil {
+		return nil, err
+	}
+	r.Close()
+	if r.Finished() {
+		return &Result{Board: r.Board, Header: r.Header}, nil
+	}
+	entered, err := r.Unlock(setup)
+	if err != nil {
+		return nil, err
+	}
+	writer, err := store.Resume(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = writer.Close() }() // play has reported any error
+	f, err := entered.Reopen(ctx, CannotResume, everyBot)
+	if err != nil {
+		return nil, err
+	}
+	defer setup.redact(f, entered.key, entered.keyFile)()
+	board, err := setup.play(ctx, f, writer, path)
+	return &Result{Board: board, Header: r.Header, Path: path}, err
+}
+
+// play runs the tournament, and closes the writer, which may be nil.
+func (s Setup) play(ctx context.Context, f *Field, writer *store.Writer, path string) (*results.Leaderboard, error) {
+	if writer == nil {
+		return s.runAnywhere(ctx, f, path)
+	}
+	f.Journal = writer
+	board, err := s.runAnywhere(ctx, f, path)
+	if err == nil {
+		err = writer.Finish(board)
+	}
+	err = cmp.Or(err, writer.Close())
+	if err != nil && !neverBegan(err) && !errors.As(err, new(*arena.Discrepancy)) {
+		err = Stopped{path, err}
+	}
+	return board, err
+}
+
+func neverBegan(err error) bool {
+	return errors.Is(err, arena.ErrTooFewBots) || errors.As(err, new(unreachedError))
+}

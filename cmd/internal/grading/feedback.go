@@ -1,0 +1,147 @@
+package grading
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/pigarena/pigarena/arena"
+	"github.com/pigarena/pigarena/arena/solver"
+	"github.com/pigarena/pigarena/cmd/internal/coach"
+	"github.com/pigarena/pigarena/cmd/internal/contest"
+	"github.com/pigarena/pigarena/cmd/internal/measure"
+	"github.com/pigarena/pigarena/results"
+)
+
+// adviceFor returns nil where there is no coach, or for a bot that no longer gets through its trial games.
+func adviceFor(ctx context.Context, bot measure.Bot) (*coach.Report, error) {
+	if covered := solver.Covers(bot.Settings.Rules) == nil; !covered {
+		return nil, nil
+	}
+	t, err := bot.Table("optimal")
+	if err != nil {
+		return nil, err
+	}
+	t.Settings.Games = 2000
+	report, err := coach.Coach(ctx, t, true)
+	if errors.Is(err, arena.ErrTooFewBots) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	report.Bot, report.Seed = "Your bot", "" // the seed is the tournament's, and may be a secret still
+	return report, nil
+}
+
+// WriteFeedback writes each student's page into a folder.
+func (c *Class) WriteFeedback(folder string) error {
+	if err := os.MkdirAll(folder, 0o750); err != nil {
+		return contest.Refuse(contest.Invalid, folder, "cannot make the folder for the feedback: %w", err)
+	}
+	dir, err := os.OpenRoot(folder)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = dir.Close() }() // each file has been closed
+	taken := map[string]bool{}
+	for _, s := range c.Students {
+		name := s.FileName()
+		for n := 2; taken[name]; n++ {
+			name = fmt.Sprintf("%s-%d", s.FileName(), n)
+		}
+		taken[name] = true
+		page, err := c.Feedback(s)
+		if err == nil {
+			err = dir.WriteFile(name+".txt", []byte(page), 0o640)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A page is a student's feedback being written.
+type page struct {
+	strings.Builder
+	// shorten hides the folders above the bot's own files, which are not the student's to see.
+	shorten *strings.Replacer
+}
+
+func (p *page) add(indent string, lines ...string) {
+	for _, line := range lines {
+		p.WriteString(strings.TrimRight(indent+results.Printable(line), " ") + "\n")
+	}
+}
+
+// explain sets out a notice, with other words in place of the bot's name.
+func (p *page) explain(subject string, n results.Notice) {
+	n.Bot, n.Message, n.Output = subject, p.shorten.Replace(n.Message), p.shorten.Replace(n.Output)
+	p.add("  ", n.Lines()...)
+}
+
+// Feedback returns a student's page, as plain text. It names no other student.
+func (c *Class) Feedback(s Student) (string, error) {
+	p := &page{shorten: strings.NewReplacer()}
+	if path, separator := c.record.Spec(s.Entry).Path, string(filepath.Separator); path != "" {
+		p.shorten = strings.NewReplacer(path+separator, "", filepath.Dir(path)+separator, "")
+	}
+	p.add("", "Feedback for "+s.String(), "", fmt.Sprintf("Grade: %.2f of %g", s.Grade, c.config.Points))
+	for _, mark := range s.Marks {
+		p.add("  ", fmt.Sprintf("%s: %.2f of %.2f; %s", mark.Name, mark.Earned, mark.Most, mark.Reason))
+	}
+	p.add("", "", "Result")
+	notice := s.Entry.Notice()
+	if notice.Kind == results.Excluded {
+		if whole, withheld := c.record.WithheldFault(s.Entry.Name); withheld {
+			notice = whole
+		}
+		notice.Kind = ""
+		p.explain("Your bot could not play: it", notice)
+		p.add("  ", `"pigarena check" on your own machine shows more.`)
+		return p.String(), nil
+	}
+	standings := c.record.Board.Standings
+	standing := standings[slices.IndexFunc(standings, func(b results.Standing) bool { return b.Name == s.Entry.Name })]
+	p.add("  ", fmt.Sprintf("As %s, your bot came %s of %d, with an Elo of %.0f and %.1f%% of the wins.",
+		standing.Name, humanize.Ordinal(standing.Rank), len(standings), standing.Elo, 100*standing.Score))
+	if notice.Kind != "" {
+		p.explain("It", notice)
+	}
+	err := c.describeFaults(p, s.Work, standing)
+	p.add("", "", "The coach's advice")
+	if s.Advice == nil {
+		p.add("  ", "There is none for this bot under these rules.")
+	} else {
+		p.add("  ", s.Advice.Lines()...)
+	}
+	return p.String(), err
+}
+
+func (c *Class) describeFaults(p *page, w *Work, standing results.Standing) error {
+	faults, err := c.record.Faults(standing)
+	p.add("", "", "Faults")
+	if faults.Count == 0 {
+		p.add("  ", "None in the tournament.")
+	} else {
+		p.add("  ", faults.String(), fmt.Sprintf("Games are played in batches, and a bot that reaches the limit of %s in one"+
+			" forfeits the rest of that batch.", english.Plural(c.record.Facts.Settings.Limits.MaxFaults, "fault", "")))
+	}
+	for _, forfeit := range faults.First {
+		p.explain("In the tournament, it", forfeit.Fault.Notice("", ""))
+	}
+	// These quote the bot's output even if an anonymous record does not.
+	if i := slices.IndexFunc(w.Measured, func(r measure.Result) bool { return r.Notices != nil }); i >= 0 {
+		p.explain("Against "+w.Measured[i].Opponent+": The bot", w.Measured[i].Notices[0])
+	} else if whole, withheld := c.record.WithheldFault(w.Entry.Name); withheld && faults.Count > 0 {
+		p.explain("Its latest fault in full: it", whole)
+	}
+	return err
+}

@@ -1,0 +1,189 @@
+// Package grading says who is who in a finished tournament, and what each student's bot earns, as data.
+package grading
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/csv"
+	"io"
+	"runtime"
+	"slices"
+	"strconv"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/pigarena/pigarena/cmd/internal/coach"
+	"github.com/pigarena/pigarena/cmd/internal/contest"
+	"github.com/pigarena/pigarena/cmd/internal/course"
+	"github.com/pigarena/pigarena/cmd/internal/measure"
+	"github.com/pigarena/pigarena/cmd/internal/rubric"
+	"github.com/pigarena/pigarena/results"
+)
+
+// A Config says how to grade.
+type Config struct {
+	// Setup runs the bots that have no policy in the record. Its Fields also have the rosters.
+	contest.Setup
+	Rubric rubric.Rubric
+	// Points are a full grade.
+	Points float64
+	// Roster, if set, takes the place of those in the fields.
+	Roster string
+	// Coach asks for advice on each bot, for Feedback.
+	Coach bool
+}
+
+// A Class is the students of a tournament, graded.
+type Class struct {
+	// Students are in order of name.
+	Students []Student
+	// Contestants are their bots that can play, under their real names.
+	Contestants []measure.Bot
+
+	config Config
+	record *contest.Entered
+	// works has each bot that is some student's, by its name in the record.
+	works map[string]*Work
+}
+
+// A Student shares a Work with any partners.
+type Student struct {
+	course.Student
+	*Work
+}
+
+// A Work is one bot, graded.
+type Work struct {
+	Entry results.Entry
+	// Measured is nil, and Place 0, if the bot cannot play.
+	Measured []measure.Result
+	Place    int
+	Marks    []rubric.Mark
+	Grade    float64
+	Advice   *coach.Report
+	// content is the true hash of its files, where that is known.
+	content string
+}
+
+// Grade enrols a record's students, and measures their bots against the rubric's opponents.
+func Grade(ctx context.Context, record *contest.Record, config Config) (*Class, error) {
+	if !record.Finished() {
+		return nil, contest.Refuse(contest.Unfinished, record.Path, "%s is unfinished", record.Path)
+	}
+	entered, err := record.Unlock(config.Setup)
+	if err := cmp.Or(err, contest.AsInvalid(config.Rubric.Validate(record.Board.Rules))); err != nil {
+		return nil, err
+	}
+	c := &Class{config: config, record: entered, works: map[string]*Work{}}
+	if err := c.enrol(); err != nil {
+		return nil, err
+	}
+	if err := c.measure(ctx); err != nil {
+		return nil, err
+	}
+	c.mark()
+	return c, nil
+}
+
+func (c *Class) measure(ctx context.Context) error {
+	needsRunning := func(e results.Entry) bool { return c.works[e.Name] != nil && e.Policy == nil }
+	field, err := c.record.Reopen(ctx, contest.CannotGrade, needsRunning)
+	if err != nil {
+		return err
+	}
+	var works []*Work
+	for i, entrant := range field.Entrants {
+		if w := c.works[entrant.Name]; w != nil && w.Entry.Excluded == "" {
+			bot := measure.Bot{Settings: field.Settings, Entry: w.Entry, Live: entrant.Launcher, Workers: 1}
+			bot.Entry.Name, w.content = field.Specs[i].Name, field.Sources[i].Hash
+			works, c.Contestants = append(works, w), append(c.Contestants, bot)
+		}
+	}
+	done := c.config.Counter("grading", len(works))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(cmp.Or(field.Workers, 2*runtime.GOMAXPROCS(0)))
+	for i, w := range works {
+		group.Go(func() (err error) {
+			defer done()
+			if w.Measured, err = c.config.Rubric.Measure(ctx, c.Contestants[i]); err == nil && c.config.Coach {
+				w.Advice, err = adviceFor(ctx, c.Contestants[i])
+			}
+			return err
+		})
+	}
+	return group.Wait()
+}
+
+func (c *Class) mark() {
+	board, marking, points := c.record.Board, c.config.Rubric, c.config.Points
+	ranked := slices.DeleteFunc(slices.Clone(board.Standings), func(s results.Standing) bool { return c.works[s.Name] == nil })
+	for _, standing := range ranked {
+		c.works[standing.Name].Place = 1 + slices.IndexFunc(ranked, func(s results.Standing) bool { return s.Rank == standing.Rank })
+	}
+	for _, w := range c.works {
+		w.Marks = marking.Marks(w.Measured, board.Rules.Players, points)
+		if w.Measured != nil && marking.Bonus > 0 {
+			w.Marks = append(w.Marks, c.bonus(w, len(ranked)))
+		}
+		w.Grade = rubric.Grade(w.Marks, points)
+	}
+}
+
+// bonus goes by the best place of any bot that is the same as this one, since only luck has parted them.
+func (c *Class) bonus(w *Work, among int) rubric.Mark {
+	best := w.Place
+	for _, other := range c.works {
+		sameFiles := w.content != "" && w.content == other.content
+		samePolicy := w.Entry.Policy != nil && bytes.Equal(w.Entry.Policy, other.Entry.Policy)
+		if other.Place > 0 && (sameFiles || samePolicy) {
+			best = min(best, other.Place)
+		}
+	}
+	mark := c.config.Rubric.BonusMark(best, among, c.config.Points)
+	if best != w.Place {
+		mark.Reason += ", shared with a bot that plays the same"
+	}
+	return mark
+}
+
+// Fill enters the grades in a gradebook.
+func (c *Class) Fill(book *course.Gradebook) course.Filling {
+	var grades []course.Grade
+	for _, s := range c.Students {
+		grades = append(grades, course.Grade{Student: s.Student, Points: s.Grade})
+	}
+	return book.Fill(grades)
+}
+
+// WriteCSV writes a row for each student.
+func (c *Class) WriteCSV(w io.Writer) error {
+	number := func(x float64) string { return strconv.FormatFloat(x, 'f', 2, 64) }
+	opponents, anonymous := c.config.Rubric.Opponents, c.record.Anonymous()
+	rows := [][]string{{"name", "id", "email", "bot", "grade", "out_of", "late", "place", "note"}}
+	for _, opponent := range opponents {
+		rows[0] = append(rows[0], "percent_against_"+opponent.Bot)
+	}
+	if anonymous {
+		rows[0] = append(rows[0], "pseudonym")
+	}
+	for _, s := range c.Students {
+		row := []string{s.Name, s.ID, s.Email, s.Bot, number(s.Grade), number(c.config.Points), map[bool]string{true: "late"}[s.Late]}
+		if s.Measured == nil {
+			row = append(append(row, "", "cannot play"), make([]string, len(opponents))...)
+		} else {
+			row = append(row, strconv.Itoa(s.Place), "")
+		}
+		for _, result := range s.Measured {
+			row = append(row, number(100*result.WinRate))
+		}
+		if anonymous {
+			row = append(row, s.Entry.Name)
+		}
+		for i := range row {
+			row[i] = results.SpreadsheetText(row[i])
+		}
+		rows = append(rows, row)
+	}
+	return csv.NewWriter(w).WriteAll(rows)
+}

@@ -1,0 +1,144 @@
+// Package measure plays one admitted bot against house bots, apart from any field.
+package measure
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/pigarena/pigarena/arena"
+	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/arena/solver"
+	"github.com/pigarena/pigarena/bots"
+	"github.com/pigarena/pigarena/protocol"
+	"github.com/pigarena/pigarena/results"
+)
+
+// name is what every bot plays under, so that bots which play alike get the same dice.
+const name = "bot"
+
+// A Bot is one whose mode has been settled.
+type Bot struct {
+	Settings results.Settings
+	Entry    results.Entry
+	// Live runs the bot. It is not needed if the entry has a policy.
+	Live arena.Launcher
+	// Workers is as in arena.Tournament.
+	Workers int
+}
+
+// Table seats the bot against a house bot, in its settled mode, or playing from its policy if it has one.
+func (b Bot) Table(house string) (arena.Tournament, error) {
+	entrant, err := b.entrant()
+	t, unknown := Table(b.Settings, entrant, house)
+	t.Workers = b.Workers
+	return t, cmp.Or(err, unknown)
+}
+
+func (b Bot) entrant() (arena.Entrant, error) {
+	if b.Entry.Policy == nil {
+		mode := b.Entry.Mode
+		if mode == protocol.Pure {
+			mode = protocol.Interleaved // which plays the same, and spares testing the promise again
+		}
+		return arena.Entrant{Name: name, Launcher: inMode{b.Live, mode}}, nil
+	}
+	policy, err := solver.ReadPolicy(b.Settings.Rules, b.Entry.Policy)
+	return arena.InProcess(name, protocol.PureBot(func(p pig.Position) pig.Action {
+		return policy.Action(solver.Spot{Score: p.Score, Opponent: p.Opponents[0], TurnTotal: p.TurnTotal})
+	})), err
+}
+
+type inMode struct {
+	arena.Launcher
+	mode protocol.Mode
+}
+
+func (l inMode) Launch(ctx context.Context, hello protocol.Hello, limits results.Limits) (arena.Player, error) {
+	player, err := l.Launcher.Launch(ctx, hello, limits)
+	if err != nil {
+		return nil, err
+	}
+	return playerInMode{player, l.mode}, nil
+}
+
+type playerInMode struct {
+	arena.Player
+	mode protocol.Mode
+}
+
+func (p playerInMode) Mode() protocol.Mode { return p.mode }
+
+// Table returns a tournament of one table: the bot first, and a house bot in every other seat.
+func Table(settings results.Settings, bot arena.Entrant, house string) (arena.Tournament, error) {
+	opponent, err := bots.House(house)
+	t := arena.Tournament{Settings: settings, Entrants: []arena.Entrant{bot}}
+	t.Settings.Tables = 0
+	for seat := 1; seat < settings.Rules.Players; seat++ {
+		rival := fmt.Sprintf("%s in seat %d", house, seat)
+		if settings.Rules.Players == 2 && house != bot.Name {
+			rival = house
+		}
+		t.Entrants = append(t.Entrants, arena.InProcess(rival, opponent))
+	}
+	return t, err
+}
+
+// A Result is a bot's showing against one house bot.
+type Result struct {
+	Opponent string `json:"opponent"`
+	// WinRate is exact or luck-adjusted where the solver applies. Error is the half-width of its 95% interval.
+	WinRate float64 `json:"win_rate"`
+	Error   float64 `json:"error"`
+	Exact   bool    `json:"exact"`
+	Games   int     `json:"games"`
+	Wins    int     `json:"wins"`
+	Faults  int64   `json:"faults"`
+	// Notices tell of the faults, and Warnings has each on one line.
+	Notices  []results.Notice `json:"-"`
+	Warnings []string         `json:"warnings,omitempty"`
+}
+
+func (r Result) String() string {
+	if r.Exact {
+		return fmt.Sprintf("%.1f%% against %s (exact)", 100*r.WinRate, r.Opponent)
+	}
+	return fmt.Sprintf("%.1f%% ± %.1f against %s (%s)", 100*r.WinRate, 100*r.Error, r.Opponent, english.Plural(r.Games, "game", ""))
+}
+
+// Against measures the bot against a house bot, taking out as much luck as the rules allow.
+func (b Bot) Against(ctx context.Context, house string, games int) (Result, error) {
+	result := Result{Opponent: house}
+	t, err := b.Table(house)
+	if err != nil {
+		return result, err
+	}
+	t.Settings.Games, t.Settings.Scoring = games, results.Wins
+	if solver.Covers(b.Settings.Rules) == nil {
+		t.Settings.Scoring = results.Exact
+	}
+	t.Notify = func(n results.Notice) {
+		result.Notices, result.Warnings = append(result.Notices, n), append(result.Warnings, "The "+n.String())
+	}
+	board, err := t.Run(ctx)
+	if errors.Is(err, arena.ErrTooFewBots) {
+		result.Faults = 1 // it was admitted once, but failed its trial games this time
+		return result, nil
+	} else if err != nil {
+		return result, err
+	}
+	match := board.Matches[0]
+	for i, bot := range match.Bots {
+		if bot == name {
+			result.WinRate, result.Error, result.Wins = min(max(match.Score[i], 0), 1), match.Error[i], match.Wins[i]
+		}
+	}
+	for _, standing := range board.Standings {
+		result.Faults += standing.Faults
+	}
+	result.Exact, result.Games = match.Exact, match.Games
+	return result, nil
+}

@@ -1,0 +1,110 @@
+package present
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/pigarena/pigarena/bots"
+	"github.com/pigarena/pigarena/cmd/internal/contest"
+	"github.com/pigarena/pigarena/cmd/internal/course"
+	"github.com/pigarena/pigarena/cmd/internal/grading"
+	"github.com/pigarena/pigarena/cmd/internal/terminal"
+)
+
+// Import words what was imported into a folder.
+func Import(outcome *course.Import, dir string) []string {
+	counts, lists := map[course.Change]int{}, map[string][]string{}
+	for _, s := range outcome.Submissions {
+		counts[s.Change]++
+		who := s.Bot
+		if len(s.Students) > 1 {
+			who += " (" + strings.Join(s.Students, ", ") + ")"
+			lists["Partners"] = append(lists["Partners"], who)
+		}
+		heading := "Notes"
+		switch {
+		case s.Change == course.Refused:
+			heading = "Refused"
+		case s.Empty:
+			heading = "Empty"
+		case s.Ambiguous:
+			heading = "Ambiguous"
+		}
+		if len(s.Notes) > 0 || heading != "Notes" {
+			lists[heading] = append(lists[heading], strings.TrimSuffix(who+": "+strings.Join(s.Notes, "; "), ": "))
+		}
+		if s.Late {
+			lists["Late"] = append(lists["Late"], who)
+		}
+		if s.Change == course.Updated {
+			lists["Resubmitted"] = append(lists["Resubmitted"], who)
+		}
+	}
+	const absent, retired, strays = "Not in this download, and kept", "Moved to .earlier, as their students are now in other groups", "Left out, as they are nobody's"
+	lists[absent], lists[retired], lists[strays] = outcome.Absent, outcome.Retired, outcome.Unrecognised
+	source := map[course.Platform]string{course.Canvas: "Canvas", course.Moodle: "Moodle", course.Gradescope: "Gradescope", course.Folders: "plain folders"}[outcome.Platform]
+	lines := []string{fmt.Sprintf("Submissions from %s: %d (%d new, %d resubmitted, %d unchanged, %d refused)",
+		source, len(outcome.Submissions), counts[course.Added], counts[course.Updated], counts[course.Unchanged], counts[course.Refused])}
+	for _, heading := range []string{"Resubmitted", "Partners", "Late", "Empty", "Ambiguous", "Refused", "Notes", absent, retired, strays} {
+		if len(lists[heading]) > 0 {
+			lines = append(lines, "", heading+":")
+		}
+		for _, item := range lists[heading] {
+			lines = append(lines, "  "+item)
+		}
+	}
+	return append(lines, "", "The roster is "+filepath.Join(dir, bots.RosterFile)+". Next: "+terminal.ShellLine("pigarena", "run", "--field", dir))
+}
+
+// Exceptions names the students whose bots cannot play, or came late.
+func Exceptions(out *terminal.Console, class *grading.Class) {
+	var late, unfit []string
+	for _, s := range class.Students {
+		if s.Late {
+			late = append(late, s.String())
+		}
+		if s.Measured == nil {
+			unfit = append(unfit, s.String())
+		}
+	}
+	if unfit != nil {
+		out.Say("Graded 0, as their bots cannot play: %s", strings.Join(unfit, ", "))
+	}
+	if late != nil {
+		out.Say("Late, with no penalty applied: %s", strings.Join(late, ", "))
+	}
+}
+
+// Gradebook prints a filled gradebook, and says who did not fit it.
+func Gradebook(out *terminal.Console, book *course.Gradebook, filling course.Filling, points float64) error {
+	for _, list := range []struct {
+		heading string
+		names   []string
+	}{
+		{"Graded, but not in the gradebook", filling.NotInGradebook},
+		{"In the gradebook with no submission, and left as they were", filling.NoSubmission},
+		{"Matched more than once, and left as they were; mend the ids in the roster", filling.Ambiguous},
+		{"Excused, and left so", filling.Excused},
+		{"Earlier grades that were replaced", filling.Replaced},
+	} {
+		if len(list.names) > 0 {
+			out.Say("%s:", list.heading)
+		}
+		for _, name := range list.names {
+			out.Say("  %s", name)
+		}
+	}
+	if filling.Filled+len(filling.Excused) == 0 {
+		return contest.Refuse(contest.Invalid, book.Path,
+			"no student matches a row of %s: check that it is this course's, or put the students' ids in the roster", book.Path)
+	}
+	out.Say("Grades entered in %q, out of %g points: %d", book.Column, points, filling.Filled)
+	text := book.String()
+	if out.OnTerminal() {
+		text = terminal.Text(strings.Split(strings.ReplaceAll(strings.TrimRight(text, "\r\n"), "\r", ""), "\n"), 0)
+	}
+	_, err := io.WriteString(out, text)
+	return err
+}

@@ -1,0 +1,88 @@
+package present
+
+import (
+	"fmt"
+
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/pigarena/pigarena/arena/solver"
+	"github.com/pigarena/pigarena/cmd/internal/terminal"
+	"github.com/pigarena/pigarena/protocol"
+	"github.com/pigarena/pigarena/results"
+	"github.com/pigarena/pigarena/results/store"
+)
+
+// Leaderboard prints a leaderboard, with what only the command line knows.
+func Leaderboard(out *terminal.Console, board *results.Leaderboard, format results.Format, header store.Header) error {
+	board.Advice, board.Rerun = separateLeaders(board), header.Rerun+" "+terminal.ShellLine("--seed", board.Seed)
+	if header.HideSeed {
+		board.Seed, board.Rerun = "", header.Rerun+" --seed-file FILE"
+	}
+	if format == results.CSV || format == results.JSON {
+		if board.Advice != "" {
+			out.Say("%s", board.Advice)
+		}
+		if board.Partial {
+			out.Say("warning: this leaderboard is partial")
+		}
+	}
+	if format == results.CSV { // which has no place for them
+		if board.Sampled {
+			out.Say("The tables are a seeded, balanced sample; a late entry changes the sample.")
+		}
+		out.Say("Digest: %s", board.Digest)
+		out.Say("Rerun:  %s", board.Rerun)
+	}
+	if format != results.Table {
+		return board.Write(out, format)
+	}
+	lines, err := board.Lines(out.Width())
+	if err != nil {
+		return err
+	}
+	return out.Print(lines...)
+}
+
+// separateLeaders says how to tell the first two apart, if plain wins cannot.
+func separateLeaders(board *results.Leaderboard) string {
+	if board.Scoring != results.Wins || board.Partial || len(board.Standings) < 2 || !board.Standings[0].CloseToNext {
+		return ""
+	}
+	more := fmt.Sprintf("more games (--games %d narrows the intervals to a third)", min(10*int64(board.TableGames), 1e9))
+	switch {
+	case solver.Covers(board.Rules) != nil:
+		return "To separate the leaders, play " + more + "."
+	case board.Standings[0].Mode == protocol.Pure && board.Standings[1].Mode == protocol.Pure:
+		return "To separate the leaders, use --scoring exact, or play " + more + "."
+	default:
+		return "To separate the leaders, use --scoring adjusted, or play " + more + "."
+	}
+}
+
+// Verdict says what verify found.
+func Verdict(board *results.Leaderboard, committed, rerun bool) []string {
+	var games, exact int
+	for _, match := range board.Matches {
+		games += match.Games
+		if match.Exact {
+			exact++
+		}
+	}
+	facts := english.Plural(games, "game", "")
+	if exact > 0 && games == 0 {
+		facts = english.Plural(exact, "exact pairing", "")
+	} else if exact > 0 {
+		facts += ", " + english.Plural(exact, "exact pairing", "")
+	}
+	lines := []string{fmt.Sprintf("Verified: %s, the ratings and the digest follow from the seed and the decisions.", facts)}
+	if board.Partial {
+		lines = []string{fmt.Sprintf("UNFINISHED: the %s so far follow from the seed and the decisions, but the tournament has not ended.", facts)}
+	}
+	if committed {
+		lines = append(lines, "The seed matches the commitment.")
+	}
+	if rerun {
+		lines = append(lines, "Played again, every bot made the same decisions.")
+	}
+	return lines
+}

@@ -1,0 +1,150 @@
+package present
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/arena/solver"
+	"github.com/pigarena/pigarena/cmd/internal/terminal"
+	"github.com/pigarena/pigarena/results"
+)
+
+// Solution prints optimal play: at one spot, or with nil at all of them.
+func Solution(ctx context.Context, out *terminal.Console, format results.Format, rules pig.Rules, at *solver.Spot) error {
+	solution, err := solver.Optimal(ctx, rules)
+	if err != nil {
+		return err
+	}
+	answer := solutionJSON{Rules: rules}
+	answer.First, _ = solution.Opening()
+	if at != nil {
+		answer.Position = describeSpot(solution, *at)
+	}
+	switch {
+	case format == results.CSV:
+		return writePolicy(ctx, out, solution, rules.Target, at)
+	case format == results.JSON:
+		if at == nil {
+			answer.HoldAt = holdThresholds(solution, rules.Target)
+		}
+		return results.WriteJSON(out, answer)
+	case at != nil:
+		return out.Print(answer.Position.lines()...)
+	default:
+		return out.Print(holdMap(solution, rules, answer.First, out.Width())...)
+	}
+}
+
+type solutionJSON struct {
+	Rules    pig.Rules     `json:"rules"`
+	First    float64       `json:"first_player_wins"`
+	Position *positionJSON `json:"position,omitempty"`
+	// HoldAt is by score and opponent. It is null where the player goes for the target.
+	HoldAt [][]*int `json:"hold_at,omitempty"`
+}
+
+type positionJSON struct {
+	Score     int     `json:"score"`
+	Opponent  int     `json:"opponent"`
+	TurnTotal int     `json:"turn_total"`
+	Action    string  `json:"action"`
+	IfRoll    float64 `json:"win_if_roll"`
+	// IfHold is null for the opening roll, which is no choice.
+	IfHold *float64 `json:"win_if_hold"`
+}
+
+func describeSpot(solution *solver.Solution, spot solver.Spot) *positionJSON {
+	p := &positionJSON{spot.Score, spot.Opponent, spot.TurnTotal, pig.Roll.String(), solution.Chance(spot, pig.Roll), nil}
+	if spot.TurnTotal > 0 {
+		p.Action, p.IfHold = solution.Best(spot).String(), new(solution.Chance(spot, pig.Hold))
+	}
+	return p
+}
+
+func (p *positionJSON) lines() []string {
+	lines := []string{fmt.Sprintf("With %d against %d and a turn total of %d: %s.", p.Score, p.Opponent, p.TurnTotal, p.Action)}
+	if p.IfHold != nil && *p.IfHold == 1 {
+		return append(lines, "Holding wins the game.")
+	}
+	lines = append(lines, fmt.Sprintf("Chance to win after rolling: %.4f%%", 100*p.IfRoll))
+	if p.IfHold != nil {
+		lines = append(lines, fmt.Sprintf("Chance to win after holding: %.4f%%", 100**p.IfHold))
+	}
+	return lines
+}
+
+// writePolicy writes one spot, or else all that are short of the target.
+func writePolicy(ctx context.Context, w io.Writer, solution *solver.Solution, target int, only *solver.Spot) error {
+	out := bufio.NewWriter(w)
+	fmt.Fprintln(out, "score,opponent,turn_total,action,win_if_roll,win_if_hold")
+	write := func(spot solver.Spot) {
+		p, ifHold := describeSpot(solution, spot), ""
+		if p.IfHold != nil {
+			ifHold = strconv.FormatFloat(*p.IfHold, 'f', 9, 64)
+		}
+		fmt.Fprintf(out, "%d,%d,%d,%s,%.9f,%s\n", p.Score, p.Opponent, p.TurnTotal, p.Action, p.IfRoll, ifHold)
+	}
+	if only != nil {
+		write(*only)
+		return out.Flush()
+	}
+	for score := range target {
+		for opponent := range target {
+			for total := range target - score {
+				write(solver.Spot{Score: score, Opponent: opponent, TurnTotal: total})
+			}
+		}
+		if err := cmp.Or(out.Flush(), context.Cause(ctx)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func holdThresholds(solution *solver.Solution, target int) [][]*int {
+	table := make([][]*int, target)
+	for score := range table {
+		table[score] = make([]*int, target)
+		for opponent := range target {
+			if total := solution.NextHold(solver.Spot{Score: score, Opponent: opponent, TurnTotal: 1}); score+total < target {
+				table[score][opponent] = &total
+			}
+		}
+	}
+	return table
+}
+
+func holdMap(solution *solver.Solution, rules pig.Rules, first float64, width int) []string {
+	const corner, cell = `You \ Opponent`, len("  100")
+	step := (rules.Target + 9) / 10
+	across := step
+	if width > 0 && width < len(corner)+10*cell {
+		across *= 2
+	}
+	rows := [][]string{{corner}}
+	for opponent := 0; opponent < rules.Target; opponent += across {
+		rows[0] = append(rows[0], fmt.Sprint(opponent))
+	}
+	for score := 0; score < rules.Target; score += step {
+		row := []string{fmt.Sprint(score)}
+		for opponent := 0; opponent < rules.Target; opponent += across {
+			total := solution.NextHold(solver.Spot{Score: score, Opponent: opponent, TurnTotal: 1})
+			if row = append(row, fmt.Sprint(total)); score+total >= rules.Target {
+				row[len(row)-1] = "go"
+			}
+		}
+		rows = append(rows, row)
+	}
+	lines := []string{
+		fmt.Sprintf("With optimal play of %v, the first player wins %.4f%% of games.", rules, 100*first), "",
+		`The lowest turn total to hold at; "go" means roll for the target:`, "",
+	}
+	lines = append(lines, terminal.Columns(rows, strings.Repeat("r", len(rows[0])), width)...)
+	return append(lines, "", "At a higher total it can be right to roll again: --at answers for any position.")
+}
