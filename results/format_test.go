@@ -110,6 +110,18 @@ func TestPrintable(t *testing.T) {
 	}
 }
 
+func TestNearest(t *testing.T) {
+	words := []string{"run", "bot", "bots", "games", "Hard"}
+	for typed, want := range map[string][2]int{
+		"RUN": {0, 0}, "rnu": {0, 1}, "botz": {1, 1}, "bost": {1, 1}, "gam": {3, 2}, "hrad": {4, 1}, "gmaez": {3, 2},
+		"foo": {-1, 3}, "zebra": {-1, 3}, "": {-1, 3},
+	} {
+		if index, edits := results.Nearest(typed, words); [2]int{index, edits} != want {
+			t.Errorf("%q is %d edits from word %d, want %v", typed, edits, index, want)
+		}
+	}
+}
+
 func TestNoFormulaReachesCSV(t *testing.T) {
 	for name, want := range map[string]string{
 		"=1+1": "'=1+1", "+1": "'+1", "-1": "'-1", "@SUM(A1)": "'@SUM(A1)", "\u00a0=1": "'\u00a0=1", "\t=1": `\t=1`,

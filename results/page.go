@@ -1,136 +1,71 @@
 package results
 
-// The leaderboard as people read it, on a terminal or in Markdown.
+// What the leaderboard says to people, on a terminal or in Markdown.
 
 import (
-	"bytes"
+	"cmp"
 	"fmt"
-	"io"
 	"math"
 	"slices"
 	"strings"
 
-	"github.com/olekukonko/tablewriter"
-	"github.com/olekukonko/tablewriter/renderer"
-	"github.com/olekukonko/tablewriter/tw"
-
 	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/results/internal/render"
 )
 
 // maxGridBots is the largest field whose head-to-head grid fits a terminal.
 const maxGridBots = 10
 
-type style struct {
-	text, code func(string) string
-	bullet     string
-	renderer   func() tw.Renderer
-}
-
-var (
-	terminalStyle = style{text: Printable, code: Printable, renderer: func() tw.Renderer {
-		return renderer.NewBlueprint(tw.Rendition{
-			Borders:  tw.BorderNone,
-			Symbols:  tw.NewSymbolCustom("plain").WithRow("-").WithColumn("").WithCenter(""),
-			Settings: tw.Settings{Separators: tw.Separators{BetweenColumns: tw.Off}, Lines: tw.Lines{ShowHeaderLine: tw.On}},
-		})
-	}}
-	markdownStyle = style{text: markdownText, code: markdownCode, bullet: "- ", renderer: func() tw.Renderer {
-		return renderer.NewMarkdown()
-	}}
-)
-
-// Lines returns the leaderboard as Write prints a Table, but with its tables fitted to
-// a terminal's width, unless that is 0. The other lines are left for the caller to wrap.
-func (l *Leaderboard) Lines(width int) ([]string, error) {
-	var page strings.Builder
-	err := l.writePage(&page, terminalStyle, width)
-	return strings.Split(strings.TrimSuffix(page.String(), "\n"), "\n"), err
-}
-
-func (l *Leaderboard) writePage(w io.Writer, s style, width int) error {
-	var page bytes.Buffer
-	fmt.Fprintf(&page, "%s\n\n", l.heading())
-	rows, all := len(l.Standings), l.columns(s)
-	columns, _ := fit(all, rows, width)
-	if err := s.table(&page, columns, rows); err != nil {
-		return err
+func (l *Leaderboard) page(p *render.Page) []string {
+	if l.Partial {
+		p.Block(fmt.Sprintf("PARTIAL: %.1f%% of the tournament has been played.", math.Floor(1000*l.Done)/10))
 	}
-	whole, hasGrid := len(columns) == len(all), false
-	if l.Rules.Players == 2 && rows <= maxGridBots && len(l.Matches) > 0 {
-		if grid, fits := fit(l.grid(s), rows, width); fits {
-			hasGrid = true
-			page.WriteString("\nHead to head: each row's share of wins, in percent, against each column\n\n")
-			if err := s.table(&page, grid, rows); err != nil {
-				return err
-			}
-		} else {
-			whole = false
+	p.Block(l.heading())
+	all := l.columns(p)
+	standings, kept, _ := p.Fit(all)
+	p.Block(standings...)
+	whole, hasGrid := kept == len(all), false
+	if l.Rules.Players == 2 && len(l.Standings) <= maxGridBots && len(l.Matches) > 0 {
+		grid, _, fits := p.Fit(l.grid(p))
+		if fits {
+			p.Block("Head to head: each row's share of wins, in percent, against each column")
+			p.Block(grid...)
 		}
+		whole, hasGrid = whole && fits, fits
 	}
-	notes := l.notes(s, hasGrid)
+	p.Block()
+	l.notes(p, hasGrid)
 	if !whole {
-		notes = append(notes, "A wider terminal, or a pipe, shows more.")
+		p.Note("A wider terminal, or a pipe, shows more.")
 	}
-	for _, lines := range [][]string{notes, l.footer(s)} {
-		if len(lines) > 0 {
-			page.WriteString("\n")
-		}
-		for _, line := range lines {
-			fmt.Fprintf(&page, "%s%s\n", s.bullet, line)
-		}
+	p.Block()
+	if l.Seed == "" {
+		p.Note("Seed:   hidden; its commitment is " + p.Code(l.Commitment))
+	} else {
+		p.Note("Seed:   " + p.Code(l.Seed))
 	}
-	_, err := page.WriteTo(w)
-	return err
-}
-
-func (s style) table(page *bytes.Buffer, columns []column, rows int) error {
-	titles, aligns := make([]string, len(columns)), make(tw.Alignment, len(columns))
-	for i, c := range columns {
-		titles[i], aligns[i] = c.title, c.align
+	p.Note("Digest: " + p.Code(l.Digest))
+	if l.Rerun != "" {
+		p.Note("Rerun:  " + p.Code(l.Rerun))
 	}
-	var drawn strings.Builder
-	table := tablewriter.NewTable(&drawn, tablewriter.WithRenderer(s.renderer()), tablewriter.WithAlignment(aligns),
-		tablewriter.WithHeaderAutoFormat(tw.Off), tablewriter.WithHeaderAutoWrap(tw.WrapNone), tablewriter.WithRowAutoWrap(tw.WrapNone))
-	table.Header(titles)
-	for row := range rows {
-		cells := make([]string, len(columns))
-		for i, c := range columns {
-			cells[i] = c.cell(row)
-		}
-		if err := table.Append(cells); err != nil {
-			return err
-		}
-	}
-	err := table.Render()
-	for line := range strings.Lines(drawn.String()) {
-		page.WriteString(strings.TrimRight(line, " \n") + "\n")
-	}
-	return err
+	return p.Lines
 }
 
 func (l *Leaderboard) heading() string {
 	heading := fmt.Sprintf("%v: %s, %s", l.Rules, count(len(l.Standings), "bot"), count(l.Tables, "table"))
-	if l.Scoring == Exact {
-		heading += ", exact scoring"
-		if l.Sampled {
-			heading += " of a sample"
-		}
-	} else {
+	if l.Scoring != Exact {
 		heading += " of " + count(l.TableGames, "game")
 	}
-	if l.Scoring == Adjusted {
-		heading += ", luck-adjusted"
+	heading += map[Scoring]string{Exact: ", exact scoring", Adjusted: ", luck-adjusted"}[l.Scoring]
+	if l.Scoring == Exact && l.Sampled {
+		heading += " of a sample"
 	}
-	heading = strings.ToUpper(heading[:1]) + heading[1:]
-	if l.Partial {
-		heading = fmt.Sprintf("PARTIAL: %.1f%% of the tournament has been played.\n\n%s", math.Floor(1000*l.Done)/10, heading)
-	}
-	return heading
+	return strings.ToUpper(heading[:1]) + heading[1:]
 }
 
 // A narrow terminal does without these, in this order.
 const (
-	spareGames spare = iota + 1
+	spareGames = iota + 1
 	spareExact
 	spareNoFaults
 	spareSecondRate
@@ -143,64 +78,68 @@ const (
 	spareLead
 )
 
-func (l *Leaderboard) columns(s style) []column {
-	figure := func(title string, need spare, cell func(Standing) string) column {
-		return column{title: title, align: tw.AlignRight, spare: need, cell: func(row int) string { return cell(l.Standings[row]) }}
+func (l *Leaderboard) column(title string, spare int, cell func(Standing) string) render.Column {
+	column := render.Column{Title: title, Spare: spare}
+	for _, standing := range l.Standings {
+		column.Cells = append(column.Cells, cell(standing))
 	}
-	interval := figure("95% interval", spareLongInterval, l.interval)
-	interval.shorter = new(figure("95%", spareInterval, l.margin))
-	columns := []column{
-		figure("Rank", 0, func(b Standing) string { return fmt.Sprint(b.Rank) }), l.names(s, 0),
-		figure("Elo", 0, func(b Standing) string { return fmt.Sprintf("%.1f", b.Elo) }), interval,
+	return column
+}
+
+func (l *Leaderboard) columns(p *render.Page) render.Table {
+	table := render.Table{
+		l.column("Rank", 0, func(s Standing) string { return fmt.Sprint(s.Rank) }), l.names(p, 0),
+		l.column("Elo", 0, func(s Standing) string { return fmt.Sprintf("%.1f", s.Elo) }), l.intervals(),
+	}
+	add := func(title string, spare int, cell func(Standing) string) {
+		table = append(table, l.column(title, spare, cell))
 	}
 	wins, faults := spareRate, spareNoFaults
 	if l.Scoring != Wins {
 		wins = spareSecondRate
-		columns = append(columns, figure("Score", spareRate, func(b Standing) string { return fmt.Sprintf("%.2f%%", 100*b.Score) }))
+		add("Score", spareRate, func(s Standing) string { return fmt.Sprintf("%.2f%%", 100*s.Score) })
 	}
-	if l.Scoring != Exact || slices.ContainsFunc(l.Standings, func(b Standing) bool { return b.Games > 0 }) {
-		columns = append(columns, figure("Wins", wins, Standing.winRate), figure("Games", spareGames, func(b Standing) string { return commas(b.Games) }))
+	if l.Scoring != Exact || slices.ContainsFunc(l.Standings, func(s Standing) bool { return s.Games > 0 }) {
+		add("Wins", wins, Standing.winRate)
+		add("Games", spareGames, func(s Standing) string { return commas(s.Games) })
 	}
-	if slices.ContainsFunc(l.Standings, func(b Standing) bool { return b.Faults > 0 }) {
+	if slices.ContainsFunc(l.Standings, func(s Standing) bool { return s.Faults > 0 }) {
 		faults = spareFaults
 	}
-	columns = append(columns, figure("Faults", faults, func(b Standing) string { return commas(b.Faults) }))
+	add("Faults", faults, func(s Standing) string { return commas(s.Faults) })
 	if l.Scoring == Exact {
-		columns = append(columns,
-			figure("Beats", spareBeats, func(b Standing) string { return fmt.Sprintf("%d of %d", b.Beats, b.Tables) }),
-			figure("Exact", spareExact, func(b Standing) string { return fmt.Sprintf("%d of %d", b.Exact, b.Tables) }))
+		add("Beats", spareBeats, func(s Standing) string { return fmt.Sprintf("%d of %d", s.Beats, s.Tables) })
+		add("Exact", spareExact, func(s Standing) string { return fmt.Sprintf("%d of %d", s.Exact, s.Tables) })
 	}
-	lead := column{title: "Lead", align: tw.AlignLeft, cell: l.lead, spare: spareLead}
-	return append(columns, column{title: "Lead on next", align: tw.AlignLeft, cell: l.lead, spare: spareLongLead, shorter: &lead})
+	lead := render.Table{{Title: "Lead", Cells: l.leads(), Left: true, Spare: spareLead}}
+	return append(table,
+		render.Column{Title: "Lead on next", Cells: l.leads(), Left: true, Spare: spareLongLead, Shorter: lead})
 }
 
-func (l *Leaderboard) names(s style, need spare) column {
-	return column{title: "Bot", align: tw.AlignLeft, spare: need, elastic: true, cell: func(row int) string { return s.text(l.Standings[row].Name) }}
+func (l *Leaderboard) names(p *render.Page, spare int) render.Column {
+	names := l.column("Bot", spare, func(s Standing) string { return p.Text(s.Name) })
+	names.Left, names.Least = true, p.Width/3 // one long name must not cost every other column
+	return names
 }
 
-// margin is the interval in fewer characters.
-func (l *Leaderboard) margin(s Standing) string {
-	switch {
-	case s.Tables == 0:
-		return "-"
-	case s.EloLow == s.EloHigh && s.Exact == s.Tables:
-		return l.interval(s)
-	default:
-		return fmt.Sprintf("±%.1f", s.EloHigh-s.Elo)
+// intervals returns the column of 95% intervals, which has a shorter form.
+func (l *Leaderboard) intervals() render.Column {
+	long := render.Column{Title: "95% interval", Spare: spareLongInterval}
+	short := render.Column{Title: "95%", Spare: spareInterval}
+	for _, s := range l.Standings {
+		span, margin := "exact", "exact"
+		switch {
+		case s.Tables == 0:
+			span, margin = "no games yet", "-"
+		case s.Exact != s.Tables || s.EloLow != s.EloHigh:
+			span, margin = fmt.Sprintf("%.1f to %.1f", s.EloLow, s.EloHigh), fmt.Sprintf("±%.1f", s.EloHigh-s.Elo)
+		case l.Sampled:
+			span, margin = "sampled", "sampled"
+		}
+		long.Cells, short.Cells = append(long.Cells, span), append(short.Cells, margin)
 	}
-}
-
-func (l *Leaderboard) interval(s Standing) string {
-	switch {
-	case s.Tables == 0:
-		return "no games yet"
-	case s.Exact != s.Tables || s.EloLow != s.EloHigh:
-		return fmt.Sprintf("%.1f to %.1f", s.EloLow, s.EloHigh)
-	case l.Sampled:
-		return "sampled"
-	default:
-		return "exact"
-	}
+	long.Shorter = render.Table{short}
+	return long
 }
 
 func (s Standing) winRate() string {
@@ -210,20 +149,22 @@ func (s Standing) winRate() string {
 	return fmt.Sprintf("%.1f%%", 100*float64(s.Wins)/float64(s.Games))
 }
 
-func (l *Leaderboard) lead(row int) string {
-	switch {
-	case row == len(l.Standings)-1:
-		return ""
-	case l.Standings[row].Rank == l.Standings[row+1].Rank:
-		return "tied"
-	case l.Standings[row].CloseToNext:
-		return "too close"
-	default:
-		return "clear"
+func (l *Leaderboard) leads() []string {
+	leads := make([]string, len(l.Standings))
+	for i := range len(leads) - 1 {
+		switch {
+		case l.Standings[i].Rank == l.Standings[i+1].Rank:
+			leads[i] = "tied"
+		case l.Standings[i].CloseToNext:
+			leads[i] = "too close"
+		default:
+			leads[i] = "clear"
+		}
 	}
+	return leads
 }
 
-func (l *Leaderboard) grid(s style) []column {
+func (l *Leaderboard) grid(p *render.Page) render.Table {
 	layout := "%.1f"
 	if l.Scoring != Wins {
 		layout = "%.2f"
@@ -233,91 +174,88 @@ func (l *Leaderboard) grid(s style) []column {
 		for i := range 2 {
 			cell := fmt.Sprintf(layout, 100*match.Score[i])
 			if l.Scoring == Exact && !match.Exact {
-				cell = s.text("~") + cell
+				cell = p.Text("~") + cell
 			}
 			cells[[2]string{match.Bots[i], match.Bots[1-i]}] = cell
 		}
 	}
-	columns := []column{{title: "#", align: tw.AlignRight, cell: func(row int) string { return fmt.Sprint(row + 1) }}, l.names(s, 1)}
+	table := render.Table{{Title: "#"}, l.names(p, 1)}
 	for i, opponent := range l.Standings {
-		columns = append(columns, column{title: fmt.Sprintf("#%d", i+1), align: tw.AlignRight, cell: func(row int) string {
-			if cell, ok := cells[[2]string{l.Standings[row].Name, opponent.Name}]; ok {
-				return cell
-			}
-			return "-"
-		}})
+		table[0].Cells = append(table[0].Cells, fmt.Sprint(i+1))
+		table = append(table, l.column(fmt.Sprint("#", i+1), 0, func(s Standing) string {
+			return cmp.Or(cells[[2]string{s.Name, opponent.Name}], "-")
+		}))
 	}
-	return columns
+	return table
 }
 
-func (l *Leaderboard) notes(s style, hasGrid bool) []string {
-	var notes, late []string
-	tooClose, void, played := false, int64(0), 0
-	for row, standing := range l.Standings {
-		tooClose = tooClose || l.lead(row) == "too close"
-		if standing.Late {
-			late = append(late, s.text(standing.Name))
-		}
-	}
+func (l *Leaderboard) notes(p *render.Page, hasGrid bool) {
+	void, played := 0, 0
 	for _, match := range l.Matches {
-		void += int64(match.Void)
+		void += match.Void
 		if !match.Exact {
 			played++
 		}
 	}
-	if tooClose {
-		notes = append(notes, `"Too close": these games cannot tell that bot from the next, with 95% confidence.`)
+	if slices.Contains(l.leads(), "too close") {
+		p.Note(`"Too close": these games cannot tell that bot from the next, with 95% confidence.`)
 	}
 	if l.Advice != "" {
-		notes = append(notes, s.text(l.Advice))
+		p.Note(p.Text(l.Advice))
 	}
 	if l.Scoring == Adjusted {
-		notes = append(notes, "Score is the share of wins with each roll's luck subtracted; Wins is the real share.")
+		p.Note("Score is the share of wins with each roll's luck subtracted; Wins is the real share.")
 	}
 	if l.Scoring == Exact && played > 0 {
-		note := fmt.Sprintf("%s of %s could not be computed: played and luck-adjusted instead", commas(played), count(len(l.Matches), "pairing"))
+		note := fmt.Sprintf("%s of %s could not be computed: played and luck-adjusted instead",
+			commas(played), count(len(l.Matches), "pairing"))
 		if hasGrid {
-			note += " (" + s.text("~") + " in the grid)"
+			note += " (" + p.Text("~") + " in the grid)"
 		}
-		notes = append(notes, note+".")
+		p.Note(note + ".")
 	}
 	if void > 0 {
-		notes = append(notes, fmt.Sprintf("Void: %s reached %s turns, which counts as a loss for every player.", count(void, "game"), commas(pig.MaxTurns)))
+		p.Note(fmt.Sprintf("Void: %s reached %s turns, which counts as a loss for every player.",
+			count(void, "game"), commas(pig.MaxTurns)))
 	}
 	if l.Sampled {
-		notes = append(notes, fmt.Sprintf("The %s are a seeded, balanced sample of the combinations; a late entry changes the sample.", count(l.Tables, "table")))
+		p.Note("The " + count(l.Tables, "table") +
+			" are a seeded, balanced sample of the combinations; a late entry changes the sample.")
 	}
 	if l.Sampled && l.Scoring == Exact {
-		notes = append(notes, "The ratings and leads hold for these tables alone: another seed draws others, and gives other figures.")
+		p.Note("The ratings and leads hold for these tables alone: another seed draws others, and gives other figures.")
 	}
-	if len(late) > 0 {
-		notes = append(notes, "Entered or changed after the seed was first used: "+strings.Join(late, ", "))
+	if late := l.namesWhere(func(s Standing) bool { return s.Late }); late != nil {
+		p.Note("Entered or changed after the seed was first used: " + p.Text(strings.Join(late, ", ")))
 	}
-	if sandbox := l.sandboxNote(); sandbox != "" {
-		notes = append(notes, s.text(sandbox))
+	if levels := l.sandboxLevels(); levels != nil {
+		p.Note("Sandbox: " + p.Text(strings.Join(levels, "; ")))
 	}
 	for _, bot := range l.Excluded {
-		notes = append(notes, fmt.Sprintf("Excluded: %s %s", s.text(bot.Name), s.text(bot.Reason)))
+		p.Note("Excluded: " + p.Text(bot.Name) + " " + p.Text(bot.Reason))
 	}
-	return notes
 }
 
-func (l *Leaderboard) sandboxNote() string {
+func (l *Leaderboard) namesWhere(holds func(Standing) bool) (names []string) {
+	for _, standing := range l.Standings {
+		if holds(standing) {
+			names = append(names, standing.Name)
+		}
+	}
+	return names
+}
+
+func (l *Leaderboard) sandboxLevels() (parts []string) {
 	const mostNamed = 5
-	var parts []string
 	for _, kind := range []struct {
 		level  Confinement
 		phrase string
 	}{
-		{SandboxFull, "full"}, {SandboxBasic, "basic, without namespaces,"}, {SandboxNone, "none on this system, so unconfined,"},
+		{SandboxFull, "full"}, {SandboxBasic, "basic, without namespaces,"},
+		{SandboxNone, "none on this system, so unconfined,"},
 		{SandboxOff, "off, so unconfined,"}, {SandboxCommand, "unconfined, as cmd: lines are,"},
 	} {
-		var names []string
-		for _, standing := range l.Standings {
-			if standing.Sandbox == kind.level {
-				names = append(names, standing.Name)
-			}
-		}
+		names := l.namesWhere(func(s Standing) bool { return s.Sandbox == kind.level })
 		if len(names) > mostNamed {
 			names = []string{count(len(names), "bot")}
 		}
@@ -325,19 +263,5 @@ func (l *Leaderboard) sandboxNote() string {
 			parts = append(parts, kind.phrase+" for "+strings.Join(names, ", "))
 		}
 	}
-	if len(parts) == 0 {
-		return ""
-	}
-	return "Sandbox: " + strings.Join(parts, "; ")
-}
-
-func (l *Leaderboard) footer(s style) []string {
-	lines := []string{"Seed:   " + s.code(l.Seed), "Digest: " + s.code(l.Digest)}
-	if l.Seed == "" {
-		lines[0] = "Seed:   hidden; its commitment is " + s.code(l.Commitment)
-	}
-	if l.Rerun != "" {
-		lines = append(lines, "Rerun:  "+s.code(l.Rerun))
-	}
-	return lines
+	return parts
 }

@@ -1,74 +1,48 @@
 package results
 
 import (
-	"fmt"
-	"regexp"
-	"strconv"
+	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
+	"github.com/agnivade/levenshtein"
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
+
+	"github.com/pigarena/pigarena/results/internal/render"
 )
 
 // Printable returns text that a terminal shows on one line and does not obey:
 // control characters, direction overrides and invalid bytes are spelled out.
-func Printable(text string) string {
-	var out strings.Builder
-	for len(text) > 0 {
-		r, size := utf8.DecodeRuneInString(text)
-		if isControl(r) || (r == utf8.RuneError && size == 1) {
-			quoted := strconv.QuoteToASCII(text[:size])
-			out.WriteString(quoted[1 : len(quoted)-1])
-		} else {
-			out.WriteRune(r)
-		}
-		text = text[size:]
-	}
-	return out.String()
-}
-
-func isControl(r rune) bool {
-	return unicode.IsControl(r) || (r > unicode.MaxLatin1 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp))
-}
-
-// formulaStart also looks after a semicolon, where many spreadsheets start a new cell.
-var formulaStart = regexp.MustCompile(`(^|;)([\s\p{Z}"]*[-=+@＝＋－＠])`)
+func Printable(text string) string { return render.Printable(text) }
 
 // SpreadsheetText returns text that a spreadsheet shows, and does not run as a formula.
-func SpreadsheetText(text string) string {
-	return formulaStart.ReplaceAllString(Printable(text), "$1'$2")
+func SpreadsheetText(text string) string { return render.SpreadsheetText(text) }
+
+// Columns lays out rows as printable lines. aligns has an l or an r for each column. To fit a width
+// other than 0, the widest columns give way: wrap breaks their cells into lines, and what still overruns is cut.
+func Columns(rows [][]string, aligns string, width int, wrap func(cell string, width int) []string) []string {
+	return render.Columns(rows, aligns, width, wrap)
 }
 
-var markdownEscapes = strings.NewReplacer(
-	"&", "&amp;", "<", "&lt;", ">", "&gt;", "@", "&#64;", "://", `\://`, "www.", `www\.`,
-	`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "(", `\(`, "|", `\|`, "~", `\~`, "$", `\$`,
-)
-
-func markdownText(text string) string { return markdownEscapes.Replace(Printable(text)) }
-
-// markdownCode fences text with more backticks than it holds.
-func markdownCode(text string) string {
-	text = Printable(text)
-	if !strings.Contains(text, "`") {
-		return "`" + text + "`"
-	}
-	fence := strings.Repeat("`", strings.Count(text, "`")+1)
-	return fence + " " + text + " " + fence
-}
-
-// escapeJSONControls escapes the characters that JSON allows raw but a terminal obeys.
-func escapeJSONControls(encoded []byte) []byte {
-	out := make([]byte, 0, len(encoded))
-	for _, r := range string(encoded) {
-		if r > '~' && isControl(r) {
-			out = fmt.Appendf(out, `\u%04x`, r)
-		} else {
-			out = utf8.AppendRune(out, r)
+// Nearest returns the index of the first word that takes the fewest edits to reach from what was typed, and that
+// number. Letter case is free, and a swap of neighbours is one edit. If no word is near, they are -1 and 3.
+func Nearest(typed string, words []string) (index, edits int) {
+	letters := []rune(strings.ToLower(typed[:min(len(typed), 100)]))
+	index, edits = -1, 3
+	for i, word := range words {
+		word = strings.ToLower(word)
+		least := levenshtein.ComputeDistance(string(letters), word)
+		for j := 1; j < len(letters); j++ {
+			swapped := slices.Clone(letters)
+			swapped[j-1], swapped[j] = swapped[j], swapped[j-1]
+			least = min(least, 1+levenshtein.ComputeDistance(string(swapped), word))
+		}
+		// Two edits turn any short word into another, so it must be half right, or the word's start.
+		if least < edits && (least <= len(typed)/2 || (typed != "" && strings.HasPrefix(word, string(letters)))) {
+			index, edits = i, least
 		}
 	}
-	return out
+	return index, edits
 }
 
 func commas[T int | int64](n T) string { return humanize.Comma(int64(n)) }

@@ -2,7 +2,6 @@ package terminal
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/olekukonko/tablewriter/pkg/twwidth"
@@ -44,7 +43,8 @@ func fill(words []string, width, hang int) []string {
 	lines := []string{""}
 	for i, word := range words {
 		next := strings.Repeat(" ", hang) + strings.TrimLeft(word, " ")
-		if last := &lines[len(lines)-1]; i == 0 || twwidth.Width(*last+word) <= max(width, twwidth.Width(next)) {
+		last := &lines[len(lines)-1]
+		if i == 0 || twwidth.Width(*last+word) <= max(width, twwidth.Width(next)) {
 			*last += word
 		} else {
 			lines = append(lines, next)
@@ -55,57 +55,8 @@ func fill(words []string, width, hang int) []string {
 
 // Columns lays out rows as lines. aligns has an l or an r for each column. To fit
 // a width other than 0, the widest columns give way, and their cells wrap.
-func Columns(rows [][]string, aligns string, width int) (lines []string) {
-	const (
-		gap       = "  "
-		narrowest = 6
-		widest    = 60 // one very long cell must not push the others off the screen
-	)
-	widths := make([]int, len(aligns))
-	for _, row := range rows {
-		for i, cell := range row {
-			widths[i] = max(widths[i], min(widest, twwidth.Width(results.Printable(cell))))
-		}
-	}
-	total := len(gap) * (len(widths) - 1)
-	for _, w := range widths {
-		total += w
-	}
-	for ; width > 0 && total > width && slices.Max(widths) > narrowest; total-- {
-		widths[slices.Index(widths, slices.Max(widths))]--
-	}
-	for _, row := range rows {
-		cells, height := make([][]string, len(row)), 1
-		for i, cell := range row {
-			if cells[i] = []string{results.Printable(cell)}; width > 0 {
-				cells[i] = fitCell(cells[i][0], widths[i])
-			}
-			height = max(height, len(cells[i]))
-		}
-		for n := range height {
-			parts := make([]string, len(row))
-			for i, cell := range cells {
-				if n < len(cell) {
-					parts[i] = cell[n]
-				}
-				if padding := strings.Repeat(" ", max(0, widths[i]-twwidth.Width(parts[i]))); aligns[i] == 'r' {
-					parts[i] = padding + parts[i]
-				} else {
-					parts[i] += padding
-				}
-			}
-			lines = append(lines, strings.TrimRight(strings.Join(parts, gap), " "))
-		}
-	}
-	return lines
-}
-
-func fitCell(cell string, width int) []string {
-	lines := fill(word.FindAllString(cell, -1), width, 0)
-	for i, line := range lines {
-		if twwidth.Width(line) > width {
-			lines[i] = twwidth.Truncate(line, width-1) + "…"
-		}
-	}
-	return lines
+func Columns(rows [][]string, aligns string, width int) []string {
+	return results.Columns(rows, aligns, width, func(cell string, width int) []string {
+		return fill(word.FindAllString(cell, -1), width, 0)
+	})
 }

@@ -1,6 +1,7 @@
 package terminal_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -25,6 +26,14 @@ func TestWrap(t *testing.T) {
 		if got := terminal.Wrap(line, 0); len(got) != 1 || got[0] != line {
 			t.Errorf("with no width, got %q", got)
 		}
+	}
+}
+
+func TestAVeryLongCellMovesOnlyItsOwnRow(t *testing.T) {
+	long := strings.Repeat("x", 70)
+	got := terminal.Columns([][]string{{long, "1"}, {" a", "2"}}, "lr", 0)
+	if want := []string{long + "  1", " a" + strings.Repeat(" ", 60) + "2"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
 	}
 }
 
