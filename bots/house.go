@@ -45,7 +45,8 @@ func House(name string) (protocol.Bot, error) {
 		return protocol.Bot{}, err
 	}
 	if house == nil {
-		return protocol.Bot{}, fmt.Errorf("there is no house bot %q: %s", name, suggestHouse(name))
+		advice, _ := suggestHouse(name)
+		return protocol.Bot{}, fmt.Errorf("there is no house bot %q: %s", name, advice)
 	}
 	return protocol.Bot{Mode: house.Mode, New: func(hello protocol.Hello) (protocol.Strategy, error) {
 		decide, err := house.start(hello, n)

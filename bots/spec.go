@@ -9,11 +9,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"unicode"
 
-	"github.com/agnivade/levenshtein"
 	"github.com/kballard/go-shellquote"
 
 	"github.com/pigarena/pigarena/bots/internal/build"
@@ -131,7 +129,7 @@ func suggestBot(typed, folder string) string {
 	if filepath.Base(folder) == typed {
 		return `did you mean ".", the folder itself?`
 	}
-	best, distance := nearestHouse(typed)
+	var files, names []string
 	entries, _ := os.ReadDir(folder) // a folder that cannot be listed suggests nothing
 	for _, entry := range entries {
 		name := entry.Name()
@@ -140,52 +138,26 @@ func suggestBot(typed, folder string) string {
 		} else if !entry.IsDir() || name[0] == '.' {
 			continue
 		}
-		d := slips(strings.ToLower(typed), strings.ToLower(name))
-		if d < min(3, len(typed)/2+1) && (best == "" || d < distance) {
-			best, distance = entry.Name(), d
-		}
+		files, names = append(files, entry.Name()), append(names, name)
 	}
-	return suggestion(best)
-}
-
-func suggestHouse(typed string) string {
-	best, _ := nearestHouse(typed)
-	return suggestion(best)
-}
-
-func suggestion(name string) string {
-	if name == "" {
-		return `"pigarena bots" lists the house bots`
+	advice, houseEdits := suggestHouse(typed)
+	if i, edits := results.Nearest(typed, names); edits < houseEdits {
+		return "did you mean " + files[i] + "?"
 	}
-	return fmt.Sprintf("did you mean %s?", name)
+	return advice
 }
 
-// nearestHouse returns "" if none is near.
-func nearestHouse(typed string) (best string, distance int) {
-	typed = strings.ToLower(typed)
+// suggestHouse also returns how near its offer is. It keeps the number that was typed, as in "hold-25".
+func suggestHouse(typed string) (advice string, edits int) {
 	word := strings.TrimRightFunc(typed, func(r rune) bool { return !unicode.IsLetter(r) })
 	number := strings.TrimLeftFunc(typed[len(word):], func(r rune) bool { return !unicode.IsDigit(r) })
-	distance = min(3, len(word)/2+1)
+	var families []string
 	for _, house := range HouseBots() {
-		family, numbered := strings.CutSuffix(house.Name, ":N")
-		if d := slips(word, family); d < distance {
-			best, distance = house.Name, d
-			if numbered && number != "" {
-				best = family + ":" + number
-			}
-		}
+		families = append(families, strings.TrimSuffix(house.Name, ":N"))
 	}
-	return best, distance
-}
-
-// slips is the edit distance, with one swap of neighbouring letters counted as one edit.
-func slips(typed, name string) int {
-	letters := []rune(typed[:min(len(typed), 40)])
-	least := levenshtein.ComputeDistance(string(letters), name)
-	for i := 1; i < len(letters); i++ {
-		swapped := slices.Clone(letters)
-		swapped[i-1], swapped[i] = swapped[i], swapped[i-1]
-		least = min(least, 1+levenshtein.ComputeDistance(string(swapped), name))
+	i, edits := results.Nearest(word, families)
+	if i < 0 {
+		return `"pigarena bots" lists the house bots`, edits
 	}
-	return least
+	return "did you mean " + strings.Replace(HouseBots()[i].Name, ":N", ":"+cmp.Or(number, "N"), 1) + "?", edits
 }
