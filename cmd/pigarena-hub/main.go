@@ -34,7 +34,8 @@ Examples:
   # for the network, with the tokens in a file for --hub-file
   pigarena-hub --listen :4222 > tokens.txt`,
 		Flags: []cli.Flag{
-			cmdline.Text("", "listen", "listen on `ADDR`; :4222 opens the hub to the network", "as last time, or a free port on 127.0.0.1"),
+			cmdline.Text("", "listen", "listen on `ADDR`; :4222 opens the hub to the network",
+				"as last time, or a free port on 127.0.0.1"),
 			cmdline.Text("", "dir", "keep the certificate, the passwords and the queue in `DIR`", defaultDir),
 		},
 		Action: cmdline.Interruptible(func(c *cli.Context) error { return serve(c, out) }),
@@ -50,10 +51,12 @@ func serve(c *cli.Context, out *terminal.Console) error {
 		return cmdline.Usage(err)
 	}
 	defer running.Close()
-	if _, err := fmt.Fprintf(out, "organiser %s\nworker %s\n", running.Organiser.Encode(), running.Worker.Encode()); err != nil {
+	_, err = fmt.Fprintf(out, "organiser %s\nworker %s\n", running.Organiser.Encode(), running.Worker.Encode())
+	if err != nil {
 		return err
 	}
-	out.Say("Listening at %s. Whoever has the organiser's token can run code on the workers. Ctrl-C stops the hub.", running.Worker.Address)
+	out.Say("Listening at %s. Whoever has the organiser's token can run code on the workers. Ctrl-C stops the hub.",
+		running.Worker.Address)
 	<-c.Done()
 	return context.Cause(c.Context)
 }

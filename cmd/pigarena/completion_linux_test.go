@@ -38,6 +38,7 @@ func TestBashCompletes(t *testing.T) {
 	for typed, want := range map[string]string{
 		"ver":                                "verify ",
 		"help sol":                           "help solve ",
+		"--field bots ru":                    "--field bots run ",
 		"run --sco":                          "run --scoring ",
 		"run --scoring e":                    "run --scoring exact ",
 		"run --variant=b":                    "run --variant=big-pig ",

@@ -3,29 +3,51 @@ package main
 // What every command has in common.
 
 import (
+	"errors"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/kballard/go-shellquote"
+	"github.com/urfave/cli/v2"
 
 	"github.com/pigarena/pigarena/bots/starters"
 	"github.com/pigarena/pigarena/cmd/internal/cmdline"
+	"github.com/pigarena/pigarena/cmd/internal/terminal"
 )
 
 var exampleLine = regexp.MustCompile(`(?m)^  (?:eval "\$\()?pigarena ([^<>|)\n]+)`)
 
+// executeHere runs a line that starts no bot, in this process.
+func executeHere(t *testing.T, args ...string) outcome {
+	t.Helper()
+	dir := t.TempDir()
+	stdout, outErr := os.Create(filepath.Join(dir, "stdout"))
+	stderr, errErr := os.Create(filepath.Join(dir, "stderr"))
+	if err := errors.Join(outErr, errErr); err != nil {
+		t.Fatal(err)
+	}
+	status := newProgram(terminal.New(stdout, stderr)).Execute(args)
+	printed, outErr := os.ReadFile(stdout.Name())
+	said, errErr := os.ReadFile(stderr.Name())
+	if err := errors.Join(outErr, errErr, stdout.Close(), stderr.Close()); err != nil {
+		t.Fatal(err)
+	}
+	return outcome{stdout: string(printed), stderr: string(said), status: status}
+}
+
 func TestEveryHelpHasExamplesWithRealFlags(t *testing.T) {
 	t.Parallel()
-	w, program := newWorkspace(t), newProgram(nil)
+	program := newProgram(nil)
 	names := []string{"help"}
 	for _, command := range program.Commands {
 		names = append(names, command.Name)
 	}
 	for _, name := range names {
-		page := w.pigarena(name, "--help").endsWith(t, 0).stdout
+		page := executeHere(t, name, "--help").endsWith(t, 0).stdout
 		_, examples, _ := strings.Cut(page, "\nExamples:\n")
 		own := name == "help"
 		for _, example := range exampleLine.FindAllStringSubmatch(examples, -1) {
@@ -50,24 +72,35 @@ func TestEveryHelpHasExamplesWithRealFlags(t *testing.T) {
 }
 
 func TestEveryCommandRefusesTheSameMistakes(t *testing.T) {
-	t.Parallel()
 	for _, command := range newProgram(nil).Commands {
 		t.Run(command.Name, func(t *testing.T) {
-			t.Parallel()
-			w, args := newWorkspace(t), append([]string{command.Name}, sampleArguments[command.Name]...)
-			w.wantRefusal(append(args, "--frobnicate"), command.Name+` has no flag "--frobnicate"`)
+			t.Chdir(t.TempDir())
+			refuses := func(args []string, says string) {
+				t.Helper()
+				got := executeHere(t, args...)
+				oneLine := strings.Count(got.stderr, "\n") == 1 && strings.HasPrefix(got.stderr, "pigarena: ")
+				if got.status != cmdline.WrongUsage || got.stdout != "" || !oneLine {
+					t.Errorf("%q: want status 2 and one line on stderr, got %+v", args, got)
+				}
+				wantPhrases(t, got.stderr, says)
+				if made, _ := os.ReadDir("."); len(made) > 0 {
+					t.Errorf("%q made %v", args, made)
+				}
+			}
+			args := append([]string{command.Name}, sampleArguments[command.Name]...)
+			refuses(append(args, "--frobnicate"), command.Name+` has no flag "--frobnicate"`)
 			if !strings.Contains(command.ArgsUsage, "...") {
-				w.wantRefusal(append(args, "more", "still"), "does not expect")
+				refuses(append(args, "more", "still"), "does not expect")
 			}
 			if first := command.ArgsUsage + "-"; first[0] >= 'A' && first[0] <= 'Z' {
-				w.wantRefusal(args[:1], command.Name+" needs the argument ")
+				refuses(args[:1], command.Name+" needs the argument ")
 			}
 			if slices.Contains(args, "a.db") {
-				w.wantRefusal(args, "there is no record a.db")
+				refuses(args, "there is no record a.db")
 			}
 			for _, name := range cmdline.FlagNames(command.Flags) {
 				if cmdline.Choices(cmdline.FindFlag(command.Flags, name)) != nil {
-					w.wantRefusal(append(args, "--"+name, "odd"), "--"+name+` cannot be "odd": use `)
+					refuses(append(args, "--"+name, "odd"), "--"+name+` cannot be "odd": use `)
 				}
 			}
 		})
@@ -117,11 +150,16 @@ func TestAClosedPipeEndsEveryCommandQuietly(t *testing.T) {
 	w.pigarena("verify", "c.db").endsWith(t, 0)
 }
 
-func TestVersionIsAskedForInAnyWay(t *testing.T) {
-	t.Parallel()
-	for _, line := range []string{"--version", "-v", "version", "run easy --version"} {
-		if got := newWorkspace(t).pigarena(strings.Fields(line)...).endsWith(t, 0); got.stdout != "pigarena version "+cmdline.Version()+"\n" {
-			t.Errorf("%s prints %q", line, got.stdout)
+// A flag before the command is read before its command is known.
+func TestNoFlagIsASwitchInOneCommandAndTakesAValueInAnother(t *testing.T) {
+	takesValue := map[string]bool{}
+	for _, command := range newProgram(nil).Commands {
+		for _, flag := range command.Flags {
+			name, takes := flag.Names()[0], flag.(cli.DocGenerationFlag).TakesValue()
+			if elsewhere, seen := takesValue[name]; seen && elsewhere != takes {
+				t.Errorf("--%s is of another kind in %s than in an earlier command", name, command.Name)
+			}
+			takesValue[name] = takes
 		}
 	}
 }

@@ -1,18 +1,18 @@
 package cmdline
 
-// Reading a command line first lets flags stand anywhere, and words the
-// mistakes that urfave/cli would answer with a page of help.
+// urfave/cli stops reading flags at the first argument, takes none before the command, and words
+// mistakes in its own way. So the line is read here, once, and urfave/cli is given the values.
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
 	"github.com/dustin/go-humanize/english"
 	"github.com/urfave/cli/v2"
+
+	"github.com/pigarena/pigarena/results"
 )
 
 // Every command has these flags.
@@ -21,163 +21,135 @@ const (
 	versionFlag = "version"
 )
 
-var shortFlags = map[string]string{"h": helpFlag, "v": versionFlag}
-
-// A call is a command line, sorted out.
+// A call is a command line, sorted out but not yet checked.
 type call struct {
-	command          *cli.Command
-	flags, arguments []string
-	// asks is helpFlag or versionFlag, if the command is not to run.
-	asks string
-	// lacking is the last flag, if no value followed it.
-	lacking cli.Flag
+	command   *cli.Command
+	flags     []setting
+	arguments []string
 }
 
-func (c call) words() []string {
-	return slices.Concat(strings.Fields(c.command.HelpName), c.flags, []string{"--"}, c.arguments)
+// A setting is a flag as it was typed.
+type setting struct {
+	word, name, value string
+	hasValue          bool
 }
 
-// root returns the program itself as a command.
-func (p *Program) root() *cli.Command {
-	return &cli.Command{Name: p.Name, HelpName: p.Name, Usage: p.Usage, ArgsUsage: p.ArgsUsage, Description: p.Description, Flags: p.Flags, Subcommands: p.Commands}
-}
+func isFlag(word string) bool { return len(word) > 1 && word[0] == '-' }
 
-func isFlag(arg string) bool { return len(arg) > 1 && arg[0] == '-' }
-
-// findCommand returns the command that the words name, or else the root, and the other words.
-func (p *Program) findCommand(args []string) (*cli.Command, []string) {
-	i := slices.IndexFunc(args, func(arg string) bool { return p.Command(arg) != nil })
-	// Flags may come before the command too, unless they can be the program's own.
-	if i == 0 || (i > 0 && isFlag(args[0]) && len(p.Flags) == 0) {
-		return p.Command(args[i]), slices.Concat(args[:i], args[i+1:])
+// read takes for the command the first word that names one and is no flag's value.
+func (p *Program) read(words []string) call {
+	if len(words) > 0 && (words[0] == helpFlag || words[0] == versionFlag) { // as in "help run"
+		c := p.read(words[1:])
+		c.flags = append(c.flags, setting{name: words[0]})
+		return c
 	}
-	return p.root(), args
-}
-
-func (p *Program) read(args []string) (call, error) {
-	if len(args) > 0 && (args[0] == helpFlag || args[0] == versionFlag) { // as in "help run"
-		args = append(slices.Clone(args[1:]), "--"+args[0])
-	}
-	command, args := p.findCommand(args)
-	if needsCommand := command.Name == p.Name && p.Action == nil; needsCommand && len(args) == 0 {
-		args = []string{"--" + helpFlag}
-	} else if needsCommand && !isFlag(args[0]) {
-		var names []string
-		for _, command := range p.Commands {
-			names = append(names, command.Name)
-		}
-		return call{}, Usagef("there is no command %q: %s", args[0], Suggest(args[0], names, "", fmt.Sprintf(`"%s --help" lists them`, p.Name)))
-	}
-	c, err := sortWords(command, args)
-	if err != nil || c.asks != "" {
-		return c, err
-	}
-	return c, c.countArguments(p.kinds)
-}
-
-// sortWords goes on past a mistake, as completion needs, and returns the first.
-func sortWords(command *cli.Command, args []string) (c call, err error) {
-	c.command = command
-	for i := 0; i < len(args); i++ {
-		arg := args[i]
-		if arg == "--" {
-			c.arguments = append(c.arguments, args[i+1:]...)
-			break
-		}
-		if !isFlag(arg) {
-			c.arguments = append(c.arguments, arg)
-			continue
-		}
-		name, value, hasValue := strings.Cut(strings.TrimPrefix(arg[1:], "-"), "=")
-		if name := cmp.Or(shortFlags[name], name); name == helpFlag || name == versionFlag {
-			c.asks = name
-			break
-		}
-		flag := FindFlag(command.Flags, name)
-		_, isSwitch := flag.(*cli.BoolFlag)
+	c, ended := call{command: p.root}, false
+	for i := 0; i < len(words); i++ {
+		// Flags may come before the command too, unless they can be the program's own.
+		open := c.command == p.root && (i == 0 || (isFlag(words[0]) && len(p.Flags) == 0))
+		word := words[i]
 		switch {
-		case flag == nil:
-			err = cmp.Or(err, Usagef("%s has no flag %q: %s", command.Name, arg, suggestFlag(command, name)))
-		case isSwitch && hasValue && value != "true" && value != "false":
-			err = cmp.Or(err, Usagef("--%s is a switch, and cannot be %q: give it alone, or as --%[1]s=false", name, value))
-		case isSwitch || hasValue:
-			c.flags = append(c.flags, arg)
-		case i+1 == len(args) || (strings.HasPrefix(args[i+1], "--") && FindFlag(command.Flags, args[i+1][2:]) != nil):
-			if err = cmp.Or(err, Usagef(`--%s needs a value: see "%s --help"`, name, command.HelpName)); i+1 == len(args) {
-				c.lacking = flag
-			}
+		case open && p.Command(word) != nil:
+			c.command = p.Command(word)
+		case ended || !isFlag(word):
+			c.arguments = append(c.arguments, word)
+		case word == "--":
+			ended = true
 		default:
-			i++
-			c.flags = append(c.flags, "--"+name+"="+args[i])
+			s := setting{word: word}
+			s.name, s.value, s.hasValue = strings.Cut(strings.TrimPrefix(word[1:], "-"), "=")
+			if !s.hasValue && valueFollows(c.command, s.name, words[i+1:]) {
+				i++
+				s.value, s.hasValue = words[i], true
+			}
+			c.flags = append(c.flags, s)
 		}
 	}
-	return c, err
+	return c
 }
 
-// A parameter is an argument as ArgsUsage states it.
-type parameter struct {
-	placeholder        string
-	optional, repeated bool
+// valueFollows reports whether the first of the words after a flag is its value.
+func valueFollows(command *cli.Command, name string, after []string) bool {
+	if !takesValue(FindFlag(command.Flags, name)) || len(after) == 0 {
+		return false
+	}
+	// In "--seed run" the value was forgotten, unless a command follows or is being typed.
+	isCommand := func(word string) bool { return command.Command(word) != nil || strings.HasSuffix(word, cursor) }
+	if next := command.Command(after[0]); next != nil && FindFlag(next.Flags, name) != nil {
+		return slices.ContainsFunc(after[1:], isCommand)
+	}
+	next, isLong := strings.CutPrefix(after[0], "--")
+	return !isLong || FindFlag(command.Flags, next) == nil
+}
+
+func takesValue(flag cli.Flag) bool { return flag != nil && flag.(cli.DocGenerationFlag).TakesValue() }
+
+// set gives the flag to urfave/cli, or words what is wrong with it.
+func (s setting) set(c *cli.Context) error {
+	flag := FindFlag(c.Command.Flags, s.name)
+	switch {
+	case flag == nil:
+		return Usagef("%s has no flag %q: %s", c.Command.Name, s.word, suggestFlag(c.Command, s.name))
+	case takesValue(flag) && !s.hasValue:
+		return Usagef(`--%s needs a value: see "%s --help"`, s.name, c.Command.HelpName)
+	case !s.hasValue:
+		return c.Set(s.name, "true")
+	case !takesValue(flag) && s.value != "true" && s.value != "false":
+		return Usagef("--%s is a switch, and cannot be %q: give it alone, or as --%[1]s=false", s.name, s.value)
+	}
+	return c.Set(s.name, s.value)
 }
 
 var lastCapitals = regexp.MustCompile(`([A-Z]+)[].]*$`)
 
-func parameters(command *cli.Command) (list []parameter) {
-	for word := range strings.FieldsSeq(command.ArgsUsage) {
+// parameter returns what ArgsUsage calls the argument number i, from 0, or "" if there is none.
+func parameter(command *cli.Command, i int) (placeholder string, required bool) {
+	for n, word := range strings.Fields(command.ArgsUsage) {
 		if isFlag(strings.TrimLeft(word, "[")) {
 			break
 		}
-		list = append(list, parameter{lastCapitals.FindStringSubmatch(word)[1], word[0] == '[', strings.Contains(word, "...")})
+		if n == i || strings.Contains(word, "...") {
+			return lastCapitals.FindStringSubmatch(word)[1], n == i && word[0] != '['
+		}
 	}
-	return list
+	return "", false
 }
 
-// parameterAt returns what the command's argument number i, from 0, stands for.
-func parameterAt(command *cli.Command, i int) (_ parameter, exists bool) {
-	list := parameters(command)
-	if last := len(list) - 1; i <= last || (last >= 0 && list[last].repeated) {
-		return list[min(i, last)], true
+func (p *Program) countArguments(c *cli.Context) error {
+	if next, required := parameter(c.Command, c.NArg()); required {
+		return Usagef("%s needs the argument %s: write %s%s",
+			c.Command.Name, next, synopsis(c.Command), p.firstChoices(c.Command))
 	}
-	return parameter{}, false
-}
-
-func (c call) countArguments(kinds map[string]Kind) error {
-	if next, exists := parameterAt(c.command, len(c.arguments)); exists && !next.optional {
-		return Usagef("%s needs the argument %s: write %s%s", c.command.Name, next.placeholder, synopsis(c.command), firstChoices(c.command, kinds))
-	}
-	for i, argument := range c.arguments {
-		if _, exists := parameterAt(c.command, i); !exists {
-			return Usagef("%s does not expect %q: write %s", c.command.Name, argument, synopsis(c.command))
+	for i, argument := range c.Args().Slice() {
+		if placeholder, _ := parameter(c.Command, i); placeholder == "" {
+			return Usagef("%s does not expect %q: write %s", c.Command.Name, argument, synopsis(c.Command))
 		}
 	}
 	return nil
 }
 
 // firstChoices lists what a command's first argument can be, if that is one of a few bare words.
-func firstChoices(command *cli.Command, kinds map[string]Kind) string {
-	list := parameters(command)
-	kind := kinds[list[0].placeholder]
+func (p *Program) firstChoices(command *cli.Command) string {
+	first, _ := parameter(command, 0)
+	kind, verb := p.kinds[first], "is"
 	if kind.Paths != "" || len(kind.Words) == 0 || kind.Words[0].Meaning != "" {
 		return ""
 	}
-	var words []string
-	for _, word := range kind.Words {
-		words = append(words, word.Text)
-	}
-	verb := "is"
-	if len(list) > 1 {
+	if second, _ := parameter(command, 1); second != "" {
 		verb = "comes first and is"
 	}
-	return fmt.Sprintf(", where %s %s %s", list[0].placeholder, verb, english.WordSeries(words, "or"))
+	return fmt.Sprintf(", where %s %s %s", first, verb, english.WordSeries(texts(kind.Words), "or"))
 }
 
 // suggestFlag also knows a flag by the end of its name, or by one of its choices.
 func suggestFlag(command *cli.Command, typed string) string {
 	otherwise := fmt.Sprintf(`"%s --help" lists them`, command.HelpName)
 	for _, flag := range slices.Backward(command.Flags) { // so that the first has the last word
-		if name := flag.Names()[0]; slices.Contains(Choices(flag), typed) {
+		name := flag.Names()[0]
+		if slices.Contains(Choices(flag), typed) {
 			return fmt.Sprintf("did you mean --%s %s?", name, typed)
-		} else if strings.HasSuffix(name, "-"+typed) && !strings.HasPrefix(name, "no-") {
+		}
+		if strings.HasSuffix(name, "-"+typed) && !strings.HasPrefix(name, "no-") {
 			otherwise = "did you mean --" + name + "?"
 		}
 	}
@@ -190,15 +162,8 @@ func synopsis(command *cli.Command) string {
 
 // Suggest offers the choice that is nearest to what was typed, if any is near.
 func Suggest(typed string, choices []string, prefix, otherwise string) string {
-	typed = strings.ToLower(typed[:min(len(typed), 100)])
-	best, distance := "", min(3, len(typed)/2+2)
-	for _, choice := range choices {
-		if d := levenshtein.ComputeDistance(typed, strings.ToLower(choice)); d < distance {
-			best, distance = choice, d
-		}
+	if i, _ := results.Nearest(typed, choices); i >= 0 {
+		return "did you mean " + prefix + choices[i] + "?"
 	}
-	if best == "" {
-		return otherwise
-	}
-	return "did you mean " + prefix + best + "?"
+	return otherwise
 }

@@ -3,14 +3,19 @@
 //
 // A command's ArgsUsage, such as "FILE [BOT...] [--out FILE]", is what its arguments are counted
 // and completed by, up to the first flag. Its Description ends with "Examples:" and lines for a shell.
+// Its Before belongs to this package.
 package cmdline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/signal"
+	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/urfave/cli/v2"
@@ -51,20 +56,31 @@ var errInterrupted = errors.New("interrupted")
 // A Program is an app that also has the command "completion".
 type Program struct {
 	*cli.App
+	// root stands for the command until the line names one. It has every command's flags,
+	// so one name must not be a switch in one command and take a value in another.
+	root  *cli.Command
 	out   *terminal.Console
 	kinds map[string]Kind
 }
 
 // New completes an app. kinds says what its own placeholders, such as BOT, can be completed to.
 func New(app *cli.App, out *terminal.Console, kinds map[string]Kind) *Program {
-	p := &Program{app, out, withCommonKinds(kinds)}
+	p := &Program{App: app, out: out, kinds: map[string]Kind{
+		"FILE": {Paths: Files}, "PATH": {Paths: Files}, "DIR": {Paths: Folders}, "SHELL": OneOf(shells...),
+	}}
+	maps.Copy(p.kinds, kinds)
 	app.Commands = append(app.Commands, p.completionCommand())
-	app.HideHelp, app.DisableSliceFlagSeparator, app.ExitErrHandler = true, true, func(*cli.Context, error) {}
-	app.OnUsageError = func(_ *cli.Context, err error, _ bool) error { return Usage(err) }
-	for _, command := range app.Commands {
-		command.HideHelp, command.OnUsageError = true, app.OnUsageError
-		command.HelpName = app.Name + " " + command.Name
+	p.root = &cli.Command{
+		Name: app.Name, HelpName: app.Name, ArgsUsage: app.ArgsUsage,
+		Flags: app.Flags, Subcommands: app.Commands, Action: app.Action,
 	}
+	app.HideHelp, app.SkipFlagParsing, app.DisableSliceFlagSeparator = true, true, true
+	app.ExitErrHandler = func(*cli.Context, error) {}
+	for _, command := range app.Commands {
+		command.HideHelp, command.SkipFlagParsing = true, true
+		p.root.Flags = slices.Concat(p.root.Flags, command.Flags)
+	}
+	app.Setup()
 	return p
 }
 
@@ -93,41 +109,51 @@ func (p *Program) Execute(args []string) int {
 
 func (p *Program) dispatch(args []string) error {
 	if len(args) > 0 && args[0] == completeWord {
-		return p.answerShell(os.Stdin)
+		return p.answerShell(p.Reader)
 	}
-	call, err := p.read(args)
-	switch {
-	case err != nil:
-		return err
-	case call.asks == helpFlag:
-		return p.out.Print(help(call.command, p.out.Width())...)
-	case call.asks == versionFlag:
-		return p.out.Print(p.Name + " version " + Version())
-	default:
-		return p.Run(call.words())
+	line := p.read(args)
+	if line.command.Action == nil && len(args) == 0 {
+		line.flags = []setting{{name: helpFlag}}
+	} else if line.command.Action == nil && len(line.arguments) > 0 && (!isFlag(args[0]) || line.flags == nil) {
+		advice := Suggest(line.arguments[0], texts(commandWords(p.root)), "", `"`+p.Name+` --help" lists them`)
+		return Usagef("there is no command %q: %s", line.arguments[0], advice)
 	}
+	line.command.Before = func(c *cli.Context) error { return p.prepare(c, line.flags) }
+	p.Before, p.root.Before = p.root.Before, nil
+	return p.Run(append(strings.Fields(line.command.HelpName), line.arguments...))
+}
+
+// prepare runs before a command's action, which any error keeps from running.
+func (p *Program) prepare(c *cli.Context, flags []setting) error {
+	answered := error(Exit{Status: 0})
+	for _, flag := range flags {
+		switch flag.name {
+		case helpFlag, "h":
+			return cmp.Or(p.out.Print(help(c.Command, p.out.Width())...), answered)
+		case versionFlag, "v":
+			return cmp.Or(p.out.Print(p.Name+" version "+Version()), answered)
+		}
+		if err := flag.set(c); err != nil {
+			return err
+		}
+	}
+	return p.countArguments(c)
 }
 
 // Interruptible runs an action that has something to clean up. A signal cancels
 // its context, and a second one ends the program at once.
 func Interruptible(action cli.ActionFunc) cli.ActionFunc {
 	return func(c *cli.Context) error {
+		signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+		if !signal.Ignored(syscall.SIGHUP) { // as under nohup
+			signals = append(signals, syscall.SIGHUP)
+		}
+		signalled, stop := signal.NotifyContext(c.Context, signals...)
+		defer stop()
 		ctx, cancel := context.WithCancelCause(c.Context)
 		defer cancel(nil)
-		signals := make(chan os.Signal, 1)
-		signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-		if !signal.Ignored(syscall.SIGHUP) { // as under nohup
-			signal.Notify(signals, syscall.SIGHUP)
-		}
-		defer signal.Stop(signals)
-		go func() {
-			select {
-			case <-signals:
-				cancel(errInterrupted)
-				signal.Stop(signals)
-			case <-ctx.Done():
-			}
-		}()
+		context.AfterFunc(signalled, func() { cancel(errInterrupted) })
+		context.AfterFunc(signalled, stop)
 		c.Context = ctx
 		return action(c)
 	}

@@ -8,8 +8,6 @@ import (
 	"cmp"
 	"embed"
 	"io"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
@@ -17,7 +15,10 @@ import (
 	"github.com/urfave/cli/v2"
 )
 
-const completeWord = "__complete"
+const (
+	completeWord = "__complete"
+	cursor       = "\x00" // which no word has, and which keeps an empty one
+)
 
 //go:embed scripts
 var scripts embed.FS
@@ -52,19 +53,21 @@ func OneOf(texts ...string) (kind Kind) {
 	return kind
 }
 
-func withCommonKinds(own map[string]Kind) map[string]Kind {
-	kinds := map[string]Kind{"FILE": {Paths: Files}, "PATH": {Paths: Files}, "DIR": {Paths: Folders}, "SHELL": OneOf(shells...)}
-	maps.Copy(kinds, own)
-	return kinds
+func texts(words []Word) (list []string) {
+	for _, word := range words {
+		list = append(list, word.Text)
+	}
+	return list
 }
 
 func (p *Program) completionCommand() *cli.Command {
 	named := strings.NewReplacer("PROGRAM", p.Name, "FUNCTION", "_"+strings.ReplaceAll(p.Name, "-", "_"))
+	choices := english.WordSeries(shells, "or")
 	return &cli.Command{
 		Name:      "completion",
 		Usage:     "print the script that lets a shell complete with Tab",
 		ArgsUsage: "SHELL",
-		Description: named.Replace(`SHELL is ` + english.WordSeries(shells, "or") + `.
+		Description: named.Replace(`SHELL is ` + choices + `.
 
 Examples:
   # in ~/.bashrc
@@ -76,13 +79,12 @@ Examples:
   # in PowerShell's $PROFILE
   PROGRAM completion powershell | Out-String | Invoke-Expression`),
 		Action: func(c *cli.Context) error {
-			shell := strings.ToLower(c.Args().First())
-			if !slices.Contains(shells, shell) {
-				return Usagef("there is no completion for %q: use %s", c.Args().First(), english.WordSeries(shells, "or"))
+			script, err := scripts.ReadFile("scripts/" + strings.ToLower(c.Args().First()))
+			if err != nil {
+				return Usagef("there is no completion for %q: use %s", c.Args().First(), choices)
 			}
-			script, _ := scripts.ReadFile("scripts/" + shell) // embedded
 			// A checkout on Windows may have added carriage returns.
-			_, err := io.WriteString(p.out, named.Replace(strings.ReplaceAll(string(script), "\r", "")))
+			_, err = io.WriteString(p.out, named.Replace(strings.ReplaceAll(string(script), "\r", "")))
 			return err
 		},
 	}
@@ -93,63 +95,52 @@ func (p *Program) answerShell(input io.Reader) error {
 	if err != nil {
 		return err
 	}
-	kind := p.complete(splitUnfinished(strings.TrimRight(string(line), "\r\n")))
+	words := splitUnfinished(strings.TrimRight(string(line), "\r\n"))
+	kind, typed := p.expected(words)
+	if _, spec, named := strings.Cut(typed, "="); named && kind.Named {
+		typed = spec
+	}
+	kept := strings.TrimSuffix(words[len(words)-1], typed) // any "--flag=" or "NAME="
 	answer := []string{string(cmp.Or(kind.Paths, "none"))}
 	for _, word := range kind.Words {
-		answer = append(answer, word.Text+"\t"+word.Meaning)
+		if strings.HasPrefix(word.Text, strings.TrimSuffix(typed, cursor)) {
+			answer = append(answer, kept+word.Text+"\t"+word.Meaning)
+		}
 	}
 	_, err = io.WriteString(p.out, strings.Join(answer, "\n")+"\n")
 	return err
 }
 
-// splitUnfinished returns the words between the program's name and the one at the cursor, and that one.
-func splitUnfinished(line string) (before []string, current string) {
-	const cursor = "\x00" // which keeps an empty word
+// splitUnfinished returns the words after the program's name. The last one ends in the cursor.
+func splitUnfinished(line string) []string {
 	for _, closing := range []string{"", `"`, "'"} {
 		if words, err := shellquote.Split(line + cursor + closing); err == nil && len(words) > 1 {
-			return words[1 : len(words)-1], strings.TrimSuffix(words[len(words)-1], cursor)
+			return words[1:]
 		}
 	}
-	return nil, ""
+	return []string{cursor}
 }
 
-// complete returns whole words, with any "--flag=" or "NAME=" that was typed.
-func (p *Program) complete(before []string, current string) Kind {
-	kind, rest := p.expected(before, current)
-	if _, spec, named := strings.Cut(rest, "="); named && kind.Named {
-		rest = spec
-	}
-	matches := Kind{Paths: kind.Paths}
-	for _, word := range kind.Words {
-		if strings.HasPrefix(word.Text, rest) {
-			matches.Words = append(matches.Words, Word{strings.TrimSuffix(current, rest) + word.Text, word.Meaning})
+// expected returns what may stand at the cursor, and the end of the last word that begins it.
+// The line is read but not checked, as a mistake elsewhere is no reason to offer nothing.
+func (p *Program) expected(words []string) (kind Kind, typed string) {
+	line, last := p.read(words), words[len(words)-1]
+	for _, s := range line.flags {
+		if strings.HasSuffix(s.name, cursor) {
+			return p.flagWords(line.command), last
+		}
+		if strings.HasSuffix(s.value, cursor) {
+			return p.valueOf(FindFlag(line.command.Flags, s.name)), s.value
 		}
 	}
-	return matches
-}
-
-// expected returns what may stand at the cursor, and the part of the current word that begins it.
-func (p *Program) expected(before []string, current string) (kind Kind, typed string) {
-	command, args := p.findCommand(before)
-	c, _ := sortWords(command, args) // a mistake elsewhere is no reason to offer nothing
-	name, value, hasValue := strings.Cut(strings.TrimLeft(current, "-"), "=")
-	switch wantsFlag := strings.HasPrefix(current, "-") && !slices.Contains(args, "--"); {
-	case c.lacking != nil:
-		return p.valueOf(c.lacking), current
-	case wantsFlag && hasValue:
-		return p.valueOf(FindFlag(command.Flags, name)), value
-	case wantsFlag:
-		return flagWords(command), current
-	case len(before) == 0 || slices.Equal(before, []string{helpFlag}):
-		for _, command := range p.Commands {
-			kind.Words = append(kind.Words, Word{command.Name, command.Usage})
-		}
-		return kind, current
+	ownFlags := len(p.Flags) > 0 && isFlag(words[0])
+	if line.command == p.root && len(line.arguments) == 1 && !ownFlags {
+		return Kind{Words: commandWords(p.root)}, last
 	}
-	if next, exists := parameterAt(command, len(c.arguments)); exists {
-		return p.kinds[next.placeholder], current
+	if next, _ := parameter(line.command, len(line.arguments)-1); next != "" {
+		return p.kinds[next], last
 	}
-	return flagWords(command), current
+	return p.flagWords(line.command), last
 }
 
 func (p *Program) valueOf(flag cli.Flag) Kind {
@@ -160,14 +151,21 @@ func (p *Program) valueOf(flag cli.Flag) Kind {
 	return p.kinds[placeholder]
 }
 
-func flagWords(command *cli.Command) (kind Kind) {
-	for _, flag := range command.Flags {
+func commandWords(command *cli.Command) (words []Word) {
+	for _, sub := range command.Subcommands {
+		words = append(words, Word{sub.Name, sub.Usage})
+	}
+	return words
+}
+
+func (p *Program) flagWords(command *cli.Command) (kind Kind) {
+	flags, common := command.Flags, []Word{{"--" + helpFlag, "explain " + command.Name}}
+	if command == p.root {
+		flags, common = p.Flags, append(common, Word{"--" + versionFlag, "print the version"})
+	}
+	for _, flag := range flags {
 		_, meaning := describe(flag)
 		kind.Words = append(kind.Words, Word{"--" + flag.Names()[0], meaning})
 	}
-	kind.Words = append(kind.Words, Word{"--" + helpFlag, "explain " + command.Name})
-	if len(command.Subcommands) > 0 {
-		kind.Words = append(kind.Words, Word{"--" + versionFlag, "print the version"})
-	}
-	return kind
+	return Kind{Words: append(kind.Words, common...)}
 }

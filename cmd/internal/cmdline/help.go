@@ -17,9 +17,6 @@ const (
 	pipedWidth, widestHelp = 80, 100
 )
 
-// An entry is a command or a flag, in a list.
-type entry struct{ name, meaning string }
-
 // help returns a command's page, for a terminal's width or 0.
 func help(command *cli.Command, width int) []string {
 	width = min(cmp.Or(width, pipedWidth), widestHelp)
@@ -40,11 +37,7 @@ func help(command *cli.Command, width int) []string {
 			lines = append(lines, indent+strings.TrimSpace(example))
 		}
 	}
-	var commands []entry
-	for _, sub := range command.Subcommands {
-		commands = append(commands, entry{sub.Name, sub.Usage})
-	}
-	lines = append(lines, list("Commands", commands, width)...)
+	lines = append(lines, list("Commands", commandWords(command), width)...)
 	flags := flagEntries(command)
 	for _, category := range slices.Sorted(maps.Keys(flags)) {
 		lines = append(lines, list(cmp.Or(category, "Flags"), flags[category], width)...)
@@ -53,42 +46,45 @@ func help(command *cli.Command, width int) []string {
 }
 
 // flagEntries returns the flags by category.
-func flagEntries(command *cli.Command) map[string][]entry {
-	entries := map[string][]entry{}
+func flagEntries(command *cli.Command) map[string][]Word {
+	entries := map[string][]Word{}
 	for _, flag := range command.Flags {
 		placeholder, meaning := describe(flag)
-		if byDefault := flag.(cli.DocGenerationFlag).GetDefaultText(); placeholder != "" && byDefault != "" {
+		byDefault := flag.(cli.DocGenerationFlag).GetDefaultText()
+		if placeholder != "" && byDefault != "" {
 			meaning += " (default: " + byDefault + ")"
 		} else if _, repeats := flag.(*cli.StringSliceFlag); repeats {
 			meaning += "; may be repeated"
 		}
 		category := flag.(cli.CategorizableFlag).GetCategory()
-		entries[category] = append(entries[category], entry{strings.TrimSpace("--" + flag.Names()[0] + " " + placeholder), meaning})
+		name := strings.TrimSpace("--" + flag.Names()[0] + " " + placeholder)
+		entries[category] = append(entries[category], Word{name, meaning})
 	}
 	if len(command.Subcommands) > 0 {
-		entries[""] = append(entries[""], entry{"-h, --help", "show this page, or a command's own"}, entry{"-v, --version", "print the version"})
+		entries[""] = append(entries[""],
+			Word{"-h, --help", "show this page, or a command's own"}, Word{"-v, --version", "print the version"})
 	}
 	return entries
 }
 
 // list puts each meaning beside its name, or under it if that would leave too little room.
-func list(heading string, entries []entry, width int) []string {
+func list(heading string, entries []Word, width int) []string {
 	const leastRoom = 34
 	if len(entries) == 0 {
 		return nil
 	}
 	margin := 0
 	for _, e := range entries {
-		margin = max(margin, len(indent+e.name+indent))
+		margin = max(margin, len(indent+e.Text+indent))
 	}
 	lines := []string{"", heading + ":"}
 	for _, e := range entries {
-		name := indent + e.name
+		name := indent + e.Text
 		if width-margin < leastRoom {
-			lines = append(append(lines, name), prefixed(indent+indent+indent, e.meaning, width)...)
+			lines = append(append(lines, name), prefixed(indent+indent+indent, e.Meaning, width)...)
 			continue
 		}
-		meaning := prefixed(strings.Repeat(" ", margin), e.meaning, width)
+		meaning := prefixed(strings.Repeat(" ", margin), e.Meaning, width)
 		meaning[0] = name + meaning[0][len(name):]
 		lines = append(lines, meaning...)
 	}
