@@ -231,8 +231,14 @@ func (l *Leaderboard) notes(p *render.Page, hasGrid bool) {
 	if levels := l.sandboxLevels(); levels != nil {
 		p.Note("Sandbox: " + p.Text(strings.Join(levels, "; ")))
 	}
-	for _, bot := range l.Excluded {
-		p.Note("Excluded: " + p.Text(bot.Name) + " " + p.Text(bot.Reason))
+	for i, bot := range l.Excluded {
+		notice := upgrade("", bot.Name, bot.Reason) // for a leaderboard that was decoded from an older program's JSON
+		if len(l.Notices) == len(l.Excluded) {
+			notice = l.Notices[i]
+			notice.Kind = ""
+		}
+		lines := notice.Lines()
+		p.Note("Excluded: "+p.Text(lines[0]), lines[1:]...)
 	}
 }
 
