@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/pigarena/pigarena/arena"
-	"github.com/pigarena/pigarena/bots/internal/build"
+	"github.com/pigarena/pigarena/bots/internal/lang"
 )
 
 // Name returns the specs with every name set, in NFC. Default names that clash
@@ -113,7 +113,7 @@ func (s Spec) candidates() []string {
 	}
 	extension := filepath.Ext(path)
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		if _, isSource := build.LanguageOf(path); !isSource {
+		if _, isSource := lang.Of(path); !isSource {
 			extension = "" // the dot in a folder such as ada.lovelace is part of its name
 		}
 	}

@@ -22,6 +22,7 @@ import (
 	"github.com/pigarena/pigarena/arena/solver"
 	"github.com/pigarena/pigarena/bots/internal/build"
 	"github.com/pigarena/pigarena/bots/internal/fspath"
+	"github.com/pigarena/pigarena/bots/internal/lang"
 	"github.com/pigarena/pigarena/bots/internal/process"
 	"github.com/pigarena/pigarena/bots/internal/session"
 	"github.com/pigarena/pigarena/protocol"
@@ -30,9 +31,13 @@ import (
 
 // Options say how bots are built and run. The zero value is ready to use.
 type Options struct {
-	// Cache is the folder for builds. The default is $PIGARENA_CACHE, or else
-	// pigarena in the user's cache folder.
+	// Cache is the folder for builds and snapshots. The default is $PIGARENA_CACHE,
+	// or else pigarena in the user's cache folder.
 	Cache string
+	// Cleanup, if set, is given a function that deletes the bots' snapshots, to call once
+	// they have played or Open has failed. Otherwise a snapshot goes when its Launcher is
+	// collected, or else with a later process's Open.
+	Cleanup func(remove func())
 	// Sandbox applies to bots that are given as a file or folder, and to their builds.
 	Sandbox Sandbox
 	// AllowRead lists what confined bots may read besides their own files. The
@@ -41,7 +46,7 @@ type Options struct {
 	// Secrets, like the other bots, stay closed even inside a folder that a bot
 	// may read. They need not exist yet.
 	Secrets []string
-	// ListOnly names and hashes files and folders but does not build them, for bots
+	// ListOnly names, copies and hashes files and folders but does not build them, for bots
 	// that will run on other machines. Their Launchers must not be used.
 	ListOnly bool
 	// NeedTools makes a missing interpreter, compiler or command Open's error, not the bot's fault.
@@ -60,6 +65,7 @@ type Options struct {
 
 // Open names and builds the bots. One that cannot be built is still returned,
 // with an empty Source.Hash, and a tournament excludes it with the reason.
+// A file or folder plays from a snapshot, so later edits do not reach it.
 func Open(ctx context.Context, specs []Spec, options Options) ([]arena.Entrant, error) {
 	specs, err := Name(specs)
 	if err != nil {
@@ -69,8 +75,9 @@ func Open(ctx context.Context, specs []Spec, options Options) ([]arena.Entrant, 
 	if err != nil {
 		return nil, err
 	}
-	o := opener{Options: options, builder: &build.Builder{Sandbox: sandbox, Cache: filepath.Join(cacheDir(options.Cache), "builds")}}
-	entrants := make([]arena.Entrant, len(specs))
+	options.Cache = cacheDir(options.Cache)
+	o := opener{options, &build.Builder{Sandbox: sandbox, Cache: filepath.Join(options.Cache, "builds")}}
+	entrants, snapshots := make([]arena.Entrant, len(specs)), make([]*build.Source, len(specs))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(min(runtime.GOMAXPROCS(0), max(1, MaxWorkers(pig.MinPlayers))))
 	for i, spec := range specs {
@@ -78,6 +85,9 @@ func Open(ctx context.Context, specs []Spec, options Options) ([]arena.Entrant, 
 			entrant := &entrants[i]
 			*entrant = arena.Entrant{Name: spec.Name, Source: results.Source{Spec: spec.String()}}
 			err := cmp.Or(context.Cause(ctx), o.open(ctx, spec, entrant))
+			if l, ok := entrant.Launcher.(processLauncher); ok {
+				snapshots[i] = l.snapshot
+			}
 			if fault, ok := errors.AsType[*results.Fault](err); ok {
 				entrant.Launcher, entrant.Source.Hash, err = unfitLauncher{fault}, "", nil
 			}
@@ -87,7 +97,17 @@ func Open(ctx context.Context, specs []Spec, options Options) ([]arena.Entrant, 
 			return err
 		})
 	}
-	return entrants, group.Wait()
+	err = group.Wait()
+	if o.Cleanup != nil {
+		o.Cleanup(func() {
+			for _, snapshot := range snapshots {
+				if snapshot != nil {
+					snapshot.Remove()
+				}
+			}
+		})
+	}
+	return entrants, err
 }
 
 func cacheDir(chosen string) string {
@@ -117,7 +137,8 @@ func (o opener) open(ctx context.Context, spec Spec, entrant *arena.Entrant) (er
 		program.Args, entrant.Source.Hash = append(slices.Clone(o.HouseCommand), spec.House), houseHash+spec.House
 	case spec.House != "":
 		bot, err := House(spec.House)
-		entrant.Launcher, entrant.Source.Hash = houseLauncher{arena.InProcess(spec.Name, bot).Launcher, spec.House}, houseHash+spec.House
+		entrant.Launcher = houseLauncher{arena.InProcess(spec.Name, bot).Launcher, spec.House}
+		entrant.Source.Hash = houseHash + spec.House
 		return err
 	case spec.Command != "":
 		program.Program, err = o.openCommand(spec, &entrant.Source)
@@ -131,7 +152,8 @@ func (o opener) open(ctx context.Context, spec Spec, entrant *arena.Entrant) (er
 		var once sync.Once
 		program.OnChatter = func(line string) {
 			once.Do(func() {
-				o.Warn(fmt.Sprintf("%s printed a line that is no reply, %.100q; such lines are ignored, but debugging belongs on stderr", spec.Name, line))
+				o.Warn(fmt.Sprintf("%s printed a line that is no reply, %.100q; such lines are ignored, "+
+					"but debugging belongs on stderr", spec.Name, line))
 			})
 		}
 	}
@@ -148,18 +170,19 @@ func (o opener) openPath(ctx context.Context, spec Spec, source *results.Source)
 		return l, err
 	}
 	if spec.InField && linksIntoField(spec.Path) {
-		return l, &results.Fault{Kind: results.Crash, Message: "is a link to another entry of the field, or to a folder around it", Advice: "hand in the files themselves"}
+		return l, &results.Fault{Kind: results.Crash, Advice: "hand in the files themselves",
+			Message: "is a link to another entry of the field, or to a folder around it"}
 	}
-	files, err := build.Inspect(spec.Path)
-	if err != nil {
+	if l.snapshot, err = build.Snapshot(spec.Path, o.Cache); err != nil {
 		return l, err
 	}
-	if source.Hash = files.Hash; o.ListOnly {
+	source.Hash, l.Copy, l.Original = l.snapshot.Hash, filepath.Dir(l.snapshot.Path), filepath.Dir(l.snapshot.Origin)
+	if o.ListOnly {
 		source.Sandbox = results.SandboxFull // until a machine reports less
 		return l, nil
 	}
-	if l.built, err = o.builder.Build(ctx, files); err == nil {
-		l.Language = string(l.built.Language)
+	if l.built, err = o.builder.Build(ctx, l.snapshot); err == nil {
+		l.Language = l.built.Language.Name
 	} else if o.NeedTools && errors.Is(err, build.ErrNoTools) {
 		err = fmt.Errorf("%s %s", spec.Name, err.Error()) // no longer a fault
 	}
@@ -169,7 +192,8 @@ func (o opener) openPath(ctx context.Context, spec Spec, source *results.Source)
 func linksIntoField(entry string) bool {
 	field, target := fspath.Resolve(filepath.Dir(entry)), fspath.Resolve(entry)
 	info, err := os.Lstat(entry)
-	return err == nil && info.Mode().Type() == os.ModeSymlink && (fspath.Within(target, field) || fspath.Within(field, target))
+	return err == nil && info.Mode().Type() == os.ModeSymlink &&
+		(fspath.Within(target, field) || fspath.Within(field, target))
 }
 
 // openCommand hashes a command's words, and the files that they name.
@@ -203,8 +227,8 @@ func (o opener) openCommand(spec Spec, source *results.Source) (session.Program,
 		if file, err := build.Inspect(path); err == nil {
 			fmt.Fprint(sum, file.Hash)
 		}
-		if language, ok := build.LanguageOf(word); ok {
-			program.Language = string(language)
+		if language, ok := lang.Of(word); ok {
+			program.Language = language.Name
 		}
 	}
 	source.Hash = fmt.Sprintf("%x", sum.Sum(nil))
@@ -213,18 +237,20 @@ func (o opener) openCommand(spec Spec, source *results.Source) (session.Program,
 
 type processLauncher struct {
 	session.Program
+	// snapshot lasts as long as a copy of the launcher does, and each session points into one.
+	snapshot *build.Source
 	// built, if set, supplies the command.
 	built *build.Program
 }
 
-func (l processLauncher) Launch(ctx context.Context, hello protocol.Hello, limits results.Limits) (arena.Player, error) {
+func (l processLauncher) Launch(ctx context.Context, h protocol.Hello, limits results.Limits) (arena.Player, error) {
 	if l.built != nil {
-		if err := l.built.Unchanged(); err != nil {
-			return nil, err
+		if _, err := os.Stat(l.Copy); err != nil {
+			return nil, fmt.Errorf("a bot's snapshot was deleted from the cache while it was playing: %w", err)
 		}
 		l.Command = l.built.Command(limits.Memory)
 	}
-	s, err := session.Start(ctx, &l.Program, hello, limits)
+	s, err := session.Start(ctx, &l.Program, h, limits)
 	if err != nil {
 		return nil, err
 	}
@@ -234,19 +260,22 @@ func (l processLauncher) Launch(ctx context.Context, hello protocol.Hello, limit
 // SourceLanguage lets "pigarena check" word its advice.
 func (l processLauncher) SourceLanguage() string { return l.Language }
 
+// IdiomsOf returns how a language says the things that advice recommends. For an unknown one it is worded for any.
+func IdiomsOf(language string) lang.Idioms { return lang.Named(language).Idioms }
+
 type houseLauncher struct {
 	arena.Launcher
 	name string
 }
 
-func (l houseLauncher) Launch(ctx context.Context, hello protocol.Hello, limits results.Limits) (arena.Player, error) {
+func (l houseLauncher) Launch(ctx context.Context, h protocol.Hello, limits results.Limits) (arena.Player, error) {
 	// Solving here, where it can be interrupted, leaves the answer ready for the bot.
-	if (l.name == "optimal" || l.name == "hard") && solver.Covers(hello.Rules) == nil {
-		if _, err := solver.Optimal(ctx, hello.Rules); err != nil {
+	if (l.name == "optimal" || l.name == "hard") && solver.Covers(h.Rules) == nil {
+		if _, err := solver.Optimal(ctx, h.Rules); err != nil {
 			return nil, err
 		}
 	}
-	return l.Launcher.Launch(ctx, hello, limits)
+	return l.Launcher.Launch(ctx, h, limits)
 }
 
 type unfitLauncher struct{ reason *results.Fault }
@@ -268,7 +297,7 @@ func EntryPoint(folder string) (string, error) {
 
 // IsSource reports whether a file's name is that of a program in a language which the arena builds.
 func IsSource(name string) bool {
-	_, known := build.LanguageOf(name)
+	_, known := lang.Of(name)
 	return known
 }
 
@@ -281,6 +310,8 @@ func MaxWorkers(players int) int {
 }
 
 // AdoptOrphans makes sure, on Linux, that even a process which a bot detached
-// from itself is killed, at the latest by stop. It is only for programs that
-// start no child process of their own.
+// from itself is killed once that bot has ended, at the latest by stop. Calls may
+// overlap, and spare the bots that are playing and the program's own children. A
+// daemon that one of those children leaves behind is killed too, so it is for
+// package main to call.
 func AdoptOrphans() (stop func()) { return process.AdoptOrphans() }

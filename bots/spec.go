@@ -15,6 +15,7 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"github.com/pigarena/pigarena/bots/internal/build"
+	"github.com/pigarena/pigarena/bots/internal/lang"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -70,7 +71,8 @@ func Parse(text, dir string) (Spec, error) {
 		return exists(resolve(name+"="+part)) && exists(resolve(text))
 	}
 	if name, rest, named := strings.Cut(text, "="); named && !strings.HasPrefix(text, commandPrefix) && !isPath(name, rest) {
-		if spec.Name = strings.TrimSpace(name); spec.Name == "" || rest == "" {
+		spec.Name = strings.TrimSpace(name)
+		if spec.Name == "" || rest == "" {
 			return spec, fmt.Errorf("the bot %q lacks a name or a program: write NAME=SPEC, as in mine=bot.py", text)
 		}
 		text = rest
@@ -86,7 +88,7 @@ func Parse(text, dir string) (Spec, error) {
 	}
 	spec.Path = resolve(text)
 	info, err := os.Stat(spec.Path)
-	_, isSource := build.LanguageOf(text)
+	_, isSource := lang.Of(text)
 	switch {
 	case text == "":
 		return spec, errors.New("a bot is empty: name a house bot, a file, a folder or a cmd: line")
@@ -99,7 +101,8 @@ func Parse(text, dir string) (Spec, error) {
 		}
 		return spec, fmt.Errorf("%q is neither a house bot nor a file or folder in %s: %s", text, folder, advice)
 	case err == nil && !info.IsDir() && !isSource && !build.IsExecutable(spec.Path):
-		return spec, fmt.Errorf("cannot run %q: a bot is %s, or a line such as \"cmd:ruby bot.rb\"", text, build.Kinds)
+		return spec, fmt.Errorf("cannot run %q: a bot is %s, or a line such as \"cmd:ruby bot.rb\"",
+			text, build.Kinds)
 	}
 	return spec, nil
 }
@@ -133,7 +136,7 @@ func suggestBot(typed, folder string) string {
 	entries, _ := os.ReadDir(folder) // a folder that cannot be listed suggests nothing
 	for _, entry := range entries {
 		name := entry.Name()
-		if _, isSource := build.LanguageOf(name); isSource {
+		if _, isSource := lang.Of(name); isSource {
 			name = strings.TrimSuffix(name, filepath.Ext(name))
 		} else if !entry.IsDir() || name[0] == '.' {
 			continue

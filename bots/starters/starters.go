@@ -2,10 +2,13 @@
 package starters
 
 import (
-	"cmp"
 	"embed"
 	"fmt"
 	"strings"
+
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/pigarena/pigarena/bots/internal/lang"
 )
 
 //go:embed _files/*
@@ -20,18 +23,22 @@ type Starter struct {
 	Source []byte
 }
 
-var fileNames = map[string]string{"python": "bot.py", "javascript": "bot.js", "java": "Bot.java", "c": "bot.c", "go": "bot.go"}
-
-var otherNames = map[string]string{"py": "python", "python3": "python", "js": "javascript", "node": "javascript", "golang": "go"}
-
-// For returns the starter in a language: python, javascript, java, c or go.
-func For(language string) (Starter, error) {
-	name := strings.ToLower(language)
-	s := Starter{File: fileNames[cmp.Or(otherNames[name], name)]}
-	if s.File == "" {
-		return s, fmt.Errorf("there is no starter in %q: use python, javascript, java, c or go", language)
+// Languages lists those that have a starter.
+func Languages() (names []string) {
+	for _, language := range lang.All {
+		if language.Starter != "" {
+			names = append(names, language.Name)
+		}
 	}
-	var err error
+	return names
+}
+
+// For returns the starter in one of the Languages.
+func For(language string) (s Starter, err error) {
+	s.File = lang.Named(strings.ToLower(language)).Starter
+	if s.File == "" {
+		return s, fmt.Errorf("there is no starter in %q: use %s", language, english.WordSeries(Languages(), "or"))
+	}
 	s.Source, err = files.ReadFile("_files/" + s.File)
 	return s, err
 }

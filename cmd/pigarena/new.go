@@ -12,7 +12,7 @@ import (
 	"github.com/pigarena/pigarena/cmd/internal/terminal"
 )
 
-var languages = []string{"python", "javascript", "java", "c", "go"}
+var languages = starters.Languages()
 
 func newCommand(out *terminal.Console) *cli.Command {
 	return &cli.Command{

@@ -1,106 +1,87 @@
 package build
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"os"
-	"path/filepath"
-	"regexp"
+	"os/exec"
 	"slices"
+	"sync"
 
+	"github.com/pigarena/pigarena/bots/internal/lang"
 	"github.com/pigarena/pigarena/results"
 )
 
 // A Builder prepares bots. It is safe for concurrent use.
 type Builder struct {
 	// Cache is the folder that keeps builds.
-	Cache      string
-	Sandbox    Sandbox
-	toolchains toolchains
+	Cache   string
+	Sandbox Sandbox
+	// toolchains holds, by language, a function that finds its tools once.
+	toolchains sync.Map
 }
 
 // A Program is a bot that is ready to run.
 type Program struct {
-	Language Language
+	Language *lang.Language
 	source   *Source
-	args     []string
-	settings []string
+	command  lang.Command
 	sandbox  Sandbox
-	stamps   []stamp
 	// tools are the folders of the interpreters that it needs, and readable all that it may read.
 	tools, readable []string
 }
 
-// Build compiles the source if need be. What the bot is to blame for is a *results.Fault.
+// Build compiles a snapshot if need be. What the bot is to blame for is a *results.Fault.
 func (b *Builder) Build(ctx context.Context, source *Source) (*Program, error) {
 	entry, language, err := source.Entry()
 	if err != nil {
 		return nil, err
 	}
 	empty := source.refuseEmpty(entry)
-	if empty != nil && recipes[language] == nil {
+	if empty != nil && language.Compile == nil {
 		return nil, empty
 	}
-	p := &Program{Language: language, source: source, sandbox: b.Sandbox, args: []string{source.path(entry)}}
-	if recipes[language] == nil {
-		if err := p.watch(entry); err != nil {
-			return nil, err
+	job := lang.Build{Dir: source.dir(), Cache: b.Cache, Folder: source.Folder, Entry: entry, Files: source.files}
+	var needs []lang.Toolchain
+	if language == lang.Executable {
+		needs = b.interpreters(ctx, source.text(entry))
+		if _, err := exec.LookPath(source.path(entry)); err != nil {
+			return nil, fmt.Errorf("no program may run from the cache (PIGARENA_CACHE names another folder): %w", err)
 		}
-	}
-	if language == Executable {
-		b.Sandbox.open(p, b.interpreters(ctx, source, entry))
-		return p, context.Cause(ctx)
-	}
-	tools, err := b.toolchain(ctx, language)
-	if err != nil {
+	} else if job.Tools, err = b.toolchain(ctx, language); err != nil {
 		return nil, err
+	} else if !language.Static {
+		needs = append(needs, job.Tools)
 	}
-	switch language {
-	case Python:
-		// -B keeps __pycache__ out of the bot's folder. A fixed hash seed keeps sets in one order.
-		p.args, p.settings = []string{tools.path, "-B", source.path(entry)}, []string{"PYTHONHASHSEED=0", "PYTHONUTF8=1"}
-		if !source.Folder {
-			p.settings = append(p.settings, "PYTHONSAFEPATH=1") // or a classmate's random.py would be imported
-		}
-	case JavaScript:
-		p.args = []string{tools.path, source.path(entry)}
-	default:
-		built, err := b.compile(ctx, compilation{source: source, entry: entry, language: language, tools: tools})
-		if _, isFault := errors.AsType[*results.Fault](err); empty != nil && (isFault || err == nil) {
-			return nil, empty // which is plainer than the compiler's words
-		} else if err != nil {
+	if language.Compile != nil {
+		job.Out, err = b.compile(ctx, source, language, job)
+		if err != nil && !errors.As(err, new(*results.Fault)) {
 			return nil, err
 		}
-		p.args, p.readable = []string{filepath.Join(built, binaryName)}, []string{built}
-		if language == Java {
-			class, err := os.ReadFile(filepath.Join(built, mainClassFile))
-			if err != nil {
-				return nil, fmt.Errorf("the build cache is damaged, so delete %s: %w", built, err)
-			}
-			p.args = []string{tools.path, "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Dfile.encoding=UTF-8", "-cp", built, string(class)}
+		if err := cmp.Or(empty, err); err != nil { // the first is plainer than the compiler's words
+			return nil, err
 		}
 	}
-	if language == Go {
-		b.Sandbox.open(p, nil) // its binary is whole
-	} else {
-		b.Sandbox.open(p, []toolchain{tools})
+	p := &Program{Language: language, source: source, sandbox: b.Sandbox}
+	if p.command, err = language.Run(job); err != nil {
+		return nil, fmt.Errorf("the build cache is damaged, so delete %s: %w", job.Out, err)
 	}
-	return p, nil
+	// The sandbox judges a link by its target, so it would pass none unless something is shared.
+	if (source.Folder || language.Compile == nil) && (!b.Sandbox.confines() || len(b.Sandbox.Shared) > 0) {
+		source.linkNeighbours(b.Sandbox.Secrets, source.text(entry))
+	}
+	if b.Sandbox.confines() {
+		p.open(job.Out, needs)
+	}
+	return p, context.Cause(ctx)
 }
 
-var interpreterNames = map[Language]*regexp.Regexp{
-	Python:     regexp.MustCompile(`(?s)\A#!.*\bpython`),
-	JavaScript: regexp.MustCompile(`(?s)\A#!.*\bnode\b`),
-	Java:       regexp.MustCompile(`(?s)\A#!.*\bjava\b`),
-}
-
-// interpreters returns the installed ones that a script mentions.
-func (b *Builder) interpreters(ctx context.Context, source *Source, script string) []toolchain {
-	var found []toolchain
-	for _, language := range slices.Sorted(maps.Keys(interpreterNames)) {
-		if b.Sandbox.confines() && interpreterNames[language].MatchString(source.text(script)) {
+// interpreters returns the installed ones that a script mentions. The first language's folder comes last on the PATH.
+func (b *Builder) interpreters(ctx context.Context, script string) []lang.Toolchain {
+	var found []lang.Toolchain
+	for _, language := range slices.Backward(lang.All) {
+		if b.Sandbox.confines() && language.Script != nil && language.Script.MatchString(script) {
 			if tools, err := b.toolchain(ctx, language); err == nil {
 				found = append(found, tools)
 			}

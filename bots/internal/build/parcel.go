@@ -5,7 +5,6 @@ package build
 import (
 	"archive/zip"
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -24,7 +23,8 @@ func (s *Source) Pack(w io.Writer) error {
 		if !s.Folder {
 			header.Name = "bot" + path.Ext(file) // its own name may be its author's
 		}
-		if header.SetMode(0o600); IsExecutable(s.path(file)) {
+		header.SetMode(0o600)
+		if IsExecutable(s.path(file)) {
 			header.SetMode(0o700)
 		}
 		entry, err := parcel.CreateHeader(header)
@@ -36,6 +36,22 @@ func (s *Source) Pack(w io.Writer) error {
 		}
 	}
 	return parcel.Close()
+}
+
+// Receive returns the file or folder with that hash in dir, where it unpacks what fetch returns if need be.
+func Receive(dir, hash string, fetch func() ([]byte, error)) (path string, err error) {
+	check := func() (err error) {
+		path, err = Unpacked(dir, hash)
+		return err
+	}
+	err = keep(dir, check, func(_, out string) error {
+		parcel, err := fetch()
+		if err != nil {
+			return err
+		}
+		return Unpack(parcel, out)
+	})
+	return path, err
 }
 
 // Unpacked returns the file or folder that a parcel was unpacked to in dir, if its content has that hash.
@@ -58,13 +74,8 @@ func Unpack(parcel []byte, dir string) error {
 	if err != nil {
 		return err
 	}
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = root.Close() }() // each file has been closed
 	if len(archive.File) == 0 {
-		return root.Mkdir(parcelFolder, 0o700)
+		return os.Mkdir(filepath.Join(dir, parcelFolder), 0o700)
 	}
 	room := uint64(maxBytes)
 	for _, entry := range archive.File {
@@ -72,22 +83,18 @@ func Unpack(parcel []byte, dir string) error {
 			return fmt.Errorf("a bot's files are past the limit of %d files and %d MiB", maxFiles, maxBytes>>20)
 		}
 		room -= entry.UncompressedSize64
-		if err := unpackFile(entry, root); err != nil {
+		// A parcel makes no links, so a local name stays inside. An fs.FS would refuse one that is not UTF-8.
+		if !filepath.IsLocal(entry.Name) {
+			return fmt.Errorf("a bot's file cannot be called %.80q", entry.Name)
+		}
+		content, err := entry.Open() // reading fails past the declared size
+		if err != nil {
+			return err
+		}
+		err = writeFile(filepath.Join(dir, entry.Name), entry.Mode(), content)
+		if err := errors.Join(err, content.Close()); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// unpackFile does not read the zip as an fs.FS, which refuses a name that is not UTF-8.
-func unpackFile(entry *zip.File, root *os.Root) error {
-	r, err := entry.Open()
-	if err != nil {
-		return err
-	}
-	content, err := io.ReadAll(r) // fails past the declared size
-	if err := cmp.Or(err, r.Close(), root.MkdirAll(path.Dir(entry.Name), 0o700)); err != nil {
-		return err
-	}
-	return root.WriteFile(entry.Name, content, entry.Mode().Perm()&0o700|0o600)
 }

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/pigarena/pigarena/bots/internal/confine"
+	"github.com/pigarena/pigarena/bots/internal/fspath"
+	"github.com/pigarena/pigarena/bots/internal/lang"
 	"github.com/pigarena/pigarena/bots/internal/process"
 )
 
@@ -26,21 +28,43 @@ type Sandbox struct {
 
 func (s Sandbox) confines() bool { return s.Method != confine.None }
 
+// readable adds what every program may read to some paths, and takes away the secrets.
 func (s Sandbox) readable(own *Source, paths ...string) []string {
-	secrets := slices.DeleteFunc(slices.Clone(s.Secrets), func(secret string) bool { return secret == own.Path })
-	return confine.Carve(slices.Concat(confine.SystemPaths(), s.Shared, paths), secrets)
+	var secrets []string
+	for _, secret := range s.Secrets {
+		if secret == own.Origin {
+			continue
+		}
+		secrets = append(secrets, secret)
+		// One inside the bot's folder has been copied with it, perhaps through a link too.
+		if inside, isInside := strings.CutPrefix(secret, own.Origin+"/"); isInside {
+			secrets = append(secrets, own.path(inside))
+			for file, target := range own.links {
+				if fspath.Within(target, inside) {
+					secrets = append(secrets, own.path(file))
+				}
+			}
+		}
+	}
+	store := filepath.Dir(filepath.Dir(own.Path)) // which need not lie in the cache
+	return confine.Carve(slices.Concat(confine.SystemPaths(), s.Shared, paths), append(secrets, store))
 }
 
-// open lets a program read its own files and its interpreters.
-func (s Sandbox) open(p *Program, interpreters []toolchain) {
-	if !s.confines() {
-		return
+// open lets a program reach its own files, its build, if any, and its interpreters.
+func (p *Program) open(built string, interpreters []lang.Toolchain) {
+	source, sandbox := p.source, p.sandbox
+	paths := []string{source.Path, source.Origin}
+	if built != "" {
+		paths = append(paths, built)
 	}
-	p.readable = append(p.readable, p.source.Path)
+	home := filepath.Dir(source.Origin)
+	if slices.ContainsFunc(sandbox.Shared, func(shared string) bool { return fspath.Within(home, shared) }) {
+		paths = append(paths, filepath.Dir(source.Path)) // an import lists the folder
+	}
 	for _, tools := range interpreters {
-		p.tools, p.readable = append(p.tools, filepath.Dir(tools.path)), append(p.readable, tools.homes...)
+		p.tools, paths = append(p.tools, filepath.Dir(tools.Path)), append(paths, tools.Homes...)
 	}
-	p.readable = s.readable(p.source, p.readable...)
+	p.readable = sandbox.readable(source, paths...)
 }
 
 // mostCores keeps runtimes that start a thread a core within the limit on threads.
@@ -55,10 +79,14 @@ func bareEnvironment(tools ...string) []string {
 
 // Command returns the command that runs the bot, within so much memory if it is confined.
 func (p *Program) Command(memory int64) process.Command {
-	command := process.Command{Args: p.args, Dir: p.source.dir()}
+	command := process.Command{Args: p.command.Args, Dir: p.source.dir()}
 	if !p.sandbox.confines() {
 		// A bot that forgets to flush must fail on its author's machine too.
-		command.Env = append(slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "PYTHONUNBUFFERED=") }), p.settings...)
+		unbuffers := func(setting string) bool { return strings.HasPrefix(setting, "PYTHONUNBUFFERED=") }
+		command.Env = append(slices.DeleteFunc(os.Environ(), unbuffers), p.command.Env...)
+		if info, err := os.Stat(filepath.Dir(p.source.Origin)); err == nil && info.IsDir() && !p.source.Folder {
+			command.Dir = filepath.Dir(p.source.Origin)
+		}
 		return command
 	}
 	if !p.source.Folder {
@@ -66,27 +94,25 @@ func (p *Program) Command(memory int64) process.Command {
 	}
 	// A collector that knows the limit does not let garbage break it.
 	heap := memory * 3 / 4 >> 20
-	command.Env = slices.Concat(bareEnvironment(p.tools...), p.settings, []string{
-		"HOME=" + confine.Scratch, "USER=bot", "OPENSSL_CONF=/dev/null", "OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1", fmt.Sprintf("GOMEMLIMIT=%dMiB", heap),
+	command.Env = slices.Concat(bareEnvironment(p.tools...), p.command.Env, []string{
+		"HOME=" + confine.Scratch, "USER=bot", "OPENSSL_CONF=/dev/null", "OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1",
+		fmt.Sprintf("GOMEMLIMIT=%dMiB", heap),
 	})
-	switch p.Language {
-	case Java:
-		command.Args = slices.Insert(slices.Clone(p.args), 1, fmt.Sprintf("-Xmx%dm", heap), fmt.Sprint("-XX:ActiveProcessorCount=", mostCores),
-			"-Xms8m", "-Djava.io.tmpdir="+confine.Scratch, "-XX:+DisableAttachMechanism")
-	case JavaScript:
-		command.Args = slices.Insert(slices.Clone(p.args), 1, fmt.Sprint("--max-old-space-size=", heap))
+	if p.Language.Limit != nil {
+		command.Args = slices.Insert(slices.Clone(command.Args), 1, p.Language.Limit(heap, mostCores)...)
 	}
 	command.Jail = &confine.Jail{Method: p.sandbox.Method, Read: p.readable, Limits: confine.BotLimits(memory)}
 	return command
 }
 
-func (b *Builder) compilerCommand(c *compilation, args, settings []string) process.Command {
-	command := process.Command{Args: args, Dir: c.src, Env: append(os.Environ(), settings...)}
+func (b *Builder) compilerCommand(source *Source, job lang.Build, compiler lang.Command) process.Command {
+	command := process.Command{Args: compiler.Args, Dir: job.Dir, Env: append(os.Environ(), compiler.Env...)}
 	if b.Sandbox.confines() {
-		command.Env = append(bareEnvironment(filepath.Dir(c.tools.path)), settings...)
+		command.Env = append(bareEnvironment(filepath.Dir(job.Tools.Path)), compiler.Env...)
 		command.Jail = &confine.Jail{
 			Method: b.Sandbox.Method, Compiler: true, Limits: confine.BuildLimits,
-			Read: b.Sandbox.readable(c.source, append([]string{c.src}, c.tools.homes...)...), Write: append([]string{c.out}, c.caches...),
+			Read:  b.Sandbox.readable(source, append([]string{job.Dir}, job.Tools.Homes...)...),
+			Write: append([]string{job.Out}, compiler.Caches...),
 		}
 	}
 	return command

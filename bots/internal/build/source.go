@@ -1,7 +1,7 @@
 // Package build turns a bot's file or folder into a command that runs it.
 //
-// Interpreted bots run where they are. Compiled ones are built from a copy of
-// exactly the files that were hashed, into a cache keyed by that hash.
+// A bot runs from a snapshot: a copy of exactly the files that were hashed.
+// Compiled ones are built from it, into a cache keyed by that hash.
 package build
 
 import (
@@ -29,13 +29,18 @@ const (
 
 // A Source is a bot's files.
 type Source struct {
-	// Path is absolute, with links resolved.
-	Path   string
-	Folder bool
+	// Path is where they are read, and Origin where the author keeps them. The two differ
+	// in a snapshot. Both are absolute, with links resolved.
+	Path, Origin string
+	Folder       bool
 	// Hash covers the files' content and, in a folder, their names.
 	Hash string
-	// files are relative to dir, with forward slashes, in order.
-	files []string
+	// Remove deletes a snapshot.
+	Remove func()
+	// These are relative to dir, with forward slashes, in order. Others are what a folder holds that is not hashed.
+	files, folders, others []string
+	// links has the targets of those that are links to something inside the folder.
+	links map[string]string
 }
 
 func (s *Source) dir() string {
@@ -52,19 +57,26 @@ func unfit(advice, format string, args ...any) error {
 	return &results.Fault{Kind: results.Crash, Message: fmt.Sprintf(format, args...), Advice: advice}
 }
 
-// Inspect lists and hashes a bot's files. What the bot is to blame for is a *results.Fault.
+// Inspect lists and hashes a bot's files where they are. What the bot is to blame for is a *results.Fault.
 func Inspect(path string) (*Source, error) {
-	s, err := inspect(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, unfit("check the path", "is missing: there is no file or folder %s", path)
-	case errors.Is(err, fs.ErrPermission):
-		return nil, unfit("check its permissions", "cannot be read: %v", err)
+	s, err := list(path)
+	if err == nil {
+		err = s.hash()
 	}
-	return s, err
+	return s, blame(path, err)
 }
 
-func inspect(path string) (*Source, error) {
+func blame(path string, err error) error {
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return unfit("check the path", "is missing: there is no file or folder %s", path)
+	case errors.Is(err, fs.ErrPermission):
+		return unfit("check its permissions", "cannot be read: %v", err)
+	}
+	return err
+}
+
+func list(path string) (*Source, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		if !errors.Is(err, fs.ErrPermission) {
@@ -72,49 +84,66 @@ func inspect(path string) (*Source, error) {
 		}
 		return nil, err
 	}
-	s := &Source{Folder: info.IsDir()}
-	if s.Path, err = filepath.Abs(path); err != nil {
-		return nil, err
-	}
-	if s.Path, err = filepath.EvalSymlinks(s.Path); err != nil {
-		return nil, err
-	}
+	path = fspath.Resolve(path)
+	s := &Source{Path: path, Origin: path, Folder: info.IsDir(), links: map[string]string{}}
 	switch {
 	case s.Folder:
-		err = s.list()
+		err = filepath.WalkDir(path, s.note)
 	case info.Mode().IsRegular():
-		s.files = []string{filepath.Base(s.Path)}
+		s.files = []string{filepath.Base(path)}
 	default:
 		err = unfit("enter a file or a folder", "is not an ordinary file")
 	}
-	if err != nil {
-		return nil, err
+	size := int64(0)
+	for _, file := range s.files {
+		size += sizeOf(s.path(file))
 	}
-	return s, s.hash()
+	if err == nil && size > maxBytes {
+		err = unfit("enter only the bot's own files", "is larger than %d MiB", maxBytes>>20)
+	}
+	return s, err
 }
 
-func (s *Source) list() error {
-	seen := 0
-	return filepath.WalkDir(s.Path, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || path == s.Path {
-			return err
-		}
-		if seen++; seen > maxFiles {
-			return unfit("enter only the bot's own files", "has more than %d files", maxFiles)
-		}
-		if entry.IsDir() {
-			if fspath.IsVirtualEnvironment(path) || fspath.IsClutter(entry.Name()) {
-				return fs.SkipDir
-			}
-			return nil
-		}
-		if fspath.IsClutter(entry.Name()) || !s.holdsFile(path, entry) || isRecord(path) {
-			return nil
-		}
-		relative, err := filepath.Rel(s.Path, path)
-		s.files = append(s.files, filepath.ToSlash(relative))
+// note sorts one entry of a folder.
+func (s *Source) note(path string, entry fs.DirEntry, err error) error {
+	if err != nil {
 		return err
-	})
+	}
+	if len(s.files)+len(s.folders)+len(s.others) > maxFiles {
+		return unfit("enter only the bot's own files", "has more than %d files", maxFiles)
+	}
+	name, isFile := s.relative(path), entry.Type().IsRegular()
+	if entry.Type() == fs.ModeSymlink {
+		// A link that leaves the folder is no file of it: it could lead to a rival's.
+		if target, err := filepath.EvalSymlinks(path); err == nil && fspath.Within(target, s.Path) {
+			s.links[name], isFile = s.relative(target), sizeOf(target) >= 0
+		}
+	}
+	switch clutter := fspath.IsClutter(entry.Name()); {
+	case path == s.Path, entry.IsDir() && !clutter && !fspath.IsVirtualEnvironment(path):
+		s.folders = append(s.folders, name)
+	case isFile && !clutter && !isRecord(path):
+		s.files = append(s.files, name)
+	default:
+		s.others = append(s.others, name)
+		if entry.IsDir() {
+			return fs.SkipDir
+		}
+	}
+	return nil
+}
+
+func (s *Source) relative(path string) string {
+	relative, _ := filepath.Rel(s.Path, path) // both are absolute, and one lies in the other
+	return filepath.ToSlash(relative)
+}
+
+// sizeOf returns -1 for what is no ordinary file.
+func sizeOf(path string) int64 {
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+		return info.Size()
+	}
+	return -1
 }
 
 // isRecord reports whether a file is a tournament's record, or belongs to one. A
@@ -130,7 +159,7 @@ func isRecord(path string) bool {
 
 // startOf returns up to size bytes of an ordinary file.
 func startOf(path string, size int) string {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+	if sizeOf(path) < 0 {
 		return ""
 	}
 	file, err := os.Open(path)
@@ -142,34 +171,14 @@ func startOf(path string, size int) string {
 	return string(start)
 }
 
-// holdsFile is false for a link that leaves the folder: it could lead to a rival's file.
-func (s *Source) holdsFile(path string, entry fs.DirEntry) bool {
-	if entry.Type() != fs.ModeSymlink {
-		return entry.Type().IsRegular()
-	}
-	target, err := filepath.EvalSymlinks(path)
-	if err != nil || !fspath.Within(target, s.Path) {
-		return false
-	}
-	info, err := os.Stat(target)
-	return err == nil && info.Mode().IsRegular()
-}
-
 func (s *Source) hash() error {
-	sum, size := sha256.New(), int64(0)
+	sum := sha256.New()
 	for _, file := range s.files {
-		info, err := os.Stat(s.path(file))
-		if err != nil {
-			return err
-		}
-		if size += info.Size(); size > maxBytes {
-			return unfit("enter only the bot's own files", "is larger than %d MiB", maxBytes>>20)
-		}
 		name := file
 		if !s.Folder {
 			name = strings.ToLower(filepath.Ext(file)) // the language, but not the name
 		}
-		fmt.Fprintf(sum, "%d:%s%d:", len(name), name, info.Size())
+		fmt.Fprintf(sum, "%d:%s%d:", len(name), name, sizeOf(s.path(file)))
 		if err := copyFile(sum, s.path(file)); err != nil {
 			return err
 		}
@@ -201,5 +210,6 @@ func IsExecutable(path string) bool {
 	}
 	// On FAT disks and out of some zips every file has the permission, so look inside too.
 	start := startOf(path, 4)
-	return info.Mode()&0o111 != 0 && slices.ContainsFunc(executableMarks, func(mark string) bool { return strings.HasPrefix(start, mark) })
+	marked := func(mark string) bool { return strings.HasPrefix(start, mark) }
+	return info.Mode()&0o111 != 0 && slices.ContainsFunc(executableMarks, marked)
 }

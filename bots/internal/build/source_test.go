@@ -27,7 +27,7 @@ func (f files) folder(t *testing.T) string {
 	return dir
 }
 
-// source inspects a lone file as a file, and several as a folder.
+// source copies a lone file as a file, and several as a folder.
 func (f files) source(t *testing.T) *Source {
 	t.Helper()
 	path := f.folder(t)
@@ -36,10 +36,11 @@ func (f files) source(t *testing.T) *Source {
 			path = filepath.Join(path, name)
 		}
 	}
-	source, err := Inspect(path)
+	source, err := Snapshot(path, t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}
+	t.Cleanup(source.Remove)
 	return source
 }
 

@@ -1,22 +1,13 @@
 package process
 
 import (
+	"crypto/rand"
 	"errors"
-	"os"
 	"os/exec"
-	"sync"
 	"syscall"
-	"time"
 
 	"golang.org/x/sys/unix"
 )
-
-// leaders are the children that have an owner. Any other child is an orphan.
-var leaders struct {
-	// starting is held for reading while a child exists but is not listed yet.
-	starting sync.RWMutex
-	pids     sync.Map
-}
 
 func startGroup(cmd *exec.Cmd) (group, error) {
 	if cmd.SysProcAttr == nil {
@@ -28,6 +19,8 @@ func startGroup(cmd *exec.Cmd) (group, error) {
 	if err := unix.Pipe2(g.tether[:], unix.O_CLOEXEC); err != nil {
 		return g, err
 	}
+	mark := rand.Text()
+	cmd.Env = append(cmd.Environ(), markPrefix+mark)
 	leaders.starting.RLock()
 	defer leaders.starting.RUnlock()
 	if err := cmd.Start(); err != nil {
@@ -35,7 +28,7 @@ func startGroup(cmd *exec.Cmd) (group, error) {
 		return g, err
 	}
 	g.id = cmd.Process.Pid
-	leaders.pids.Store(g.id, true)
+	leaders.marks.Store(g.id, mark)
 	g.tie()
 	return g, nil
 }
@@ -62,50 +55,5 @@ func (g group) wait(cmd *exec.Cmd, exited func()) {
 	exited()
 	g.cutTether()
 	_ = cmd.Wait() // the outcome is in ProcessState
-	leaders.pids.Delete(g.id)
-}
-
-// AdoptOrphans makes this process inherit the descendants that escape their
-// group, and kills them, until stop is called. All of this process's children
-// must then come from this package.
-func AdoptOrphans() (stop func()) {
-	if unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) != nil {
-		return func() {}
-	}
-	stopping, stopped := make(chan struct{}), make(chan struct{})
-	go func() {
-		defer close(stopped)
-		for !closesWithin(stopping, 250*time.Millisecond) {
-			killOrphans()
-		}
-		// Each orphan's children become orphans in turn.
-		for deadline := time.Now().Add(time.Second); killOrphans() && time.Now().Before(deadline); {
-			time.Sleep(time.Millisecond)
-		}
-	}()
-	return func() {
-		close(stopping)
-		<-stopped
-	}
-}
-
-// killOrphans reports whether there were any.
-func killOrphans() (found bool) {
-	candidates := children(os.Getpid())
-	leaders.starting.Lock()
-	defer leaders.starting.Unlock()
-	for _, pid := range candidates {
-		session, _ := unix.Getsid(pid)
-		if _, owned := leaders.pids.Load(session); owned {
-			continue // a leader, or part of a bot that is still playing
-		}
-		// Only this function reaps orphans, so an id that is still our child's stays that child's.
-		if reaped, err := unix.Wait4(pid, nil, unix.WNOHANG, nil); err == nil {
-			found = true
-			if reaped == 0 {
-				_ = unix.Kill(pid, unix.SIGKILL)
-			}
-		}
-	}
-	return found
+	leaders.marks.Delete(g.id)
 }

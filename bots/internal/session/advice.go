@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/pigarena/pigarena/bots/internal/lang"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -20,21 +21,9 @@ type symptoms struct {
 	logged string
 }
 
-// idioms are how a language says the things that advice recommends.
-type idioms struct{ flush, encode, loop, give, prompt string }
-
-var languageIdioms = map[string]idioms{
-	"python":     {"print(..., flush=True)", "print(json.dumps(reply), flush=True)", "for line in sys.stdin:", "return ROLL", `input("...")`},
-	"javascript": {"console.log(...)", "console.log(JSON.stringify(reply))", `readline.createInterface({input: process.stdin}).on("line", ...)`, "return ROLL;", `question("...")`},
-	"java":       {"System.out.flush()", `System.out.println("{\"id\":" + id + ",\"action\":\"roll\"}")`, "while ((line = input.readLine()) != null)", "return Action.ROLL;", `System.out.print("...") before a Scanner`},
-	"c":          {"fflush(stdout)", `printf("{\"id\":%d,\"action\":\"roll\"}\n", id)`, "while (fgets(line, sizeof line, stdin))", "return ROLL;", `printf("...") before scanf`},
-	"c++":        {"std::endl or fflush(stdout)", `std::cout << "{\"id\":" << id << ",\"action\":\"roll\"}" << std::endl`, "while (std::getline(std::cin, line))", `return "roll";`, `std::cout << "..." before std::cin`},
-	"go":         {"Flush on the bufio.Writer", "json.NewEncoder(os.Stdout).Encode(reply)", "for scanner.Scan()", "return Roll", `fmt.Print("...") before fmt.Scan`},
-	"":           {"print(..., flush=True) in Python, fflush(stdout) in C", `{"id":7,"action":"roll"}`, "for line in sys.stdin:", `return "roll"`, `input("...")`},
-}
-
 func actionAdvice(language string) string {
-	return `make sure that every path through the strategy gives "roll" or "hold"; a function that returns nothing needs a last line such as: ` + languageIdioms[language].give
+	return `make sure that every path through the strategy gives "roll" or "hold"; ` +
+		"a function that returns nothing needs a last line such as: " + lang.Named(language).Idioms.Roll
 }
 
 var (
@@ -45,41 +34,46 @@ var (
 
 // advise names the likeliest cause of a timeout or a crash.
 func advise(fault *results.Fault, s symptoms) string {
-	say := languageIdioms[s.language]
+	say := lang.Named(s.language).Idioms
 	switch {
 	case fault.Kind != results.Timeout && fault.Kind != results.Crash:
 		return ""
 	case strings.Contains(s.logged, "ModuleNotFoundError") || strings.Contains(s.logged, "Cannot find module"):
 		return "use the standard library alone, and enter a bot of several files as a folder"
 	case strings.Contains(s.logged, "EOFError") || strings.Contains(s.logged, "java.util.Scanner"):
-		return "nobody is there to type, and the strategy is given all that it needs: remove any prompt, as in " + say.prompt
+		return "nobody is there to type, and the strategy is given all that it needs: remove any prompt, as in " +
+			say.Prompt
 	case replyInside.MatchString(s.unfinished):
 		return "end each reply with a newline"
 	case strings.TrimSpace(s.chatter) == "}":
-		return "a reply must be one line, with no indent: write " + say.encode
+		return "a reply must be one line, with no indent: write " + say.Encode
 	case almostJSON.MatchString(s.chatter):
-		return "that line is not valid JSON, which needs double quotes and one line: write " + say.encode
+		return "that line is not valid JSON, which needs double quotes and one line: write " + say.Encode
 	case replyInside.MatchString(s.chatter):
-		return "a reply must be alone on its line: remove any prompt, as in " + say.prompt + ", and end other prints with a newline"
+		return "a reply must be alone on its line: remove any prompt, as in " + say.Prompt +
+			", and end other prints with a newline"
 	case bareAction.MatchString(s.chatter):
-		return "a reply must be a JSON object, not a bare word: write " + say.encode
+		return "a reply must be a JSON object, not a bare word: write " + say.Encode
 	case fault.Kind == results.Crash:
 		return "mend the error that its output names"
 	case strings.TrimSpace(s.unfinished) != "":
-		return "that looks like a prompt, but nobody is there to type: remove any, as in " + say.prompt
+		return "that looks like a prompt, but nobody is there to type: remove any, as in " + say.Prompt
 	case replyInside.MatchString(s.logged):
-		return "replies go to standard output, not standard error; flush after each, with " + say.flush
+		return "replies go to standard output, not standard error; flush after each, with " + say.Flush
 	case !s.ready:
-		return `reply to "hello" with {"type":"ready"} and flush the output, with ` + say.flush + "; a slow start needs a longer --start-timeout"
+		return `reply to "hello" with {"type":"ready"} and flush the output, with ` + say.Flush +
+			"; a slow start needs a longer --start-timeout"
 	default:
-		return `look for a sleep or an endless loop; if there is none, answer every "decide" and flush the output, with ` + say.flush + ", or raise --move-timeout"
+		return `look for a sleep or an endless loop; if there is none, answer every "decide" and flush the output, with ` +
+			say.Flush + ", or raise --move-timeout"
 	}
 }
 
 func startAdvice(cause error, confined bool) string {
 	switch {
 	case confined && errors.Is(cause, fs.ErrPermission):
-		return "make it executable; if its #! line names a program outside the system's folders, ask the organiser for --allow-read"
+		return "make it executable; if its #! line names a program outside the system's folders, " +
+			"ask the organiser for --allow-read"
 	case errors.Is(cause, exec.ErrNotFound), errors.Is(cause, fs.ErrNotExist):
 		return "check the program's name, and for a script its #! line"
 	case errors.Is(cause, fs.ErrPermission):

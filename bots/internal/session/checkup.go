@@ -2,10 +2,7 @@ package session
 
 // What "pigarena check" needs of a session beyond playing.
 
-import (
-	"fmt"
-	"time"
-)
+import "fmt"
 
 // Surprise sends a message of an unknown type, and adds unknown fields to later requests.
 func (s *Session) Surprise() {
@@ -18,13 +15,14 @@ func (s *Session) Chatter() string { return s.firstChatter }
 
 // Finish closes the bot's input, and says what was wrong with its exit, or "".
 func (s *Session) Finish() string {
-	const patience = 3 * time.Second
 	_ = s.process.Stdin.Close() // the exit tells
-	if s.process.Wake(); !s.process.Wait(patience) {
+	s.process.Wake()
+	if !s.process.Wait(waitsOf(s.ctx).Finish) {
 		return "keeps running, and has to be killed"
 	}
 	exit, clean := s.process.Exit()
-	if s.Close(); clean {
+	s.Close()
+	if clean {
 		return ""
 	}
 	output := s.output.String()

@@ -17,9 +17,7 @@ const (
 	// longestStep caps the time charged between two looks. A longer gap means
 	// that the arena itself was starved or suspended.
 	longestStep = 5 * tick
-	// averageGrace, plus one move's timeout, is free of the average per move.
-	averageGrace = 2 * time.Second
-	auditPeriod  = 100 * time.Millisecond
+	auditPeriod = 100 * time.Millisecond
 	// patience, in timeouts, ends even a wait that is all queueing for a core.
 	patience = 100
 )
@@ -29,6 +27,7 @@ const (
 type clock struct {
 	process *process.Process
 	limits  results.Limits
+	grace   time.Duration
 	playing bool
 	epoch   time.Time
 	// These are times since the epoch.
@@ -53,8 +52,9 @@ type silence struct {
 	overdue bool
 }
 
-func newClock(p *process.Process, limits results.Limits) clock {
-	c := clock{process: p, limits: limits, epoch: time.Now(), silence: silence{sampled: true, usage: process.Born()}}
+func newClock(p *process.Process, limits results.Limits, grace time.Duration) clock {
+	c := clock{process: p, limits: limits, grace: grace, epoch: time.Now()}
+	c.silence = silence{sampled: true, usage: process.Born()}
 	c.startWait()
 	return c
 }
@@ -118,7 +118,8 @@ func (c *clock) check() error {
 			return c.timeout(limit)
 		}
 		unsampled := max(0, s.sampledAt-s.usage.Queued)
-		s.overdue = unsampled+c.process.Usage().Own(s.usage, s.length-s.sampledAt) > limit || s.length > patience*limit+time.Minute
+		s.overdue = unsampled+c.process.Usage().Own(s.usage, s.length-s.sampledAt) > limit ||
+			s.length > patience*limit+time.Minute
 	}
 	if c.playing && c.now >= c.nextAudit {
 		c.nextAudit = c.now + auditPeriod
@@ -129,15 +130,16 @@ func (c *clock) check() error {
 
 func (c *clock) timeout(limit time.Duration) error {
 	if !c.playing {
-		return &results.Fault{Kind: results.Timeout, Message: fmt.Sprintf("did not say ready within the start timeout of %v", limit)}
+		return newFault(results.Timeout, fmt.Sprintf("did not say ready within the start timeout of %v", limit), "")
 	}
-	return &results.Fault{Kind: results.Timeout, Message: fmt.Sprintf("did not reply within the move timeout of %v", limit)}
+	return newFault(results.Timeout, fmt.Sprintf("did not reply within the move timeout of %v", limit), "")
 }
 
 // audit holds the bot to its average. CPU time counts whenever it is used, so
 // that work between requests is not free.
 func (c *clock) audit() error {
-	budget := averageGrace + c.limits.MoveTimeout + time.Duration(min(float64(c.answers+1)*float64(c.limits.MoveAverage), 1e18))
+	budget := c.grace + c.limits.MoveTimeout +
+		time.Duration(min(float64(c.answers+1)*float64(c.limits.MoveAverage), 1e18))
 	used, what := c.process.CPU()-c.atReady.CPU, "of CPU time"
 	if used <= budget && c.waited > budget {
 		used, what = c.process.Usage().Own(c.atReady, c.waited), "in all"
@@ -149,6 +151,7 @@ func (c *clock) audit() error {
 		Kind: results.TooSlow,
 		Message: fmt.Sprintf("is too slow: it used %v %s for %s, past the move average of %v",
 			used.Round(10*time.Millisecond), what, english.Plural(c.answers, "decision", ""), c.limits.MoveAverage),
-		Advice: "remove any sleep, and do less work per decision and none between them, or ask the organiser to raise --move-average",
+		Advice: "remove any sleep, and do less work per decision and none between them, " +
+			"or ask the organiser to raise --move-average",
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/pigarena/pigarena/bots/internal/confine"
+	"github.com/pigarena/pigarena/bots/internal/lang"
 	"github.com/pigarena/pigarena/protocol"
 	"github.com/pigarena/pigarena/results"
 )
@@ -19,21 +20,25 @@ func (s *Session) noteChatter(line []byte) {
 	if len(bytes.TrimSpace(line)) == 0 {
 		return
 	}
-	s.chatter = append(append(s.chatter[:0], line...), '\n')
-	_, _ = s.output.Write(s.chatter)
+	text := s.output.restore(string(line))
+	s.chatter = text + "\n"
+	s.output.add(s.chatter)
 	if s.firstChatter == "" {
-		if s.firstChatter = string(line); s.program.OnChatter != nil {
+		s.firstChatter = text
+		if s.program.OnChatter != nil {
 			s.program.OnChatter(s.firstChatter)
 		}
 	}
 }
 
 // runtimeFrames are the lines of a stack trace that would push the error itself out of a quotation.
-var runtimeFrames = regexp.MustCompile(`\n\s*(at .*(node:internal|node:events|java\.base/(jdk|sun)).*|Node\.js v[\d.]+)`)
+var runtimeFrames = regexp.MustCompile(
+	`\n\s*(at .*(node:internal|node:events|java\.base/(jdk|sun)).*|Node\.js v[\d.]+)`)
 
 // fail ends the process, and completes a fault with its last output and advice.
 func (s *Session) fail(err error) error {
 	s.process.Close()
+	s.output.flush()
 	s.failure = err
 	fault, ok := errors.AsType[*results.Fault](err)
 	if !ok {
@@ -48,9 +53,11 @@ func (s *Session) fail(err error) error {
 	} else if bytes.IndexByte(unfinished, '\n') >= 0 {
 		unfinished = nil // lines that were never reached
 	}
-	_, _ = s.output.Write(unfinished)
-	if fault.Output = runtimeFrames.ReplaceAllString(s.output.String(), ""); fault.Output == "" {
-		fault.Output = strings.ToValidUTF8(string(s.lastReply[:min(len(s.lastReply), tailSize)]), "\uFFFD")
+	s.output.add(s.output.restore(string(unfinished)))
+	fault.Output = runtimeFrames.ReplaceAllString(s.output.String(), "")
+	if fault.Output == "" {
+		reply := s.output.restore(string(s.lastReply))
+		fault.Output = strings.ToValidUTF8(reply[:min(len(reply), tailSize)], "\uFFFD")
 	}
 	if s.program.Jail != nil {
 		s.explainJail(fault)
@@ -58,7 +65,7 @@ func (s *Session) fail(err error) error {
 	if fault.Advice == "" {
 		fault.Advice = advise(fault, symptoms{
 			language: s.program.Language, ready: s.clock.playing,
-			chatter: string(s.chatter), unfinished: string(unfinished), logged: s.output.String(),
+			chatter: s.chatter, unfinished: string(unfinished), logged: s.output.String(),
 		})
 	}
 	return fault
@@ -84,32 +91,37 @@ func (s *Session) ended() error {
 		when = "while a request was waiting"
 	}
 	if !s.process.Wait(250 * time.Millisecond) {
-		return &results.Fault{Kind: results.Crash, Message: "closed its output " + when, Advice: "keep standard output open until the input ends"}
+		return newFault(results.Crash, "closed its output "+when, "keep standard output open until the input ends")
 	}
 	exit, clean := s.process.Exit()
 	fault := &results.Fault{Kind: results.Crash, Message: exit + " " + when}
 	if clean && len(s.chatter) == 0 {
-		fault.Advice = "keep reading and answering lines in a loop until the input ends, as in: " + languageIdioms[s.program.Language].loop
+		fault.Advice = "keep reading and answering lines in a loop until the input ends, as in: " +
+			lang.Named(s.program.Language).Idioms.Loop
 	}
 	return fault
 }
 
-func badReply(line []byte, message, advice string) error {
-	return &results.Fault{Kind: results.BadReply, Message: fmt.Sprintf("%s, in the line %.120q", message, line), Advice: advice}
+func newFault(kind results.FaultKind, message, advice string) *results.Fault {
+	return &results.Fault{Kind: kind, Message: message, Advice: advice}
 }
 
-func wrongID(line []byte, got, want int) error {
-	fault := &results.Fault{
-		Kind:    results.WrongID,
-		Message: fmt.Sprintf("replied with id %d to request %d, in the line %.120q", got, want, line),
-		Advice:  `answer each "decide" once and in order, echo its "id", and answer no other message`,
-	}
+// failAt is fail for a fault that quotes the last reply.
+func (s *Session) failAt(kind results.FaultKind, message, advice string) error {
+	message = fmt.Sprintf("%s, in the line %.120q", message, s.output.restore(string(s.lastReply)))
+	return s.fail(newFault(kind, message, advice))
+}
+
+func (s *Session) wrongID(got, want int) error {
+	message := fmt.Sprintf("replied with id %d to request %d", got, want)
 	if got == protocol.NoID {
-		fault.Message = fmt.Sprintf("replied to request %d without its id as a number, in the line %.120q", want, line)
+		message = fmt.Sprintf("replied to request %d without its id as a number", want)
 	}
-	return fault
+	const advice = `answer each "decide" once and in order, echo its "id", and answer no other message`
+	return s.failAt(results.WrongID, message, advice)
 }
 
 func flood() *results.Fault {
-	return &results.Fault{Kind: results.Flood, Message: "flooded its output without replying", Advice: "look for a print in an endless loop, and print debugging to stderr"}
+	const advice = "look for a print in an endless loop, and print debugging to stderr"
+	return newFault(results.Flood, "flooded its output without replying", advice)
 }

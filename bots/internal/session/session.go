@@ -3,6 +3,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,15 +22,36 @@ const (
 	maxChatter = 16 << 20
 	// maxUnsent is how many bytes of events wait for the next request.
 	maxUnsent = 32 << 10
-	// exitGrace is how long a bot has to exit at the end of its input.
-	exitGrace = 500 * time.Millisecond
 )
+
+// Waits are the times of grace that no setting covers.
+type Waits struct {
+	// Average, plus one move's timeout, is free of the average per move.
+	Average time.Duration
+	// Exit is how long a bot has to exit at the end of its input, and Finish the same in a checkup.
+	Exit, Finish time.Duration
+}
+
+type waitsKey struct{}
+
+// WithWaits sets the waits of the sessions that start under a context, so that a test need not sit them out.
+func WithWaits(ctx context.Context, waits Waits) context.Context {
+	return context.WithValue(ctx, waitsKey{}, waits)
+}
+
+// waitsOf gives each wait that is not set its default.
+func waitsOf(ctx context.Context) Waits {
+	w, _ := ctx.Value(waitsKey{}).(Waits)
+	return Waits{cmp.Or(w.Average, 2*time.Second), cmp.Or(w.Exit, time.Second/2), cmp.Or(w.Finish, 3*time.Second)}
+}
 
 // A Program is a bot that is ready to run.
 type Program struct {
 	process.Command
 	// Language picks the advice. It may be empty.
 	Language string
+	// Copy, if set, is the folder of its snapshot, which its output shows as Original.
+	Copy, Original string
 	// Log, if set, gets the bot's standard error and chatter, from several goroutines.
 	Log io.Writer
 	// OnChatter, if set, gets the first line of chatter in each session.
@@ -57,27 +79,29 @@ type Session struct {
 	// lastReply lies in lines, until the next read moves it to keptReply.
 	lastReply, keptReply []byte
 	// chatter is the last line of it since a reply, and chatterSize their total size.
-	chatter      []byte
+	chatter      string
 	chatterSize  int
 	firstChatter string
 }
 
 // Start runs the program and waits for its ready.
 func Start(ctx context.Context, program *Program, hello protocol.Hello, limits results.Limits) (*Session, error) {
-	s := &Session{program: program, ctx: ctx, output: tail{log: program.Log}}
+	s := &Session{program: program, ctx: ctx, output: tail{log: program.Log, paths: program.spellings()}}
 	var err error
 	s.process, err = process.Start(ctx, program.Command, &s.output)
 	if cause, ok := errors.AsType[*process.Unstartable](err); ok {
-		return nil, &results.Fault{Kind: results.Crash, Message: "could not be started: " + cause.Error(), Advice: startAdvice(cause.Cause, program.Jail != nil)}
+		message := "could not be started: " + s.output.restore(cause.Error())
+		return nil, newFault(results.Crash, message, startAdvice(cause.Cause, program.Jail != nil))
 	} else if err != nil {
 		return nil, err
 	}
-	s.clock = newClock(s.process, limits)
+	s.clock = newClock(s.process, limits, waitsOf(ctx).Average)
 	s.unsent = protocol.AppendHello(s.unsent, hello)
 	if err := s.awaitReady(); err != nil {
-		return nil, s.fail(err)
+		return nil, err
 	}
-	if s.process.Inspect(); s.process.Breach() != nil {
+	s.process.Inspect()
+	if s.process.Breach() != nil {
 		return nil, s.fail(s.ended())
 	}
 	s.clock.startPlay()
@@ -89,11 +113,12 @@ func (s *Session) awaitReady() error {
 	reply, line, err := s.nextReply()
 	switch {
 	case line == nil:
-		return err
+		return s.fail(err)
 	case reply.Kind == protocol.Answer:
-		return badReply(line, "answered before it said ready", `reply to "hello" with {"type":"ready"}, and act only on "decide"`)
+		const advice = `reply to "hello" with {"type":"ready"}, and act only on "decide"`
+		return s.failAt(results.BadReply, "answered before it said ready", advice)
 	case err != nil:
-		return badReply(line, "named an "+err.Error(), "")
+		return s.failAt(results.BadReply, "named an "+err.Error(), "")
 	}
 	s.mode = reply.Mode
 	return nil
@@ -127,13 +152,13 @@ func (s *Session) Decide(requests []protocol.Request, actions []pig.Action) erro
 			s.chatterSize += len(line) // harmless, unless endless
 			continue
 		case err != nil:
-			return s.fail(badReply(line, "gave a bad reply: "+err.Error(), actionAdvice(s.program.Language)))
+			return s.failAt(results.BadReply, "gave a bad reply: "+err.Error(), actionAdvice(s.program.Language))
 		case reply.ID != firstID+i:
-			return s.fail(wrongID(line, reply.ID, firstID+i))
+			return s.wrongID(reply.ID, firstID+i)
 		}
 		actions[i] = reply.Action
 		i++
-		s.chatter, s.chatterSize = s.chatter[:0], 0
+		s.chatter, s.chatterSize = "", 0
 		s.clock.answered()
 	}
 	return nil
@@ -146,7 +171,8 @@ func (s *Session) nextReply() (protocol.Reply, []byte, error) {
 		line, ok, err := s.lines.Next()
 		switch {
 		case err != nil:
-			return protocol.Reply{}, nil, &results.Fault{Kind: results.LongLine, Message: "wrote a line longer than 64 KiB", Advice: "end each reply with a newline, and print debugging to stderr"}
+			const advice = "end each reply with a newline, and print debugging to stderr"
+			return protocol.Reply{}, nil, newFault(results.LongLine, "wrote a line longer than 64 KiB", advice)
 		case s.chatterSize > maxChatter:
 			return protocol.Reply{}, nil, flood()
 		case !ok:
@@ -224,15 +250,18 @@ func (s *Session) Observe(event *protocol.Event) {
 func (s *Session) flush() error {
 	s.process.Wake()
 	defer s.process.Rest()
-	for s.clock.startWait(); ; {
-		if s.send(); len(s.unsent) == 0 {
+	s.clock.startWait()
+	for {
+		s.send()
+		if len(s.unsent) == 0 {
 			return nil
 		}
 		if err := s.exchange(); err != nil {
 			return err
 		}
 		for line, ok, err := s.lines.Next(); ok || err != nil; line, ok, err = s.lines.Next() {
-			if s.noteChatter(line); err != nil || s.chatterSize > maxChatter {
+			s.noteChatter(line)
+			if err != nil || s.chatterSize > maxChatter {
 				return flood()
 			}
 		}
@@ -245,8 +274,9 @@ func (s *Session) Close() {
 		_ = s.flush() // too late to cost a game
 		_ = s.process.Stdin.Close()
 		s.process.Wake()
-		s.process.Wait(exitGrace)
+		s.process.Wait(waitsOf(s.ctx).Exit)
 	}
 	s.failure = os.ErrClosed
 	s.process.Close()
+	s.output.flush()
 }

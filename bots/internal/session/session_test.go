@@ -170,3 +170,29 @@ func TestTheTailKeepsOnlyTheEnd(t *testing.T) {
 		t.Error("the log did not get everything")
 	}
 }
+
+func TestAPathSplitBetweenWritesIsStillRestored(t *testing.T) {
+	t.Parallel()
+	const written = "at /my cache/7/a.py, file:///my%20cache/7/a.mjs and /my ca"
+	program := Program{Copy: "/my cache/7", Original: "/zoë"}
+	for cut := range len(written) {
+		output := tail{paths: program.spellings()}
+		fmt.Fprint(&output, written[:cut])
+		fmt.Fprint(&output, written[cut:])
+		output.flush()
+		if got := output.String(); got != "at /zoë/a.py, file:///zo%C3%AB/a.mjs and /my ca" {
+			t.Fatalf("cut at %d, it shows %q", cut, got)
+		}
+	}
+}
+
+func TestWaitsCanBeSet(t *testing.T) {
+	t.Parallel()
+	// The bot never exits, so Finish would outlast the test if it used the other wait.
+	s := startBot(WithWaits(t.Context(), Waits{Exit: time.Hour, Finish: 1}), t, "deaf", time.Hour)
+	if problem := s.Finish(); !strings.Contains(problem, "keeps running") {
+		t.Errorf("Finish says %q", problem)
+	}
+	s = startBot(WithWaits(t.Context(), Waits{Average: -time.Hour, Exit: 1, Finish: time.Hour}), t, "plain", time.Minute)
+	wantKind(t, ask(s, 1), results.TooSlow)
+}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/bots"
 	"github.com/pigarena/pigarena/cmd/internal/measure"
 	"github.com/pigarena/pigarena/cmd/internal/rubric"
 	"github.com/pigarena/pigarena/protocol"
@@ -158,7 +159,8 @@ func (c *checkup) replies(ctx context.Context) (Step, error) {
 	case witness.fault != nil:
 		return warning("the bot would be admitted, but it had a fault, which forfeits a game: it ", witness.fault.Notice("", "")), nil
 	case witness.chatter != "":
-		return Step{Status: Warning, Detail: "the bot prints lines that are no replies; the arena ignores them", Output: witness.chatter, Fix: c.idiom().debug}, nil
+		return Step{Status: Warning, Detail: "the bot prints lines that are no replies; the arena ignores them", Output: witness.chatter,
+			Fix: "print debugging with " + bots.IdiomsOf(c.language).Debug}, nil
 	}
 	return passed("answers every request of its trial games"), nil
 }
@@ -206,7 +208,8 @@ func (c *checkup) promise(context.Context) (Step, error) {
 	case c.report.Mode != protocol.Pure:
 		return passed("%s promises nothing that could be broken here", c.report.Mode), nil
 	case c.entry.Mode == protocol.Sequential:
-		return Step{Status: Warning, Detail: "the bot " + c.entry.Notice().Message, Fix: c.idiom().mode}, nil
+		return Step{Status: Warning, Detail: "the bot " + c.entry.Notice().Message,
+			Fix: "if it is meant to be random or to count rolls, write " + bots.IdiomsOf(c.language).Mode}, nil
 	case c.entry.Warning != "":
 		return warning("the bot ", c.entry.Notice()), nil
 	}

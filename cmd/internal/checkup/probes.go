@@ -10,6 +10,7 @@ import (
 
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/bots"
 	"github.com/pigarena/pigarena/bots/starters"
 	"github.com/pigarena/pigarena/cmd/internal/measure"
 	"github.com/pigarena/pigarena/protocol"
@@ -110,7 +111,8 @@ func (c *checkup) repeats(ctx context.Context) (Step, error) {
 	case prints[0] == "" || prints[1] == "":
 		return Step{Status: Warning, Detail: "unknown, as the bot faults in these games"}, nil
 	case prints[0] != prints[1]:
-		return Step{Status: Warning, Detail: "the bot plays differently on the same seed, so its games cannot be played again", Fix: c.idiom().seed}, nil
+		return Step{Status: Warning, Detail: "the bot plays differently on the same seed, so its games cannot be played again",
+			Fix: `take all randomness from the "seed" of "hello": ` + bots.IdiomsOf(c.language).Seed}, nil
 	}
 	return passed("%d games came out the same twice", measure.LikenessGames), nil
 }
@@ -143,7 +145,8 @@ func (c *checkup) exit(ctx context.Context) (Step, error) {
 	defer player.Close()
 	if p, ok := player.(process); ok {
 		if problem := p.Finish(); problem != "" {
-			return Step{Status: Warning, Detail: "at the end of its input the bot " + problem, Fix: c.idiom().loop}, nil
+			return Step{Status: Warning, Detail: "at the end of its input the bot " + problem,
+				Fix: "stop when the input does: " + bots.IdiomsOf(c.language).LoopToEnd}, nil
 		}
 	}
 	return passed("exits at the end of its input"), nil
@@ -154,7 +157,7 @@ func (c *checkup) strategy(ctx context.Context) (Step, error) {
 	if err != nil {
 		return Step{}, err
 	}
-	positions, answers, say := c.openingPositions(), c.answers, c.idiom()
+	positions, answers, say := c.openingPositions(), c.answers, bots.IdiomsOf(c.language)
 	if len(answers) < 30 {
 		return Step{Status: Skipped}, nil // the game is too short for these mistakes, or the bot faulted
 	}
@@ -170,16 +173,16 @@ func (c *checkup) strategy(ctx context.Context) (Step, error) {
 	switch firstRoll := slices.Index(answers, pig.Roll); {
 	case c.fingerprint == starter:
 		return Step{Status: Warning, Detail: "the bot plays exactly like the unchanged starter", Output: quote(slices.Index(answers, pig.Hold)),
-			Fix: "edit " + say.function + ", save the file, and make sure that it is the one that you hand in"}, nil
+			Fix: "edit " + say.Function + ", save the file, and make sure that it is the one that you hand in"}, nil
 	case !slices.Contains(answers, pig.Hold):
 		return Step{Status: Warning, Detail: "the bot never holds in its first turn, so it nearly always pigs out", Output: quote(last),
-			Fix: "bank points when enough is at stake, as in: " + say.hold}, nil
+			Fix: "bank points when enough is at stake, as in: " + say.Hold}, nil
 	case firstRoll < 0:
 		return Step{Status: Warning, Detail: "the bot always holds after one roll, so it scores slowly", Output: quote(first),
-			Fix: "roll while little is at stake, as in: " + say.hold}, nil
+			Fix: "roll while little is at stake, as in: " + say.Hold}, nil
 	case firstRoll > 1 && !slices.Contains(answers[firstRoll:], pig.Hold) && slices.Contains(middle, pig.Roll):
 		return Step{Status: Warning, Detail: "the bot holds when little is at stake and rolls when much is: roll and hold look swapped", Output: quote(first, last),
-			Fix: "swap them, or turn the comparison round, as in: " + say.hold}, nil
+			Fix: "swap them, or turn the comparison round, as in: " + say.Hold}, nil
 	}
 	return passed("no common mistake"), nil
 }

@@ -1,0 +1,247 @@
+package build
+
+// Each bot runs from a copy of its own. A process keeps its copies in a folder that it
+// holds locked, so that another can tell when they have been left behind.
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/pigarena/pigarena/bots/internal/fspath"
+)
+
+const (
+	// storePrefix is hidden, so that copies are no part of a bot whose folder holds the cache.
+	storePrefix = ".pigarena-snapshots-"
+	// lockName also shows whether programs may run in the store, on any system.
+	lockName = "lock.exe"
+)
+
+// A store is this process's folder of snapshots for one cache.
+type store struct {
+	dir  string
+	lock *flock.Flock
+	// hashes has the hash of each snapshot, by its path. It is empty until the copy is whole.
+	hashes map[string]string
+}
+
+var (
+	storesMu sync.Mutex
+	stores   = map[string]*store{}
+)
+
+// Snapshot copies a bot's files and hashes the copy. It lasts until Remove is called or the
+// Source is collected. What the bot is to blame for is a *results.Fault.
+func Snapshot(path, cache string) (*Source, error) {
+	original, err := list(path)
+	if err != nil {
+		return nil, blame(path, err)
+	}
+	s := *original
+	kept, err := s.reserve(cache)
+	if err != nil {
+		return nil, fmt.Errorf("cannot keep a copy of a bot (PIGARENA_CACHE names another folder): %w", err)
+	}
+	runtime.AddCleanup(&s, func(remove func()) { remove() }, s.Remove)
+	if err = s.copyFrom(original); err == nil {
+		err = s.hash()
+	}
+	if err != nil {
+		s.Remove()
+		return nil, blame(path, err)
+	}
+	storesMu.Lock()
+	defer storesMu.Unlock()
+	kept.hashes[s.Path] = s.Hash
+	return &s, nil
+}
+
+// Snapshots returns the paths of this process's snapshots that were made with that hash.
+func Snapshots(hash string) (paths []string) {
+	storesMu.Lock()
+	defer storesMu.Unlock()
+	for _, kept := range stores {
+		for path := range kept.hashes {
+			if kept.hashes[path] == hash {
+				paths = append(paths, path)
+			}
+		}
+	}
+	return paths
+}
+
+// reserve moves Path into a new folder of the cache's store, and sets Remove.
+func (s *Source) reserve(cache string) (kept *store, err error) {
+	storesMu.Lock()
+	defer storesMu.Unlock()
+	kept = stores[cache]
+	if kept == nil || sizeOf(kept.lock.Path()) < 0 { // its last snapshot has gone, or the cache was deleted
+		if kept, err = openStore(cache); err != nil {
+			return nil, err
+		}
+	}
+	parent, err := os.MkdirTemp(kept.dir, "")
+	if err != nil {
+		return nil, err
+	}
+	path := filepath.Join(parent, filepath.Base(s.Path))
+	stores[cache], kept.hashes[path], s.Path = kept, "", path
+	s.Remove = sync.OnceFunc(func() {
+		_ = os.RemoveAll(parent) // what is left goes with the store
+		storesMu.Lock()
+		defer storesMu.Unlock()
+		delete(kept.hashes, path)
+		if len(kept.hashes) == 0 {
+			kept.remove()
+		}
+	})
+	return kept, nil
+}
+
+// openStore prefers the cache to the temporary folder, and a place where programs may run to one where they may not.
+func openStore(cache string) (kept *store, err error) {
+	for _, root := range []string{cache, os.TempDir(), cache} {
+		next, failure := newStore(fspath.Resolve(root))
+		if failure != nil {
+			err = cmp.Or(err, failure)
+			continue
+		}
+		if kept != nil {
+			kept.remove()
+		}
+		kept = next
+		if _, noexec := exec.LookPath(kept.lock.Path()); noexec == nil {
+			break
+		}
+	}
+	if kept == nil {
+		return nil, err
+	}
+	return kept, nil
+}
+
+// newStore also removes the stores of processes that have ended.
+func newStore(root string) (*store, error) {
+	if err := os.MkdirAll(root, 0o700); err != nil {
+		return nil, err
+	}
+	entries, _ := os.ReadDir(root) // a later run will try again
+	for _, entry := range entries {
+		if !entry.IsDir() || !strings.HasPrefix(entry.Name(), storePrefix) {
+			continue
+		}
+		// A new one may not be locked yet.
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > 10*time.Second {
+			old := storeIn(filepath.Join(root, entry.Name()))
+			if free, err := old.lock.TryLock(); free || errors.Is(err, fs.ErrNotExist) {
+				old.remove()
+			}
+		}
+	}
+	dir, err := os.MkdirTemp(root, storePrefix)
+	if err != nil {
+		return nil, err
+	}
+	kept := storeIn(dir)
+	err = os.WriteFile(kept.lock.Path(), nil, 0o700)
+	_, _ = kept.lock.TryLock() // where there are no locks, nobody else gets one either
+	return kept, err
+}
+
+func storeIn(dir string) *store {
+	return &store{dir, flock.New(filepath.Join(dir, lockName), flock.SetFlag(os.O_RDWR)), map[string]string{}}
+}
+
+func (s *store) remove() {
+	_ = s.lock.Close()      // Windows removes no open file
+	_ = os.RemoveAll(s.dir) // a later run will try again
+}
+
+// copyFrom copies what is hashed. The rest of a folder is linked, so that the bot still finds it.
+func (s *Source) copyFrom(original *Source) error {
+	for _, dir := range s.folders {
+		if err := os.Mkdir(s.path(dir), 0o700); err != nil {
+			return err
+		}
+	}
+	for _, file := range s.files {
+		// A link stays one, as interpreters look for imports beside its target.
+		target, isLink := s.links[file]
+		if isLink && slices.Contains(s.files, target) && os.Symlink(s.path(target), s.path(file)) == nil {
+			continue
+		}
+		info, err := os.Stat(original.path(file))
+		if err != nil {
+			return err
+		}
+		content, err := os.Open(original.path(file))
+		if err != nil {
+			return err
+		}
+		if err := errors.Join(writeFile(s.path(file), info.Mode(), content), content.Close()); err != nil {
+			return err
+		}
+	}
+	for _, other := range s.others {
+		target := original.path(other)
+		if inside, isLink := s.links[other]; isLink {
+			target = s.path(inside)
+		}
+		link(target, s.path(other))
+	}
+	return nil
+}
+
+// linkNeighbours puts what lies beside the original beside the copy too. It leaves out
+// the rivals that the code does not name, or a field would cost the square of its size.
+func (s *Source) linkNeighbours(rivals []string, code string) {
+	entries, _ := os.ReadDir(filepath.Dir(s.Origin)) // then the bot could not list them either
+	for _, entry := range entries {
+		name := entry.Name()
+		target := filepath.Join(filepath.Dir(s.Origin), name)
+		if !slices.Contains(rivals, target) || strings.Contains(code, strings.TrimSuffix(name, filepath.Ext(name))) {
+			link(target, filepath.Join(filepath.Dir(s.Path), name))
+		}
+	}
+}
+
+// link does what it can: Windows may allow only hard links, and only to files on the same drive.
+func link(target, path string) {
+	// Through a link, Python would leave code there that a later copy could take for its own.
+	if filepath.Base(path) != "__pycache__" && os.Symlink(target, path) != nil {
+		_ = os.Link(target, path)
+	}
+}
+
+// writeFile makes one file of a snapshot, a build or a parcel.
+func writeFile(path string, mode fs.FileMode, content io.Reader) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	if mode&0o111 != 0 {
+		// A child that is forked meanwhile would hold the file open, and so keep it from being run.
+		syscall.ForkLock.RLock()
+		defer syscall.ForkLock.RUnlock()
+		mode = 0o700
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode&0o700|0o600)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(file, io.LimitReader(content, maxBytes+1)) // it may have grown since it was listed
+	return errors.Join(err, file.Close())
+}
