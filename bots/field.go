@@ -36,7 +36,8 @@ const (
 func Field(dir string) ([]Spec, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the field, which must be a folder with a file or folder for each bot: %w", err)
+		return nil, fmt.Errorf("cannot read the field, which must be a folder with a file or folder for each bot: %w",
+			err)
 	}
 	var specs []Spec
 	for _, entry := range entries {
@@ -48,7 +49,8 @@ func Field(dir string) ([]Spec, error) {
 	case len(specs) == 0:
 		return nil, fmt.Errorf("the field %s is empty: put a file or folder for each bot in it", dir)
 	case len(specs) > results.MaxBots:
-		return nil, fmt.Errorf("the field %s has %d entries, and the limit is %d bots", dir, len(specs), results.MaxBots)
+		return nil, fmt.Errorf("the field %s has %d entries, and the limit is %d bots",
+			dir, len(specs), results.MaxBots)
 	}
 	return specs, nil
 }

@@ -19,7 +19,14 @@ type HouseBot struct {
 	Mode     protocol.Mode `json:"mode"`
 	Strategy string        `json:"strategy"`
 
-	start func(hello protocol.Hello, n int) (protocol.StrategyFunc, error)
+	start maker
+}
+
+// A maker returns a house bot's strategy, given the number after its name.
+type maker func(hello protocol.Hello, n int) (protocol.StrategyFunc, error)
+
+func fixed(start maker, n int) maker {
+	return func(hello protocol.Hello, _ int) (protocol.StrategyFunc, error) { return start(hello, n) }
 }
 
 // HouseBots lists the house bots.
@@ -32,8 +39,8 @@ func HouseBots() []HouseBot {
 		{"score-base", protocol.Pure, "holds at 19, or later when far behind; races at the end", threshold(scoreBase)},
 		{"keep-pace", protocol.Pure, "holds near 21, later when behind; races at the end", threshold(keepPace)},
 		{"optimal", protocol.Pure, "plays perfectly; for the rules that the solver covers", optimal},
-		{"easy", protocol.Interleaved, "rolls:2", func(h protocol.Hello, _ int) (protocol.StrategyFunc, error) { return holdAfter(h, 2) }},
-		{"medium", protocol.Pure, "hold:20", func(h protocol.Hello, _ int) (protocol.StrategyFunc, error) { return holdAt(h, 20) }},
+		{"easy", protocol.Interleaved, "rolls:2", fixed(holdAfter, 2)},
+		{"medium", protocol.Pure, "hold:20", fixed(holdAt, 20)},
 		{"hard", protocol.Pure, "optimal where the solver covers the rules, else keep-pace", hard},
 	}
 }
@@ -76,7 +83,8 @@ func findHouse(name string) (*HouseBot, int, error) {
 		if house.Name == family+":N" && numbered {
 			n, err := strconv.Atoi(number)
 			if err != nil || n < 1 || n > maxNumber {
-				return nil, 0, fmt.Errorf("the bot %q needs a whole number from 1 to %d after the colon, as in hold:20 or rolls:3", name, maxNumber)
+				return nil, 0, fmt.Errorf("the bot %q needs a whole number from 1 to %d after the colon, "+
+					"as in hold:20 or rolls:3", name, maxNumber)
 			}
 			return &house, n, nil
 		}
@@ -108,7 +116,7 @@ func tossCoin(hello protocol.Hello, _ int) (protocol.StrategyFunc, error) {
 }
 
 // threshold makes a bot of a function that gives the turn total to hold at.
-func threshold(holdAt func(target, score, best int) int) func(protocol.Hello, int) (protocol.StrategyFunc, error) {
+func threshold(holdAt func(target, score, best int) int) maker {
 	return func(hello protocol.Hello, _ int) (protocol.StrategyFunc, error) {
 		return func(r protocol.Request) pig.Action {
 			return pig.HoldIf(r.TurnTotal >= holdAt(hello.Rules.Target, r.Score, r.BestOpponent()))

@@ -27,7 +27,8 @@ func Name(specs []Spec) ([]Spec, error) {
 			groups[c.candidate(0)] = append(groups[c.candidate(0)], c)
 			continue
 		}
-		if spec.Name = cleanName(spec.Name); taken[spec.Name] {
+		spec.Name = cleanName(spec.Name)
+		if taken[spec.Name] {
 			return nil, fmt.Errorf("two bots are named %q: give each a name of its own", spec.Name)
 		}
 		taken[spec.Name] = true

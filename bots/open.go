@@ -111,7 +111,8 @@ func Open(ctx context.Context, specs []Spec, options Options) ([]arena.Entrant, 
 }
 
 func cacheDir(chosen string) string {
-	if chosen = cmp.Or(chosen, os.Getenv("PIGARENA_CACHE")); chosen != "" {
+	chosen = cmp.Or(chosen, os.Getenv("PIGARENA_CACHE"))
+	if chosen != "" {
 		if absolute, err := filepath.Abs(chosen); err == nil {
 			return absolute
 		}

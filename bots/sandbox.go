@@ -45,10 +45,12 @@ func (o Options) sandbox(ctx context.Context, specs []Spec) (build.Sandbox, erro
 	}
 	for _, spec := range specs {
 		if spec.Command != "" && o.Sandbox == SandboxRequire {
-			return sandbox, fmt.Errorf("%w, but %s is a cmd: bot, which runs unconfined: enter it as a file or folder", ErrUnconfined, spec.Name)
+			return sandbox, fmt.Errorf("%w, but %s is a cmd: bot, which runs unconfined: enter it as a file or folder",
+				ErrUnconfined, spec.Name)
 		}
 		// A contestant's link must not close its target, such as /usr/lib, to everybody else.
-		if info, err := os.Lstat(spec.Path); spec.Path != "" && (err != nil || !spec.InField || info.Mode().Type() != os.ModeSymlink) {
+		info, err := os.Lstat(spec.Path)
+		if spec.Path != "" && (err != nil || !spec.InField || info.Mode().Type() != os.ModeSymlink) {
 			sandbox.Secrets = append(sandbox.Secrets, fspath.Resolve(spec.Path))
 		}
 	}
@@ -62,12 +64,14 @@ func (o Options) sandbox(ctx context.Context, specs []Spec) (build.Sandbox, erro
 		sandbox.Secrets = append(sandbox.Secrets, fspath.Resolve(path))
 	}
 	method, why, err := process.BestMethod(ctx)
-	if sandbox.Method = method; err != nil || method != confine.None {
+	sandbox.Method = method
+	if err != nil || method != confine.None {
 		return sandbox, err
 	}
 	lack := fmt.Sprintf("there is none on %s/%s; a graded contest belongs on Linux", runtime.GOOS, runtime.GOARCH)
 	if why != nil {
-		lack = fmt.Sprintf("it does not work here (%v); a graded contest needs Linux 5.13 or later, with Landlock enabled", why)
+		lack = fmt.Sprintf("it does not work here (%v); "+
+			"a graded contest needs Linux 5.13 or later, with Landlock enabled", why)
 	}
 	if o.Sandbox == SandboxRequire {
 		return sandbox, fmt.Errorf("%w, but %s", ErrUnconfined, lack)

@@ -70,7 +70,8 @@ func Parse(text, dir string) (Spec, error) {
 		part, _, _ := strings.Cut(filepath.ToSlash(rest), "/")
 		return exists(resolve(name+"="+part)) && exists(resolve(text))
 	}
-	if name, rest, named := strings.Cut(text, "="); named && !strings.HasPrefix(text, commandPrefix) && !isPath(name, rest) {
+	name, rest, named := strings.Cut(text, "=")
+	if named && !strings.HasPrefix(text, commandPrefix) && !isPath(name, rest) {
 		spec.Name = strings.TrimSpace(name)
 		if spec.Name == "" || rest == "" {
 			return spec, fmt.Errorf("the bot %q lacks a name or a program: write NAME=SPEC, as in mine=bot.py", text)

@@ -16,6 +16,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/pigarena/pigarena/bots/internal/fspath"
 	"github.com/pigarena/pigarena/results"
@@ -72,6 +73,8 @@ func blame(path string, err error) error {
 		return unfit("check the path", "is missing: there is no file or folder %s", path)
 	case errors.Is(err, fs.ErrPermission):
 		return unfit("check its permissions", "cannot be read: %v", err)
+	case errors.Is(err, syscall.ENAMETOOLONG):
+		return unfit("use fewer folders inside each other", "has a path that is too long")
 	}
 	return err
 }

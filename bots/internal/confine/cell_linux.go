@@ -61,11 +61,13 @@ func (j *Jail) Enter(cmd *exec.Cmd) (*Cell, error) {
 		return texts
 	}
 	args, env := place(cmd.Args...), place(cmd.Env...)
-	o := orders{Method: j.Method, Limits: j.Limits, Compiler: j.Compiler, Probe: j.Probe, Counts: [...]int{len(j.Read), len(j.Write), len(env)}}
+	o := orders{Method: j.Method, Limits: j.Limits, Compiler: j.Compiler, Probe: j.Probe,
+		Counts: [...]int{len(j.Read), len(j.Write), len(env)}}
 	encoded, _ := json.Marshal(o) // plain numbers cannot fail
 	cmd.Path, cmd.Err, cmd.Env = "/proc/self/exe", nil, []string{"GOMAXPROCS=1"}
 	// Paths are arguments of their own, as they may be many and need not be UTF-8.
-	cmd.Args = slices.Concat([]string{helperName, string(encoded), c.scratch}, place(cmd.Dir), j.Read, j.Write, env, args)
+	cmd.Args = slices.Concat([]string{helperName, string(encoded), c.scratch}, place(cmd.Dir),
+		j.Read, j.Write, env, args)
 	cmd.Dir, cmd.ExtraFiles, cmd.SysProcAttr = "", []*os.File{c.reporter}, j.Method.attributes()
 	return c, nil
 }

@@ -74,7 +74,8 @@ type Breach struct {
 }
 
 func (l Limits) memoryBreach() *Breach {
-	return &Breach{"broke the memory limit of " + humanize.IBytes(uint64(l.Memory)), "keep less in memory, or ask the organiser to raise --memory"}
+	return &Breach{"broke the memory limit of " + humanize.IBytes(uint64(l.Memory)),
+		"keep less in memory, or ask the organiser to raise --memory"}
 }
 
 func (l Limits) threadBreach() *Breach {
@@ -87,7 +88,8 @@ func (l Limits) fileBreach() *Breach {
 
 func (l Limits) scratchBreach() *Breach {
 	return &Breach{
-		fmt.Sprintf("broke the scratch space limit of %s in %d files", humanize.IBytes(uint64(l.ScratchBytes)), l.ScratchFiles),
+		fmt.Sprintf("broke the scratch space limit of %s in %d files",
+			humanize.IBytes(uint64(l.ScratchBytes)), l.ScratchFiles),
 		"write less, and print debugging to stderr",
 	}
 }
@@ -105,9 +107,11 @@ func containsAny(text string, phrases ...string) bool {
 // nil. The kernel refuses some things before the arena can measure them.
 func (l Limits) Diagnose(lastWords string) *Breach {
 	switch text := strings.ToLower(lastWords); {
-	case containsAny(text, "can't start new thread", "unable to create native thread", "failed to create new os thread"):
+	case containsAny(text, "can't start new thread", "unable to create native thread",
+		"failed to create new os thread"):
 		return l.threadBreach()
-	case containsAny(text, "memoryerror", "out of memory", "bad_alloc", "cannot allocate memory", "allocation failed", "memory exhausted"):
+	case containsAny(text, "memoryerror", "out of memory", "bad_alloc", "cannot allocate memory",
+		"allocation failed", "memory exhausted"):
 		return l.memoryBreach()
 	case containsAny(text, "too many open files"):
 		return l.fileBreach()
@@ -122,13 +126,16 @@ func (l Limits) Diagnose(lastWords string) *Breach {
 func (l Limits) Advise(lastWords string, lone bool) string {
 	switch text := strings.ToLower(lastWords); {
 	case containsAny(text, "cannot fork", "can't fork", "operation not permitted", "eperm", "multiprocessing"):
-		return "in the sandbox a bot cannot start or signal a process, or open a socket: use threads, and make a wrapper script one line that starts with exec"
+		return "in the sandbox a bot cannot start or signal a process, or open a socket: " +
+			"use threads, and make a wrapper script one line that starts with exec"
 	case containsAny(text, "segmentation fault"):
-		return "look for a bad pointer or index, or endless recursion; a huge array or malloc also ends so, far past the memory limit of " + humanize.IBytes(uint64(l.Memory))
+		return "look for a bad pointer or index, or endless recursion; " +
+			"a huge array or malloc also ends so, far past the memory limit of " + humanize.IBytes(uint64(l.Memory))
 	case lone && containsAny(text, "no such file or directory", "enoent", "nosuchfile"):
 		return "in the sandbox a single file starts in an empty folder: enter a bot that has other files as a folder"
 	case containsAny(text, "permission denied", "read-only file system", "eacces", "accessdenied"):
-		return "in the sandbox a bot can read only its own file or folder, and write only in the scratch folder that $TMPDIR names: " +
+		return "in the sandbox a bot can read only its own file or folder, " +
+			"and write only in the scratch folder that $TMPDIR names: " +
 			"log to stderr, keep data in the bot's folder, or ask the organiser for --allow-read"
 	}
 	return ""

@@ -17,17 +17,18 @@ import (
 
 const (
 	// harmless calls touch only the process itself, or files that Landlock guards.
-	harmless = `read write futex epoll_wait epoll_pwait readv writev pread64 pwrite64 preadv pwritev lseek close close_range
-		creat stat fstat lstat newfstatat fstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat
-		getdents getdents64 getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2
-		link linkat symlink symlinkat ftruncate fsync fdatasync umask sendfile copy_file_range
-		dup dup2 dup3 pipe pipe2 eventfd eventfd2 poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_pwait2
-		timerfd_create timerfd_settime timerfd_gettime munmap mprotect mremap brk madvise msync membarrier
-		set_robust_list set_tid_address rseq arch_prctl rt_sigaction rt_sigprocmask rt_sigreturn rt_sigpending rt_sigsuspend
-		rt_sigtimedwait sigaltstack restart_syscall nanosleep clock_nanosleep clock_gettime clock_getres gettimeofday time times
-		getrusage alarm setitimer getitimer pause getpid gettid getppid getpgrp getuid geteuid getgid getegid getresuid getresgid
-		getgroups uname sysinfo getcpu getrandom getrlimit setrlimit sched_yield sched_getaffinity
-		sched_get_priority_min sched_get_priority_max sendto recvfrom getsockname getsockopt shutdown wait4 waitid execve exit exit_group`
+	harmless = `read write futex epoll_wait epoll_pwait readv writev pread64 pwrite64 preadv pwritev lseek close
+		close_range creat stat fstat lstat newfstatat fstatat statx statfs fstatfs access faccessat faccessat2
+		readlink readlinkat getdents getdents64 getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename
+		renameat renameat2 link linkat symlink symlinkat ftruncate fsync fdatasync umask sendfile copy_file_range dup
+		dup2 dup3 pipe pipe2 eventfd eventfd2 poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl
+		epoll_pwait2 timerfd_create timerfd_settime timerfd_gettime munmap mprotect mremap brk madvise msync
+		membarrier set_robust_list set_tid_address rseq arch_prctl rt_sigaction rt_sigprocmask rt_sigreturn
+		rt_sigpending rt_sigsuspend rt_sigtimedwait sigaltstack restart_syscall nanosleep clock_nanosleep
+		clock_gettime clock_getres gettimeofday time times getrusage alarm setitimer getitimer pause getpid gettid
+		getppid getpgrp getuid geteuid getgid getegid getresuid getresgid getgroups uname sysinfo getcpu getrandom
+		getrlimit setrlimit sched_yield sched_getaffinity sched_get_priority_min sched_get_priority_max sendto
+		recvfrom getsockname getsockopt shutdown wait4 waitid execve exit exit_group`
 
 	// compilersNeed is safe because a compiler runs none of the bot's code. It
 	// still cannot leave its process group.
@@ -59,7 +60,8 @@ type rule struct {
 
 func equals(argument uint32, values ...int) (conditions []seccomp.ArgumentConditions) {
 	for _, value := range values {
-		conditions = append(conditions, seccomp.ArgumentConditions{{Argument: argument, Operation: seccomp.Equal, Value: uint64(value)}})
+		equal := seccomp.Condition{Argument: argument, Operation: seccomp.Equal, Value: uint64(value)}
+		conditions = append(conditions, seccomp.ArgumentConditions{equal})
 	}
 	return conditions
 }
@@ -84,9 +86,11 @@ func guards() []guard {
 	self, refuse := os.Getpid(), failWith(unix.EPERM)
 	// Before Linux 6.2, Landlock lets a file be emptied by opening it for reading with O_TRUNC.
 	opening := func(flags uint32) []rule {
-		return []rule{{append(bits(flags, unix.O_ACCMODE, unix.O_TRUNC), bits(flags, 0, unix.O_TRUNC, unix.O_WRONLY, unix.O_RDWR)...), failWith(unix.EACCES)}}
+		return []rule{{append(bits(flags, unix.O_ACCMODE, unix.O_TRUNC),
+			bits(flags, 0, unix.O_TRUNC, unix.O_WRONLY, unix.O_RDWR)...), failWith(unix.EACCES)}}
 	}
-	pairKinds := equals(1, unix.SOCK_STREAM, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, unix.SOCK_STREAM|unix.SOCK_CLOEXEC|unix.SOCK_NONBLOCK)
+	pairKinds := equals(1, unix.SOCK_STREAM, unix.SOCK_STREAM|unix.SOCK_CLOEXEC,
+		unix.SOCK_STREAM|unix.SOCK_CLOEXEC|unix.SOCK_NONBLOCK)
 	for i := range pairKinds {
 		pairKinds[i] = append(pairKinds[i], equals(0, unix.AF_UNIX)[0]...)
 	}
@@ -94,17 +98,21 @@ func guards() []guard {
 		{"open", opening(1), allow},
 		{"openat", opening(2), allow},
 		// Shared anonymous memory can outlast its mapping, where nothing measures it.
-		{"mmap", []rule{{bits(3, 0, unix.MAP_SHARED, unix.MAP_ANONYMOUS), failWith(unix.ENOMEM)}, {bits(3, 0, unix.MAP_HUGETLB), failWith(unix.ENOMEM)}}, allow},
+		{"mmap", []rule{{bits(3, 0, unix.MAP_SHARED, unix.MAP_ANONYMOUS), failWith(unix.ENOMEM)},
+			{bits(3, 0, unix.MAP_HUGETLB), failWith(unix.ENOMEM)}}, allow},
 		// A thread must share the table of open files, so that one count covers all.
-		{"clone", []rule{{bits(0, unix.CLONE_NEWNS|unix.CLONE_NEWNET|unix.CLONE_NEWIPC|unix.CLONE_NEWUTS|unix.CLONE_NEWCGROUP, unix.CLONE_THREAD, unix.CLONE_FILES), allow}}, refuse},
+		{"clone", []rule{{bits(0, unix.CLONE_NEWNS|unix.CLONE_NEWNET|unix.CLONE_NEWIPC|
+			unix.CLONE_NEWUTS|unix.CLONE_NEWCGROUP, unix.CLONE_THREAD, unix.CLONE_FILES), allow}}, refuse},
 		// Java and asyncio wake themselves through a connected pair, which reaches nothing else.
 		{"socketpair", []rule{{pairKinds, allow}}, refuse},
 		{"kill", []rule{{equals(0, self), allow}}, refuse},
 		{"tgkill", []rule{{equals(0, self), allow}}, refuse},
 		{"prlimit64", []rule{{equals(0, 0, self), allow}}, refuse},
-		{"prctl", []rule{{equals(0, unix.PR_SET_NAME, unix.PR_GET_NAME, unix.PR_SET_VMA, unix.PR_SET_TIMERSLACK), allow}}, refuse},
+		{"prctl", []rule{{equals(0, unix.PR_SET_NAME, unix.PR_GET_NAME,
+			unix.PR_SET_VMA, unix.PR_SET_TIMERSLACK), allow}}, refuse},
 		{"fcntl", []rule{
-			{equals(1, unix.F_GETFD, unix.F_SETFD, unix.F_GETFL, unix.F_SETFL, unix.F_DUPFD, unix.F_DUPFD_CLOEXEC, unix.F_GETLK), allow},
+			{equals(1, unix.F_GETFD, unix.F_SETFD, unix.F_GETFL, unix.F_SETFL,
+				unix.F_DUPFD, unix.F_DUPFD_CLOEXEC, unix.F_GETLK), allow},
 			{equals(1, unix.F_SETLK, unix.F_SETLKW, unix.F_OFD_SETLK, unix.F_OFD_SETLKW), pretend},
 		}, refuse},
 		{"ioctl", []rule{{equals(1, unix.TIOCINQ, fionbio, fioclex, fionclex), allow}}, failWith(unix.ENOTTY)},
@@ -201,7 +209,9 @@ func restrictCalls(compiler bool) error {
 	}
 	program := unix.SockFprog{Len: uint16(len(filter)), Filter: &filter[0]}
 	// Without the flag, older kernels slow the process down to guard it from its own code.
-	if _, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW, uintptr(unsafe.Pointer(&program))); errno != 0 {
+	_, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW,
+		uintptr(unsafe.Pointer(&program)))
+	if errno != 0 {
 		return errno
 	}
 	return nil

@@ -114,7 +114,8 @@ func dropPrivileges() error {
 	}
 	kept := held[0].Permitted & (1<<unix.CAP_DAC_OVERRIDE | 1<<unix.CAP_DAC_READ_SEARCH)
 	held = [2]unix.CapUserData{{Effective: kept, Permitted: kept}}
-	if err := errors.Join(unix.Capset(&header, &held[0]), unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)); err != nil {
+	err := errors.Join(unix.Capset(&header, &held[0]), unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
+	if err != nil {
 		return err
 	}
 	// This covers the report, and whatever the arena's own parent left open.
@@ -137,11 +138,11 @@ func restrictFiles(read, write []string) error {
 		switch info, err := os.Stat(path); {
 		case err != nil:
 		case strings.HasSuffix(path, "/"):
-			rules = append(rules, landlock.PathAccess(landlocksys.AccessFSReadDir, path))
+			rules = append(rules, landlock.PathAccess(landlocksys.AccessFSReadDir, path).IgnoreIfMissing())
 		case info.IsDir():
-			rules = append(rules, landlock.RODirs(path))
+			rules = append(rules, landlock.RODirs(path).IgnoreIfMissing()) // its author may be deleting it
 		default:
-			rules = append(rules, landlock.ROFiles(path))
+			rules = append(rules, landlock.ROFiles(path).IgnoreIfMissing())
 		}
 	}
 	writable := landlock.PathAccess(writeFolder, write...).IgnoreIfMissing()

@@ -18,7 +18,8 @@ func (c *Cell) Inspect(pids []int, thorough bool) *Breach {
 	for _, pid := range pids {
 		status := threadStatus(pid)
 		// The peak also catches what was freed again between two looks.
-		memory += max(statusField(status, "VmHWM"), statusField(status, "VmRSS")+statusField(status, "VmSwap")+statusField(status, "VmPTE")) << 10
+		now := statusField(status, "VmRSS") + statusField(status, "VmSwap") + statusField(status, "VmPTE")
+		memory += max(statusField(status, "VmHWM"), now) << 10
 		threads += statusField(status, "Threads")
 	}
 	switch {
@@ -92,7 +93,8 @@ func (c *Cell) inspectFiles(proc string) *Breach {
 		if err == nil {
 			files++
 			count(entry.Info())
-		} else if files > 0 && (errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ENAMETOOLONG)) && isAlive(proc) {
+		} else if files > 0 && (errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ENAMETOOLONG)) &&
+			isAlive(proc) {
 			files = c.limits.ScratchFiles + 1 // what cannot be measured could hold anything
 		}
 		if files > c.limits.ScratchFiles {

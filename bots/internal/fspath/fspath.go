@@ -30,7 +30,8 @@ func Within(path, folder string) bool {
 // IsClutter reports whether a file or folder of that name is no part of any bot:
 // a hidden one, or one that a system left behind.
 func IsClutter(name string) bool {
-	return strings.HasPrefix(name, ".") || slices.Contains([]string{"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}, strings.ToLower(name))
+	return strings.HasPrefix(name, ".") ||
+		slices.Contains([]string{"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}, strings.ToLower(name))
 }
 
 // VirtualEnvironmentMark is the file at the top of a Python virtual environment.

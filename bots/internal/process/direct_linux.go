@@ -24,7 +24,8 @@ var waiters = struct {
 func countPipes(thread, more int) {
 	waiters.Lock()
 	defer waiters.Unlock()
-	if waiters.pipes[thread] += more; waiters.pipes[thread] == 0 {
+	waiters.pipes[thread] += more
+	if waiters.pipes[thread] == 0 {
 		delete(waiters.pipes, thread)
 	}
 	waiters.crowded.Store(len(waiters.pipes) > runtime.GOMAXPROCS(0))
@@ -61,7 +62,8 @@ func (p *directPipe) Write(data []byte) (written int, err error) {
 	for written < len(data) && err == nil {
 		var n int
 		n, err = p.transfer(unix.SYS_WRITE, data[written:])
-		if written += n; errors.Is(err, unix.EAGAIN) {
+		written += n
+		if errors.Is(err, unix.EAGAIN) {
 			err = p.await(unix.POLLOUT)
 		}
 	}
@@ -70,7 +72,8 @@ func (p *directPipe) Write(data []byte) (written int, err error) {
 
 // transfer never blocks, so Go's scheduler need not know of the call.
 func (p *directPipe) transfer(call uintptr, data []byte) (int, error) {
-	n, _, errno := unix.RawSyscall(call, uintptr(p.fd), uintptr(unsafe.Pointer(unsafe.SliceData(data))), uintptr(len(data)))
+	n, _, errno := unix.RawSyscall(call, uintptr(p.fd), uintptr(unsafe.Pointer(unsafe.SliceData(data))),
+		uintptr(len(data)))
 	if errno != 0 {
 		return 0, errno
 	}
@@ -88,7 +91,9 @@ func (p *directPipe) await(readiness int16) error {
 	if polled.Load() == 0 && !waiters.crowded.Load() {
 		// A limit under the kernel's tick would cost a hardware timer.
 		limit := unix.NsecToTimespec(int64(11 * time.Millisecond))
-		if ready, _, errno := unix.RawSyscall6(unix.SYS_PPOLL, uintptr(unsafe.Pointer(&wanted)), 1, uintptr(unsafe.Pointer(&limit)), 0, 0, 0); errno == 0 && ready > 0 {
+		ready, _, errno := unix.RawSyscall6(unix.SYS_PPOLL, uintptr(unsafe.Pointer(&wanted)), 1,
+			uintptr(unsafe.Pointer(&limit)), 0, 0, 0)
+		if errno == 0 && ready > 0 {
 			return nil
 		}
 	}

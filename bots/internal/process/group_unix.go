@@ -37,7 +37,8 @@ func newPipe(toChild bool) (ours, theirs *os.File, err error) {
 
 func isShortage(err error) bool {
 	errno, _ := errors.AsType[syscall.Errno](err)
-	return errno == syscall.EMFILE || errno == syscall.ENFILE || errno == syscall.ENOMEM || errno == syscall.EAGAIN || errno == syscall.ENOSPC
+	return errno == syscall.EMFILE || errno == syscall.ENFILE || errno == syscall.ENOMEM ||
+		errno == syscall.EAGAIN || errno == syscall.ENOSPC
 }
 
 // MaxOpenFiles returns how many files the arena may have open.

@@ -106,7 +106,8 @@ func (p *Process) pauseIfBurning() {
 	if !p.rest.resting || p.rest.paused || p.gone {
 		return
 	}
-	if cpu := p.CPU(); !p.rest.seen {
+	cpu := p.CPU()
+	if !p.rest.seen {
 		p.rest.seen, p.rest.cpu = true, cpu
 	} else if cpu-p.rest.cpu > inspectionPeriod/4 {
 		p.rest.paused = true

@@ -77,7 +77,8 @@ func Start(ctx context.Context, command Command, log io.Writer) (*Process, error
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
-	p := &Process{jail: command.Jail, bound: callersBinding(), exited: make(chan struct{}), drained: make(chan struct{})}
+	p := &Process{jail: command.Jail, bound: callersBinding()}
+	p.exited, p.drained = make(chan struct{}), make(chan struct{})
 	p.cmd = exec.Command(command.Args[0], command.Args[1:]...) // ctx kills the whole group, below
 	p.cmd.Dir, p.cmd.Env = command.Dir, command.Env
 	if err := p.launch(); err != nil {
@@ -281,10 +282,8 @@ func Run(ctx context.Context, command Command, limit time.Duration, out, log io.
 			return ErrTimeout
 		}
 	}
-	if exit, clean := p.Exit(); ctx.Err() != nil {
-		return context.Cause(ctx)
-	} else if !clean {
+	if exit, clean := p.Exit(); !clean && ctx.Err() == nil {
 		return &Failure{exit, p.Breach()}
 	}
-	return nil
+	return context.Cause(ctx)
 }

@@ -64,8 +64,8 @@ func advise(fault *results.Fault, s symptoms) string {
 		return `reply to "hello" with {"type":"ready"} and flush the output, with ` + say.Flush +
 			"; a slow start needs a longer --start-timeout"
 	default:
-		return `look for a sleep or an endless loop; if there is none, answer every "decide" and flush the output, with ` +
-			say.Flush + ", or raise --move-timeout"
+		return `look for a sleep or an endless loop; if there is none, ` +
+			`answer every "decide" and flush the output, with ` + say.Flush + ", or raise --move-timeout"
 	}
 }
 

@@ -239,7 +239,8 @@ func (s *Session) Observe(event *protocol.Event) {
 	if s.failure != nil {
 		return
 	}
-	if s.unsent = protocol.AppendEvent(s.unsent, event); len(s.unsent) > maxUnsent {
+	s.unsent = protocol.AppendEvent(s.unsent, event)
+	if len(s.unsent) > maxUnsent {
 		if err := s.flush(); err != nil {
 			s.failure = s.fail(err)
 		}
