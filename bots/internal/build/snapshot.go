@@ -209,11 +209,13 @@ func (s *Source) copyFrom(original *Source) error {
 // linkNeighbours puts what lies beside the original beside the copy too. It leaves out
 // the rivals that the code does not name, or a field would cost the square of its size.
 func (s *Source) linkNeighbours(rivals []string, code string) {
+	rivals = slices.Sorted(slices.Values(rivals))
 	entries, _ := os.ReadDir(filepath.Dir(s.Origin)) // then the bot could not list them either
 	for _, entry := range entries {
 		name := entry.Name()
 		target := filepath.Join(filepath.Dir(s.Origin), name)
-		if !slices.Contains(rivals, target) || strings.Contains(code, strings.TrimSuffix(name, filepath.Ext(name))) {
+		_, isRival := slices.BinarySearch(rivals, target)
+		if !isRival || strings.Contains(code, strings.TrimSuffix(name, filepath.Ext(name))) {
 			link(target, filepath.Join(filepath.Dir(s.Path), name))
 		}
 	}
@@ -236,9 +238,9 @@ func writeFile(path string, mode fs.FileMode, content io.Reader) error {
 		// A child that is forked meanwhile would hold the file open, and so keep it from being run.
 		syscall.ForkLock.RLock()
 		defer syscall.ForkLock.RUnlock()
-		mode = 0o700
+		mode |= 0o100
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode&0o700|0o600)
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode&0o755|0o600)
 	if err != nil {
 		return err
 	}
