@@ -54,8 +54,9 @@ type Options struct {
 	// HouseCommand, if set, runs house bots as processes, with the bot's name added
 	// as its last argument. Otherwise they play in this process.
 	HouseCommand []string
-	// Warn is told if there is no sandbox, and once of each bot that prints chatter.
-	// Calls may overlap.
+	// Notify is told if there is no sandbox, and once of each bot that prints chatter. Calls may overlap.
+	Notify func(results.Notice)
+	// Warn gets the same notices, each on one line.
 	Warn func(message string)
 	// Log, if set, returns where a bot's standard error and chatter go. Writes may overlap.
 	Log func(name string) io.Writer
@@ -110,6 +111,16 @@ func Open(ctx context.Context, specs []Spec, options Options) ([]arena.Entrant, 
 	return entrants, err
 }
 
+func (o Options) remark(bot, message, fix string) {
+	notice := results.Notice{Kind: results.Remark, Bot: bot, Message: message, Fix: fix}
+	if o.Notify != nil {
+		o.Notify(notice)
+	}
+	if o.Warn != nil {
+		o.Warn(notice.String())
+	}
+}
+
 func cacheDir(chosen string) string {
 	chosen = cmp.Or(chosen, os.Getenv("PIGARENA_CACHE"))
 	if chosen != "" {
@@ -149,14 +160,10 @@ func (o opener) open(ctx context.Context, spec Spec, entrant *arena.Entrant) (er
 	if o.Log != nil {
 		program.Log = o.Log(spec.Name)
 	}
-	if o.Warn != nil {
-		var once sync.Once
-		program.OnChatter = func(line string) {
-			once.Do(func() {
-				o.Warn(fmt.Sprintf("%s printed a line that is no reply, %.100q; such lines are ignored, "+
-					"but debugging belongs on stderr", spec.Name, line))
-			})
-		}
+	var once sync.Once
+	program.OnChatter = func(line string) {
+		message := fmt.Sprintf("printed a line that is no reply, %.100q", line)
+		once.Do(func() { o.remark(spec.Name, message, "such lines are ignored, but debugging belongs on stderr") })
 	}
 	entrant.Launcher = program
 	return err

@@ -76,8 +76,6 @@ func (o Options) sandbox(ctx context.Context, specs []Spec) (build.Sandbox, erro
 	if o.Sandbox == SandboxRequire {
 		return sandbox, fmt.Errorf("%w, but %s", ErrUnconfined, lack)
 	}
-	if o.Warn != nil {
-		o.Warn("bots run WITHOUT A SANDBOX, and can read your files and use the network: " + lack)
-	}
+	o.remark("", "bots run WITHOUT A SANDBOX, and can read your files and use the network: "+lack, "")
 	return sandbox, nil
 }

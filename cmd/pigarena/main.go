@@ -55,7 +55,11 @@ func action(out *terminal.Console, do func(*options, *terminal.Console) error) c
 	return func(c *cli.Context) error {
 		defer out.EndProgress()
 		o := newOptions(c, out)
-		return o.advise(do(o, out))
+		err := do(o, out)
+		for _, cleanup := range o.cleanups {
+			cleanup()
+		}
+		return o.advise(err)
 	}
 }
 

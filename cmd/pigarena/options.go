@@ -35,6 +35,8 @@ type options struct {
 	configDir  string
 	configText string
 	err        error
+	// cleanups run when the command ends.
+	cleanups []func()
 }
 
 func newOptions(c *cli.Context, out *terminal.Console) *options {

@@ -23,6 +23,7 @@ func (o *options) setup(words ...string) contest.Setup {
 	s := contest.Setup{
 		Bots: o.specs("", words), Fields: o.StringSlice("field"), AllowRead: o.StringSlice("allow-read"),
 		Logs: o.path("logs"), Key: o.path("key"), KeyDir: o.configDir, Events: present.Events(o.out),
+		Cleanup: func(remove func()) { o.cleanups = append(o.cleanups, remove) },
 	}
 	choose(o, "sandbox", &s.Sandbox)
 	parse(o, "workers", &s.Workers, between(1, arena.MaxWorkers))

@@ -70,27 +70,28 @@ func (e ExecError) Unwrap() error { return e.error }
 // A Breach is a broken limit.
 type Breach struct {
 	// Message completes a sentence that starts with the program's name.
-	Message, Advice string
+	// Setting names the limit, if it can be raised.
+	Message, Advice, Setting string
 }
 
 func (l Limits) memoryBreach() *Breach {
 	return &Breach{"broke the memory limit of " + humanize.IBytes(uint64(l.Memory)),
-		"keep less in memory, or ask the organiser to raise --memory"}
+		"keep less in memory, or ask the organiser to raise the limit", "memory"}
 }
 
 func (l Limits) threadBreach() *Breach {
-	return &Breach{fmt.Sprintf("broke the limit of %d threads", l.Threads), "reuse a few threads"}
+	return &Breach{fmt.Sprintf("broke the limit of %d threads", l.Threads), "reuse a few threads", ""}
 }
 
 func (l Limits) fileBreach() *Breach {
-	return &Breach{fmt.Sprintf("broke the limit of %d open files", l.OpenFiles), "close each file after use"}
+	return &Breach{fmt.Sprintf("broke the limit of %d open files", l.OpenFiles), "close each file after use", ""}
 }
 
 func (l Limits) scratchBreach() *Breach {
 	return &Breach{
 		fmt.Sprintf("broke the scratch space limit of %s in %d files",
 			humanize.IBytes(uint64(l.ScratchBytes)), l.ScratchFiles),
-		"write less, and print debugging to stderr",
+		"write less, and print debugging to stderr", "",
 	}
 }
 
@@ -123,20 +124,20 @@ func (l Limits) Diagnose(lastWords string) *Breach {
 
 // Advise explains the rule that a failed bot's last words point to, or returns "".
 // A lone bot is a single file.
-func (l Limits) Advise(lastWords string, lone bool) string {
+func (l Limits) Advise(lastWords string, lone bool) (advice, setting string) {
 	switch text := strings.ToLower(lastWords); {
 	case containsAny(text, "cannot fork", "can't fork", "operation not permitted", "eperm", "multiprocessing"):
 		return "in the sandbox a bot cannot start or signal a process, or open a socket: " +
-			"use threads, and make a wrapper script one line that starts with exec"
+			"use threads, and make a wrapper script one line that starts with exec", ""
 	case containsAny(text, "segmentation fault"):
 		return "look for a bad pointer or index, or endless recursion; " +
-			"a huge array or malloc also ends so, far past the memory limit of " + humanize.IBytes(uint64(l.Memory))
+			"a huge array or malloc also ends so, far past the memory limit of " + humanize.IBytes(uint64(l.Memory)), ""
 	case lone && containsAny(text, "no such file or directory", "enoent", "nosuchfile"):
-		return "in the sandbox a single file starts in an empty folder: enter a bot that has other files as a folder"
+		return "in the sandbox a single file starts in an empty folder: enter a bot that has other files as a folder", ""
 	case containsAny(text, "permission denied", "read-only file system", "eacces", "accessdenied"):
 		return "in the sandbox a bot can read only its own file or folder, " +
 			"and write only in the scratch folder that $TMPDIR names: " +
-			"log to stderr, keep data in the bot's folder, or ask the organiser for --allow-read"
+			"log to stderr, keep data in the bot's folder, or ask the organiser to let bots read more", "allow-read"
 	}
-	return ""
+	return "", ""
 }

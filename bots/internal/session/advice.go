@@ -32,7 +32,7 @@ var (
 	bareAction  = regexp.MustCompile(`(?i)^\s*"?(roll|hold|ready)"?\s*$`)
 )
 
-// advise names the likeliest cause of a timeout or a crash.
+// advise names the likeliest cause of a timeout or a crash. If that is a limit, it sets the fault's Setting.
 func advise(fault *results.Fault, s symptoms) string {
 	say := lang.Named(s.language).Idioms
 	switch {
@@ -61,24 +61,25 @@ func advise(fault *results.Fault, s symptoms) string {
 	case replyInside.MatchString(s.logged):
 		return "replies go to standard output, not standard error; flush after each, with " + say.Flush
 	case !s.ready:
+		fault.Setting = "start-timeout"
 		return `reply to "hello" with {"type":"ready"} and flush the output, with ` + say.Flush +
-			"; a slow start needs a longer --start-timeout"
+			"; a slow start needs a longer start timeout"
 	default:
+		fault.Setting = "move-timeout"
 		return `look for a sleep or an endless loop; if there is none, ` +
-			`answer every "decide" and flush the output, with ` + say.Flush + ", or raise --move-timeout"
+			`answer every "decide" and flush the output, with ` + say.Flush + ", or raise the move timeout"
 	}
 }
 
-func startAdvice(cause error, confined bool) string {
+func startAdvice(cause error, confined bool) (advice, setting string) {
 	switch {
 	case confined && errors.Is(cause, fs.ErrPermission):
 		return "make it executable; if its #! line names a program outside the system's folders, " +
-			"ask the organiser for --allow-read"
+			"ask the organiser to let bots read that", "allow-read"
 	case errors.Is(cause, exec.ErrNotFound), errors.Is(cause, fs.ErrNotExist):
-		return "check the program's name, and for a script its #! line"
+		return "check the program's name, and for a script its #! line", ""
 	case errors.Is(cause, fs.ErrPermission):
-		return "make the file executable, with chmod +x"
-	default:
-		return "check that it was built for this system, or that a script starts with a #! line"
+		return "make the file executable, with chmod +x", ""
 	}
+	return "check that it was built for this system, or that a script starts with a #! line", ""
 }

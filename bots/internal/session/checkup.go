@@ -1,8 +1,8 @@
 package session
 
-// What "pigarena check" needs of a session beyond playing.
+import "github.com/pigarena/pigarena/results"
 
-import "fmt"
+// What "pigarena check" needs of a session beyond playing.
 
 // Surprise sends a message of an unknown type, and adds unknown fields to later requests.
 func (s *Session) Surprise() {
@@ -13,18 +13,17 @@ func (s *Session) Surprise() {
 // Chatter returns the first line that was no reply, or "".
 func (s *Session) Chatter() string { return s.firstChatter }
 
-// Finish closes the bot's input, and says what was wrong with its exit, or "".
-func (s *Session) Finish() string {
+// Finish closes the bot's input, and returns what was wrong with its exit, or nil.
+func (s *Session) Finish() *results.Fault {
 	_ = s.process.Stdin.Close() // the exit tells
 	s.process.Wake()
 	if !s.process.Wait(waitsOf(s.ctx).Finish) {
-		return "keeps running, and has to be killed"
+		return &results.Fault{Kind: results.Timeout, Message: "keeps running, and has to be killed"}
 	}
 	exit, clean := s.process.Exit()
 	s.Close()
 	if clean {
-		return ""
+		return nil
 	}
-	output := s.output.String()
-	return fmt.Sprintf("%s, after the output %q", exit, output[max(0, len(output)-200):])
+	return &results.Fault{Kind: results.Crash, Message: exit, Output: s.output.String()}
 }

@@ -152,6 +152,7 @@ func (c *clock) audit() error {
 		Message: fmt.Sprintf("is too slow: it used %v %s for %s, past the move average of %v",
 			used.Round(10*time.Millisecond), what, english.Plural(c.answers, "decision", ""), c.limits.MoveAverage),
 		Advice: "remove any sleep, and do less work per decision and none between them, " +
-			"or ask the organiser to raise --move-average",
+			"or ask the organiser to raise the move average",
+		Setting: "move-average",
 	}
 }

@@ -78,9 +78,9 @@ func (s *Session) explainJail(fault *results.Fault) {
 	}
 	lastWords := fault.Message + s.output.String()
 	if breach := cmp.Or(s.process.Breach(), s.program.Jail.Limits.Diagnose(lastWords)); breach != nil {
-		fault.Kind, fault.Message, fault.Advice = results.BrokenLimit, breach.Message, breach.Advice
-	} else {
-		fault.Advice = cmp.Or(s.program.Jail.Limits.Advise(lastWords, s.program.Dir == confine.Scratch), fault.Advice)
+		fault.Kind, fault.Message, fault.Advice, fault.Setting = results.BrokenLimit, breach.Message, breach.Advice, breach.Setting
+	} else if advice, setting := s.program.Jail.Limits.Advise(lastWords, s.program.Dir == confine.Scratch); advice != "" {
+		fault.Advice, fault.Setting = advice, setting
 	}
 }
 

@@ -90,8 +90,9 @@ func Start(ctx context.Context, program *Program, hello protocol.Hello, limits r
 	var err error
 	s.process, err = process.Start(ctx, program.Command, &s.output)
 	if cause, ok := errors.AsType[*process.Unstartable](err); ok {
-		message := "could not be started: " + s.output.restore(cause.Error())
-		return nil, newFault(results.Crash, message, startAdvice(cause.Cause, program.Jail != nil))
+		fault := newFault(results.Crash, "could not be started: "+s.output.restore(cause.Error()), "")
+		fault.Advice, fault.Setting = startAdvice(cause.Cause, program.Jail != nil)
+		return nil, fault
 	} else if err != nil {
 		return nil, err
 	}

@@ -190,7 +190,7 @@ func TestWaitsCanBeSet(t *testing.T) {
 	t.Parallel()
 	// The bot never exits, so Finish would outlast the test if it used the other wait.
 	s := startBot(WithWaits(t.Context(), Waits{Exit: time.Hour, Finish: 1}), t, "deaf", time.Hour)
-	if problem := s.Finish(); !strings.Contains(problem, "keeps running") {
+	if problem := s.Finish(); !strings.Contains(fmt.Sprint(problem), "keeps running") {
 		t.Errorf("Finish says %q", problem)
 	}
 	s = startBot(WithWaits(t.Context(), Waits{Average: -time.Hour, Exit: 1, Finish: time.Hour}), t, "plain", time.Minute)

@@ -25,8 +25,8 @@ type process interface {
 	Surprise()
 	// Chatter returns the first line that was no reply, or "".
 	Chatter() string
-	// Finish closes the bot's input, and says what was wrong with its exit, or "".
-	Finish() string
+	// Finish closes the bot's input, and returns what was wrong with its exit, or nil.
+	Finish() *results.Fault
 }
 
 // A checkup is one bot being tried.

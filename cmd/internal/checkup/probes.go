@@ -144,9 +144,9 @@ func (c *checkup) exit(ctx context.Context) (Step, error) {
 	}
 	defer player.Close()
 	if p, ok := player.(process); ok {
-		if problem := p.Finish(); problem != "" {
-			return Step{Status: Warning, Detail: "at the end of its input the bot " + problem,
-				Fix: "stop when the input does: " + bots.IdiomsOf(c.language).LoopToEnd}, nil
+		if fault := p.Finish(); fault != nil {
+			fault.Advice = "stop when the input does: " + bots.IdiomsOf(c.language).LoopToEnd
+			return warning("at the end of its input the bot ", fault.Notice("", "")), nil
 		}
 	}
 	return passed("exits at the end of its input"), nil

@@ -31,6 +31,8 @@ type Setup struct {
 	Key, KeyDir string
 	// Hub, if set, has its workers play.
 	Hub *cluster.Hub
+	// Cleanup is as in bots.Options: it gets what to call once the bots, also a result's, have played.
+	Cleanup func(remove func())
 	Events
 }
 

@@ -112,7 +112,7 @@ func (s Setup) contestants(settings results.Settings) ([]bots.Spec, error) {
 
 // options says how bots are to be confined. The records are the files that the use case reads or writes.
 func (s Setup) options(records ...string) (bots.Options, error) {
-	options := bots.Options{Sandbox: s.Sandbox, Warn: func(m string) { s.Remark("", "%s", m) }}
+	options := bots.Options{Sandbox: s.Sandbox, Notify: s.OnNotice, Cleanup: s.Cleanup}
 	for _, path := range s.AllowRead {
 		absolute, err := filepath.Abs(path)
 		if _, missing := os.Stat(path); cmp.Or(err, missing) != nil {

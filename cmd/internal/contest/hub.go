@@ -58,6 +58,7 @@ func refusedByHub(err error) error {
 
 // Work plays for the hub's tournaments until ctx ends. It requires the sandbox by default.
 func Work(ctx context.Context, setup Setup, allowCommands bool) error {
+	setup.Cleanup = nil // a worker forgets bots as it goes, and their snapshots with them
 	setup.Sandbox = cmp.Or(setup.Sandbox, bots.SandboxRequire)
 	setup.Workers = cmp.Or(setup.Workers, min(runtime.GOMAXPROCS(0), max(1, bots.MaxWorkers(pig.MinPlayers))))
 	options, err := setup.options()
