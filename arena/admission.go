@@ -84,7 +84,8 @@ func (r *run) noteConfinement(entry *results.Entry, now results.Confinement) err
 	if entry.Excluded != "" || now == was || now == results.SandboxFull || !confined {
 		return nil
 	}
-	if entry.Source.Sandbox = now; r.Journal == nil {
+	entry.Source.Sandbox = now
+	if r.Journal == nil {
 		return nil
 	}
 	return r.Journal.SaveEntry(*entry)

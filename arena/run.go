@@ -198,7 +198,8 @@ func (r *run) collect(open *openRound, batch *engine.Played, isNew bool) error {
 	r.reportFaults(&batch.Batch)
 	open.legs[batch.Leg] = batch
 	var round *results.Round
-	if open.missing--; open.missing == 0 {
+	open.missing--
+	if open.missing == 0 {
 		round = new(joinLegs(open.legs))
 		open.table.add(round)
 	}

@@ -1,18 +1,24 @@
 package main
 
+// The commands for the bots that come with the arena: the house's, and the starters.
+
 import (
 	"os"
+	"path/filepath"
+	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/urfave/cli/v2"
 
 	"github.com/pigarena/pigarena/bots"
+	"github.com/pigarena/pigarena/bots/starters"
 	"github.com/pigarena/pigarena/cmd/internal/cmdline"
 	"github.com/pigarena/pigarena/cmd/internal/terminal"
 	"github.com/pigarena/pigarena/protocol"
 	"github.com/pigarena/pigarena/results"
 )
 
-func botsCommand(out *terminal.Console) *cli.Command {
+func botsCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "bots",
 		Usage: "list the house bots",
@@ -22,24 +28,24 @@ Examples:
   pigarena bots
   pigarena run hold:20 rolls:4 keep-pace`,
 		Flags:  []cli.Flag{formatFlag(results.Table, results.JSON)},
-		Action: action(out, listHouseBots),
+		Action: action(listHouseBots),
 	}
 }
 
-func listHouseBots(o *options, out *terminal.Console) error {
+func listHouseBots(o *options) error {
 	if format := o.format(); o.err != nil {
 		return o.err
 	} else if format == results.JSON {
-		return results.WriteJSON(out, bots.HouseBots())
+		return results.WriteJSON(o.out, bots.HouseBots())
 	}
 	rows := [][]string{{"Name", "Mode", "Strategy"}}
 	for _, bot := range bots.HouseBots() {
 		rows = append(rows, []string{bot.Name, string(bot.Mode), bot.Strategy})
 	}
-	return out.Print(terminal.Columns(rows, "lll", out.Width())...)
+	return o.out.Print(terminal.Columns(rows, "lll", o.out.Width())...)
 }
 
-func botCommand(out *terminal.Console) *cli.Command {
+func botCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "bot",
 		Usage:     "run a house bot as a process that speaks protocol 1",
@@ -51,15 +57,53 @@ Examples:
   pigarena bot hold:20 < messages.jsonl
   pigarena run "cmd:pigarena bot hold:20 --mode sequential" keep-pace`,
 		Flags:  []cli.Flag{cmdline.Choice(general, "mode", "promise this `MODE`", "the bot's own", protocol.Sequential, protocol.Interleaved, protocol.Pure)},
-		Action: action(out, serveHouseBot),
+		Action: action(serveHouseBot),
 	}
 }
 
-func serveHouseBot(o *options, out *terminal.Console) error {
+func serveHouseBot(o *options) error {
 	bot, err := bots.House(o.Args().First())
 	o.fail(err)
-	if choose(o, "mode", &bot.Mode); o.err != nil {
+	choose(o, "mode", &bot.Mode)
+	if o.err != nil {
 		return o.err
 	}
-	return protocol.Serve(os.Stdin, out, bot)
+	return protocol.Serve(os.Stdin, o.out, bot)
+}
+
+var languages = starters.Languages()
+
+func newCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "new",
+		Usage:     "write a starter bot in " + english.WordSeries(languages, "or"),
+		ArgsUsage: "LANGUAGE DIR",
+		Description: `Examples:
+  pigarena new python mybot
+  pigarena check mybot`,
+		Action: action(writeStarter),
+	}
+}
+
+func writeStarter(o *options) error {
+	language, dir := o.Args().Get(0), o.Args().Get(1)
+	starter, err := starters.For(language)
+	if err != nil {
+		if _, wrong := starters.For(dir); wrong == nil {
+			return cmdline.Usagef("the language comes first: write %s", terminal.ShellLine("pigarena", "new", dir, language))
+		}
+		return cmdline.Usage(err)
+	}
+	if err := makeFolder(dir, "the bot"); err != nil {
+		return err
+	}
+	path := filepath.Join(dir, starter.File)
+	if err := createFile(path, starter.Source, 0o644, "is never overwritten: choose another folder"); err != nil {
+		return err
+	}
+	folder := dir
+	if isHouseBot(dir) || strings.HasPrefix(dir, "-") { // which check would not take for a path
+		folder = "./" + dir
+	}
+	return o.out.Print("Wrote "+path+". Edit its function choose(), then try it with:", "  "+terminal.ShellLine("pigarena", "check", folder))
 }

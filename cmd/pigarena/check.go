@@ -12,13 +12,12 @@ import (
 	"github.com/pigarena/pigarena/cmd/internal/cmdline"
 	"github.com/pigarena/pigarena/cmd/internal/contest"
 	"github.com/pigarena/pigarena/cmd/internal/rubric"
-	"github.com/pigarena/pigarena/cmd/internal/terminal"
 	"github.com/pigarena/pigarena/results"
 )
 
 const gradescopeFormat results.Format = "gradescope"
 
-func checkCommand(out *terminal.Console) *cli.Command {
+func checkCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "check",
 		Usage:     "try a bot as a contest would, and explain what is wrong",
@@ -32,11 +31,11 @@ Examples:
   # as an autograder
   pigarena check /autograder/submission --format gradescope > results.json`,
 		Flags:  append(playFlags(), formatFlag(results.Table, results.JSON, gradescopeFormat), cmdline.Text(general, "points", "a full grade is `N` points, with --format gradescope", "100")),
-		Action: botAction(out, checkBot),
+		Action: botAction(checkBot),
 	}
 }
 
-func checkBot(o *options, out *terminal.Console) error {
+func checkBot(o *options) error {
 	settings, setup, format, points := o.settings(), o.setup(), o.format(), 100.0
 	parse(o, "points", &points, fullGrade)
 	marking := o.rubric(settings.Rules)
@@ -50,9 +49,9 @@ func checkBot(o *options, out *terminal.Console) error {
 	}
 	switch {
 	case err == nil && format == results.JSON:
-		err = results.WriteJSON(out, report)
+		err = results.WriteJSON(o.out, report)
 	case err == nil && format == gradescopeFormat:
-		err = results.WriteJSON(out, report.Gradescope(marking, points))
+		err = results.WriteJSON(o.out, report.Gradescope(marking, points))
 	}
 	if err == nil && !report.CanPlay {
 		return cmdline.Exit{Status: cmdline.Failed}

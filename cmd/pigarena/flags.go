@@ -99,15 +99,3 @@ func keyFlag() cli.Flag {
 func recordedBotFlags() []cli.Flag {
 	return append(machineFlags(), keyFlag(), cmdline.List(general, "field", "look for the bots in `DIR`, by name, if they have moved"))
 }
-
-const hubVariable = "PIGARENA_HUB"
-
-func hubFlags() []cli.Flag {
-	const group = "Many machines"
-	return []cli.Flag{
-		cmdline.Text(group, "hub", "the `TOKEN` that pigarena-hub printed, or a NATS server's URL", "$"+hubVariable),
-		cmdline.Text(group, "hub-file", "read the token from `FILE`, which keeps it out of the process list", ""),
-		cmdline.Text(group, "hub-creds", "a NATS server's credentials `FILE`", ""),
-		cmdline.Text(group, "hub-ca", "trust the certificates in `FILE` for a NATS server", ""),
-	}
-}

@@ -16,6 +16,7 @@ func main() { os.Exit(newProgram(terminal.New(os.Stdout, os.Stderr)).Execute(os.
 
 func newProgram(out *terminal.Console) *cmdline.Program {
 	return cmdline.New(&cli.App{
+		Writer:    out,
 		Name:      "pigarena",
 		Usage:     "tournaments for bots that play the dice game Pig",
 		ArgsUsage: "COMMAND [ARGUMENT...]",
@@ -30,10 +31,10 @@ Examples:
   # explain a command
   pigarena run --help`,
 		Commands: []*cli.Command{
-			runCommand(out), resumeCommand(out), showCommand(out), replayCommand(out), verifyCommand(out), seedCommand(out),
-			newCommand(out), checkCommand(out), importCommand(out), gradesCommand(out),
-			reportCommand(out), serveCommand(out), playCommand(out),
-			duelCommand(out), coachCommand(out), solveCommand(out), workerCommand(out), botsCommand(out), botCommand(out),
+			runCommand(), resumeCommand(), showCommand(), replayCommand(), verifyCommand(), seedCommand(),
+			newCommand(), checkCommand(), importCommand(), gradesCommand(),
+			reportCommand(), serveCommand(), playCommand(),
+			duelCommand(), coachCommand(), solveCommand(), workerCommand(), botsCommand(), botCommand(),
 		},
 	}, out, placeholders())
 }
@@ -51,11 +52,11 @@ func placeholders() map[string]cmdline.Kind {
 }
 
 // action gives a command its options.
-func action(out *terminal.Console, do func(*options, *terminal.Console) error) cli.ActionFunc {
+func action(do func(*options) error) cli.ActionFunc {
 	return func(c *cli.Context) error {
-		defer out.EndProgress()
-		o := newOptions(c, out)
-		err := do(o, out)
+		o := newOptions(c)
+		err := do(o)
+		o.out.EndProgress()
 		for _, cleanup := range o.cleanups {
 			cleanup()
 		}
@@ -64,9 +65,9 @@ func action(out *terminal.Console, do func(*options, *terminal.Console) error) c
 }
 
 // botAction is for a command that runs bots. No process of theirs outlives it, even after a signal.
-func botAction(out *terminal.Console, do func(*options, *terminal.Console) error) cli.ActionFunc {
+func botAction(do func(*options) error) cli.ActionFunc {
 	return cmdline.Interruptible(func(c *cli.Context) error {
 		defer bots.AdoptOrphans()()
-		return action(out, do)(c)
+		return action(do)(c)
 	})
 }

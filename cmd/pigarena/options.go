@@ -17,7 +17,6 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"github.com/urfave/cli/v2"
 
-	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/cmd/internal/cmdline"
 	"github.com/pigarena/pigarena/cmd/internal/terminal"
 	"github.com/pigarena/pigarena/results"
@@ -39,8 +38,8 @@ type options struct {
 	cleanups []func()
 }
 
-func newOptions(c *cli.Context, out *terminal.Console) *options {
-	o := &options{Context: c, ctx: c.Context, out: out}
+func newOptions(c *cli.Context) *options {
+	o := &options{Context: c, ctx: c.Context, out: c.App.Writer.(*terminal.Console)}
 	for _, name := range cmdline.FlagNames(c.Command.Flags) {
 		if c.IsSet(name) {
 			o.typed = append(o.typed, name)
@@ -154,28 +153,6 @@ func (o *options) format() results.Format {
 		choose(o, "format", &format)
 	}
 	return format
-}
-
-func (o *options) rules() pig.Rules {
-	rules, variant := pig.Standard(), pig.Classic.String()
-	choose(o, "variant", &variant)
-	o.fail(rules.Variant.UnmarshalText([]byte(variant)))
-	parse(o, "target", &rules.Target, positive)
-	parse(o, "players", &rules.Players, positive)
-	rules.FinalRound = o.Bool("final-round")
-	o.fail(rules.Validate())
-	return rules
-}
-
-// settings reads the playFlags.
-func (o *options) settings() results.Settings {
-	s := results.NewSettings(o.rules(), o.seed())
-	parse(o, "start-timeout", &s.Limits.StartTimeout, duration)
-	parse(o, "move-timeout", &s.Limits.MoveTimeout, duration)
-	parse(o, "move-average", &s.Limits.MoveAverage, duration)
-	parse(o, "max-faults", &s.Limits.MaxFaults, positive)
-	parse(o, "memory", &s.Limits.Memory, size)
-	return s
 }
 
 func fullGrade(text string) (float64, error) {

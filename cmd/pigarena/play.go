@@ -16,10 +16,9 @@ import (
 	"github.com/pigarena/pigarena/cmd/internal/contest"
 	"github.com/pigarena/pigarena/cmd/internal/livegame"
 	"github.com/pigarena/pigarena/cmd/internal/present"
-	"github.com/pigarena/pigarena/cmd/internal/terminal"
 )
 
-func playCommand(out *terminal.Console) *cli.Command {
+func playCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "play",
 		Usage:     "play Pig in the terminal, against bots or people",
@@ -36,11 +35,11 @@ Examples:
 			cmdline.Text(general, "humans", "`N` people share the keyboard", "1"),
 			cmdline.Switch(general, "hints", "show the chance to win after each choice"),
 		}),
-		Action: botAction(out, play),
+		Action: botAction(play),
 	}
 }
 
-func play(o *options, out *terminal.Console) error {
+func play(o *options) error {
 	settings, humans, opponents := o.settings(), 1, o.Args().Slice()
 	parse(o, "humans", &humans, between(0, pig.MaxPlayers))
 	for humans+len(opponents) < settings.Rules.Players && o.err == nil {
@@ -79,5 +78,5 @@ func play(o *options, out *terminal.Console) error {
 		return err
 	}
 	defer game.Close()
-	return present.Play(o.ctx, out, os.Stdin, game, steps, o.Bool("hints"))
+	return present.Play(o.ctx, o.out, os.Stdin, game, steps, o.Bool("hints"))
 }

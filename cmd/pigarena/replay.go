@@ -12,11 +12,10 @@ import (
 	"github.com/pigarena/pigarena/cmd/internal/cmdline"
 	"github.com/pigarena/pigarena/cmd/internal/contest"
 	"github.com/pigarena/pigarena/cmd/internal/present"
-	"github.com/pigarena/pigarena/cmd/internal/terminal"
 	"github.com/pigarena/pigarena/results"
 )
 
-func replayCommand(out *terminal.Console) *cli.Command {
+func replayCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "replay",
 		Usage:     "show a recorded game roll by roll, or list a bot's forfeits",
@@ -33,11 +32,11 @@ Examples:
 			cmdline.Text(general, "forfeits", "list the games that the bot `NAME` forfeited, with their causes", ""),
 			formatFlag(results.Table, results.JSON),
 		},
-		Action: action(out, replay),
+		Action: action(replay),
 	}
 }
 
-func replay(o *options, out *terminal.Console) error {
+func replay(o *options) error {
 	format, number := o.format(), 1
 	parse(o, "game", &number, positive)
 	if o.IsSet("forfeits") && (o.IsSet("bots") || o.IsSet("game")) {
@@ -63,7 +62,7 @@ func replay(o *options, out *terminal.Console) error {
 		if err != nil {
 			return cmdline.Usage(err)
 		}
-		return present.Forfeits(out, format, bot, forfeits)
+		return present.Forfeits(o.out, format, bot, forfeits)
 	}
 	table, err := splitNames(r, o.StringSlice("bots"))
 	if err != nil {
@@ -73,7 +72,7 @@ func replay(o *options, out *terminal.Console) error {
 	if err != nil {
 		return cmdline.Usage(err)
 	}
-	return present.Game(out, format, r.Board.Rules, game)
+	return present.Game(o.out, format, r.Board.Rules, game)
 }
 
 func unknownBot(r *contest.Record, name string) error {

@@ -3,6 +3,8 @@ package main
 import (
 	"errors"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -31,7 +33,7 @@ func runFlags() []cli.Flag {
 	)
 }
 
-func runCommand(out *terminal.Console) *cli.Command {
+func runCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "run",
 		Usage:     "play a round robin and print the leaderboard",
@@ -50,11 +52,11 @@ Examples:
   # each file and folder in class is a bot
   pigarena run --field class --games 10000 --out final.db`,
 		Flags:  runFlags(),
-		Action: botAction(out, run),
+		Action: botAction(run),
 	}
 }
 
-func run(o *options, out *terminal.Console) error {
+func run(o *options) error {
 	config, format := o.runConfig(), o.format()
 	if o.err != nil {
 		return o.err
@@ -64,12 +66,12 @@ func run(o *options, out *terminal.Console) error {
 		return err
 	}
 	if result.Path != "" {
-		out.Say("Recorded in %s", result.Path)
+		o.out.Say("Recorded in %s", result.Path)
 	}
-	if err := present.Leaderboard(out, result.Board, format, result.Header); err != nil || (len(config.Fields) == 0 && !config.Anonymous) {
+	if err := present.Leaderboard(o.out, result.Board, format, result.Header); err != nil || (len(config.Fields) == 0 && !config.Anonymous) {
 		return err
 	}
-	return present.Likenesses(o.ctx, out, result.Contestants, config.Workers)
+	return present.Likenesses(o.ctx, o.out, result.Contestants, config.Workers)
 }
 
 func (o *options) runConfig() contest.Config {
@@ -97,4 +99,52 @@ func (o *options) runConfig() contest.Config {
 		c.Bots, c.HouseCommand = o.specs("", houseField), []string{self, "bot"}
 	}
 	return c
+}
+
+// incidental flags change no result, or would get in the way of a rerun.
+var incidental = []string{"seed", "seed-file", "hide-seed", "out", "no-record", "reuse", "format", "workers", "logs", "key", "hub", "hub-file", "hub-creds", "hub-ca"}
+
+// rerunCommand returns this command line without the incidental flags.
+func (o *options) rerunCommand() string {
+	words := []string{"pigarena", "run"}
+	// An anonymous record must not repeat a name or a path.
+	discreet := func(name, value string) string {
+		if o.Bool("anonymous") && !isHouseBot(value) && (name == "bot" || name == "config" || slices.Contains(pathKeys, name)) {
+			return strings.ToUpper(name)
+		}
+		return value
+	}
+	for _, arg := range o.Args().Slice() {
+		arg = discreet("bot", arg)
+		// Neither change touches the bot's name, and both keep it from being read as a flag.
+		if _, notFile := os.Stat(arg); strings.HasPrefix(arg, "-") && strings.Contains(arg, "=") && notFile != nil {
+			arg = " " + arg
+		} else if strings.HasPrefix(arg, "-") {
+			arg = "./" + arg
+		}
+		words = append(words, arg)
+	}
+	for _, name := range o.typed {
+		if slices.Contains(incidental, name) {
+			continue
+		}
+		switch cmdline.FindFlag(o.Command.Flags, name).(type) {
+		case *cli.BoolFlag:
+			if o.Bool(name) {
+				words = append(words, "--"+name)
+			} else {
+				words = append(words, "--"+name+"=false")
+			}
+		case *cli.StringSliceFlag:
+			for _, value := range o.StringSlice(name) {
+				words = append(words, "--"+name, discreet(name, value))
+			}
+		default:
+			words = append(words, "--"+name, discreet(name, o.String(name)))
+		}
+	}
+	if o.IsSet("out") && !o.wasTyped("out") {
+		words = append(words, "--no-record") // the config's file exists by then
+	}
+	return terminal.ShellLine(words...)
 }

@@ -1,18 +1,14 @@
 package main
 
 import (
-	"errors"
-
 	"github.com/urfave/cli/v2"
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/pigarena/pigarena/cmd/internal/cmdline"
 	"github.com/pigarena/pigarena/cmd/internal/contest"
-	"github.com/pigarena/pigarena/cmd/internal/terminal"
 	"github.com/pigarena/pigarena/results"
 )
 
-func seedCommand(out *terminal.Console) *cli.Command {
+func seedCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "seed",
 		Usage:     "make a secret seed, and a commitment to publish before the deadline",
@@ -27,11 +23,11 @@ func seedCommand(out *terminal.Console) *cli.Command {
 			cmdline.Text(general, "out", "save the seed in a new `FILE`, and print only the commitment", ""),
 			formatFlag(results.Table, results.JSON),
 		},
-		Action: action(out, makeSeed),
+		Action: action(makeSeed),
 	}
 }
 
-func makeSeed(o *options, out *terminal.Console) error {
+func makeSeed(o *options) error {
 	format, path := o.format(), o.path("out")
 	if o.err != nil {
 		return o.err
@@ -50,22 +46,8 @@ func makeSeed(o *options, out *terminal.Console) error {
 		made.Seed, shown = "", "saved in "+path
 	}
 	if format == results.JSON {
-		return results.WriteJSON(out, made)
+		return results.WriteJSON(o.out, made)
 	}
-	out.Say("Keep the seed secret until every bot is in. Publish the commitment now.")
-	return out.Print("Seed:       "+shown, "Commitment: "+made.Commitment)
-}
-
-func (o *options) seed() string {
-	switch {
-	case o.IsSet("seed") && o.IsSet("seed-file"):
-		o.fail(errors.New("--seed and --seed-file are both given: keep one"))
-	case o.IsSet("seed"):
-		return norm.NFC.String(o.String("seed")) // so that seeds which look alike are alike
-	case o.IsSet("seed-file"):
-		seed, err := contest.ReadSeed(o.path("seed-file"))
-		o.fail(err)
-		return norm.NFC.String(seed)
-	}
-	return contest.NewSeed()
+	o.out.Say("Keep the seed secret until every bot is in. Publish the commitment now.")
+	return o.out.Print("Seed:       "+shown, "Commitment: "+made.Commitment)
 }

@@ -3,20 +3,18 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
-	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/pigarena/pigarena/arena"
-	"github.com/pigarena/pigarena/arena/cluster"
+	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/bots"
 	"github.com/pigarena/pigarena/cmd/internal/contest"
 	"github.com/pigarena/pigarena/cmd/internal/present"
-	"github.com/pigarena/pigarena/cmd/internal/textfile"
 	"github.com/pigarena/pigarena/results"
-	"github.com/pigarena/pigarena/results/store"
 )
 
-// The flags that say which bots to run, and how.
+// The flags that say what to play, which bots play it, and how they run.
 
 // setup reads them, for the bots that the words name.
 func (o *options) setup(words ...string) contest.Setup {
@@ -53,50 +51,38 @@ func isHouseBot(name string) bool {
 	return err == nil
 }
 
-// hub returns nil if there is none. Of the two lines that the hub prints, it takes the user's.
-func (o *options) hub(user string) *cluster.Hub {
-	text := os.Getenv(hubVariable)
-	if o.IsSet("hub") {
-		text = o.String("hub")
-	} else if path := o.path("hub-file"); path != "" {
-		var err error
-		text, err = textfile.Read(path, 16<<10)
+func (o *options) rules() pig.Rules {
+	rules, variant := pig.Standard(), pig.Classic.String()
+	choose(o, "variant", &variant)
+	o.fail(rules.Variant.UnmarshalText([]byte(variant)))
+	parse(o, "target", &rules.Target, positive)
+	parse(o, "players", &rules.Players, positive)
+	rules.FinalRound = o.Bool("final-round")
+	o.fail(rules.Validate())
+	return rules
+}
+
+// settings reads the playFlags.
+func (o *options) settings() results.Settings {
+	s := results.NewSettings(o.rules(), o.seed())
+	parse(o, "start-timeout", &s.Limits.StartTimeout, duration)
+	parse(o, "move-timeout", &s.Limits.MoveTimeout, duration)
+	parse(o, "move-average", &s.Limits.MoveAverage, duration)
+	parse(o, "max-faults", &s.Limits.MaxFaults, positive)
+	parse(o, "memory", &s.Limits.Memory, size)
+	return s
+}
+
+func (o *options) seed() string {
+	switch {
+	case o.IsSet("seed") && o.IsSet("seed-file"):
+		o.fail(errors.New("--seed and --seed-file are both given: keep one"))
+	case o.IsSet("seed"):
+		return norm.NFC.String(o.String("seed")) // so that seeds which look alike are alike
+	case o.IsSet("seed-file"):
+		seed, err := contest.ReadSeed(o.path("seed-file"))
 		o.fail(err)
-	} else if text == "" {
-		return nil
+		return norm.NFC.String(seed)
 	}
-	if o.IsSet("hub") && o.IsSet("hub-file") {
-		o.fail(errors.New("--hub and --hub-file are both given: keep one"))
-	}
-	hub := &cluster.Hub{Credentials: o.path("hub-creds"), CA: o.path("hub-ca"), Say: func(message string) { o.out.Tell(message) }}
-	for word := range strings.FieldsSeq(text) {
-		if strings.Contains(word, "://") {
-			hub.URL = word
-		} else if strings.HasPrefix(word, cluster.TokenPrefix) && (hub.Token == nil || hub.Token.User != user) {
-			token, err := cluster.ParseToken(word)
-			o.fail(err)
-			hub.Token = &token
-		}
-	}
-	if hub.Token == nil && hub.URL == "" {
-		o.fail(fmt.Errorf("the hub must be a token, which starts with %s, or a URL such as nats://host:4222", cluster.TokenPrefix))
-	}
-	return hub
-}
-
-// record opens the command's FILE, unless a flag was wrong.
-func (o *options) record() (*contest.Record, error) {
-	if o.err != nil {
-		return nil, o.err
-	}
-	return contest.OpenRecord(o.Args().First())
-}
-
-// reveal lets --hide-seed override the record. A seed that was hidden stays so
-// without it, as showing it cannot be undone.
-func (o *options) reveal(header store.Header) store.Header {
-	if o.IsSet("hide-seed") {
-		header.HideSeed = o.Bool("hide-seed")
-	}
-	return header
+	return contest.NewSeed()
 }

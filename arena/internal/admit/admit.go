@@ -118,7 +118,8 @@ type recorder struct {
 
 func (r *recorder) Launch(ctx context.Context, hello protocol.Hello, limits results.Limits) (_ engine.Player, err error) {
 	player := r.ready
-	if r.ready = nil; player == nil {
+	r.ready = nil
+	if player == nil {
 		if player, err = r.launcher.Launch(ctx, hello, limits); err != nil {
 			return nil, err
 		}

@@ -96,7 +96,8 @@ func (s *script) playFast(g *game) (winner int, scores [2]int) {
 				score += (total + bits.TrailingZeros64(stop)) * isSet(stop)
 				break
 			}
-			if total += bits.TrailingZeros64(end); half == stretch {
+			total += bits.TrailingZeros64(end)
+			if half == stretch {
 				s.dealer.nextBlock(dice)
 			}
 		}

@@ -103,7 +103,8 @@ func (l *ledger) book(g *game, winner int, finalScores []int) {
 	for _, forfeit := range g.forfeits {
 		t = binary.AppendUvarint(append(t, byte(forfeit.Seat)), uint64(forfeit.Rolls))
 	}
-	if l.unhashed = t; len(t) > 3072 {
+	l.unhashed = t
+	if len(t) > 3072 {
 		l.hash.Write(t)
 		l.unhashed = t[:0]
 	}

@@ -71,7 +71,8 @@ func (s *seat) answerWave(ctx context.Context) error {
 		return nil
 	}
 	inFlight := len(s.games)
-	if s.start(ctx); s.unstarted != nil {
+	s.start(ctx)
+	if s.unstarted != nil {
 		inFlight = 0
 	}
 	fault, err := s.ask(ctx, 0, len(s.games))
@@ -140,7 +141,8 @@ func Retires(limits results.Limits, latest results.FaultKind, faults int) bool {
 }
 
 func (s *seat) observe(ctx context.Context, event *protocol.Event) {
-	if s.start(ctx); s.unstarted == nil {
+	s.start(ctx)
+	if s.unstarted == nil {
 		s.player.Observe(event)
 	}
 }

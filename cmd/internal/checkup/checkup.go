@@ -175,7 +175,8 @@ type witness struct {
 
 func (w *witness) Launch(ctx context.Context, hello protocol.Hello, limits results.Limits) (arena.Player, error) {
 	player, err := w.Launcher.Launch(ctx, hello, limits)
-	if w.note(player, err); err != nil {
+	w.note(player, err)
+	if err != nil {
 		return nil, err
 	}
 	return witnessed{player, w}, nil

@@ -107,7 +107,8 @@ func (c *checkup) repeats(ctx context.Context) (Step, error) {
 			return Step{}, err
 		}
 	}
-	switch c.fingerprint = prints[0]; {
+	c.fingerprint = prints[0]
+	switch {
 	case prints[0] == "" || prints[1] == "":
 		return Step{Status: Warning, Detail: "unknown, as the bot faults in these games"}, nil
 	case prints[0] != prints[1]:

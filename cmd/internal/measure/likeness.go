@@ -91,7 +91,8 @@ func Likenesses(ctx context.Context, field []Bot, workers int) ([]Likeness, erro
 	houses := []string{starters.PlaysLike, "four-turns", "score-base", "keep-pace", "hard"}
 	// At a long target most thresholds make endless games.
 	for n := 1; n <= 100 && field[0].Settings.Rules.Target <= solver.MaxTarget; n++ {
-		if houses = append(houses, fmt.Sprint("hold:", n)); n <= 12 {
+		houses = append(houses, fmt.Sprint("hold:", n))
+		if n <= 12 {
 			houses = append(houses, fmt.Sprint("rolls:", n))
 		}
 	}

@@ -135,7 +135,8 @@ func holdMap(solution *solver.Solution, rules pig.Rules, first float64, width in
 		row := []string{fmt.Sprint(score)}
 		for opponent := 0; opponent < rules.Target; opponent += across {
 			total := solution.NextHold(solver.Spot{Score: score, Opponent: opponent, TurnTotal: 1})
-			if row = append(row, fmt.Sprint(total)); score+total >= rules.Target {
+			row = append(row, fmt.Sprint(total))
+			if score+total >= rules.Target {
 				row[len(row)-1] = "go"
 			}
 		}

@@ -1,5 +1,7 @@
 package main
 
+// The commands that take in a class, and grade it.
+
 import (
 	"errors"
 	"fmt"
@@ -11,8 +13,42 @@ import (
 	"github.com/pigarena/pigarena/cmd/internal/grading"
 	"github.com/pigarena/pigarena/cmd/internal/present"
 	"github.com/pigarena/pigarena/cmd/internal/sheet"
-	"github.com/pigarena/pigarena/cmd/internal/terminal"
+	"github.com/pigarena/pigarena/results"
 )
+
+func importCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "import",
+		Usage:     "turn a course platform's download into a field of bots",
+		ArgsUsage: "ARCHIVE DIR",
+		Description: `ARCHIVE is a Canvas, Moodle or Gradescope download, zipped or unpacked, or a
+folder of repositories. Import again to take in resubmissions.
+
+Examples:
+  pigarena import submissions.zip class
+  pigarena run --field class`,
+		Flags:  []cli.Flag{formatFlag(results.Table, results.JSON)},
+		Action: cmdline.Interruptible(action(importClass)),
+	}
+}
+
+func importClass(o *options) error {
+	format, archive, dir := o.format(), o.Args().Get(0), o.Args().Get(1)
+	if o.err != nil {
+		return o.err
+	}
+	outcome, err := course.ImportDownload(o.ctx, archive, dir)
+	switch {
+	case errors.Is(err, course.ErrBadInput):
+		return cmdline.Usage(err)
+	case err != nil:
+		return err
+	case format == results.JSON:
+		return results.WriteJSON(o.out, outcome)
+	default:
+		return o.out.Print(present.Import(outcome, dir)...)
+	}
+}
 
 func gradesFlags() []cli.Flag {
 	return append(recordedBotFlags(),
@@ -25,7 +61,7 @@ func gradesFlags() []cli.Flag {
 	)
 }
 
-func gradesCommand(out *terminal.Console) *cli.Command {
+func gradesCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "grades",
 		Usage:     "grade a tournament's bots, and fill a gradebook",
@@ -39,11 +75,11 @@ Examples:
   # an exported gradebook, filled in, and a page for each student
   pigarena grades final.db --gradebook export.csv --column "Pig bot" --feedback pages > filled.csv`,
 		Flags:  gradesFlags(),
-		Action: botAction(out, grades),
+		Action: botAction(grades),
 	}
 }
 
-func grades(o *options, out *terminal.Console) error {
+func grades(o *options) error {
 	r, err := o.record()
 	if err != nil {
 		return err
@@ -59,20 +95,20 @@ func grades(o *options, out *terminal.Console) error {
 	if err != nil {
 		return err
 	}
-	present.Exceptions(out, class)
-	if err := present.Likenesses(o.ctx, out, class.Contestants, config.Workers); err != nil {
+	present.Exceptions(o.out, class)
+	if err := present.Likenesses(o.ctx, o.out, class.Contestants, config.Workers); err != nil {
 		return err
 	}
 	if feedback != "" {
 		if err := class.WriteFeedback(feedback); err != nil {
 			return err
 		}
-		out.Say("Pages of feedback written in %s: %d", feedback, len(class.Students))
+		o.out.Say("Pages of feedback written in %s: %d", feedback, len(class.Students))
 	}
 	if book == nil {
-		return class.WriteCSV(out)
+		return class.WriteCSV(o.out)
 	}
-	return present.Gradebook(out, book, class.Fill(book), points)
+	return present.Gradebook(o.out, book, class.Fill(book), points)
 }
 
 // gradebook returns nil if none was given.

@@ -1,0 +1,192 @@
+package main
+
+// The commands that show a tournament in a browser.
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/pigarena/pigarena/cmd/internal/cmdline"
+	"github.com/pigarena/pigarena/cmd/internal/contest"
+	"github.com/pigarena/pigarena/cmd/internal/terminal"
+	"github.com/pigarena/pigarena/cmd/internal/web"
+)
+
+func privacyFlags() []cli.Flag {
+	const group = "For publishing"
+	return []cli.Flag{
+		hideSeedFlag(), keyFlag(),
+		cmdline.Switch(group, "hide-strategies", "leave out the hold maps, the advice and the replays"),
+		cmdline.Switch(group, "hide-output", "leave out whatever bots and compilers printed"),
+		cmdline.Switch(group, "anonymous", "show pseudonyms, and no output, even if the record has names"),
+	}
+}
+
+func reportCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "report",
+		Usage:     "write a tournament as one web page, which works offline",
+		ArgsUsage: "FILE [--out PAGE.html]",
+		Description: `It runs no bot.
+
+Examples:
+  pigarena report final.db --out final.html
+  pigarena report final.db --out public.html --hide-strategies --hide-output`,
+		Flags:  append(privacyFlags(), cmdline.Text(general, "out", "write the page to `FILE`", "the record's name, with .html")),
+		Action: cmdline.Interruptible(action(report)),
+	}
+}
+
+func report(o *options) error {
+	source, setup := o.Args().First(), o.setup()
+	path := cmp.Or(o.path("out"), strings.TrimSuffix(source, filepath.Ext(source))+".html")
+	o.fail(checkReplaceable(path))
+	r, err := o.record()
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	t, err := o.published(r, setup)
+	if err != nil {
+		return err
+	}
+	page, err := web.Report(o.ctx, t, o.out.Progress)
+	if err != nil {
+		return err
+	}
+	if err := makeFolder(filepath.Dir(path), "the report"); err != nil {
+		return err
+	}
+	if err := os.WriteFile(path, page, 0o644); errors.Is(err, fs.ErrPermission) {
+		return unwritable(err)
+	} else if err != nil {
+		return err
+	}
+	o.out.Say("Wrote %s", path)
+	return nil
+}
+
+// checkReplaceable lets a report replace only an earlier report.
+func checkReplaceable(path string) error {
+	if info, err := os.Stat(path); err != nil || (!info.IsDir() && info.Size() == 0) {
+		return nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	start, _ := io.ReadAll(io.LimitReader(file, 256)) // what cannot be read is no report
+	_ = file.Close()
+	if !bytes.Contains(start, []byte(web.Generator)) {
+		return fmt.Errorf("%s already exists, and is no report: choose another --out", path)
+	}
+	return nil
+}
+
+// published returns a record as the privacyFlags let a page show it.
+func (o *options) published(r *contest.Record, setup contest.Setup) (t web.Tournament, err error) {
+	t = web.Tournament{File: terminal.ShellLine(filepath.Base(r.Path)), Record: r}
+	t.HideSeed, t.HideStrategies = o.reveal(r.Header).HideSeed, o.Bool("hide-strategies")
+	t.HideOutput = o.Bool("hide-output") || o.Bool("anonymous")
+	if o.Bool("anonymous") {
+		t.Pseudonyms, err = r.Anonymise(setup)
+	}
+	return t, err
+}
+
+const (
+	defaultAddress = "127.0.0.1:8080"
+	idleGame       = 15 * time.Minute
+)
+
+func serveCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "serve",
+		Usage:     "show a tournament live in a browser, and offer Pig to play",
+		ArgsUsage: "[FILE] [--listen ADDR] [--bot BOT]",
+		Description: `The page follows a run that is still writing FILE. The game is at /play.
+
+Examples:
+  # just play
+  pigarena serve
+  # play against your own bot
+  pigarena serve --bot mybot.py
+  # let the room watch
+  pigarena serve final.db --listen :8080`,
+		Flags: slices.Concat(privacyFlags(), limitFlags(), processFlags(), []cli.Flag{
+			cmdline.Text(general, "listen", "listen on `ADDR`; :8080 opens the server to the network", defaultAddress),
+			cmdline.List(general, "bot", "offer this `BOT` as an opponent"),
+			cmdline.List(general, "field", "offer each bot in `DIR` as an opponent"),
+		}),
+		Action: botAction(serve),
+	}
+}
+
+func serve(o *options) error {
+	path, settings, setup := o.Args().First(), o.settings(), o.setup(o.StringSlice("bot")...)
+	if o.err != nil {
+		return o.err
+	}
+	field, err := contest.Open(o.ctx, settings, setup, path)
+	if err != nil {
+		return err
+	}
+	server := web.Server{Bots: field.Entrants, Limits: settings.Limits, IdleGame: idleGame}
+	if o.NArg() == 1 {
+		if server.Load, err = o.follow(path, setup); err != nil {
+			return err
+		}
+	}
+	listener, url, err := o.listen(&server)
+	if err != nil {
+		return err
+	}
+	if err := o.out.Print("Serving at " + url); err != nil {
+		return errors.Join(err, listener.Close())
+	}
+	o.out.Say("Play at %splay. Ctrl-C stops the server.", url)
+	return cmp.Or(server.Serve(o.ctx, listener), context.Cause(o.ctx))
+}
+
+// follow returns a function that reads the record as it then stands.
+func (o *options) follow(path string, setup contest.Setup) (func() (web.Tournament, error), error) {
+	first, err := contest.AwaitRecord(o.ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	first.Close()
+	t, err := o.published(first, setup)
+	return func() (now web.Tournament, err error) {
+		now = t
+		now.Record, err = first.Latest()
+		return now, err
+	}, err
+}
+
+func (o *options) listen(server *web.Server) (net.Listener, string, error) {
+	address := cmdline.Address(cmp.Or(o.String("listen"), defaultAddress))
+	listener, url, err := server.Listen(address)
+	switch taken := errors.Is(err, syscall.EADDRINUSE); {
+	case taken && !o.IsSet("listen"):
+		return server.Listen("127.0.0.1:0")
+	case taken:
+		err = cmdline.Usagef("cannot listen on %q: another program is using that port; give --listen another, or leave it out", address)
+	case err != nil:
+		err = cmdline.Usagef("cannot listen on %q: %w; give --listen a free address, such as %s", address, err, defaultAddress)
+	}
+	return listener, url, err
+}

@@ -1,0 +1,201 @@
+package main
+
+// The commands that judge a strategy.
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/pigarena/pigarena/arena"
+	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/arena/solver"
+	"github.com/pigarena/pigarena/cmd/internal/cmdline"
+	"github.com/pigarena/pigarena/cmd/internal/coach"
+	"github.com/pigarena/pigarena/cmd/internal/contest"
+	"github.com/pigarena/pigarena/cmd/internal/present"
+	"github.com/pigarena/pigarena/results"
+)
+
+func duelFlags() []cli.Flag {
+	const group = "The test"
+	return append(verdictFlags(),
+		cmdline.Text(group, "elo0", "a gap of `N` Elo or less is not stronger", "0"),
+		cmdline.Text(group, "elo1", "a gap of `N` Elo or more is stronger", "elo0 + 2"),
+		cmdline.Text(group, "alpha", "the highest `CHANCE` of a wrong \"stronger\"", "0.05"),
+		cmdline.Text(group, "beta", "the highest `CHANCE` of a wrong \"not stronger\"", "0.05"),
+		cmdline.Text(group, "max-games", "give up, undecided, after `N` games", "1000000"),
+	)
+}
+
+func duelCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "duel",
+		Usage:     "find out whether a new bot is stronger than an old one",
+		ArgsUsage: "NEW OLD",
+		Description: `The answer is exact for two pure bots. Otherwise they play until it is known.
+Exits with 0 if NEW is stronger, 1 if it is not, and 3 if that is undecided.
+A bot that cannot play gives 2.
+
+Examples:
+  pigarena duel new.py old.py
+  # is it at least no worse?
+  pigarena duel new.py old.py --elo0 -2 --elo1 0`,
+		Flags:  duelFlags(),
+		Action: botAction(duel),
+	}
+}
+
+func duel(o *options) error {
+	settings, format, setup := o.settings(), o.format(), o.setup(o.Args().Slice()...)
+	settings.Games = 1_000_000
+	parse(o, "max-games", &settings.Games, positive)
+	test := arena.Hypotheses{Alpha: 0.05, Beta: 0.05}
+	parse(o, "elo0", &test.Elo0, decimal)
+	test.Elo1 = test.Elo0 + 2
+	parse(o, "elo1", &test.Elo1, decimal)
+	parse(o, "alpha", &test.Alpha, decimal)
+	parse(o, "beta", &test.Beta, decimal)
+	o.fail(test.Validate())
+	if settings.Rules.Players != 2 {
+		o.fail(fmt.Errorf(`a duel has 2 players, not %d: compare bots at larger tables with "pigarena run"`, settings.Rules.Players))
+	}
+	if o.err != nil {
+		return o.err
+	}
+	field, err := contest.OpenMatch(o.ctx, settings, setup)
+	if err != nil {
+		return err
+	}
+	result, err := field.Duel(o.ctx, test)
+	if err != nil {
+		return field.Blame(err)
+	}
+	if o.Bool("hide-seed") {
+		result.Seed = ""
+	}
+	if format == results.JSON {
+		err = results.WriteJSON(o.out, result)
+	} else {
+		policy := field.Entries[result.New].Policy
+		err = o.out.Print(present.Duel(result, policy != nil && bytes.Equal(policy, field.Entries[result.Old].Policy))...)
+	}
+	if err != nil || result.Verdict == arena.Stronger {
+		return err
+	}
+	return cmdline.Exit{Status: map[arena.Verdict]int{arena.NotStronger: cmdline.Failed, arena.Undecided: cmdline.Undecided}[result.Verdict]}
+}
+
+func coachFlags() []cli.Flag {
+	return append(verdictFlags(),
+		cmdline.Text(general, "against", "the opponent, a pure `BOT`", "optimal"),
+		cmdline.Text(general, "games", "sample `N` games of a bot that is not pure", "10000"))
+}
+
+func coachCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "coach",
+		Usage:     "show a bot's costliest mistakes",
+		ArgsUsage: "BOT [--against BOT]",
+		Description: `Each decision is compared with the best play against the opponent. The result is
+exact for a pure bot, and sampled from games for any other.
+
+Examples:
+  pigarena coach mine.py
+  pigarena coach mine.py --against hold:20`,
+		Flags:  coachFlags(),
+		Action: botAction(coachBot),
+	}
+}
+
+func coachBot(o *options) error {
+	settings, format, against := o.settings(), o.format(), cmp.Or(o.String("against"), "optimal")
+	setup, dir := o.setup(o.Args().First()), ""
+	if !o.wasTyped("against") {
+		dir = o.configDir
+	}
+	setup.Bots = append(setup.Bots, o.specs(dir, []string{against})...)
+	settings.Games = 10_000
+	parse(o, "games", &settings.Games, positive)
+	if settings.Games > coach.MaxGames {
+		o.fail(fmt.Errorf("--games cannot be %d: the coach samples at most %d", settings.Games, coach.MaxGames))
+	}
+	if err := solver.Covers(settings.Rules); err != nil {
+		o.fail(fmt.Errorf(`the coach needs the solver, but %w: for other rules, compare bots with "pigarena run"`, err))
+	}
+	if o.err != nil {
+		return o.err
+	}
+	field, err := contest.OpenMatch(o.ctx, settings, setup)
+	if err != nil {
+		return err
+	}
+	report, err := coach.Coach(o.ctx, field.Tournament, setup.Bots[1].House == "optimal")
+	if errors.Is(err, coach.ErrImpureOpponent) {
+		return cmdline.Usagef(`%w: coach against a pure bot, or compare the two with "pigarena duel"`, err)
+	} else if err != nil {
+		return field.Blame(err)
+	}
+	if o.Bool("hide-seed") {
+		report.Seed = ""
+	}
+	if format == results.JSON {
+		return results.WriteJSON(o.out, report)
+	}
+	return o.out.Print(report.Lines()...)
+}
+
+func solveCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "solve",
+		Usage:     "compute optimal play for two players",
+		ArgsUsage: "[--at SCORE,OPPONENT,TURN_TOTAL]",
+		Description: `Examples:
+  # a map of when to hold
+  pigarena solve
+  # one position
+  pigarena solve --at 41,49,27
+  # every position
+  pigarena solve --format csv > policy.csv`,
+		Flags: append(ruleFlags(), formatFlag(results.Table, results.JSON, results.CSV),
+			cmdline.Text(general, "at", "answer for one `POSITION`: your score, the opponent's and the turn total", "")),
+		Action: cmdline.Interruptible(action(solve)),
+	}
+}
+
+func solve(o *options) error {
+	rules, format := o.rules(), o.format()
+	var at *solver.Spot
+	parse(o, "at", &at, func(text string) (*solver.Spot, error) { return parseSpot(text, rules.Target) })
+	if err := solver.Covers(rules); err != nil {
+		o.fail(fmt.Errorf(`%w: for other rules, compare strategies by playing them with "pigarena run"`, err))
+	}
+	if o.err != nil {
+		return o.err
+	}
+	return present.Solution(o.ctx, o.out, format, rules, at)
+}
+
+func parseSpot(text string, target int) (*solver.Spot, error) {
+	var numbers []int
+	for part := range strings.SplitSeq(text, ",") {
+		n, err := strconv.Atoi(strings.TrimSpace(part))
+		if err != nil || n < 0 || n > pig.MaxTarget {
+			numbers = nil
+			break
+		}
+		numbers = append(numbers, n)
+	}
+	if len(numbers) != 3 {
+		return nil, errors.New("write your score, the opponent's and the turn total, as in 41,49,27")
+	}
+	if max(numbers[0], numbers[1]) >= target {
+		return nil, fmt.Errorf("that game is over: both scores must be below the target of %d", target)
+	}
+	return &solver.Spot{Score: numbers[0], Opponent: numbers[1], TurnTotal: numbers[2]}, nil
+}
