@@ -99,7 +99,8 @@ func (r *run) admitOne(ctx context.Context, entrant Entrant, into *results.Entry
 	}
 	keep := func(entry results.Entry) error {
 		own := r.own.Entry(entrant.Name)
-		entry.Late = (own != nil && own.Late) || (r.earlier != nil && r.earlier.IsLate(r.Settings.Seed, entrant.Name, entrant.Source))
+		entry.Late = (own != nil && own.Late) ||
+			(r.earlier != nil && r.earlier.IsLate(r.Settings.Seed, entrant.Name, entrant.Source))
 		return r.keepEntry(entry, into)
 	}
 	if r.Crew != nil && entrant.Source.Hash != "" { // without a hash there is nothing to send

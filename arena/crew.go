@@ -15,9 +15,8 @@ import (
 
 // A Crew runs a tournament's bots somewhere else. It must be safe for concurrent use.
 type Crew interface {
-	// Do has the assignment done, and calls accept with each outcome, which may be
-	// wrong, until one is taken. accept refuses an outcome with a *Discrepancy, and
-	// has stored it when it returns nil.
+	// Do has the assignment done, and calls accept with each outcome, which may be wrong, until one is taken. accept
+	// refuses an outcome with a *Discrepancy, and has stored it when it returns nil.
 	Do(ctx context.Context, a *Assignment, accept func(*Outcome) error) error
 }
 
@@ -117,7 +116,8 @@ func (r *run) playElsewhere(ctx context.Context, j *engine.Job, open *openRound)
 	places := make([]int, len(j.Header.Table))
 	r.mu.Lock()
 	for i, name := range j.Header.Table {
-		places[i], _ = slices.BinarySearchFunc(r.entries, name, func(e results.Entry, name string) int { return cmp.Compare(e.Name, name) })
+		places[i], _ = slices.BinarySearchFunc(r.entries, name,
+			func(e results.Entry, name string) int { return cmp.Compare(e.Name, name) })
 		a.Bots = append(a.Bots, results.Entry{Name: name, Mode: r.entries[places[i]].Mode, Policy: r.entries[places[i]].Policy})
 	}
 	r.mu.Unlock()

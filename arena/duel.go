@@ -29,10 +29,12 @@ func (h Hypotheses) Validate() error {
 	const widest = 1000
 	// Written so that a NaN fails.
 	if ordered := -widest <= h.Elo0 && h.Elo0 < h.Elo1 && h.Elo1 <= widest; !ordered {
-		return fmt.Errorf("elo0 %v and elo1 %v are out of range: elo0 must be below elo1, and both within ±%d", h.Elo0, h.Elo1, widest)
+		return fmt.Errorf("elo0 %v and elo1 %v are out of range: elo0 must be below elo1, and both within ±%d",
+			h.Elo0, h.Elo1, widest)
 	}
 	if possible := h.Alpha > 0 && h.Alpha < 0.5 && h.Beta > 0 && h.Beta < 0.5; !possible {
-		return fmt.Errorf("alpha %v and beta %v are out of range: each must be above 0 and below 0.5, such as 0.05", h.Alpha, h.Beta)
+		return fmt.Errorf("alpha %v and beta %v are out of range: each must be above 0 and below 0.5, such as 0.05",
+			h.Alpha, h.Beta)
 	}
 	return nil
 }
@@ -81,11 +83,9 @@ const duelBatch = 125
 
 var errDecided = errors.New("the duel is decided")
 
-// Duel asks whether the first of the tournament's two entrants is stronger than
-// the second. It computes the answer for two pure bots. Otherwise it runs
-// Wald's sequential test on mirrored deals, luck-adjusted where the solver
-// applies, for at most Settings.Games games. It picks the scoring and the
-// batches itself, and keeps no journal.
+// Duel asks whether the first of the tournament's two entrants is stronger than the second. It computes the answer for
+// two pure bots. Otherwise it runs Wald's sequential test on mirrored deals, luck-adjusted where the solver applies,
+// for at most Settings.Games games. It picks the scoring and the batches itself, and keeps no journal.
 func (t Tournament) Duel(ctx context.Context, hypotheses Hypotheses) (*DuelResult, error) {
 	if len(t.Entrants) != 2 || t.Settings.Rules.Players != 2 {
 		return nil, errors.New("a duel is between 2 players")
@@ -144,8 +144,7 @@ func (d *duel) settleExactly(solved *results.Solved) {
 	}
 }
 
-// weigh takes the rounds in order, however they finish, so that where the test
-// stops does not depend on the workers.
+// weigh takes the rounds in order, however they finish, so that where the test stops does not depend on the workers.
 func (d *duel) weigh(t *table, legs []*engine.Played) error {
 	var totals [2]float64
 	for _, leg := range legs {

@@ -115,7 +115,8 @@ func findLeg(batches []results.Batch, leg int) *results.Batch {
 
 // findMatch returns nil if the record has no result for the table.
 func findMatch(record *results.Record, names []string) *results.Match {
-	i, found := slices.BinarySearchFunc(record.Matches, names, func(m results.Match, names []string) int { return slices.Compare(m.Table, names) })
+	i, found := slices.BinarySearchFunc(record.Matches, names,
+		func(m results.Match, names []string) int { return slices.Compare(m.Table, names) })
 	if !found {
 		return nil
 	}

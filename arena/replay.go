@@ -124,7 +124,8 @@ func (r *Replayer) Forfeits(bot string) ([]Forfeit, error) {
 }
 
 func explain(batch *results.Batch, forfeit results.Forfeit) Forfeit {
-	f := Forfeit{Table: batch.Table, Game: engine.GameNumber(batch, forfeit.Deal), Bot: batch.Table[batch.Seats[forfeit.Seat]], Inherited: true}
+	f := Forfeit{Table: batch.Table, Game: engine.GameNumber(batch, forfeit.Deal),
+		Bot: batch.Table[batch.Seats[forfeit.Seat]], Inherited: true}
 	for _, charge := range batch.Charges {
 		if charge.Seat == forfeit.Seat && f.Inherited && (charge.Deal == forfeit.Deal || f.Fault.Kind != results.TooSlow) {
 			f.Fault, f.Inherited = charge.Fault, charge.Deal != forfeit.Deal
@@ -151,13 +152,15 @@ func (r *Replayer) table(bots []string) (*table, error) {
 	}
 	t := r.audit.table(slices.Sorted(slices.Values(bots)))
 	if t == nil {
-		return nil, fmt.Errorf("%w: no table seats exactly %s; each has %d different bots", ErrNoSuchGame, strings.Join(bots, ", "), r.audit.settings.Rules.Players)
+		return nil, fmt.Errorf("%w: no table seats exactly %s; each has %d different bots",
+			ErrNoSuchGame, strings.Join(bots, ", "), r.audit.settings.Rules.Players)
 	}
 	return t, nil
 }
 
 // watch replays a batch, if it has been played, and shows the wanted games.
-func (r *Replayer) watch(ctx context.Context, t *table, deals dealRange, leg int, wanted func(int) bool, visit func(*Replay)) error {
+func (r *Replayer) watch(ctx context.Context, t *table, deals dealRange, leg int,
+	wanted func(int) bool, visit func(*Replay)) error {
 	j := r.audit.job(t, deals, leg)
 	var stored *results.Batch
 	if r.audit.unsolved(t) {
@@ -167,7 +170,8 @@ func (r *Replayer) watch(ctx context.Context, t *table, deals dealRange, leg int
 		}
 	}
 	return j.Watch(ctx, stored, wanted, func(game engine.Transcript) {
-		replay := &Replay{Number: game.Number, Turns: game.Turns, Scores: game.Scores, Winner: game.Winner, Unplayed: stored == nil}
+		replay := &Replay{Number: game.Number, Turns: game.Turns, Scores: game.Scores,
+			Winner: game.Winner, Unplayed: stored == nil}
 		for _, bot := range j.Bots {
 			replay.Seats = append(replay.Seats, bot.Name)
 		}

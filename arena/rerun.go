@@ -14,9 +14,8 @@ import (
 	"github.com/pigarena/pigarena/results"
 )
 
-// Rerun plays the stored batches of an archive again, with the tournament's
-// Entrants and the archive's settings. It returns a *Discrepancy for the first
-// decision that differs, which names the bot.
+// Rerun plays the stored batches of an archive again, with the tournament's Entrants and the archive's settings. It
+// returns a *Discrepancy for the first decision that differs, which names the bot.
 func (t Tournament) Rerun(ctx context.Context, archive Archive) error {
 	a, err := openAudit(archive)
 	if err != nil {
@@ -55,7 +54,8 @@ func (t Tournament) retabulate(ctx context.Context, record *results.Record) ([]r
 	entries := slices.Clone(record.Entries)
 	meter := t.startStage(Admitting, int64(len(entries)))
 	defer meter.stop()
-	return entries, forEach(ctx, cmp.Or(t.Workers, runtime.GOMAXPROCS(0)), indexes(len(entries)), func(ctx context.Context, i int) error {
+	workers := cmp.Or(t.Workers, runtime.GOMAXPROCS(0))
+	return entries, forEach(ctx, workers, indexes(len(entries)), func(ctx context.Context, i int) error {
 		defer meter.done.Add(1)
 		entry := &entries[i]
 		n := slices.IndexFunc(t.Entrants, func(e Entrant) bool { return e.Name == entry.Name })
@@ -82,7 +82,8 @@ func comparePolicies(was, is *engine.Bot, target int) error {
 	for n := range target * target * target {
 		spot := solver.Spot{Score: n / target / target, Opponent: n / target % target, TurnTotal: n % target}
 		if spot.Score+spot.TurnTotal < target && was.Policy.Action(spot) != is.Policy.Action(spot) {
-			return engine.Discrepancyf(nil, "%s, with %d against %d and a turn total of %d, chose to %v in its recorded policy, but now chooses to %v",
+			return engine.Discrepancyf(nil,
+				"%s, with %d against %d and a turn total of %d, chose to %v in its recorded policy, but now chooses to %v",
 				was.Name, spot.Score, spot.Opponent, spot.TurnTotal, was.Policy.Action(spot), is.Policy.Action(spot))
 		}
 	}

@@ -3,7 +3,6 @@ package arena
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"runtime"
 	"slices"
 	"sync"
@@ -231,8 +230,9 @@ func (r *run) reportFaults(batch *results.Batch) {
 		once(charge.Notice(results.LostGame, bot))
 		faults[charge.Seat]++
 		if engine.Retires(r.Settings.Limits, charge.Kind, faults[charge.Seat]) {
-			once(results.Notice{Kind: results.LostBatch, Bot: bot, Setting: "max-faults", Message: fmt.Sprintf(
-				"reached the limit of %s in %s", english.Plural(faults[charge.Seat], "fault", ""), english.Plural(batch.Deals, "game", ""))})
+			limit, games := english.Plural(faults[charge.Seat], "fault", ""), english.Plural(batch.Deals, "game", "")
+			message := "reached the limit of " + limit + " in " + games
+			once(results.Notice{Kind: results.LostBatch, Bot: bot, Message: message, Setting: "max-faults"})
 		}
 	}
 }

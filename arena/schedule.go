@@ -31,8 +31,7 @@ func dealRanges(settings *results.Settings) iter.Seq[dealRange] {
 	}
 }
 
-// tablesOf lists the tables of a field, sorted, each as ascending indexes into
-// the sorted names.
+// tablesOf lists the tables of a field, sorted, each as ascending indexes into the sorted names.
 func tablesOf(settings *results.Settings, names []string) [][]int {
 	count, sampled := settings.Plan(len(names))
 	if sampled {

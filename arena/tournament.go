@@ -84,8 +84,7 @@ type Archive interface {
 	Batches(table []string, firstDeal int) ([]results.Batch, error)
 }
 
-// A Journal is the Archive of the tournament being played. Its Save methods are
-// called one at a time.
+// A Journal is the Archive of the tournament being played. Its Save methods are called one at a time.
 type Journal interface {
 	Archive
 	SaveEntry(results.Entry) error

@@ -15,9 +15,8 @@ import (
 // A Discrepancy is a stored fact that the seed and the decisions do not bear out.
 type Discrepancy = engine.Discrepancy
 
-// Verify derives every roll, result and score of a stored tournament anew, from
-// its seed and its decisions. It runs no bot. It returns the leaderboard, which
-// may be partial, or a *Discrepancy. If whole is set, a missing result is one.
+// Verify derives every roll, result and score of a stored tournament anew, from its seed and its decisions. It runs no
+// bot. It returns the leaderboard, which may be partial, or a *Discrepancy. If whole is set, a missing result is one.
 func Verify(ctx context.Context, archive Archive, whole bool, progress func(Progress)) (*results.Leaderboard, error) {
 	a, err := openAudit(archive)
 	if err != nil {
@@ -56,7 +55,8 @@ func (a *audit) verifySolved(t *table, match *results.Match, r dealRange) error 
 		return engine.Discrepancyf(t.Table, "an exact result is recorded for a pairing that must be played")
 	}
 	if !nearlyEqual([]float64{solved.First, solved.Second}, []float64{match.Solved.First, match.Solved.Second}) {
-		return engine.Discrepancyf(t.Table, "the exact chances are recorded as %v, but the bots' policies give %v", *match.Solved, *solved)
+		return engine.Discrepancyf(t.Table, "the exact chances are recorded as %v, but the bots' policies give %v",
+			*match.Solved, *solved)
 	}
 	return nil
 }
@@ -89,12 +89,15 @@ func (a *audit) verifyRound(ctx context.Context, t *table, r dealRange, recorded
 		return nil
 	}
 	round := joinLegs(legs)
-	if !slices.Equal(round.Hashes, recorded.Hashes) || !slices.Equal(round.Wins, recorded.Wins) || !slices.Equal(round.Faults, recorded.Faults) {
-		return engine.Discrepancyf(t.Table, "the round from deal %d counts hashes, wins or faults that its batches do not have", r.first)
+	if !slices.Equal(round.Hashes, recorded.Hashes) || !slices.Equal(round.Wins, recorded.Wins) ||
+		!slices.Equal(round.Faults, recorded.Faults) {
+		return engine.Discrepancyf(t.Table,
+			"the round from deal %d counts hashes, wins or faults that its batches do not have", r.first)
 	}
 	derived := round.Scores
 	if !nearlyEqual(derived.Mean, recorded.Scores.Mean) || !nearlyEqual(derived.Scatter, recorded.Scores.Scatter) {
-		return engine.Discrepancyf(t.Table, "the round from deal %d has the scores %v with the scatter %v, but its games give %v with %v",
+		return engine.Discrepancyf(t.Table,
+			"the round from deal %d has the scores %v with the scatter %v, but its games give %v with %v",
 			r.first, recorded.Scores.Mean, recorded.Scores.Scatter, derived.Mean, derived.Scatter)
 	}
 	return nil
@@ -132,9 +135,11 @@ func openAudit(archive Archive) (*audit, error) {
 			return nil, engine.Discrepancyf(match.Table, "the schedule has no such table")
 		}
 		for _, round := range match.Rounds {
-			n, found := slices.BinarySearchFunc(ranges, round.FirstDeal, func(r dealRange, first int) int { return r.first - first })
+			n, found := slices.BinarySearchFunc(ranges, round.FirstDeal,
+				func(r dealRange, first int) int { return r.first - first })
 			if !found || ranges[n].deals != round.Scores.Deals || match.Solved != nil {
-				return nil, engine.Discrepancyf(match.Table, "the schedule has no round of %d deals from deal %d", round.Scores.Deals, round.FirstDeal)
+				return nil, engine.Discrepancyf(match.Table, "the schedule has no round of %d deals from deal %d",
+					round.Scores.Deals, round.FirstDeal)
 			}
 		}
 	}

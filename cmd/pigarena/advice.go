@@ -44,7 +44,8 @@ func (o *options) advise(err error) error {
 	refusal, refused := errors.AsType[*contest.Refusal](err)
 	switch exit, _ := errors.AsType[cmdline.Exit](err); {
 	case refused && exit.Status != cmdline.Failed:
-		return cmdline.Usagef("%w%s", err, strings.ReplaceAll(remedies[refusal.Code], "SUBJECT", terminal.ShellLine(refusal.Subject)))
+		remedy := strings.ReplaceAll(remedies[refusal.Code], "SUBJECT", terminal.ShellLine(refusal.Subject))
+		return cmdline.Usagef("%w%s", err, remedy)
 	case errors.Is(err, arena.ErrTooFewBots):
 		return fmt.Errorf(`%w: "pigarena check BOT" shows why a bot cannot`, err)
 	}

@@ -56,7 +56,8 @@ Examples:
   # answer the messages in a file
   pigarena bot hold:20 < messages.jsonl
   pigarena run "cmd:pigarena bot hold:20 --mode sequential" keep-pace`,
-		Flags:  []cli.Flag{cmdline.Choice(general, "mode", "promise this `MODE`", "the bot's own", protocol.Sequential, protocol.Interleaved, protocol.Pure)},
+		Flags: []cli.Flag{cmdline.Choice(general, "mode", "promise this `MODE`", "the bot's own",
+			protocol.Sequential, protocol.Interleaved, protocol.Pure)},
 		Action: action(serveHouseBot),
 	}
 }
@@ -105,5 +106,6 @@ func writeStarter(o *options) error {
 	if isHouseBot(dir) || strings.HasPrefix(dir, "-") { // which check would not take for a path
 		folder = "./" + dir
 	}
-	return o.out.Print("Wrote "+path+". Edit its function choose(), then try it with:", "  "+terminal.ShellLine("pigarena", "check", folder))
+	return o.out.Print("Wrote "+path+". Edit its function choose(), then try it with:",
+		"  "+terminal.ShellLine("pigarena", "check", folder))
 }

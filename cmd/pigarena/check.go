@@ -30,7 +30,8 @@ Examples:
   pigarena check mybot --variant two-dice --final-round
   # as an autograder
   pigarena check /autograder/submission --format gradescope > results.json`,
-		Flags:  append(playFlags(), formatFlag(results.Table, results.JSON, gradescopeFormat), cmdline.Text(general, "points", "a full grade is `N` points, with --format gradescope", "100")),
+		Flags: append(playFlags(), formatFlag(results.Table, results.JSON, gradescopeFormat),
+			cmdline.Text(general, "points", "a full grade is `N` points, with --format gradescope", "100")),
 		Action: botAction(checkBot),
 	}
 }
@@ -44,7 +45,8 @@ func checkBot(o *options) error {
 		return o.err
 	}
 	report, err := tryBot(o, settings, setup, marking, format == results.Table)
-	if refusal, ok := errors.AsType[*contest.Refusal](err); ok && refusal.Code == contest.MissingBot && format == gradescopeFormat {
+	refusal, refused := errors.AsType[*contest.Refusal](err)
+	if refused && refusal.Code == contest.MissingBot && format == gradescopeFormat {
 		report, err = checkup.Unfit(o.Args().First(), settings.Rules, err), nil // a student must still get a result
 	}
 	switch {
@@ -60,7 +62,8 @@ func checkBot(o *options) error {
 }
 
 // tryBot prints the report as it goes, if it is live.
-func tryBot(o *options, settings results.Settings, setup contest.Setup, marking rubric.Rubric, live bool) (*checkup.Report, error) {
+func tryBot(o *options, settings results.Settings, setup contest.Setup,
+	marking rubric.Rubric, live bool) (*checkup.Report, error) {
 	spec, err := bots.Parse(o.Args().First(), "")
 	if err != nil {
 		return nil, &contest.Refusal{Code: contest.MissingBot, Err: err}

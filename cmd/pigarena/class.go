@@ -87,7 +87,8 @@ func grades(o *options) error {
 	defer r.Close()
 	book, points := o.gradebook()
 	feedback := o.path("feedback")
-	config := grading.Config{Setup: o.setup(), Rubric: o.rubric(r.Board.Rules), Points: points, Roster: o.path("roster"), Coach: feedback != ""}
+	config := grading.Config{Setup: o.setup(), Rubric: o.rubric(r.Board.Rules), Points: points,
+		Roster: o.path("roster"), Coach: feedback != ""}
 	if o.err != nil {
 		return o.err
 	}
@@ -121,7 +122,8 @@ func (o *options) gradebook() (book *course.Gradebook, points float64) {
 		if err == nil && book.Points != "" && !o.IsSet("points") {
 			var ok bool
 			if points, ok = sheet.Number(book.Points); !ok || points <= 0 {
-				o.fail(fmt.Errorf("%s gives the maximum of %q as %q: say what a full grade is with --points", path, book.Column, book.Points))
+				o.fail(fmt.Errorf("%s gives the maximum of %q as %q: say what a full grade is with --points",
+					path, book.Column, book.Points))
 			}
 		}
 	} else if o.wasTyped("column") {

@@ -24,9 +24,11 @@ import (
 const maxConfigSize = 1 << 20
 
 var (
-	pathKeys = []string{"field", "out", "reuse", "seed-file", "logs", "allow-read", "key", "gradebook", "roster", "feedback", "hub-file", "hub-creds", "hub-ca"}
+	pathKeys = []string{"field", "out", "reuse", "seed-file", "logs", "allow-read", "key", "gradebook",
+		"roster", "feedback", "hub-file", "hub-creds", "hub-ca"}
 	// rivals are flags that answer one question, so that typing either overrides both.
-	rivals = map[string]string{"seed": "seed-file", "seed-file": "seed", "out": "no-record", "no-record": "out", "hub": "hub-file", "hub-file": "hub"}
+	rivals = map[string]string{"seed": "seed-file", "seed-file": "seed", "out": "no-record",
+		"no-record": "out", "hub": "hub-file", "hub-file": "hub"}
 )
 
 func (o *options) loadConfig(path string) error {
@@ -52,7 +54,8 @@ func (o *options) loadConfig(path string) error {
 		}
 		flag := cmdline.FindFlag(known, name)
 		if flag == nil || name == "config" {
-			return fmt.Errorf("%s has the unknown key %q: %s", path, key, cmdline.Suggest(name, cmdline.FlagNames(known), "", `the keys are bots and the flags of "pigarena run", with no [section] above them`))
+			const keys = `the keys are bots and the flags of "pigarena run", with no [section] above them`
+			return fmt.Errorf("%s has the unknown key %q: %s", path, key, cmdline.Suggest(name, cmdline.FlagNames(known), "", keys))
 		}
 		if earlier, twice := seen[name]; twice {
 			return fmt.Errorf("%s has both %s and %s: keep one", path, earlier, key)
@@ -106,7 +109,7 @@ func configValues(flag cli.Flag, value any) ([]string, error) {
 
 func (o *options) applyConfig(name string, values []string) error {
 	isPath := slices.Contains(pathKeys, name)
-	if (isPath || name == "bots") && slices.ContainsFunc(values, func(v string) bool { return strings.ContainsFunc(v, unicode.IsControl) }) {
+	if (isPath || name == "bots") && strings.ContainsFunc(strings.Join(values, ""), unicode.IsControl) {
 		return errors.New("has a control character: write Windows paths with / or between 'single quotes'")
 	}
 	if name == "bots" {
@@ -135,6 +138,7 @@ func explainTOML(path, text string, err error) error {
 	number, _ := cause.Position()
 	lines := strings.Split(text, "\n")
 	line := lines[min(max(number, 1), len(lines))-1]
+	problem := strings.TrimPrefix(cause.Error(), "toml: ")
 	fix := `write one key = value a line, with text in "quotes"`
 	switch {
 	case strings.ContainsAny(line, "“”‘’„"):
@@ -142,11 +146,11 @@ func explainTOML(path, text string, err error) error {
 	case strings.ContainsRune(line, '\u00a0'):
 		fix = "replace its non-breaking spaces with plain ones"
 	case strings.Contains(cause.Error(), "cannot decode TOML"):
-		return fmt.Errorf("%s, line %d, %.60q: that value is of the wrong kind; write a number without quotes, and a bot's name with them", path, number, strings.TrimSpace(line))
+		problem, fix = "that value is of the wrong kind", "write a number without quotes, and a bot's name with them"
 	case strings.Contains(line, `\`):
 		fix = "write Windows paths with / or between 'single quotes'"
 	}
-	return fmt.Errorf("%s, line %d, %.60q: %s; %s", path, number, strings.TrimSpace(line), strings.TrimPrefix(cause.Error(), "toml: "), fix)
+	return fmt.Errorf("%s, line %d, %.60q: %s; %s", path, number, strings.TrimSpace(line), problem, fix)
 }
 
 // rubric reads the config's [rubric], where a key that is left out keeps its default.
@@ -161,8 +165,9 @@ func (o *options) rubric(rules pig.Rules) rubric.Rubric {
 		err = nil // the other keys have been checked already
 		for _, miss := range unknown.Errors {
 			if line, _ := miss.Position(); len(miss.Key()) > 1 {
-				o.fail(fmt.Errorf("%s, line %d: the rubric has no key %q; it has plays, bonus, games and opponents, each with bot, weight, zero_at and full_at; "+
-					"other settings go above [rubric]", o.String("config"), line, miss.Key()[len(miss.Key())-1]))
+				o.fail(fmt.Errorf("%s, line %d: the rubric has no key %q; it has plays, bonus, games and opponents, "+
+					"each with bot, weight, zero_at and full_at; other settings go above [rubric]",
+					o.String("config"), line, miss.Key()[len(miss.Key())-1]))
 			}
 		}
 	}

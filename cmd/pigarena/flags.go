@@ -65,12 +65,14 @@ func machineFlags() []cli.Flag {
 
 // processFlags belong to every command that runs the user's own bots.
 func processFlags() []cli.Flag {
-	return append(sandboxFlags(bots.SandboxAuto), cmdline.Text(general, "logs", "save each bot's stderr and stray output in `DIR`", ""))
+	return append(sandboxFlags(bots.SandboxAuto),
+		cmdline.Text(general, "logs", "save each bot's stderr and stray output in `DIR`", ""))
 }
 
 func sandboxFlags(byDefault bots.Sandbox) []cli.Flag {
 	return []cli.Flag{
-		cmdline.Choice(limitGroup, "sandbox", "`MODE` of the sandbox that confines bots", byDefault, bots.SandboxAuto, bots.SandboxRequire, bots.SandboxOff),
+		cmdline.Choice(limitGroup, "sandbox", "`MODE` of the sandbox that confines bots", byDefault,
+			bots.SandboxAuto, bots.SandboxRequire, bots.SandboxOff),
 		cmdline.List(limitGroup, "allow-read", "let confined bots read `PATH`, such as shared data or a virtual environment"),
 	}
 }
@@ -81,12 +83,14 @@ func formatFlag(formats ...results.Format) cli.Flag {
 
 // hideSeedFlag belongs to the commands that write or read a record.
 func hideSeedFlag() cli.Flag {
-	return cmdline.Switch(general, "hide-seed", "print only the seed's commitment; a seed that the run hid stays so until --hide-seed=false")
+	return cmdline.Switch(general, "hide-seed",
+		"print only the seed's commitment; a seed that the run hid stays so until --hide-seed=false")
 }
 
 // verdictFlags belong to the commands that judge a bot, and keep no record.
 func verdictFlags() []cli.Flag {
-	return append(playFlags(), formatFlag(results.Table, results.JSON), cmdline.Switch(general, "hide-seed", "leave the seed out"))
+	return append(playFlags(), formatFlag(results.Table, results.JSON),
+		cmdline.Switch(general, "hide-seed", "leave the seed out"))
 }
 
 var leaderboardFormats = []results.Format{results.Table, results.JSON, results.CSV, results.Markdown}
@@ -97,5 +101,6 @@ func keyFlag() cli.Flag {
 
 // recordedBotFlags belong to the commands that run the bots of a record.
 func recordedBotFlags() []cli.Flag {
-	return append(machineFlags(), keyFlag(), cmdline.List(general, "field", "look for the bots in `DIR`, by name, if they have moved"))
+	return append(machineFlags(), keyFlag(),
+		cmdline.List(general, "field", "look for the bots in `DIR`, by name, if they have moved"))
 }

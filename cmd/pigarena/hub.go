@@ -84,7 +84,8 @@ func (o *options) hub(user string) *cluster.Hub {
 		}
 	}
 	if hub.Token == nil && hub.URL == "" {
-		o.fail(fmt.Errorf("the hub must be a token, which starts with %s, or a URL such as nats://host:4222", cluster.TokenPrefix))
+		o.fail(fmt.Errorf("the hub must be a token, which starts with %s, or a URL such as nats://host:4222",
+			cluster.TokenPrefix))
 	}
 	return hub
 }

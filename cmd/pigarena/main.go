@@ -47,7 +47,8 @@ func placeholders() map[string]cmdline.Kind {
 	}
 	bot, file := cmdline.Kind{Words: house, Paths: cmdline.Files, Named: true}, cmdline.Kind{Paths: cmdline.Files}
 	return map[string]cmdline.Kind{
-		"BOT": bot, "NEW": bot, "OLD": bot, "SPEC": {Words: house}, "LANGUAGE": cmdline.OneOf(languages...), "ARCHIVE": file, "CSV": file,
+		"BOT": bot, "NEW": bot, "OLD": bot, "SPEC": {Words: house},
+		"LANGUAGE": cmdline.OneOf(languages...), "ARCHIVE": file, "CSV": file,
 	}
 }
 

@@ -149,7 +149,8 @@ func (o *options) choices(name string) []string {
 func (o *options) format() results.Format {
 	format, given := results.Table, strings.ToLower(o.String("format"))
 	// One that is only in the config may be meant for the leaderboard.
-	if o.wasTyped("format") || slices.Contains(o.choices("format"), given) || !slices.Contains(leaderboardFormats, results.Format(given)) {
+	if o.wasTyped("format") || slices.Contains(o.choices("format"), given) ||
+		!slices.Contains(leaderboardFormats, results.Format(given)) {
 		choose(o, "format", &format)
 	}
 	return format

@@ -52,7 +52,8 @@ func play(o *options) error {
 	}
 	settings.Rules.Players = seats
 	setup := o.setup(opponents...)
-	if uncovered := solver.Covers(settings.Rules); uncovered != nil && (o.Bool("hints") || slices.Contains(opponents, "optimal")) {
+	uncovered := solver.Covers(settings.Rules)
+	if uncovered != nil && (o.Bool("hints") || slices.Contains(opponents, "optimal")) {
 		o.fail(fmt.Errorf("hints and the bot optimal need the solver, but %w: play hard, without --hints", uncovered))
 	}
 	if o.err != nil {

@@ -78,7 +78,8 @@ func replay(o *options) error {
 func unknownBot(r *contest.Record, name string) error {
 	hint := cmdline.Suggest(name, r.Facts.Playing(), "", "its bots are "+contest.ListNames(r.Facts.Playing()))
 	if r.Anonymous() {
-		return cmdline.Usagef(`the record has no bot %q: it is anonymous, so give the pseudonym, which is on the student's feedback page and in the CSV of "pigarena grades"; %s`, name, hint)
+		return cmdline.Usagef(`the record has no bot %q: it is anonymous, so give the pseudonym, `+
+			`which is on the student's feedback page and in the CSV of "pigarena grades"; %s`, name, hint)
 	}
 	return cmdline.Usagef("the record has no bot %q: %s", name, hint)
 }
@@ -90,7 +91,8 @@ func splitNames(r *contest.Record, lists []string) ([]string, error) {
 		if len(playing) == seats {
 			return playing, nil
 		}
-		return nil, cmdline.Usagef("replay needs the table's bots, as in --bots A,B; the record has %s", contest.ListNames(playing))
+		return nil, cmdline.Usagef("replay needs the table's bots, as in --bots A,B; the record has %s",
+			contest.ListNames(playing))
 	}
 	parts := strings.Split(norm.NFC.String(strings.Join(lists, ",")), ",")
 	var split func(parts []string, count int) ([]string, bool)

@@ -23,7 +23,8 @@ func runFlags() []cli.Flag {
 	return append(append(playFlags(), hubFlags()...),
 		cmdline.List(general, "field", "enter each file and folder in `DIR` as a bot"),
 		cmdline.Text(general, "games", "`N` games at each table, rounded up to whole seat rotations", "2000"),
-		cmdline.Text(general, "tables", "play a balanced sample of `N` tables", "all; with 3 or more players, about 1000 at most"),
+		cmdline.Text(general, "tables", "play a balanced sample of `N` tables",
+			"all; with 3 or more players, about 1000 at most"),
 		cmdline.Choice(general, "scoring", "`HOW` to score", results.Wins, results.Wins, results.Adjusted, results.Exact),
 		cmdline.Text(general, "out", "record the tournament in a new `FILE`", "a new file under runs/"),
 		cmdline.Switch(general, "no-record", "keep no record"),
@@ -68,7 +69,8 @@ func run(o *options) error {
 	if result.Path != "" {
 		o.out.Say("Recorded in %s", result.Path)
 	}
-	if err := present.Leaderboard(o.out, result.Board, format, result.Header); err != nil || (len(config.Fields) == 0 && !config.Anonymous) {
+	err = present.Leaderboard(o.out, result.Board, format, result.Header)
+	if err != nil || (len(config.Fields) == 0 && !config.Anonymous) {
 		return err
 	}
 	return present.Likenesses(o.ctx, o.out, result.Contestants, config.Workers)
@@ -102,7 +104,8 @@ func (o *options) runConfig() contest.Config {
 }
 
 // incidental flags change no result, or would get in the way of a rerun.
-var incidental = []string{"seed", "seed-file", "hide-seed", "out", "no-record", "reuse", "format", "workers", "logs", "key", "hub", "hub-file", "hub-creds", "hub-ca"}
+var incidental = []string{"seed", "seed-file", "hide-seed", "out", "no-record", "reuse", "format",
+	"workers", "logs", "key", "hub", "hub-file", "hub-creds", "hub-ca"}
 
 // rerunCommand returns this command line without the incidental flags.
 func (o *options) rerunCommand() string {

@@ -40,7 +40,8 @@ func makeSeed(o *options) error {
 	made.Commitment = results.Commitment(made.Seed)
 	shown := made.Seed
 	if path != "" {
-		if err := createFile(path, []byte(made.Seed+"\n"), 0o600, "may hold a seed that you need: choose another name"); err != nil {
+		const advice = "may hold a seed that you need: choose another name"
+		if err := createFile(path, []byte(made.Seed+"\n"), 0o600, advice); err != nil {
 			return err
 		}
 		made.Seed, shown = "", "saved in "+path

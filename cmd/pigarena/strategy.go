@@ -63,7 +63,8 @@ func duel(o *options) error {
 	parse(o, "beta", &test.Beta, decimal)
 	o.fail(test.Validate())
 	if settings.Rules.Players != 2 {
-		o.fail(fmt.Errorf(`a duel has 2 players, not %d: compare bots at larger tables with "pigarena run"`, settings.Rules.Players))
+		o.fail(fmt.Errorf(`a duel has 2 players, not %d: compare bots at larger tables with "pigarena run"`,
+			settings.Rules.Players))
 	}
 	if o.err != nil {
 		return o.err
@@ -88,7 +89,8 @@ func duel(o *options) error {
 	if err != nil || result.Verdict == arena.Stronger {
 		return err
 	}
-	return cmdline.Exit{Status: map[arena.Verdict]int{arena.NotStronger: cmdline.Failed, arena.Undecided: cmdline.Undecided}[result.Verdict]}
+	statuses := map[arena.Verdict]int{arena.NotStronger: cmdline.Failed, arena.Undecided: cmdline.Undecided}
+	return cmdline.Exit{Status: statuses[result.Verdict]}
 }
 
 func coachFlags() []cli.Flag {

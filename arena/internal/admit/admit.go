@@ -70,7 +70,8 @@ func (a candidate) trial(ctx context.Context, first engine.Player) error {
 	tape := &recorder{launcher: a.launcher, ready: first}
 	var fault results.Fault
 	games := 0
-	for deal := 0; games < trialGames && (games < muteTrialGames || len(tape.answers) > 0) && fault.Kind != results.TooSlow; deal++ {
+	mute := func() bool { return games >= muteTrialGames && len(tape.answers) == 0 }
+	for deal := 0; games < trialGames && !mute() && fault.Kind != results.TooSlow; deal++ {
 		answered := len(tape.answers)
 		batch, err := a.playHouse(ctx, tape, first.Mode(), deal, 1)
 		switch {
@@ -90,7 +91,8 @@ func (a candidate) trial(ctx context.Context, first engine.Player) error {
 }
 
 // playHouse plays the bot against the houseOpponent, from a seat that varies with firstDeal.
-func (a candidate) playHouse(ctx context.Context, launcher engine.Launcher, mode protocol.Mode, firstDeal, deals int) (*engine.Played, error) {
+func (a candidate) playHouse(ctx context.Context, launcher engine.Launcher, mode protocol.Mode,
+	firstDeal, deals int) (*engine.Played, error) {
 	seats := a.settings.Rules.Players
 	j := engine.Job{Settings: &a.settings, Key: trialKey, Header: results.Batch{
 		Table: make([]string, seats), FirstDeal: firstDeal, Deals: deals, Seats: engine.Seating(trialKey, seats, 0, 0),

@@ -41,7 +41,8 @@ func (b brokenPromise) Error() string {
 func (a candidate) testPromise(ctx context.Context, entry *results.Entry) error {
 	policy, answers, err := a.tabulate(ctx)
 	if errors.Is(err, errSlowPolicy) {
-		entry.Explain(results.Notice{Kind: results.Demoted, Message: "answers too slowly to be asked for its whole policy, so it is played live"})
+		entry.Explain(results.Notice{Kind: results.Demoted,
+			Message: "answers too slowly to be asked for its whole policy, so it is played live"})
 		err = nil
 	}
 	if err == nil && policy == nil {
@@ -81,8 +82,7 @@ func Policy(ctx context.Context, settings results.Settings, launcher engine.Laun
 	return policy.Bytes(), nil
 }
 
-// tabulate returns the bot's policy and a sample of its answers, or nothing
-// under rules that have no policies.
+// tabulate returns the bot's policy and a sample of its answers, or nothing under rules that have no policies.
 func (a candidate) tabulate(ctx context.Context) (*solver.Policy, []answer, error) {
 	if covered := solver.Covers(a.settings.Rules) == nil; !covered {
 		return nil, nil, nil

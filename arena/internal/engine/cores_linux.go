@@ -1,9 +1,8 @@
 package engine
 
-// A batch and its bots take turns, so they are fastest on one core: nobody wakes
-// another core, or pulls a pipe's contents from another's cache. Package bots
-// binds the processes that are launched from a bound thread. Trials are bound
-// too, so a bot has one core whatever the machine and the number of workers.
+// A batch and its bots take turns, so they are fastest on one core: nobody wakes another core, or pulls a pipe's
+// contents from another's cache. Package bots binds the processes that are launched from a bound thread. Trials are
+// bound too, so a bot has one core whatever the machine and the number of workers.
 
 import (
 	"runtime"

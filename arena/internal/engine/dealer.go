@@ -7,8 +7,7 @@ import (
 	"github.com/pigarena/pigarena/results"
 )
 
-// A game is one deal being played. Between a dealer's calls it is either over
-// or waiting for a decision.
+// A game is one deal being played. Between a dealer's calls it is either over or waiting for a decision.
 type game struct {
 	pig.Game
 	deal  int
@@ -33,8 +32,7 @@ func (g *game) spot() solver.Spot {
 
 func (g *game) addLuck(seat int, luck float64) { g.luck += float64(float64(1-2*seat) * luck) }
 
-// A dealer moves one batch's games from decision to decision, wherever the
-// decisions come from.
+// A dealer moves one batch's games from decision to decision, wherever the decisions come from.
 type dealer struct {
 	cup
 	rules pig.Rules

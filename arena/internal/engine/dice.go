@@ -1,8 +1,7 @@
 package engine
 
-// Dice are a function of where they are thrown, never a stream: no choice shifts
-// anybody's later dice, and past rolls predict nothing. docs/dice.md states the
-// derivation, which must never change.
+// Dice are a function of where they are thrown, never a stream: no choice shifts anybody's later dice, and past rolls
+// predict nothing. docs/dice.md states the derivation, which must never change.
 
 import (
 	"bytes"
@@ -70,9 +69,8 @@ func (k Key) BotSeed(firstDeal, leg, seat, restarts int) int {
 	return int(binary.BigEndian.Uint32(sum[:]) >> 1)
 }
 
-// Seating returns each seat's bot in one leg of a range. With three or more
-// bots, the order around the table is drawn for every even range and reversed
-// for the next, so that whoever follows a bot also gets to precede it.
+// Seating returns each seat's bot in one leg of a range. With three or more bots, the order around the table is drawn
+// for every even range and reversed for the next, so that whoever follows a bot also gets to precede it.
 func Seating(key Key, bots, rangeIndex, leg int) []int {
 	order := make([]int, bots)
 	for i := range order {

@@ -1,8 +1,7 @@
 package engine
 
-// Most games are between two players with one die, and are neither watched nor
-// cut short. The fast path plays such a game several times faster than the dealer,
-// whose time goes on mispredicted branches: every roll may end the turn.
+// Most games are between two players with one die, and are neither watched nor cut short. The fast path plays such a
+// game several times faster than the dealer, whose time goes on mispredicted branches: every roll may end the turn.
 //
 // It takes eight dice at once, and turns them into a path: a set of bits, one
 // for each turn total that they pass through before a 1. The turn stops at the

@@ -1,9 +1,8 @@
 package engine
 
-// The referee keeps a window of games in flight and advances them in waves. In
-// a wave every game gets one decision, and each bot is asked all of its games at
-// once. The order of a wave depends on the games alone: not on timing, and not
-// on whether a seat answers from a policy.
+// The referee keeps a window of games in flight and advances them in waves. In a wave every game gets one decision, and
+// each bot is asked all of its games at once. The order of a wave depends on the games alone: not on timing, and not on
+// whether a seat answers from a policy.
 
 import (
 	"cmp"

@@ -179,7 +179,8 @@ func (j *Job) unexplained(batch *results.Batch) string {
 	}
 	for _, forfeit := range batch.Forfeits {
 		if j.Bots[forfeit.Seat].Policy != nil || (forfeited[[2]int{forfeit.Deal, forfeit.Seat}] && !retired[forfeit.Seat]) {
-			return fmt.Sprintf("no fault accounts for the forfeit of %s in game %d", j.Bots[forfeit.Seat].Name, GameNumber(batch, forfeit.Deal))
+			return fmt.Sprintf("no fault accounts for the forfeit of %s in game %d",
+				j.Bots[forfeit.Seat].Name, GameNumber(batch, forfeit.Deal))
 		}
 	}
 	return ""

@@ -21,7 +21,8 @@ type Transcript struct {
 }
 
 // Watch shows the wanted games of a stored batch, which it checks. With none, the bots' policies play.
-func (j *Job) Watch(ctx context.Context, stored *results.Batch, wanted func(number int) bool, visit func(Transcript)) (err error) {
+func (j *Job) Watch(ctx context.Context, stored *results.Batch, wanted func(number int) bool,
+	visit func(Transcript)) (err error) {
 	v := &viewer{job: j, wanted: wanted, visit: visit}
 	if stored == nil {
 		_, err = j.replay(ctx, &j.Header, v)
@@ -91,9 +92,8 @@ func (r *recordedGames) faultAt(g *game) *results.Fault {
 	return nil
 }
 
-// compareWave checks a wave's answers against the record. Going wave by wave,
-// not game by game, finds the cause and not an effect: one changed decision
-// shifts the random numbers that the opponent uses in other games.
+// compareWave checks a wave's answers against the record. Going wave by wave, not game by game, finds the cause and not
+// an effect: one changed decision shifts the random numbers that the opponent uses in other games.
 func (r *referee) compareWave() error {
 	for _, s := range r.seats {
 		for i, g := range s.games {
@@ -111,7 +111,8 @@ func (r *referee) compareWave() error {
 			}
 			if was != "" {
 				p := g.Position()
-				return Discrepancyf(r.Header.Table, "in game %d, at decision %d, %s (with %d against %v and a turn total of %d) %s, but now it %s",
+				return Discrepancyf(r.Header.Table,
+					"in game %d, at decision %d, %s (with %d against %v and a turn total of %d) %s, but now it %s",
 					GameNumber(&r.Header, g.deal), g.decisions.length+1, s.Name, p.Score, p.Opponents, p.TurnTotal, was, is)
 			}
 		}

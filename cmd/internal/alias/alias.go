@@ -91,8 +91,10 @@ func (k *Key) sign(purpose, text string) []byte {
 }
 
 var (
-	colours = strings.Fields("amber azure beige black blue bronze coral cream cyan golden green grey indigo ivory jade lemon lilac lime mauve mint navy ochre olive peach pink plum red ruby rust silver teal white")
-	animals = strings.Fields("badger bison camel crane dingo eagle ferret gecko heron ibis jackal koala lemur llama lynx marmot moose newt otter owl panda puffin quail raven seal stork tapir toad walrus wren yak zebra")
+	colours = strings.Fields(`amber azure beige black blue bronze coral cream cyan golden green grey indigo ivory jade lemon
+		lilac lime mauve mint navy ochre olive peach pink plum red ruby rust silver teal white`)
+	animals = strings.Fields(`badger bison camel crane dingo eagle ferret gecko heron ibis jackal koala lemur llama lynx
+		marmot moose newt otter owl panda puffin quail raven seal stork tapir toad walrus wren yak zebra`)
 )
 
 // Pseudonym depends on the secret and the name alone, so a late entry changes nobody's dice.

@@ -68,14 +68,14 @@ func Check(ctx context.Context, t arena.Tournament, marking rubric.Rubric, optio
 		try   func(context.Context) (Step, error)
 	}{
 		{"build", true, c.build},
-		{"start-up", true, c.startUp},
+		{"start-up", true, c.started(c.startUp)},
 		{"replies", true, c.replies},
-		{"unknown fields and messages", false, c.surprises},
-		{"edge positions", false, c.edges},
+		{"unknown fields and messages", false, c.started(c.surprises)},
+		{"edge positions", false, c.started(c.edges)},
 		{"mode's promise", false, c.promise},
 		{"same seed, same play", false, c.repeats},
-		{"speed", false, c.speed},
-		{"clean exit", false, c.exit},
+		{"speed", false, c.started(c.speed)},
+		{"clean exit", false, c.started(c.exit)},
 		{"strategy", false, c.strategy},
 		{"games", false, c.games},
 	} {
@@ -114,8 +114,24 @@ func passed(format string, args ...any) Step {
 	return Step{Status: Passed, Detail: fmt.Sprintf(format, args...)}
 }
 
+func mistake(detail, output, fix string) Step {
+	return Step{Status: Warning, Detail: detail, Output: output, Fix: fix}
+}
+
 func (c *checkup) launch(ctx context.Context, seed int) (arena.Player, error) {
 	return c.launcher.Launch(ctx, protocol.Hello{Rules: c.Settings.Rules, Seed: seed}, c.Settings.Limits)
+}
+
+// started gives a step a fresh player.
+func (c *checkup) started(try func(arena.Player) (Step, error)) func(context.Context) (Step, error) {
+	return func(ctx context.Context) (Step, error) {
+		player, err := c.launch(ctx, 1)
+		if err != nil {
+			return Step{}, err
+		}
+		defer player.Close()
+		return try(player)
+	}
 }
 
 func (c *checkup) build(ctx context.Context) (Step, error) {
@@ -130,12 +146,7 @@ func (c *checkup) build(ctx context.Context) (Step, error) {
 	return passed("%s", detail), nil
 }
 
-func (c *checkup) startUp(ctx context.Context) (Step, error) {
-	player, err := c.launch(ctx, 1)
-	if err != nil {
-		return Step{}, err
-	}
-	defer player.Close()
+func (c *checkup) startUp(player arena.Player) (Step, error) {
 	c.report.Mode = player.Mode()
 	return passed("says ready, as %s", player.Mode()), nil
 }
@@ -157,10 +168,11 @@ func (c *checkup) replies(ctx context.Context) (Step, error) {
 	c.entry = entries[slices.IndexFunc(entries, func(e results.Entry) bool { return e.Name == "it" })]
 	switch {
 	case witness.fault != nil:
-		return warning("the bot would be admitted, but it had a fault, which forfeits a game: it ", witness.fault.Notice("", "")), nil
+		return warning("the bot would be admitted, but it had a fault, which forfeits a game: it ",
+			witness.fault.Notice("", "")), nil
 	case witness.chatter != "":
-		return Step{Status: Warning, Detail: "the bot prints lines that are no replies; the arena ignores them", Output: witness.chatter,
-			Fix: "print debugging with " + bots.IdiomsOf(c.language).Debug}, nil
+		return mistake("the bot prints lines that are no replies; the arena ignores them",
+			witness.chatter, "print debugging with "+bots.IdiomsOf(c.language).Debug), nil
 	}
 	return passed("answers every request of its trial games"), nil
 }

@@ -17,7 +17,8 @@ import (
 )
 
 func (c *checkup) position(score, opponent, total int) pig.Position {
-	return pig.Position{Score: score, Opponents: slices.Repeat([]int{opponent}, c.Settings.Rules.Players-1), TurnTotal: total, Rolls: max(1, total/4/c.Settings.Rules.Dice())}
+	return pig.Position{Score: score, Opponents: slices.Repeat([]int{opponent}, c.Settings.Rules.Players-1),
+		TurnTotal: total, Rolls: max(1, total/4/c.Settings.Rules.Dice())}
 }
 
 // openingPositions are a game's first turn, by rising turn total.
@@ -51,36 +52,24 @@ func (c *checkup) ask(player arena.Player, positions []pig.Position) ([]pig.Acti
 	return actions, Step{}, nil
 }
 
-func (c *checkup) askFresh(ctx context.Context, positions []pig.Position) ([]pig.Action, Step, error) {
-	player, err := c.launch(ctx, 1)
-	if err != nil {
-		return nil, Step{}, err
-	}
-	defer player.Close()
-	return c.ask(player, positions)
-}
-
-func (c *checkup) surprises(ctx context.Context) (Step, error) {
-	player, err := c.launch(ctx, 1)
-	if err != nil {
-		return Step{}, err
-	}
-	defer player.Close()
+func (c *checkup) surprises(player arena.Player) (Step, error) {
 	if p, ok := player.(process); ok {
 		p.Surprise()
 	}
 	positions := c.openingPositions()
 	if _, _, err := c.ask(player, positions[:min(3, len(positions))]); err != nil {
-		return Step{Detail: `, after a message and fields that it does not know; act only on "hello" and "decide", and read fields by name`}, err
+		return Step{Detail: ", after a message and fields that it does not know; " +
+			`act only on "hello" and "decide", and read fields by name`}, err
 	}
 	return passed("ignored"), nil
 }
 
-func (c *checkup) edges(ctx context.Context) (Step, error) {
+func (c *checkup) edges(player arena.Player) (Step, error) {
 	rules, least := c.Settings.Rules, c.leastRoll()
 	last := rules.Target - 1
 	var positions []pig.Position
-	for _, edge := range [][3]int{{0, 0, least}, {0, last, least}, {0, 0, last}, {0, last, last}, {last - least, 0, least}, {last - least, last, least}, {last / 2, last / 2, last / 2}} {
+	for _, edge := range [][3]int{{0, 0, least}, {0, last, least}, {0, 0, last}, {0, last, last},
+		{last - least, 0, least}, {last - least, last, least}, {last / 2, last / 2, last / 2}} {
 		if edge[0] >= 0 && edge[2] >= least && edge[0]+edge[2] < rules.Target {
 			positions = append(positions, c.position(edge[0], edge[1], edge[2]))
 		}
@@ -90,8 +79,7 @@ func (c *checkup) edges(ctx context.Context) (Step, error) {
 		behind.InFinalRound = true
 		positions = append(positions, behind, c.position(last, 0, 30))
 	}
-	_, step, err := c.askFresh(ctx, positions)
-	if err != nil {
+	if _, step, err := c.ask(player, positions); err != nil {
 		return step, err
 	}
 	return passed("answers at the lowest and highest scores"), nil
@@ -118,12 +106,7 @@ func (c *checkup) repeats(ctx context.Context) (Step, error) {
 	return passed("%d games came out the same twice", measure.LikenessGames), nil
 }
 
-func (c *checkup) speed(ctx context.Context) (Step, error) {
-	player, err := c.launch(ctx, 1)
-	if err != nil {
-		return Step{}, err
-	}
-	defer player.Close()
+func (c *checkup) speed(player arena.Player) (Step, error) {
 	positions, began := c.openingPositions(), time.Now()
 	answers, step, err := c.ask(player, positions)
 	if err != nil {
@@ -138,12 +121,7 @@ func (c *checkup) speed(ctx context.Context) (Step, error) {
 	return step, nil
 }
 
-func (c *checkup) exit(ctx context.Context) (Step, error) {
-	player, err := c.launch(ctx, 1)
-	if err != nil {
-		return Step{}, err
-	}
-	defer player.Close()
+func (c *checkup) exit(player arena.Player) (Step, error) {
 	if p, ok := player.(process); ok {
 		if fault := p.Finish(); fault != nil {
 			fault.Advice = "stop when the input does: " + bots.IdiomsOf(c.language).LoopToEnd
@@ -173,17 +151,17 @@ func (c *checkup) strategy(ctx context.Context) (Step, error) {
 	middle := answers[min(len(answers)/2, 35):min(len(answers), 55)]
 	switch firstRoll := slices.Index(answers, pig.Roll); {
 	case c.fingerprint == starter:
-		return Step{Status: Warning, Detail: "the bot plays exactly like the unchanged starter", Output: quote(slices.Index(answers, pig.Hold)),
-			Fix: "edit " + say.Function + ", save the file, and make sure that it is the one that you hand in"}, nil
+		return mistake("the bot plays exactly like the unchanged starter",
+			quote(slices.Index(answers, pig.Hold)), "edit "+say.Function+", save the file, and make sure that it is the one that you hand in"), nil
 	case !slices.Contains(answers, pig.Hold):
-		return Step{Status: Warning, Detail: "the bot never holds in its first turn, so it nearly always pigs out", Output: quote(last),
-			Fix: "bank points when enough is at stake, as in: " + say.Hold}, nil
+		return mistake("the bot never holds in its first turn, so it nearly always pigs out",
+			quote(last), "bank points when enough is at stake, as in: "+say.Hold), nil
 	case firstRoll < 0:
-		return Step{Status: Warning, Detail: "the bot always holds after one roll, so it scores slowly", Output: quote(first),
-			Fix: "roll while little is at stake, as in: " + say.Hold}, nil
+		return mistake("the bot always holds after one roll, so it scores slowly",
+			quote(first), "roll while little is at stake, as in: "+say.Hold), nil
 	case firstRoll > 1 && !slices.Contains(answers[firstRoll:], pig.Hold) && slices.Contains(middle, pig.Roll):
-		return Step{Status: Warning, Detail: "the bot holds when little is at stake and rolls when much is: roll and hold look swapped", Output: quote(first, last),
-			Fix: "swap them, or turn the comparison round, as in: " + say.Hold}, nil
+		return mistake("the bot holds when little is at stake and rolls when much is: roll and hold look swapped",
+			quote(first, last), "swap them, or turn the comparison round, as in: "+say.Hold), nil
 	}
 	return passed("no common mistake"), nil
 }

@@ -124,7 +124,8 @@ func (r *Report) Gradescope(marking rubric.Rubric, points float64) Gradescope {
 		measured = nil
 	}
 	marks := marking.Marks(measured, r.Rules.Players, points)
-	g := Gradescope{Score: rubric.Grade(marks, points), Output: terminal.Text(r.Lines(), 0), OutputFormat: "text", Leaderboard: []gradescopeRank{}}
+	g := Gradescope{Score: rubric.Grade(marks, points), Output: terminal.Text(r.Lines(), 0),
+		OutputFormat: "text", Leaderboard: []gradescopeRank{}}
 	for _, mark := range marks {
 		test := gradescopeTest{mark.Name, rubric.Round(mark.Earned), rubric.Round(mark.Most), "failed", mark.Reason}
 		if test.Score == test.MaxScore {
@@ -134,7 +135,8 @@ func (r *Report) Gradescope(marking rubric.Rubric, points float64) Gradescope {
 	}
 	for i := range measured {
 		result := measured[len(measured)-1-i] // the first column sorts the board, so the hardest goes first
-		g.Leaderboard = append(g.Leaderboard, gradescopeRank{"Wins against " + result.Opponent + " (%)", rubric.Round(100 * result.WinRate), "desc"})
+		g.Leaderboard = append(g.Leaderboard,
+			gradescopeRank{"Wins against " + result.Opponent + " (%)", rubric.Round(100 * result.WinRate), "desc"})
 	}
 	return g
 }

@@ -107,7 +107,8 @@ func (s Setup) redact(f *Field, key *alias.Key, keyPath string) (save func()) {
 
 // Anonymise returns a pseudonym for each of a record's names that is somebody's, and notes them in the key.
 func (r *Record) Anonymise(setup Setup) (map[string]string, error) {
-	named := slices.DeleteFunc(slices.Clone(r.Facts.Entries), func(e results.Entry) bool { return !namesSomebody(e.Name, e.Source) })
+	named := slices.DeleteFunc(slices.Clone(r.Facts.Entries),
+		func(e results.Entry) bool { return !namesSomebody(e.Name, e.Source) })
 	if len(named) == 0 {
 		return nil, nil
 	}

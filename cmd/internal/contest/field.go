@@ -74,7 +74,8 @@ func (s Setup) specs() ([]bots.Spec, error) {
 func missingBot(specs ...bots.Spec) error {
 	for _, spec := range specs {
 		if _, err := os.Stat(spec.Path); spec.Path != "" && err != nil {
-			return Refuse(MissingBot, spec.Path, "the bot %s is missing: there is no such file or folder, so check the path", spec.Path)
+			return Refuse(MissingBot, spec.Path,
+				"the bot %s is missing: there is no such file or folder, so check the path", spec.Path)
 		}
 	}
 	return nil
@@ -92,7 +93,8 @@ func (s Setup) contestants(settings results.Settings) ([]bots.Spec, error) {
 	draft, present := arena.Tournament{Settings: settings}, 0
 	for _, spec := range specs {
 		if uncovered := solver.Covers(settings.Rules); spec.House == "optimal" && uncovered != nil {
-			return nil, Refuse(Invalid, "", "the bot optimal needs the solver, but %w: enter hard or keep-pace instead", uncovered)
+			return nil, Refuse(Invalid, "", "the bot optimal needs the solver, but %w: enter hard or keep-pace instead",
+				uncovered)
 		}
 		if missingBot(spec) == nil {
 			present++

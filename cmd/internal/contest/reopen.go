@@ -124,7 +124,8 @@ func (e *Entered) whereabouts() ([]bots.Spec, error) {
 		if i := slices.IndexFunc(specs, func(s bots.Spec) bool { return s.Name == spec.Name }); i >= 0 {
 			specs[i] = spec
 		} else if n < len(e.setup.Bots) {
-			return nil, Refuse(Invalid, "", "the record has no bot %q: write NAME=BOT, with the name on the leaderboard", spec.Name)
+			return nil, Refuse(Invalid, "", "the record has no bot %q: write NAME=BOT, with the name on the leaderboard",
+				spec.Name)
 		}
 	}
 	return specs, nil
@@ -136,7 +137,8 @@ func (e *Entered) options(purpose Code) (bots.Options, error) {
 	options.Secrets = append(options.Secrets, e.paths.Secrets...)
 	if purpose == CannotRerun {
 		if len(e.paths.AllowRead) > 0 && len(options.AllowRead) == 0 {
-			e.setup.Remark("allow-read", "the tournament let its bots read %s; allow it again if they need that now", ListNames(e.paths.AllowRead))
+			e.setup.Remark("allow-read", "the tournament let its bots read %s; allow it again if they need that now",
+				ListNames(e.paths.AllowRead))
 		}
 		return options, err
 	}

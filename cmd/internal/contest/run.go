@@ -102,7 +102,8 @@ func Run(ctx context.Context, c Config) (*Result, error) {
 		entry, cheap := f.Entries[entrant.Name], earlier == nil && c.Hub == nil
 		if specs[i].House == "" && entry.Excluded == "" && (cheap || entry.Policy != nil) {
 			entry.Name = specs[i].Name
-			result.Contestants = append(result.Contestants, measure.Bot{Settings: f.Settings, Entry: entry, Live: entrant.Launcher})
+			result.Contestants = append(result.Contestants,
+				measure.Bot{Settings: f.Settings, Entry: entry, Live: entrant.Launcher})
 		}
 	}
 	return result, nil
@@ -123,7 +124,8 @@ func (c Config) header(earlier *Record) store.Header {
 
 func (c Config) checkSeed(header store.Header) {
 	if chosen := c.Settings.Seed; chosen != "" && guessable(chosen) {
-		c.Notify(results.Notice{Kind: GuessableSeed, Message: "this seed is short enough for a bot to guess, and so to foresee the dice"})
+		c.Notify(results.Notice{Kind: GuessableSeed,
+			Message: "this seed is short enough for a bot to guess, and so to foresee the dice"})
 	} else if chosen == "" && header.HideSeed && c.NoRecord && c.Reuse == "" {
 		c.Remark("", "the seed is random, hidden and not recorded, so this run can never be repeated")
 	}

@@ -125,7 +125,8 @@ func (c *Class) mark() {
 	board, marking, points := c.record.Board, c.config.Rubric, c.config.Points
 	ranked := slices.DeleteFunc(slices.Clone(board.Standings), func(s results.Standing) bool { return c.works[s.Name] == nil })
 	for _, standing := range ranked {
-		c.works[standing.Name].Place = 1 + slices.IndexFunc(ranked, func(s results.Standing) bool { return s.Rank == standing.Rank })
+		c.works[standing.Name].Place = 1 + slices.IndexFunc(ranked,
+			func(s results.Standing) bool { return s.Rank == standing.Rank })
 	}
 	for _, w := range c.works {
 		w.Marks = marking.Marks(w.Measured, board.Rules.Players, points)
@@ -174,7 +175,8 @@ func (c *Class) WriteCSV(w io.Writer) error {
 		rows[0] = append(rows[0], "pseudonym")
 	}
 	for _, s := range c.Students {
-		row := []string{s.Name, s.ID, s.Email, s.Bot, number(s.Grade), number(c.config.Points), map[bool]string{true: "late"}[s.Late]}
+		row := []string{s.Name, s.ID, s.Email, s.Bot, number(s.Grade), number(c.config.Points),
+			map[bool]string{true: "late"}[s.Late]}
 		if s.Measured == nil {
 			row = append(append(row, "", "cannot play"), make([]string, len(opponents))...)
 		} else {
@@ -227,7 +229,8 @@ func (c *Class) enrol() error {
 		}
 	}
 	if absent != nil {
-		c.config.Remark("", "not graded, as their bots are in the roster but not in this tournament: %s", strings.Join(absent, ", "))
+		c.config.Remark("", "not graded, as their bots are in the roster but not in this tournament: %s",
+			strings.Join(absent, ", "))
 	}
 	if strangers != nil {
 		c.config.Remark("", "not graded, as they are in the tournament but not in the roster: %s", strings.Join(strangers, ", "))
@@ -235,7 +238,8 @@ func (c *Class) enrol() error {
 	if len(c.Students) == 0 {
 		return contest.Refuse(contest.NoStudents, c.record.Path, "%s has no student's bot", c.record.Path)
 	}
-	slices.SortStableFunc(c.Students, func(a, b Student) int { return cmp.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)) })
+	slices.SortStableFunc(c.Students,
+		func(a, b Student) int { return cmp.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)) })
 	return nil
 }
 

@@ -28,8 +28,7 @@ const likenessTime = 15 * time.Second
 
 var errSlow = errors.New("too slow to compare")
 
-// Fingerprint returns a hash of the bot's choices in some games that are always
-// the same, or "" if it faults in them.
+// Fingerprint returns a hash of the bot's choices in some games that are always the same, or "" if it faults in them.
 func (b Bot) Fingerprint(ctx context.Context) (string, error) {
 	entrant, err := b.entrant()
 	if err != nil {
@@ -143,6 +142,7 @@ func Likenesses(ctx context.Context, field []Bot, workers int) ([]Likeness, erro
 			found = append(found, *l)
 		}
 	}
-	slices.SortFunc(found, func(a, b Likeness) int { return cmp.Or(cmp.Compare(a.House, b.House), slices.Compare(a.Bots, b.Bots)) })
+	slices.SortFunc(found,
+		func(a, b Likeness) int { return cmp.Or(cmp.Compare(a.House, b.House), slices.Compare(a.Bots, b.Bots)) })
 	return found, nil
 }

@@ -106,7 +106,8 @@ func (r Result) String() string {
 	if r.Exact {
 		return fmt.Sprintf("%.1f%% against %s (exact)", 100*r.WinRate, r.Opponent)
 	}
-	return fmt.Sprintf("%.1f%% ± %.1f against %s (%s)", 100*r.WinRate, 100*r.Error, r.Opponent, english.Plural(r.Games, "game", ""))
+	return fmt.Sprintf("%.1f%% ± %.1f against %s (%s)",
+		100*r.WinRate, 100*r.Error, r.Opponent, english.Plural(r.Games, "game", ""))
 }
 
 // Against measures the bot against a house bot, taking out as much luck as the rules allow.

@@ -42,12 +42,15 @@ func Import(outcome *course.Import, dir string) []string {
 			lists["Resubmitted"] = append(lists["Resubmitted"], who)
 		}
 	}
-	const absent, retired, strays = "Not in this download, and kept", "Moved to .earlier, as their students are now in other groups", "Left out, as they are nobody's"
+	const absent, strays = "Not in this download, and kept", "Left out, as they are nobody's"
+	const retired = "Moved to .earlier, as their students are now in other groups"
 	lists[absent], lists[retired], lists[strays] = outcome.Absent, outcome.Retired, outcome.Unrecognised
-	source := map[course.Platform]string{course.Canvas: "Canvas", course.Moodle: "Moodle", course.Gradescope: "Gradescope", course.Folders: "plain folders"}[outcome.Platform]
-	lines := []string{fmt.Sprintf("Submissions from %s: %d (%d new, %d resubmitted, %d unchanged, %d refused)",
-		source, len(outcome.Submissions), counts[course.Added], counts[course.Updated], counts[course.Unchanged], counts[course.Refused])}
-	for _, heading := range []string{"Resubmitted", "Partners", "Late", "Empty", "Ambiguous", "Refused", "Notes", absent, retired, strays} {
+	source := map[course.Platform]string{course.Canvas: "Canvas", course.Moodle: "Moodle",
+		course.Gradescope: "Gradescope", course.Folders: "plain folders"}[outcome.Platform]
+	lines := []string{fmt.Sprintf("Submissions from %s: %d (%d new, %d resubmitted, %d unchanged, %d refused)", source,
+		len(outcome.Submissions), counts[course.Added], counts[course.Updated], counts[course.Unchanged], counts[course.Refused])}
+	for _, heading := range []string{"Resubmitted", "Partners", "Late", "Empty", "Ambiguous",
+		"Refused", "Notes", absent, retired, strays} {
 		if len(lists[heading]) > 0 {
 			lines = append(lines, "", heading+":")
 		}
@@ -55,7 +58,8 @@ func Import(outcome *course.Import, dir string) []string {
 			lines = append(lines, "  "+item)
 		}
 	}
-	return append(lines, "", "The roster is "+filepath.Join(dir, bots.RosterFile)+". Next: "+terminal.ShellLine("pigarena", "run", "--field", dir))
+	next := terminal.ShellLine("pigarena", "run", "--field", dir)
+	return append(lines, "", "The roster is "+filepath.Join(dir, bots.RosterFile)+". Next: "+next)
 }
 
 // Exceptions names the students whose bots cannot play, or came late.

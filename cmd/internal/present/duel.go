@@ -69,8 +69,10 @@ func Duel(d *arena.DuelResult, alike bool) []string {
 	return append(lines, "",
 		fmt.Sprintf("Elo gap:  %s (95%% interval %s to %s)", signedGap(d.Elo), signedGap(d.EloLow), signedGap(d.EloHigh)),
 		fmt.Sprintf("Win rate: %.2f%% ± %.2f (%s)", 100*d.Score, 100*d.Error, seats),
-		fmt.Sprintf("Games:    %s, mirrored, %s; %s won; %s", humanize.Comma(int64(d.Games)), scoring, humanize.Comma(int64(d.Wins)), duelFaults(d)),
-		fmt.Sprintf("Test:     %+g against %+g Elo, alpha %g, beta %g, log-likelihood ratio %.2f", d.Elo0, d.Elo1, d.Alpha, d.Beta, d.LLR),
+		fmt.Sprintf("Games:    %s, mirrored, %s; %s won; %s",
+			humanize.Comma(int64(d.Games)), scoring, humanize.Comma(int64(d.Wins)), duelFaults(d)),
+		fmt.Sprintf("Test:     %+g against %+g Elo, alpha %g, beta %g, log-likelihood ratio %.2f",
+			d.Elo0, d.Elo1, d.Alpha, d.Beta, d.LLR),
 		fmt.Sprintf("Rules:    %v", d.Rules),
 		"Seed:     "+cmp.Or(d.Seed, "hidden"),
 	)

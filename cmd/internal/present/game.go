@@ -34,9 +34,11 @@ func narrate(rules pig.Rules, game *arena.Replay, width int) []string {
 			total += max(0, int(rules.Points(faces)))
 		}
 		result := map[pig.Outcome]string{
-			pig.Held: fmt.Sprint("holds ", total), pig.PiggedOut: "pigs out", pig.Wiped: "loses the whole score", pig.Forfeited: "forfeits",
+			pig.Held: fmt.Sprint("holds ", total), pig.PiggedOut: "pigs out",
+			pig.Wiped: "loses the whole score", pig.Forfeited: "forfeits",
 		}[turn.Outcome]
-		rows = append(rows, []string{fmt.Sprint(i + 1), game.Seats[turn.Seat], strings.Join(rolls, " "), result, joinInts(turn.Scores, " : ")})
+		rows = append(rows, []string{fmt.Sprint(i + 1), game.Seats[turn.Seat],
+			strings.Join(rolls, " "), result, joinInts(turn.Scores, " : ")})
 	}
 	aligns := "rllll"
 	if width > 0 && width < 50 { // the turns' numbers are missed least
@@ -145,7 +147,8 @@ type forfeitJSON struct {
 }
 
 func newGameJSON(game *arena.Replay) gameJSON {
-	g := gameJSON{Game: game.Number, Seats: game.Seats, Scores: game.Scores, Forfeits: newForfeitsJSON(game.Forfeits), Unplayed: game.Unplayed}
+	g := gameJSON{Game: game.Number, Seats: game.Seats, Scores: game.Scores,
+		Forfeits: newForfeitsJSON(game.Forfeits), Unplayed: game.Unplayed}
 	for _, turn := range game.Turns {
 		g.Turns = append(g.Turns, turnJSON{turn.Seat, turn.Dice, turn.Outcome.String(), turn.Scores})
 	}

@@ -76,7 +76,7 @@ func Verdict(board *results.Leaderboard, committed, rerun bool) []string {
 	}
 	lines := []string{fmt.Sprintf("Verified: %s, the ratings and the digest follow from the seed and the decisions.", facts)}
 	if board.Partial {
-		lines = []string{fmt.Sprintf("UNFINISHED: the %s so far follow from the seed and the decisions, but the tournament has not ended.", facts)}
+		lines[0] = "UNFINISHED: the " + facts + " so far follow from the seed and the decisions, but the tournament has not ended."
 	}
 	if committed {
 		lines = append(lines, "The seed matches the commitment.")

@@ -36,7 +36,8 @@ type terminalGame struct {
 var errQuit = errors.New("quit")
 
 // Play leads people through a game that has begun with these steps, by what they type.
-func Play(ctx context.Context, out *terminal.Console, keyboard io.Reader, game *livegame.Game, steps []livegame.Step, hints bool) error {
+func Play(ctx context.Context, out *terminal.Console, keyboard io.Reader, game *livegame.Game,
+	steps []livegame.Step, hints bool) error {
 	g := terminalGame{game, out, typedLines(keyboard), hints}
 	lines := []string{fmt.Sprintf("Playing %v. Type r or just Enter to roll, h to hold, ? for a hint and q to quit.", g.Rules)}
 	for _, round := range g.RollOff {

@@ -50,7 +50,8 @@ func (r Rubric) Validate(rules pig.Rules) error {
 			return fmt.Errorf("the rubric's opponent optimal needs the solver, but %w: use hard", err)
 		}
 		if !within(o.Weight, 1e6) || !within(o.ZeroAt, 100) || !within(o.FullAt, 100) || o.FullAt <= max(o.ZeroAt, 1) {
-			return fmt.Errorf("the rubric's opponent %s needs a weight of 0 or more, and zero_at below full_at, both in percent, such as 35 and 52", o.Bot)
+			return fmt.Errorf("the rubric's opponent %s needs a weight of 0 or more, "+
+				"and zero_at below full_at, both in percent, such as 35 and 52", o.Bot)
 		}
 	}
 	switch {
@@ -113,7 +114,8 @@ func (r Rubric) Marks(measured []measure.Result, players int, points float64) []
 // BonusMark is for a place, from 1, among the class's bots that played.
 func (r Rubric) BonusMark(place, among int, points float64) Mark {
 	most := points * r.Bonus / 100
-	return Mark{Name: "Bonus", Reason: fmt.Sprintf("place %d of %d", place, among), Most: most, Earned: most * (1 - float64(place-1)/float64(max(among-1, 1)))}
+	return Mark{Name: "Bonus", Reason: fmt.Sprintf("place %d of %d", place, among), Most: most,
+		Earned: most * (1 - float64(place-1)/float64(max(among-1, 1)))}
 }
 
 // Grade adds up marks, to two decimals. A bonus never lifts it past the points.
