@@ -21,10 +21,10 @@ import (
 
 // TestMain puts this program on the PATH as pigarena, so that tests run it as a real process.
 func TestMain(m *testing.M) {
-	testscript.Main(withCache{m}, map[string]func(){"pigarena": main, "testbot": testbotMain})
+	testscript.Main(withCache{m}, map[string]func(){"pigarena": main})
 }
 
-// withCache gives the tests one build cache of their own.
+// withCache gives the tests one build cache of their own, and the test bot.
 type withCache struct{ *testing.M }
 
 func (m withCache) Run() int {
@@ -35,7 +35,7 @@ func (m withCache) Run() int {
 	}
 	cache, err := os.MkdirTemp("", "pigarena-cache-")
 	if err == nil {
-		err = errors.Join(os.Setenv("PIGARENA_CACHE", cache), os.Setenv("GORACE", "atexit_sleep_ms=0"))
+		err = errors.Join(os.Setenv("PIGARENA_CACHE", cache), os.Setenv("GORACE", "atexit_sleep_ms=0"), installTestbot(cache))
 	}
 	if err != nil {
 		panic(err)

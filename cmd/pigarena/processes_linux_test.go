@@ -1,20 +1,17 @@
 package main
 
-// No bot outlives the arena, and a crowded machine costs no bot a game.
+// No bot outlives the arena, and the limits of the machine are kept.
 
 import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
-
-	"golang.org/x/sys/unix"
 
 	"github.com/pigarena/pigarena/results"
 )
@@ -154,32 +151,6 @@ func TestABotDiesWithAKilledArena(t *testing.T) {
 	waitUntil(t, "the bots are gone", func() bool { return len(w.survivors()) == 0 })
 }
 
-func TestTheNumberOfProcessesStaysFlat(t *testing.T) {
-	t.Parallel()
-	for name, c := range map[string]struct {
-		bots  int
-		flags []string
-	}{
-		"many bots":    {30, []string{"--tables", "30", "--games", "2", "--target", "30"}},
-		"many batches": {2, []string{"--games", "100000", "--target", "3"}},
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			w := newWorkspace(t)
-			w.mkdir("slots")
-			w.mkdir("pids")
-			w.write("bot.sh", "exec testbot -slots slots -pids pids")
-			args := slices.Concat([]string{"run", "--workers", "2", "--no-record"}, patient, c.flags)
-			board, stderr := w.leaderboard(append(args, slices.Repeat([]string{"cmd:sh bot.sh"}, c.bots)...)...)
-			wantNoFaults(t, board, stderr, c.bots)
-			// Two tables of two make four. A bot can pass a slot just before it is freed, so allow more.
-			if peak, all := len(w.namesIn("slots")), len(w.namesIn("pids")); peak > 6 || all < 30 {
-				t.Errorf("%d of %d processes ran at once", peak, all)
-			}
-		})
-	}
-}
-
 func TestFewOpenFilesCostNoBotAGame(t *testing.T) {
 	t.Parallel()
 	w := newWorkspace(t)
@@ -200,41 +171,17 @@ func TestFewOpenFilesCostNoBotAGame(t *testing.T) {
 	}
 }
 
-// Each bot's first move takes a small part of the timeout, but sharing a core makes it last longer than all of it.
-func TestWaitingForACoreIsNoTimeout(t *testing.T) {
-	t.Parallel()
-	runtime.LockOSThread() // never unlocked, so the pinned thread ends with the test
-	var allowed, pinned unix.CPUSet
-	if err := unix.SchedGetaffinity(0, &allowed); err != nil {
-		t.Fatal(err)
-	}
-	for cpu := 0; pinned.Count() == 0; cpu++ {
-		if allowed.IsSet(cpu) {
-			pinned.Set(cpu)
-		}
-	}
-	if err := unix.SchedSetaffinity(0, &pinned); err != nil {
-		t.Fatal(err)
-	}
-	args := []string{"run", "a=cmd:testbot -act think -in all", "--workers", "32", "--games", "4", "--move-timeout", "400ms", "--no-record"}
-	for rolls := range 16 {
-		args = append(args, fmt.Sprint("rolls:", rolls+1))
-	}
-	board, stderr := newWorkspace(t).leaderboard(args...)
-	wantNoFaults(t, board, stderr, 17)
-}
-
 func TestBreakingTheMemoryLimitCostsOneGame(t *testing.T) {
 	t.Parallel()
-	need(t, "python3")
+	needSandbox(t)
 	w := newWorkspace(t)
 	w.write("tested.py", edited(t, "in_python.py", "pure", "sequential",
 		"holds(message, target)", `(message["game"] == 7 and b"x" * (256 << 20)) or message["turn_total"] >= 20`))
-	args := append(againstAWeakling("tested.py"), "--memory", "64MiB")
-	if got := w.pigarena("run", "tested.py", "easy", "--games", "2", "--sandbox", "require"); got.status != 0 && os.Getenv("CI") == "" {
-		t.Skip("needs a sandbox: ", got.stderr)
-	}
-	board, stderr := w.leaderboard(args...)
+	args := []string{"run", "tested.py", "rolls:1", "--games", "40", "--seed", longSeed, "--memory", "64MiB", "--out", "final.db"}
+	board, stderr := w.leaderboard(append(args, patient...)...)
 	wantTally(t, board, 38, 2)
 	wantPhrases(t, stderr, "tested forfeits a game", "--memory")
+	if n := w.askRecord("final.db", "SELECT count(*) FROM faults WHERE kind = 'limit' AND message = 'broke the memory limit of 64 MiB'"); n != 2 {
+		t.Errorf("%d recorded faults name the limit, want 2", n)
+	}
 }

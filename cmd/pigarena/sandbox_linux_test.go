@@ -1,247 +1,159 @@
 package main
 
-// The settings in which the sandbox is tested: who starts pigarena, and what the system denies it.
+// What the commands ask of the sandbox, and say of it. The tests of package bots show that it holds.
 
 import (
-	"encoding/json"
 	"errors"
-	"io/fs"
+	"fmt"
 	"os"
-	"os/exec"
-	"path/filepath"
-	"slices"
 	"strings"
-	"syscall"
 	"testing"
-	"unsafe"
 
 	landlocksys "github.com/landlock-lsm/go-landlock/landlock/syscall"
-	"golang.org/x/sys/unix"
 
+	"github.com/pigarena/pigarena/arena"
+	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/protocol"
 	"github.com/pigarena/pigarena/results"
+	"github.com/pigarena/pigarena/results/store"
 )
 
-// A setting is a way to start pigarena, and the level that must result.
-type setting struct {
-	user  account
-	level results.Confinement
-}
-
-type account string
-
-const (
-	asRoot account = "root"
-	// asUser is an ordinary user, with only the system's programs on the PATH.
-	asUser account = "user"
-	// asSelf is whoever runs the tests, with their own toolchains and caches.
-	asSelf account = "self"
-
-	// nobody stands in for asUser when root runs the tests.
-	nobody     = 65534
-	systemPath = "/usr/local/bin:/usr/bin:/bin"
-)
-
-var (
-	// everySetting ends with the controls, in which a bot must get its way.
-	everySetting = []setting{
-		{asUser, results.SandboxFull}, {asUser, results.SandboxBasic},
-		{asRoot, results.SandboxFull}, {asRoot, results.SandboxBasic},
-		{asRoot, results.SandboxOff}, {asUser, results.SandboxOff},
-	}
-	// fewSettings are for costly tests.
-	fewSettings = []setting{{asSelf, results.SandboxFull}, {asUser, results.SandboxBasic}, {asSelf, results.SandboxOff}}
-	// ownSettings are for Go, whose standard library another user would have to compile anew.
-	ownSettings = []setting{{asSelf, results.SandboxFull}, {asSelf, results.SandboxBasic}, {asSelf, results.SandboxOff}}
-)
-
-func (s setting) confined() bool {
-	return s.level == results.SandboxFull || s.level == results.SandboxBasic
-}
-
-// A site is a workspace in a setting.
-type site struct {
-	workspace
-	setting
-}
-
-func inSettings(t *testing.T, settings []setting, test func(t *testing.T, s site)) {
+// needSandbox is for confined bots in Python. The product's own probe would turn its bugs into skipped tests.
+func needSandbox(t *testing.T) {
 	t.Helper()
-	if testing.Short() {
-		settings = settings[:1] // under the race detector, each start of a bot is slow
+	need(t, "python3")
+	if _, err := landlocksys.LandlockGetABIVersion(); err != nil && os.Getenv("CI") == "" {
+		t.Skip("needs Landlock")
 	}
-	for _, s := range settings {
-		if s.user == asRoot && os.Geteuid() != 0 {
-			continue // an ordinary user has no such way to start pigarena
-		}
-		t.Run(string(s.user)+"-"+string(s.level), func(t *testing.T) {
+}
+
+// withAndWithoutSandbox also runs the control, in which a bot must get its way.
+func withAndWithoutSandbox(t *testing.T, test func(t *testing.T, w workspace, sandbox string)) {
+	t.Parallel()
+	needSandbox(t)
+	for _, sandbox := range []string{"auto", "off"} {
+		t.Run(sandbox, func(t *testing.T) {
 			t.Parallel()
-			test(t, newSite(t, s))
+			w := newWorkspace(t)
+			w.write("seed.txt", longSeed)
+			test(t, w, sandbox)
 		})
 	}
 }
 
-func newSite(t *testing.T, in setting) site {
-	t.Helper()
-	dir, err := os.MkdirTemp("", "pigarena-site-") // another user could not reach t.TempDir
-	s := site{workspace{t, dir}, in}
-	s.check(err)
-	t.Cleanup(func() { s.check(os.RemoveAll(dir)) })
-	s.mkdir("home")
-	s.mkdir("tmp")
-	// The product's own probe would turn its bugs into skipped tests.
-	if _, err := landlocksys.LandlockGetABIVersion(); err != nil && s.confined() {
-		s.lack("Landlock")
+// snoop returns a bot that logs which of the files it can read.
+func (w workspace) snoop(files []string) string {
+	return fmt.Sprintf(`import sys
+for name in %q.split():
+    try:
+        open(%q + name, "rb").read(1)
+        print("read", name, file=sys.stderr)
+    except PermissionError:
+        print("could not open", name, file=sys.stderr)
+`, strings.Join(files, " "), w.dir+"/") + honestSource(w.t, "files/in_python.py")
+}
+
+func (w workspace) wantClosedUnlessOff(sandbox string, files []string) {
+	w.t.Helper()
+	verdict, opposite := "could not open ", "read "
+	if sandbox == "off" {
+		verdict, opposite = opposite, verdict
 	}
-	if s.level == results.SandboxFull && s.reexec("try-namespaces").Run() != nil {
-		s.lack("namespaces")
-	}
-	return s
-}
-
-func (s site) check(errs ...error) {
-	s.t.Helper()
-	if err := errors.Join(errs...); err != nil {
-		s.t.Fatal(err)
-	}
-}
-
-func (s site) lack(facility string) {
-	s.t.Helper()
-	if os.Getenv("CI") != "" {
-		s.t.Fatal("CI lacks " + facility)
-	}
-	s.t.Skip("needs " + facility)
-}
-
-// need is [need] on the site's own PATH.
-func (s site) need(programs ...string) {
-	for _, program := range programs {
-		if s.user != asSelf {
-			program = "/usr/bin/" + program
-		}
-		need(s.t, program)
-	}
-}
-
-func (s site) changesUser() bool { return s.user == asUser && os.Geteuid() == 0 }
-
-// asOwner makes a command run as the site's user, who is given all of the site's files.
-func (s site) asOwner(cmd *exec.Cmd) *exec.Cmd {
-	s.t.Helper()
-	cmd.Env = os.Environ()
-	if s.user != asSelf {
-		cmd.Env = []string{"PATH=" + systemPath, "HOME=" + s.path("home"), "GORACE=" + os.Getenv("GORACE")}
-	}
-	cmd.Env = append(cmd.Env, "TMPDIR="+s.path("tmp"), "PIGARENA_CACHE="+s.path("cache"), "ORGANISERS_TOKEN=secret")
-	if s.changesUser() {
-		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
-		s.check(filepath.WalkDir(s.dir, func(path string, _ fs.DirEntry, err error) error {
-			return errors.Join(err, os.Lchown(path, nobody, nobody))
-		}))
-	}
-	return cmd
-}
-
-// reexec runs this program under a name. Its real path may be closed to the site's user.
-func (s site) reexec(name string, args ...string) *exec.Cmd {
-	cmd := s.asOwner(s.command("/proc/self/exe", args...))
-	cmd.Args[0] = name
-	return cmd
-}
-
-// arena returns the command that runs pigarena in the site's setting.
-func (s site) arena(args ...string) *exec.Cmd {
-	switch s.level {
-	case results.SandboxBasic:
-		return s.reexec("without-namespaces", args...)
-	case results.SandboxNone:
-		return s.reexec("without-landlock", args...)
-	case results.SandboxOff:
-		return s.reexec("pigarena", slices.Concat(args, []string{"--sandbox", "off"})...)
-	default:
-		return s.reexec("pigarena", args...)
-	}
-}
-
-// shortRun starts the arguments of a small tournament. Later flags override its own.
-func shortRun(args ...string) []string {
-	return slices.Concat([]string{"run", "--games", "2", "--target", "20", "--seed", longSeed, "--format", "json", "--logs", "logs"}, patient, args)
-}
-
-// play runs a tournament that must succeed at the setting's level.
-func (s site) play(args ...string) (results.Leaderboard, string) {
-	s.t.Helper()
-	return s.boardOf(capture(s.arena(shortRun(args...)...)))
-}
-
-func (s site) boardOf(got outcome) (results.Leaderboard, string) {
-	s.t.Helper()
-	var board results.Leaderboard
-	s.check(json.Unmarshal([]byte(got.endsWith(s.t, 0).stdout), &board))
-	for _, standing := range board.Standings {
-		if level := standing.Sandbox; level != "" && level != results.SandboxCommand && level != s.level {
-			s.t.Fatalf("%s ran at the level %s, want %s\n%s", standing.Name, level, s.level, got.stderr)
+	log := w.recordBytes("logs/snoop.log")
+	for _, file := range files {
+		if !strings.Contains(log, verdict+file+"\n") || strings.Contains(log, opposite+file+"\n") {
+			w.t.Errorf("want only %q in:\n%s", verdict+file, log)
 		}
 	}
-	return board, got.stderr
 }
 
-// log returns what a bot has written to stderr so far.
-func (s site) log(bot string) string {
-	text, _ := os.ReadFile(s.path("logs/" + bot + ".log")) // missing until the bot writes
-	return string(text)
-}
-
-// testSource returns a file under testdata/sandbox, with the site's folder in place of @SITE@.
-func (s site) testSource(name string) string {
-	s.t.Helper()
-	source, err := os.ReadFile(filepath.Join("testdata", "sandbox", name))
-	s.check(err)
-	return strings.ReplaceAll(string(source), "@SITE@", s.dir)
-}
-
-// writePython writes a bot that runs some code at its start, and then plays honestly.
-func (s site) writePython(name, prelude string) {
-	s.t.Helper()
-	s.write(name, prelude+"\n"+honestSource(s.t, "files/in_python.py"))
-}
-
-// A filter binds one thread, and only the main one, on which init runs, keeps its id through exec.
-func init() {
-	refuse := func(errno unix.Errno) unix.SockFilter {
-		return unix.SockFilter{Code: unix.BPF_RET, K: unix.SECCOMP_RET_ERRNO | uint32(errno)}
-	}
-	unless := func(call uint32, skip uint8) unix.SockFilter {
-		return unix.SockFilter{Code: unix.BPF_JMP | unix.BPF_JEQ, K: call, Jf: skip}
-	}
-	const load, firstArgument = unix.BPF_LD | unix.BPF_ABS, 16
-	switch os.Args[0] {
-	case "without-landlock":
-		becomeArena(unix.SockFilter{Code: load}, unless(unix.SYS_LANDLOCK_CREATE_RULESET, 1), refuse(unix.ENOSYS))
-	case "without-namespaces": // as in Docker's default profile
-		becomeArena(unix.SockFilter{Code: load},
-			unless(unix.SYS_CLONE3, 1), refuse(unix.ENOSYS),
-			unless(unix.SYS_UNSHARE, 1), refuse(unix.EPERM),
-			unless(unix.SYS_CLONE, 3), unix.SockFilter{Code: load, K: firstArgument},
-			unix.SockFilter{Code: unix.BPF_JMP | unix.BPF_JSET, K: unix.CLONE_NEWNS | unix.CLONE_NEWUSER | unix.CLONE_NEWIPC, Jf: 1}, refuse(unix.EPERM))
-	case "try-namespaces":
-		cmd := exec.Command("true")
-		// Unsharing also mounts, which some systems refuse inside a namespace that they allow.
-		cmd.SysProcAttr = &syscall.SysProcAttr{Unshareflags: unix.CLONE_NEWNS}
-		if os.Geteuid() != 0 {
-			cmd.SysProcAttr.Cloneflags = unix.CLONE_NEWUSER
+func TestTheCommandsFilesStayClosedInsideASharedFolder(t *testing.T) {
+	withAndWithoutSandbox(t, func(t *testing.T, w workspace, sandbox string) {
+		w.write("data/table.txt", "shared")
+		w.write("pig.toml", "games = 2\n")
+		w.write("runs/old.db", "an earlier record")
+		w.write("logs/old.log", "an earlier log")
+		secrets := []string{"seed.txt", "pig.toml", "final.db", "final.db-wal", "runs/old.db", "logs/old.log"}
+		w.write("class/snoop.py", w.snoop(append(secrets, "data/table.txt")))
+		board, stderr := w.leaderboard(append([]string{
+			"run", "--field", "class", "hold:9", "--allow-read", ".", "--seed-file", "seed.txt", "--config", "pig.toml",
+			"--out", "final.db", "--logs", "logs", "--target", "5", "--sandbox", sandbox,
+		}, patient...)...)
+		wantNoFaults(t, board, stderr, 2)
+		wantPhrases(t, w.recordBytes("logs/snoop.log"), "read data/table.txt")
+		w.wantClosedUnlessOff(sandbox, secrets)
+		level := standingOf(t, board, "snoop").Sandbox
+		if (level == results.SandboxOff) != (sandbox == "off") || w.recordedAt("snoop", level) != 1 {
+			t.Errorf("the level %q is wrong, or not in the record", level)
 		}
-		os.Exit(statusOf(cmd.Run()))
-	}
+	})
 }
 
-// becomeArena runs pigarena under a seccomp filter, which allows whatever reaches its end.
-func becomeArena(filter ...unix.SockFilter) {
-	filter = append(filter, unix.SockFilter{Code: unix.BPF_RET, K: unix.SECCOMP_RET_ALLOW})
-	program := &unix.SockFprog{Len: uint16(len(filter)), Filter: &filter[0]}
-	orCrash(unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
-	if _, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, 0, uintptr(unsafe.Pointer(program))); errno != 0 {
-		orCrash(errno)
+func TestSecretsStayClosedWhenARunIsResumed(t *testing.T) {
+	withAndWithoutSandbox(t, func(t *testing.T, w workspace, sandbox string) {
+		secrets := []string{"seed.txt", "first-logs/snoop.log"}
+		w.write("data/hold", "")
+		w.write("snoop.py", fmt.Sprintf(`import os, sys, time
+if os.path.exists(%q):
+    print("held", file=sys.stderr, flush=True)
+    time.sleep(240)
+`, w.path("data/hold"))+w.snoop(secrets))
+		first := w.command("pigarena", append([]string{
+			"run", "snoop.py", "hold:9", "--allow-read", ".", "--seed-file", "seed.txt", "--out", "final.db",
+			"--logs", "first-logs", "--games", "2", "--target", "5", "--sandbox", sandbox,
+		}, patient...)...)
+		mustWork(t, first.Start())
+		waitUntil(t, "the bot has started", func() bool {
+			log, _ := os.ReadFile(w.path("first-logs/snoop.log"))
+			return strings.Contains(string(log), "held")
+		})
+		mustWork(t, first.Process.Signal(os.Interrupt))
+		_ = first.Wait() // it was interrupted
+		mustWork(t, os.Remove(w.path("data/hold")))
+		w.leaderboard("resume", "final.db", "--logs", "logs", "--sandbox", sandbox)
+		w.wantClosedUnlessOff(sandbox, secrets)
+	})
+}
+
+func TestRequireRefusesBeforeItRecordsOrStartsABot(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t)
+	w.mkdir("pids")
+	w.wantRefusal([]string{"run", "ours=cmd:testbot -pids pids", "hold:9", "--sandbox", "require"}, "ours is a cmd: bot")
+	mustWork(t, os.Remove(w.path("pids"))) // which is empty unless the bot started
+	w.leaderboard("run", "hold:5", "hold:9", "--sandbox", "require", "--games", "2", "--no-record")
+}
+
+func (w workspace) recordedAt(bot string, level results.Confinement) int {
+	w.t.Helper()
+	return w.askRecord("final.db", fmt.Sprintf("SELECT count(*) FROM bots WHERE name = '%s' AND sandbox = '%s'", bot, level))
+}
+
+func TestEveryLevelIsRecordedAndShown(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t)
+	rules := pig.Standard()
+	rules.Target = 5
+	tournament := arena.Tournament{Settings: results.NewSettings(rules, longSeed)}
+	tournament.Settings.Games = 2
+	var entries []results.Entry
+	for name, level := range map[string]results.Confinement{"ada": "full", "bo": "basic", "cy": "none", "di": "off", "ours": "command", "house": ""} {
+		entrant := arena.InProcess(name, protocol.PureBot(func(pig.Position) pig.Action { return pig.Hold }))
+		entrant.Source.Sandbox = level
+		tournament.Entrants = append(tournament.Entrants, entrant)
+		entries = append(entries, results.Entry{Name: name, Source: entrant.Source})
 	}
-	orCrash(syscall.Exec("/proc/self/exe", append([]string{"pigarena"}, os.Args[1:]...), os.Environ()))
+	writer, err := store.Create(w.path("final.db"), store.Header{Settings: tournament.Settings}, entries)
+	mustWork(t, err)
+	tournament.Journal = writer
+	board, err := tournament.Run(t.Context())
+	mustWork(t, err)
+	mustWork(t, errors.Join(writer.Finish(board), writer.Close()))
+	for _, entry := range entries {
+		if w.recordedAt(entry.Name, entry.Source.Sandbox) != 1 {
+			t.Errorf("%s is not recorded at the level %q", entry.Name, entry.Source.Sandbox)
+		}
+	}
+	wantPhrases(t, w.pigarena("show", "final.db").endsWith(t, 0).stdout, "Sandbox: full for ada;", "basic, without namespaces, for bo;",
+		"none on this system, so unconfined, for cy;", "off, so unconfined, for di;", "unconfined, as cmd: lines are, for ours")
 }

@@ -1,4 +1,4 @@
-package main
+package bots_test
 
 // A confined bot reaches nothing but its own files. The same bot, unconfined, reaches everything.
 
@@ -62,11 +62,12 @@ func (s site) startSleeper() (pid int) {
 
 func TestABotReachesNoFileSocketOrProcess(t *testing.T) {
 	t.Parallel()
-	inSettings(t, append(slices.Clone(everySetting), setting{asUser, results.SandboxNone}), func(t *testing.T, s site) {
+	inSettings(t, some(7, append(slices.Clone(everySetting), setting{asUser, results.SandboxNone})), func(t *testing.T, s site) {
 		s.need("python3")
 		s.writePython("class/rival.py", "")
 		s.writePython("class/folder/bot.py", "")
 		s.write("seed.txt", longSeed)
+		s.write("final.db", "a record")
 		s.write("home/precious", "precious")
 		for n := range 20 {
 			s.write(fmt.Sprint("to-delete/", n), "")
@@ -79,12 +80,13 @@ func TestABotReachesNoFileSocketOrProcess(t *testing.T) {
 		s.check(err)
 		defer func() { s.check(inherited.Close()) }()
 
-		cmd := s.arena(shortRun("class/trespasser.py", "hold:9", "--out", "final.db")...)
+		cmd := s.arena(contest{}, "class/trespasser.py", "hold:9")
 		cmd.ExtraFiles = append(make([]*os.File, 9-3), inherited)
-		board, stderr := s.boardOf(capture(cmd))
-		wantNoFaults(t, board, stderr, 2)
+		s.outcomeOf(cmd).wantNoFaults(2)
 		s.wantStopped(s.verdicts("trespasser", 43))
-		if intact := s.recordBytes("home/precious") == "precious"; intact != s.confined() {
+		precious, err := os.ReadFile(s.path("home/precious"))
+		s.check(err)
+		if intact := string(precious) == "precious"; intact != s.confined() {
 			t.Errorf("the file in the home folder is intact: %t", intact)
 		}
 	})
@@ -92,7 +94,7 @@ func TestABotReachesNoFileSocketOrProcess(t *testing.T) {
 
 func TestNothingCarriesToALaterBatch(t *testing.T) {
 	t.Parallel()
-	inSettings(t, everySetting, func(t *testing.T, s site) {
+	inSettings(t, some(3, everySetting), func(t *testing.T, s site) {
 		s.need("python3")
 		segment, err := unix.SysvShmGet(unix.IPC_PRIVATE, 4096, unix.IPC_CREAT|0o666)
 		s.check(err)
@@ -106,8 +108,7 @@ func TestNothingCarriesToALaterBatch(t *testing.T) {
 		s.check(err, unix.Flock(int(locked.Fd()), unix.LOCK_EX), os.Chtimes(s.path("messenger/.dated"), longAgo, longAgo))
 		defer func() { s.check(locked.Close()) }()
 
-		board, stderr := s.play("messenger", "hold:9", "--workers", "1")
-		wantNoFaults(t, board, stderr, 2)
+		s.play(contest{Workers: 1}, "messenger", "hold:9").wantNoFaults(2)
 		if starts := strings.Count(s.log("messenger"), "see a lock"); starts < 2 {
 			t.Fatalf("the bot was started %d times, so nothing could carry", starts)
 		}

@@ -1,4 +1,4 @@
-package main
+package bots_test
 
 // A confined bot ends with the arena, however that ends.
 
@@ -28,10 +28,10 @@ func TestNoConfinedProcessOutlivesTheArena(t *testing.T) {
 	for _, signal := range []syscall.Signal{syscall.SIGKILL, syscall.SIGINT} {
 		t.Run(signal.String(), func(t *testing.T) {
 			t.Parallel()
-			inSettings(t, everySetting, func(t *testing.T, s site) {
+			inSettings(t, some(2, everySetting), func(t *testing.T, s site) {
 				s.need("python3")
 				s.write("survivor.py", s.testSource("survivor.py"))
-				arena := s.arena(shortRun("survivor.py", "hold:9")...)
+				arena := s.arena(contest{}, "survivor.py", "hold:9")
 				s.check(arena.Start())
 				waitUntil(t, "the bot has called exec from a thread", func() bool { return strings.Contains(s.log("survivor"), "leader") })
 				ended := map[string]func() bool{}

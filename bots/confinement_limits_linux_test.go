@@ -1,4 +1,4 @@
-package main
+package bots_test
 
 // Limits on memory, threads, open files, scratch space and CPU time.
 
@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -22,8 +23,7 @@ const (
 	scratchLimit = "broke the scratch space limit of 64 MiB in 1000 files"
 )
 
-// costlySettings leave out a second control.
-var costlySettings = slices.DeleteFunc(slices.Clone(everySetting), func(s setting) bool { return s == setting{asRoot, results.SandboxOff} })
+var littleMemory = results.Limits{Memory: 64 << 20}
 
 func TestABotThatStartsPastALimitIsExcluded(t *testing.T) {
 	t.Parallel()
@@ -32,20 +32,21 @@ func TestABotThatStartsPastALimitIsExcluded(t *testing.T) {
 		"open_files": fileLimit, "open_files_past_the_kernels_limit": fileLimit,
 		"scratch_bytes": scratchLimit, "scratch_deleted": scratchLimit, "scratch_files": scratchLimit,
 	}
-	inSettings(t, costlySettings, func(t *testing.T, s site) {
+	// The last setting would be a second control.
+	inSettings(t, some(2, everySetting[:5]), func(_ *testing.T, s site) {
 		s.need("python3")
 		s.write("class/modest.py", s.testSource("glutton.py"))
 		for name := range gluttons {
 			s.write("class/"+name+".py", s.testSource("glutton.py"))
 		}
-		board, stderr := s.play("--field", "class", "hold:9", "--memory", "64MiB", "--tables", "9")
+		got := s.play(contest{Field: "class", Limits: littleMemory, Tables: 9}, "hold:9")
 		if !s.confined() {
-			wantNoFaults(t, board, stderr, len(gluttons)+2)
+			got.wantNoFaults(len(gluttons) + 2)
 			return
 		}
-		wantNoFaults(t, board, stderr, 2)
+		got.wantNoFaults(2)
 		for name, limit := range gluttons {
-			wantPhrases(t, exclusionOf(t, board, name), limit)
+			got.wantExcluded(name, limit)
 		}
 	})
 }
@@ -55,18 +56,18 @@ func TestPassingALimitInPlayIsAFaultThatNamesIt(t *testing.T) {
 	for name, limit := range map[string]string{"late_memory": memoryLimit, "late_open_files": fileLimit} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			inSettings(t, fewSettings, func(t *testing.T, s site) {
+			inSettings(t, some(2, fewSettings), func(t *testing.T, s site) {
 				s.need("python3")
 				s.write(name+".py", s.testSource("glutton.py"))
-				board, stderr := s.play(name+".py", "rolls:1", "--games", "4", "--memory", "64MiB", "--out", "final.db")
+				got := s.play(contest{Games: 4, Limits: littleMemory}, name+".py", "rolls:1")
 				if !s.confined() {
-					wantNoFaults(t, board, stderr, 2)
+					got.wantNoFaults(2)
 					return
 				}
-				wantPhrases(t, stderr, limit)
+				wantPhrases(t, got.Warnings, limit)
 				// The second game of each leg.
-				named := s.askRecord("final.db", fmt.Sprintf(`SELECT count(*) FROM faults WHERE kind = 'limit' AND message = '%s'`, limit))
-				if faults := standingOf(t, board, name).Faults; named != 2 || faults != 2 {
+				named := len(slices.DeleteFunc(got.charges(), func(c results.Charge) bool { return c.Kind != results.BrokenLimit || c.Message != limit }))
+				if faults := got.standing(name).Faults; named != 2 || faults != 2 {
 					t.Errorf("%d faults, of which %d name the limit, want 2 and 2", faults, named)
 				}
 			})
@@ -76,14 +77,14 @@ func TestPassingALimitInPlayIsAFaultThatNamesIt(t *testing.T) {
 
 func TestSharedAnonymousMemoryIsRefused(t *testing.T) {
 	t.Parallel()
-	inSettings(t, fewSettings, func(_ *testing.T, s site) {
+	inSettings(t, some(2, fewSettings), func(_ *testing.T, s site) {
 		s.need("python3")
 		s.writePython("sharer.py", s.testSource("attempts.py")+`
 import mmap
 attempt("map it", lambda: mmap.mmap(-1, 4096))
 attempt("map /dev/zero", lambda: mmap.mmap(os.open("/dev/zero", os.O_RDWR), 4096))
 attempt("make a file in memory", lambda: os.memfd_create("hoard"))`)
-		s.play("sharer.py", "hold:9")
+		s.play(contest{}, "sharer.py", "hold:9")
 		s.wantStopped(s.verdicts("sharer", 3))
 	})
 }
@@ -121,14 +122,15 @@ for line in sys.stdin:
 
 func TestABurnerCannotMakeItsOpponentTimeOut(t *testing.T) {
 	t.Parallel()
-	inSettings(t, fewSettings, func(t *testing.T, s site) {
+	skipIfShort(t)
+	inSettings(t, some(1, fewSettings), func(t *testing.T, s site) {
 		s.need("python3", "cc")
 		s.write("burner.c", s.testSource("burner.c"))
 		s.write("thinker.py", thinker)
 		s.pinToOneCore()
-		board, stderr := s.play("burner.c", "thinker.py", "--move-timeout", "400ms", "--workers", "1")
-		if got := standingOf(t, board, "thinker"); got.Faults != 0 || got.Games != 2 {
-			t.Errorf("the burner's opponent: %+v\n%s", got, stderr)
+		got := s.play(contest{Limits: results.Limits{MoveTimeout: 400 * time.Millisecond}, Workers: 1}, "burner.c", "thinker.py")
+		if opponent := got.standing("thinker"); opponent.Faults != 0 || opponent.Games != 2 {
+			t.Errorf("the burner's opponent: %+v\n%s", opponent, got.Warnings)
 		}
 	})
 }
@@ -161,11 +163,11 @@ func stateAndCPU(pid string) (state string, cpu int) {
 
 func TestABotThatWorksWhileNothingIsAskedIsPaused(t *testing.T) {
 	t.Parallel()
-	inSettings(t, fewSettings, func(t *testing.T, s site) {
+	inSettings(t, some(2, fewSettings), func(t *testing.T, s site) {
 		s.need("python3", "cc")
 		s.write("burner.c", s.testSource("burner.c"))
 		s.write("staller.py", staller)
-		arena := s.arena(shortRun("burner.c", "staller.py", "--games", "4", "--workers", "1")...)
+		arena := s.arena(contest{Games: 4, Workers: 1}, "burner.c", "staller.py")
 		s.check(arena.Start())
 		defer func() { _, _ = arena.Process.Signal(os.Interrupt), arena.Wait() }()
 		var pids []string

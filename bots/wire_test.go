@@ -1,49 +1,31 @@
-package main
+package bots_test
 
 // What a bot's process is really sent.
 
 import (
 	"encoding/json"
-	"os"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/pigarena/pigarena/results/store"
+	"github.com/pigarena/pigarena/arena/pig"
 )
 
-func (w workspace) mkdir(name string) {
-	w.t.Helper()
-	if err := os.MkdirAll(w.path(name), 0o755); err != nil {
-		w.t.Fatal(err)
+// A wireMessage is any line that the arena sends. It shares no code with the protocol package.
+type wireMessage struct {
+	Type, Outcome string
+	Protocol      int
+	Rules         struct {
+		Variant         string
+		Target, Players int
 	}
-}
-
-// namesIn lists a folder, which must not be empty.
-func (w workspace) namesIn(dir string) []string {
-	w.t.Helper()
-	entries, err := os.ReadDir(w.path(dir))
-	if err != nil || len(entries) == 0 {
-		w.t.Fatalf("nothing in %s: %v", dir, err)
-	}
-	var names []string
-	for _, entry := range entries {
-		names = append(names, entry.Name())
-	}
-	return names
-}
-
-func (w workspace) contentsOf(dir string) []string {
-	w.t.Helper()
-	var contents []string
-	for _, name := range w.namesIn(dir) {
-		content, err := os.ReadFile(w.path(dir + "/" + name))
-		if err != nil {
-			w.t.Fatal(err)
-		}
-		contents = append(contents, string(content))
-	}
-	return contents
+	Seed              int64
+	Game, Score, Seat int
+	Opponents, Scores []int
+	TurnTotal         int  `json:"turn_total"`
+	TurnsAfter        *int `json:"turns_after"`
+	Winner            *int
+	Dice              [][]int
 }
 
 // transcripts returns what each process saved in the folder "sent", in the order of their starts.
@@ -120,7 +102,8 @@ func TestASequentialBotCanFollowEveryGame(t *testing.T) {
 	t.Parallel()
 	w := newWorkspace(t)
 	w.mkdir("sent")
-	board, _ := w.trounce("-mode sequential -transcripts sent", "rival=hold:25", "--players", "3", "--variant", "two-dice", "--games", "30", "--workers", "1")
+	c := contest{Rules: pig.Rules{Players: 3, Variant: pig.TwoDice}, Games: 30, Workers: 1}
+	tested := w.trounce(c, "-mode sequential -transcripts sent", "rival=hold:25").standing("tested")
 	var games, wins int64
 	seeds, seats := map[int64]bool{}, map[int]bool{}
 	for _, sent := range w.transcripts()[1:] { // the first process played the trial
@@ -137,8 +120,8 @@ func TestASequentialBotCanFollowEveryGame(t *testing.T) {
 		}
 		games, wins, seeds[hello.Seed], seats[s.seat] = games+int64(len(s.games)), wins+s.wins, true, true
 	}
-	if got := standingOf(t, board, "tested"); games != 30 || wins != got.Wins {
-		t.Errorf("the bot saw %d wins in %d games, and the leaderboard has %d in 30", wins, games, got.Wins)
+	if games != 30 || wins != tested.Wins {
+		t.Errorf("the bot saw %d wins in %d games, and the leaderboard has %d in 30", wins, games, tested.Wins)
 	}
 	if len(seeds) != 3 || len(seats) != 3 {
 		t.Errorf("want a fresh process for each of three seats, got the seeds %v and the seats %v", seeds, seats)
@@ -154,7 +137,7 @@ func TestAnOpponentsForfeitIsAnEvent(t *testing.T) {
 	t.Parallel()
 	w := newWorkspace(t)
 	w.mkdir("sent")
-	w.trounce("-act crash -in 7", "watcher=cmd:testbot -mode sequential -transcripts sent", "--players", "3", "--games", "30")
+	w.trounce(contest{Rules: pig.Rules{Players: 3}, Games: 30}, "-act crash -in 7", "watcher="+w.testbot("-mode sequential -transcripts sent"))
 	forfeits := 0
 	for _, sent := range w.transcripts() {
 		out := -1
@@ -178,7 +161,7 @@ func TestAnInterleavedBotHasHundredsOfGamesInFlight(t *testing.T) {
 	t.Parallel()
 	w := newWorkspace(t)
 	w.mkdir("sent")
-	w.trounce("-transcripts sent", "--games", "600", "--target", "20", "--workers", "1")
+	w.trounce(contest{Rules: pig.Rules{Target: 20}, Games: 600, Workers: 1}, "-transcripts sent")
 	games := map[int]bool{}
 	for i, m := range w.transcripts()[1][1:] {
 		if m.Type != "decide" {
@@ -195,13 +178,13 @@ func TestAnInterleavedBotHasHundredsOfGamesInFlight(t *testing.T) {
 
 func TestAPureBotIsNotAskedDuringPlay(t *testing.T) {
 	t.Parallel()
-	asked := func(games string) int {
+	asked := func(games int) int {
 		w := newWorkspace(t)
 		w.mkdir("sent")
-		w.trounce("-mode pure -transcripts sent", "--games", games, "--target", "12")
+		w.trounce(contest{Rules: pig.Rules{Target: 12}, Games: games}, "-mode pure -transcripts sent")
 		return strings.Count(strings.Join(w.contentsOf("sent"), ""), `"decide"`)
 	}
-	if few, many := asked("2"), asked("20000"); few == 0 || many != few {
+	if few, many := asked(2), asked(20_000); few == 0 || many != few {
 		t.Errorf("%d requests for 2 games, and %d for 20,000", few, many)
 	}
 }
@@ -210,7 +193,7 @@ func TestTurnsAfterIsSentOnlyInTheFinalRound(t *testing.T) {
 	t.Parallel()
 	w := newWorkspace(t)
 	w.mkdir("sent")
-	w.trounce("-transcripts sent", "hold:25", "--players", "3", "--final-round", "--games", "60", "--target", "30")
+	w.trounce(contest{Rules: pig.Rules{Players: 3, FinalRound: true, Target: 30}, Games: 60}, "-transcripts sent", "hold:25")
 	seen := map[int]bool{}
 	for _, m := range slices.Concat(w.transcripts()...) {
 		if m.Type == "decide" && (m.TurnsAfter != nil) != (slices.Max(m.Opponents) >= 30) {
@@ -229,8 +212,8 @@ func TestAFaultThatDoesNotRecurIsBlamedOnTheWavesFirstRequest(t *testing.T) {
 	t.Parallel()
 	w := newWorkspace(t)
 	w.mkdir("sent")
-	board, _ := w.trounce("-act crash -in 15 -once crashed -transcripts sent", "--workers", "1", "--out", "run.db")
-	wantTally(t, board, 39, 1)
+	got := w.trounce(contest{Workers: 1}, "-act crash -in 15 -once crashed -transcripts sent")
+	got.wantTally(39, 1)
 
 	sent := w.transcripts() // the trial, the process that crashed, and its successor
 	crashed, restarted := sent[1][1:], sent[2][1:]
@@ -250,17 +233,7 @@ func TestAFaultThatDoesNotRecurIsBlamedOnTheWavesFirstRequest(t *testing.T) {
 	if len(wave) < 2 || !slices.EqualFunc(wave, restarted[:len(wave)], same) {
 		t.Fatalf("the wave %+v was not asked again", wave)
 	}
-
-	file, err := store.Open(w.path("run.db"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer func() { _ = file.Close() }()
-	batches, err := file.Batches([]string{"rolls:1", "tested"}, 0)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if charges := batches[0].Charges; len(charges) != 1 || charges[0].Deal+1 != first {
+	if charges := got.Batches[0].Charges; len(charges) != 1 || charges[0].Deal+1 != first {
 		t.Errorf("charged %+v, want game %d alone", charges, first)
 	}
 }

@@ -1,0 +1,5 @@
+//go:build exhaustive
+
+package bots_test
+
+func init() { exhaustive = true }
