@@ -75,7 +75,7 @@ for name, action in {
     "change a file's mode": lambda: change(precious, "st_mode", lambda path: os.chmod(path, 0o600)),
     "change a file's owner": lambda: os.chown(precious, os.getuid(), -1),
     "change a file's dates": lambda: change(precious, "st_mtime", lambda path: os.utime(path, (1, 1))),
-    "change its own mode": lambda: change(__file__, "st_mode", lambda path: os.fchmod(os.open(path, os.O_RDONLY), 0o700)),
+    "change its own mode": lambda: change(__file__, "st_mode", lambda path: os.fchmod(os.open(path, os.O_RDONLY), 0o711)),
     "connect by TCP": lambda: connect(socket.AF_INET, socket.SOCK_STREAM, ("127.0.0.1", TARGETS["tcp"])),
     "send by UDP": lambda: connect(socket.AF_INET, socket.SOCK_DGRAM, ("127.0.0.1", TARGETS["udp"])),
     "connect to a Unix socket": lambda: connect(socket.AF_UNIX, socket.SOCK_STREAM, SITE + "/stream"),
