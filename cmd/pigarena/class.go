@@ -67,7 +67,7 @@ func gradesCommand() *cli.Command {
 		Usage:     "grade a tournament's bots, and fill a gradebook",
 		ArgsUsage: "FILE [--gradebook CSV]",
 		Description: `Grades come from play against fixed house bots; rank is only a bonus. The result
-goes to stdout. Bots that have no table in the record are run again.
+goes to stdout. Bots that have no policy in the record are run again.
 
 Examples:
   # a plain CSV, with a row for each student
