@@ -231,7 +231,7 @@ func (r *run) reportFaults(batch *results.Batch) {
 		faults[charge.Seat]++
 		if engine.Retires(r.Settings.Limits, charge.Kind, faults[charge.Seat]) {
 			limit, games := english.Plural(faults[charge.Seat], "fault", ""), english.Plural(batch.Deals, "game", "")
-			message := "reached the limit of " + limit + " in " + games
+			message := "reached the limit of " + limit + " in a batch of " + games
 			once(results.Notice{Kind: results.LostBatch, Bot: bot, Message: message, Setting: "max-faults"})
 		}
 	}

@@ -1,6 +1,7 @@
 package grading
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -73,6 +74,8 @@ type page struct {
 	strings.Builder
 	// shorten hides the folders above the bot's own files, which are not the student's to see.
 	shorten *strings.Replacer
+	// quoted is the output that was last set out, which need not be again.
+	quoted string
 }
 
 func (p *page) add(indent string, lines ...string) {
@@ -84,6 +87,10 @@ func (p *page) add(indent string, lines ...string) {
 // explain sets out a notice, with other words in place of the bot's name.
 func (p *page) explain(subject string, n results.Notice) {
 	n.Bot, n.Message, n.Output = subject, p.shorten.Replace(n.Message), p.shorten.Replace(n.Output)
+	if n.Output != "" && n.Output == p.quoted {
+		n.Message, n.Output, n.Fix = n.Message+", as above", "", ""
+	}
+	p.quoted = cmp.Or(n.Output, p.quoted)
 	p.add("  ", n.Lines()...)
 }
 
