@@ -2,6 +2,8 @@
 
 package engine
 
-const canKeepToACore = false
+// CanKeepToACore says whether KeepToACore does anything on this system.
+const CanKeepToACore = false
 
-func keepToACore(bool) (release func()) { return func() {} }
+// KeepToACore does nothing on this system.
+func KeepToACore(bool) (release func()) { return func() {} }
