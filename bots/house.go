@@ -100,8 +100,7 @@ func holdAfter(_ protocol.Hello, rolls int) (protocol.StrategyFunc, error) {
 	return func(r protocol.Request) pig.Action { return pig.HoldIf(r.Rolls >= rolls) }, nil
 }
 
-// tossCoin gives each game a generator of its own, so that its tosses do not
-// depend on how games are interleaved.
+// tossCoin gives each game a generator of its own, so that its tosses do not depend on how games are interleaved.
 func tossCoin(hello protocol.Hello, _ int) (protocol.StrategyFunc, error) {
 	coins := map[int]*rand.PCG{}
 	return func(r protocol.Request) pig.Action {

@@ -31,28 +31,24 @@ import (
 
 // Options say how bots are built and run. The zero value is ready to use.
 type Options struct {
-	// Cache is the folder for builds and snapshots. The default is $PIGARENA_CACHE,
-	// or else pigarena in the user's cache folder.
+	// Cache holds builds and snapshots. The default is $PIGARENA_CACHE, or else pigarena in the user's cache folder.
 	Cache string
-	// Cleanup, if set, is given a function that deletes the bots' snapshots, to call once
-	// they have played or Open has failed. Otherwise a snapshot goes when its Launcher is
-	// collected, or else with a later process's Open.
+	// Cleanup, if set, is given a function that deletes the bots' snapshots, to call once they have played or Open has
+	// failed. Otherwise a snapshot goes when its Launcher is collected, or else with a later process's Open.
 	Cleanup func(remove func())
 	// Sandbox applies to bots that are given as a file or folder, and to their builds.
 	Sandbox Sandbox
 	// AllowRead lists what confined bots may read besides their own files. The
 	// Python of a virtual environment among them runs the Python bots.
 	AllowRead []string
-	// Secrets, like the other bots, stay closed even inside a folder that a bot
-	// may read. They need not exist yet.
+	// Secrets, like the other bots, stay closed even inside a folder that a bot may read. They need not exist yet.
 	Secrets []string
 	// ListOnly names, copies and hashes files and folders but does not build them, for bots
 	// that will run on other machines. Their Launchers must not be used.
 	ListOnly bool
 	// NeedTools makes a missing interpreter, compiler or command Open's error, not the bot's fault.
 	NeedTools bool
-	// HouseCommand, if set, runs house bots as processes, with the bot's name added
-	// as its last argument. Otherwise they play in this process.
+	// HouseCommand, if set, runs house bots as processes and not in this one, with the bot's name as its last argument.
 	HouseCommand []string
 	// Notify is told if there is no sandbox, and once of each bot that prints chatter. Calls may overlap.
 	Notify func(results.Notice)
@@ -64,19 +60,18 @@ type Options struct {
 	Built func()
 }
 
-// Open names and builds the bots. One that cannot be built is still returned,
-// with an empty Source.Hash, and a tournament excludes it with the reason.
-// A file or folder plays from a snapshot, so later edits do not reach it.
+// Open names and builds the bots. One that cannot be built is still returned, with an empty Source.Hash, and a
+// tournament excludes it with the reason. A file or folder plays from a snapshot, so later edits do not reach it.
 func Open(ctx context.Context, specs []Spec, options Options) ([]arena.Entrant, error) {
 	specs, err := Name(specs)
 	if err != nil {
 		return nil, err
 	}
+	options.Cache = cacheDir(options.Cache)
 	sandbox, err := options.sandbox(ctx, specs)
 	if err != nil {
 		return nil, err
 	}
-	options.Cache = cacheDir(options.Cache)
 	o := opener{options, &build.Builder{Sandbox: sandbox, Cache: filepath.Join(options.Cache, "builds")}}
 	entrants, snapshots := make([]arena.Entrant, len(specs)), make([]*build.Source, len(specs))
 	group, ctx := errgroup.WithContext(ctx)
@@ -85,7 +80,7 @@ func Open(ctx context.Context, specs []Spec, options Options) ([]arena.Entrant, 
 		group.Go(func() error {
 			entrant := &entrants[i]
 			*entrant = arena.Entrant{Name: spec.Name, Source: results.Source{Spec: spec.String()}}
-			err := cmp.Or(context.Cause(ctx), o.open(ctx, spec, entrant))
+			err := o.open(ctx, spec, entrant)
 			if l, ok := entrant.Launcher.(processLauncher); ok {
 				snapshots[i] = l.snapshot
 			}
@@ -123,19 +118,14 @@ func (o Options) remark(bot, message, fix string) {
 
 func cacheDir(chosen string) string {
 	chosen = cmp.Or(chosen, os.Getenv("PIGARENA_CACHE"))
-	if chosen != "" {
-		if absolute, err := filepath.Abs(chosen); err == nil {
-			return absolute
-		}
+	if absolute, err := filepath.Abs(chosen); chosen != "" && err == nil {
+		return absolute
 	}
 	if dir, err := os.UserCacheDir(); err == nil {
 		return filepath.Join(dir, "pigarena")
 	}
 	return filepath.Join(os.TempDir(), fmt.Sprintf("pigarena-%d", os.Getuid()))
 }
-
-// houseHash starts what stands for a house bot's content, which never changes.
-const houseHash = "house "
 
 type opener struct {
 	Options
@@ -145,13 +135,16 @@ type opener struct {
 func (o opener) open(ctx context.Context, spec Spec, entrant *arena.Entrant) (err error) {
 	var program processLauncher
 	switch {
-	case spec.House != "" && o.HouseCommand != nil:
-		program.Args, entrant.Source.Hash = append(slices.Clone(o.HouseCommand), spec.House), houseHash+spec.House
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
 	case spec.House != "":
-		bot, err := House(spec.House)
-		entrant.Launcher = houseLauncher{arena.InProcess(spec.Name, bot).Launcher, spec.House}
-		entrant.Source.Hash = houseHash + spec.House
-		return err
+		entrant.Source.Hash = "house " + spec.House // stands for its content, which never changes
+		if o.HouseCommand == nil {
+			bot, err := House(spec.House)
+			entrant.Launcher = houseLauncher{arena.InProcess(spec.Name, bot).Launcher, spec.House}
+			return err
+		}
+		program.Args = append(slices.Clone(o.HouseCommand), spec.House)
 	case spec.Command != "":
 		program.Program, err = o.openCommand(spec, &entrant.Source)
 	default:
@@ -177,7 +170,8 @@ func (o opener) openPath(ctx context.Context, spec Spec, source *results.Source)
 	if source.Spec, err = filepath.Abs(spec.Path); err != nil {
 		return l, err
 	}
-	if spec.InField && linksIntoField(spec.Path) {
+	field, target := fspath.Resolve(filepath.Dir(spec.Path)), fspath.Resolve(spec.Path)
+	if spec.isContestantsLink() && (fspath.Within(target, field) || fspath.Within(field, target)) {
 		return l, &results.Fault{Kind: results.Crash, Advice: "hand in the files themselves",
 			Message: "is a link to another entry of the field, or to a folder around it"}
 	}
@@ -191,17 +185,10 @@ func (o opener) openPath(ctx context.Context, spec Spec, source *results.Source)
 	}
 	if l.built, err = o.builder.Build(ctx, l.snapshot); err == nil {
 		l.Language = l.built.Language.Name
-	} else if o.NeedTools && errors.Is(err, build.ErrNoTools) {
-		err = fmt.Errorf("%s %s", spec.Name, err.Error()) // no longer a fault
+	} else if fault, ok := errors.AsType[*results.Fault](err); ok && o.NeedTools && errors.Is(err, build.ErrNoTools) {
+		err = fmt.Errorf("%s %s", spec.Name, fault.Error()) // no longer a fault
 	}
 	return l, err
-}
-
-func linksIntoField(entry string) bool {
-	field, target := fspath.Resolve(filepath.Dir(entry)), fspath.Resolve(entry)
-	info, err := os.Lstat(entry)
-	return err == nil && info.Mode().Type() == os.ModeSymlink &&
-		(fspath.Within(target, field) || fspath.Within(field, target))
 }
 
 // openCommand hashes a command's words, and the files that they name.
@@ -292,34 +279,14 @@ func (l unfitLauncher) Launch(context.Context, protocol.Hello, results.Limits) (
 	return nil, l.reason
 }
 
-// EntryPoint returns the file at which a folder's bot starts. If there is none,
-// or several, the error is a *results.Fault that says so.
-func EntryPoint(folder string) (string, error) {
-	source, err := build.Inspect(folder)
-	if err != nil {
-		return "", err
-	}
-	file, _, err := source.Entry()
-	return file, err
-}
-
-// IsSource reports whether a file's name is that of a program in a language which the arena builds.
-func IsSource(name string) bool {
-	_, known := lang.Of(name)
-	return known
-}
-
-// MaxWorkers returns how many batches of bot processes fit the limit on open
-// files. It is 0 if not even one does.
+// MaxWorkers returns how many batches of bot processes fit the limit on open files. It is 0 if not even one does.
 func MaxWorkers(players int) int {
 	// Each process takes three pipes, a handle and a tether; starting one takes more for a moment.
 	const reserved, perProcess, perStart = 16, 6, 8
 	return max(0, process.MaxOpenFiles()-reserved) / (perProcess*players + perStart)
 }
 
-// AdoptOrphans makes sure, on Linux, that even a process which a bot detached
-// from itself is killed once that bot has ended, at the latest by stop. Calls may
-// overlap, and spare the bots that are playing and the program's own children. A
-// daemon that one of those children leaves behind is killed too, so it is for
-// package main to call.
+// AdoptOrphans makes sure, on Linux, that even a process which a bot detached from itself is killed once that bot has
+// ended, at the latest by stop. Calls may overlap, and spare the bots that are playing and the program's own children.
+// A daemon that one of those children leaves behind is killed too, so it is for package main to call.
 func AdoptOrphans() (stop func()) { return process.AdoptOrphans() }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"runtime"
 	"slices"
 
@@ -49,8 +48,7 @@ func (o Options) sandbox(ctx context.Context, specs []Spec) (build.Sandbox, erro
 				ErrUnconfined, spec.Name)
 		}
 		// A contestant's link must not close its target, such as /usr/lib, to everybody else.
-		info, err := os.Lstat(spec.Path)
-		if spec.Path != "" && (err != nil || !spec.InField || info.Mode().Type() != os.ModeSymlink) {
+		if spec.Path != "" && !spec.isContestantsLink() {
 			sandbox.Secrets = append(sandbox.Secrets, fspath.Resolve(spec.Path))
 		}
 	}
@@ -60,7 +58,7 @@ func (o Options) sandbox(ctx context.Context, specs []Spec) (build.Sandbox, erro
 	if o.Sandbox == SandboxOff || o.ListOnly || !slices.ContainsFunc(specs, func(s Spec) bool { return s.Path != "" }) {
 		return sandbox, nil
 	}
-	for _, path := range append([]string{cacheDir(o.Cache)}, o.Secrets...) {
+	for _, path := range append([]string{o.Cache}, o.Secrets...) {
 		sandbox.Secrets = append(sandbox.Secrets, fspath.Resolve(path))
 	}
 	method, why, err := process.BestMethod(ctx)

@@ -1,21 +1,23 @@
-// Package bots turns what people call a bot (a house bot's name, a source file,
-// a folder, an executable or a command line) into an entrant for the arena.
+// Package bots turns a house bot's name, a source file, a folder, an executable or a command line into an entrant.
 package bots
 
 import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/kballard/go-shellquote"
+	"golang.org/x/text/unicode/norm"
 
+	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/bots/internal/build"
-	"github.com/pigarena/pigarena/bots/internal/lang"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -42,6 +44,11 @@ func (s Spec) String() string {
 		return commandPrefix + s.Command
 	}
 	return s.House + s.Path
+}
+
+func (s Spec) isContestantsLink() bool {
+	info, err := os.Lstat(s.Path)
+	return s.InField && err == nil && info.Mode().Type() == os.ModeSymlink
 }
 
 // SpecOf returns the spec, without a name, that Open described as source. It does not look at the disk.
@@ -89,11 +96,10 @@ func Parse(text, dir string) (Spec, error) {
 	}
 	spec.Path = resolve(text)
 	info, err := os.Stat(spec.Path)
-	_, isSource := lang.Of(text)
 	switch {
 	case text == "":
 		return spec, errors.New("a bot is empty: name a house bot, a file, a folder or a cmd: line")
-	case err != nil && !isSource && !strings.ContainsAny(text, `/\`):
+	case err != nil && !IsSource(text) && !strings.ContainsAny(text, `/\`):
 		folder, _ := filepath.Abs(dir) // empty only if the working directory is gone
 		folder = cmp.Or(folder, ".")
 		advice := suggestBot(text, folder)
@@ -101,9 +107,8 @@ func Parse(text, dir string) (Spec, error) {
 			advice = fmt.Sprintf(`give a source file alone, or a whole command as "cmd:%s ..."`, text)
 		}
 		return spec, fmt.Errorf("%q is neither a house bot nor a file or folder in %s: %s", text, folder, advice)
-	case err == nil && !info.IsDir() && !isSource && !build.IsExecutable(spec.Path):
-		return spec, fmt.Errorf("cannot run %q: a bot is %s, or a line such as \"cmd:ruby bot.rb\"",
-			text, build.Kinds)
+	case err == nil && !info.IsDir() && !IsSource(text) && !build.IsExecutable(spec.Path):
+		return spec, fmt.Errorf("cannot run %q: a bot is %s, or a line such as \"cmd:ruby bot.rb\"", text, build.Kinds)
 	}
 	return spec, nil
 }
@@ -137,7 +142,7 @@ func suggestBot(typed, folder string) string {
 	entries, _ := os.ReadDir(folder) // a folder that cannot be listed suggests nothing
 	for _, entry := range entries {
 		name := entry.Name()
-		if _, isSource := lang.Of(name); isSource {
+		if IsSource(name) {
 			name = strings.TrimSuffix(name, filepath.Ext(name))
 		} else if !entry.IsDir() || name[0] == '.' {
 			continue
@@ -164,4 +169,114 @@ func suggestHouse(typed string) (advice string, edits int) {
 		return `"pigarena bots" lists the house bots`, edits
 	}
 	return "did you mean " + strings.Replace(HouseBots()[i].Name, ":N", ":"+cmp.Or(number, "N"), 1) + "?", edits
+}
+
+// Name returns the specs with every name set, in NFC. Default names that clash
+// are told apart by their paths, so the order of the specs changes no name.
+func Name(specs []Spec) ([]Spec, error) {
+	named := slices.Clone(specs)
+	taken, groups := map[string]bool{}, map[string][]claim{}
+	for i := range named {
+		spec := &named[i]
+		if spec.Name == "" {
+			c := claim{spec, spec.candidates()}
+			groups[c.candidate(0)] = append(groups[c.candidate(0)], c)
+			continue
+		}
+		spec.Name = cleanName(spec.Name)
+		if taken[spec.Name] {
+			return nil, fmt.Errorf("two bots are named %q: give each a name of its own", spec.Name)
+		}
+		taken[spec.Name] = true
+	}
+	// Lone claims come first, so that a longer name never displaces one.
+	for _, key := range slices.SortedFunc(maps.Keys(groups), func(a, b string) int {
+		return cmp.Or(cmp.Compare(len(groups[a]), len(groups[b])), cmp.Compare(a, b))
+	}) {
+		settle(groups[key], taken)
+	}
+	return named, nil
+}
+
+func cleanName(name string) string { return norm.NFC.String(strings.ToValidUTF8(name, "\uFFFD")) }
+
+// A claim is a spec's possible names, from the shortest to the most specific.
+type claim struct {
+	spec  *Spec
+	names []string
+}
+
+func (c claim) candidate(level int) string {
+	name := []rune(cleanName(c.names[min(level, len(c.names)-1)]))
+	const room = arena.MaxName - len("#2000")
+	return string(name[max(0, len(name)-room):])
+}
+
+// identity ends in the command, which tells "cmd:easy" from the house's easy.
+func (c claim) identity() string {
+	return c.names[len(c.names)-1] + "\x00" + c.spec.Dir + "\x00" + c.spec.Command
+}
+
+// settle names a group at the first level that tells its different bots apart. Copies of one bot are numbered.
+func settle(group []claim, taken map[string]bool) {
+	slices.SortFunc(group, func(a, b claim) int { return cmp.Compare(a.identity(), b.identity()) })
+	levels := 0
+	for _, c := range group {
+		levels = max(levels, len(c.names))
+	}
+	level := 0
+	for level < levels && !distinct(group, level, taken) {
+		level++
+	}
+	for _, c := range group {
+		name := c.candidate(level)
+		for n := 2; taken[name]; n++ {
+			name = fmt.Sprintf("%s#%d", c.candidate(level), n)
+		}
+		c.spec.Name, taken[name] = name, true
+	}
+}
+
+func distinct(group []claim, level int, taken map[string]bool) bool {
+	owners := map[string]string{}
+	for _, c := range group {
+		name := c.candidate(level)
+		if owner, owned := owners[name]; taken[name] || (owned && owner != c.identity()) {
+			return false
+		}
+		owners[name] = c.identity()
+	}
+	return true
+}
+
+func (s Spec) candidates() []string {
+	if s.House != "" {
+		return []string{s.House}
+	}
+	if s.Command != "" {
+		// Without folders, a name and so the dice are the same on another machine.
+		words, _ := s.words()
+		for i, word := range words {
+			if !strings.ContainsAny(word, " \t\n") {
+				words[i] = filepath.Base(word)
+			}
+		}
+		return []string{cmp.Or(strings.Join(words, " "), s.Command), s.Command}
+	}
+	path, err := filepath.Abs(s.Path)
+	if err != nil {
+		path = s.Path
+	}
+	extension := filepath.Ext(path)
+	info, err := os.Stat(path)
+	if extension == filepath.Base(path) || (err == nil && info.IsDir() && !IsSource(path)) {
+		extension = "" // the dot in a folder such as ada.lovelace is part of its name
+	}
+	var names []string
+	parts := strings.Split(filepath.ToSlash(path), "/")
+	for first := range slices.Backward(parts) {
+		name := cmp.Or(strings.Join(parts[first:], "/"), "/")
+		names = append(names, strings.TrimSuffix(name, extension), name)
+	}
+	return names
 }

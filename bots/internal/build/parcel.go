@@ -15,8 +15,26 @@ import (
 
 const parcelFolder = "folder"
 
-// Pack writes exactly the files that were hashed.
-func (s *Source) Pack(w io.Writer) error {
+// Pack returns the parcel of a snapshot that has that hash, or else of the original, if that still has it.
+func Pack(original, hash string) ([]byte, error) {
+	var places []string
+	for place, itsHash := range snapshots.Range {
+		if itsHash == hash {
+			places = append(places, place.(string))
+		}
+	}
+	for _, place := range append(places, original) {
+		var parcel bytes.Buffer
+		// Another tournament may remove its snapshot meanwhile, or a bot have written in it.
+		if source, err := Inspect(place); err == nil && source.Hash == hash && source.pack(&parcel) == nil {
+			return parcel.Bytes(), nil
+		}
+	}
+	return nil, fmt.Errorf("the bot %s has changed since the run began: restore it", original)
+}
+
+// pack writes exactly the files that were hashed.
+func (s *Source) pack(w io.Writer) error {
 	parcel := zip.NewWriter(w)
 	for _, file := range s.files {
 		header := &zip.FileHeader{Name: path.Join(parcelFolder, file), Method: zip.Deflate}
@@ -41,7 +59,7 @@ func (s *Source) Pack(w io.Writer) error {
 // Receive returns the file or folder with that hash in dir, where it unpacks what fetch returns if need be.
 func Receive(dir, hash string, fetch func() ([]byte, error)) (path string, err error) {
 	check := func() (err error) {
-		path, err = Unpacked(dir, hash)
+		path, err = unpacked(dir, hash)
 		return err
 	}
 	err = keep(dir, check, func(_, out string) error {
@@ -49,13 +67,13 @@ func Receive(dir, hash string, fetch func() ([]byte, error)) (path string, err e
 		if err != nil {
 			return err
 		}
-		return Unpack(parcel, out)
+		return unpack(parcel, out)
 	})
 	return path, err
 }
 
-// Unpacked returns the file or folder that a parcel was unpacked to in dir, if its content has that hash.
-func Unpacked(dir, hash string) (string, error) {
+// unpacked returns the file or folder that a parcel was unpacked to in dir, if its content has that hash.
+func unpacked(dir, hash string) (string, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return "", err
@@ -68,8 +86,8 @@ func Unpacked(dir, hash string) (string, error) {
 	return "", errors.New("a bot's files do not match their hash")
 }
 
-// Unpack writes a parcel's files into an empty folder, and nowhere else.
-func Unpack(parcel []byte, dir string) error {
+// unpack writes a parcel's files into an empty folder, and nowhere else.
+func unpack(parcel []byte, dir string) error {
 	archive, err := zip.NewReader(bytes.NewReader(parcel), int64(len(parcel)))
 	if err != nil {
 		return err

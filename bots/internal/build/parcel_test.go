@@ -19,10 +19,10 @@ func checkParcel(t *testing.T, dir string) {
 	}
 	var parcel bytes.Buffer
 	received := t.TempDir()
-	if err = source.Pack(&parcel); err == nil {
-		err = Unpack(parcel.Bytes(), received)
+	if err = source.pack(&parcel); err == nil {
+		err = unpack(parcel.Bytes(), received)
 	}
-	if _, changed := Unpacked(received, source.Hash); err != nil || changed != nil {
+	if _, changed := unpacked(received, source.Hash); err != nil || changed != nil {
 		t.Errorf("%q do not arrive: %v", source.files, errors.Join(err, changed))
 	}
 }
@@ -51,7 +51,7 @@ func FuzzParcel(f *testing.F) {
 		if err = errors.Join(err, archive.Close(), os.Mkdir(dir, 0o700)); err != nil {
 			t.Fatal(err)
 		}
-		_ = Unpack(forged.Bytes(), dir) // it may be refused
+		_ = unpack(forged.Bytes(), dir) // it may be refused
 		if beside, err := os.ReadDir(parent); err != nil || len(beside) != 1 {
 			t.Fatalf("%q left its folder: %v, %v", name, beside, err)
 		}

@@ -1,7 +1,5 @@
 package build
 
-// What a bot and its compiler may reach, and the environment that they get.
-
 import (
 	"fmt"
 	"os"
@@ -16,13 +14,12 @@ import (
 	"github.com/pigarena/pigarena/bots/internal/process"
 )
 
-// A Sandbox says how bots and their builds are confined. The zero value confines nothing.
+// A Sandbox says what bots and their compilers may reach. The zero value confines nothing.
 type Sandbox struct {
 	Method confine.Method
 	// Shared lists what every bot may read.
 	Shared []string
-	// Secrets are resolved paths that stay closed even inside a readable folder.
-	// Each bot's own path is exempt.
+	// Secrets are resolved paths that stay closed even inside a readable folder. Each bot's own path is exempt.
 	Secrets []string
 }
 

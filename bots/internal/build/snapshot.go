@@ -33,15 +33,16 @@ const (
 
 // A store is this process's folder of snapshots for one cache.
 type store struct {
-	dir  string
-	lock *flock.Flock
-	// hashes has the hash of each snapshot, by its path. It is empty until the copy is whole.
-	hashes map[string]string
+	dir   string
+	lock  *flock.Flock
+	users int
 }
 
 var (
 	storesMu sync.Mutex
 	stores   = map[string]*store{}
+	// snapshots has the hash of each whole one, by its path.
+	snapshots sync.Map
 )
 
 // Snapshot copies a bot's files and hashes the copy. It lasts until Remove is called or the
@@ -52,8 +53,7 @@ func Snapshot(path, cache string) (*Source, error) {
 		return nil, blame(path, err)
 	}
 	s := *original
-	kept, err := s.reserve(cache)
-	if err != nil {
+	if err := s.reserve(cache); err != nil {
 		return nil, fmt.Errorf("cannot keep a copy of a bot (PIGARENA_CACHE names another folder): %w", err)
 	}
 	runtime.AddCleanup(&s, func(remove func()) { remove() }, s.Remove)
@@ -64,74 +64,57 @@ func Snapshot(path, cache string) (*Source, error) {
 		s.Remove()
 		return nil, blame(path, err)
 	}
-	storesMu.Lock()
-	defer storesMu.Unlock()
-	kept.hashes[s.Path] = s.Hash
+	snapshots.Store(s.Path, s.Hash)
 	return &s, nil
 }
 
-// Snapshots returns the paths of this process's snapshots that were made with that hash.
-func Snapshots(hash string) (paths []string) {
-	storesMu.Lock()
-	defer storesMu.Unlock()
-	for _, kept := range stores {
-		for path := range kept.hashes {
-			if kept.hashes[path] == hash {
-				paths = append(paths, path)
-			}
-		}
-	}
-	return paths
-}
-
 // reserve moves Path into a new folder of the cache's store, and sets Remove.
-func (s *Source) reserve(cache string) (kept *store, err error) {
+func (s *Source) reserve(cache string) (err error) {
 	storesMu.Lock()
 	defer storesMu.Unlock()
-	kept = stores[cache]
+	kept := stores[cache]
 	if kept == nil || sizeOf(kept.lock.Path()) < 0 { // its last snapshot has gone, or the cache was deleted
 		if kept, err = openStore(cache); err != nil {
-			return nil, err
+			return err
 		}
+		stores[cache] = kept
 	}
 	parent, err := os.MkdirTemp(kept.dir, "")
 	if err != nil {
-		return nil, err
+		return err
 	}
+	kept.users++
 	path := filepath.Join(parent, filepath.Base(s.Path))
-	stores[cache], kept.hashes[path], s.Path = kept, "", path
+	s.Path = path
 	s.Remove = sync.OnceFunc(func() {
+		snapshots.Delete(path)
 		_ = os.RemoveAll(parent) // what is left goes with the store
 		storesMu.Lock()
 		defer storesMu.Unlock()
-		delete(kept.hashes, path)
-		if len(kept.hashes) == 0 {
+		kept.users--
+		if kept.users == 0 {
 			kept.remove()
 		}
 	})
-	return kept, nil
+	return nil
 }
 
-// openStore prefers the cache to the temporary folder, and a place where programs may run to one where they may not.
-func openStore(cache string) (kept *store, err error) {
-	for _, root := range []string{cache, os.TempDir(), cache} {
-		next, failure := newStore(fspath.Resolve(root))
-		if failure != nil {
-			err = cmp.Or(err, failure)
-			continue
-		}
-		if kept != nil {
+// openStore prefers a place where programs may run to one where they may not, and the cache to the temporary folder.
+func openStore(cache string) (_ *store, failure error) {
+	for _, anywhere := range []bool{false, true} {
+		for _, root := range []string{cache, os.TempDir()} {
+			kept, err := newStore(fspath.Resolve(root))
+			if err != nil {
+				failure = cmp.Or(failure, err)
+				continue
+			}
+			if _, noexec := exec.LookPath(kept.lock.Path()); noexec == nil || anywhere {
+				return kept, nil
+			}
 			kept.remove()
 		}
-		kept = next
-		if _, noexec := exec.LookPath(kept.lock.Path()); noexec == nil {
-			break
-		}
 	}
-	if kept == nil {
-		return nil, err
-	}
-	return kept, nil
+	return nil, failure
 }
 
 // newStore also removes the stores of processes that have ended.
@@ -163,7 +146,7 @@ func newStore(root string) (*store, error) {
 }
 
 func storeIn(dir string) *store {
-	return &store{dir, flock.New(filepath.Join(dir, lockName), flock.SetFlag(os.O_RDWR)), map[string]string{}}
+	return &store{dir: dir, lock: flock.New(filepath.Join(dir, lockName), flock.SetFlag(os.O_RDWR))}
 }
 
 func (s *store) remove() {

@@ -1,8 +1,7 @@
 package confine
 
-// The seccomp filter lists what is allowed. Anything else, including calls from
-// future kernels and other architectures, fails as if the kernel lacked it,
-// which makes libraries fall back: from clone3 to clone, for one.
+// The seccomp filter lists what is allowed. Anything else, including calls from future kernels and other architectures,
+// fails as if the kernel lacked it, which makes libraries fall back: from clone3 to clone, for one.
 
 import (
 	"os"
@@ -30,8 +29,7 @@ const (
 		getrlimit setrlimit sched_yield sched_getaffinity sched_get_priority_min sched_get_priority_max sendto
 		recvfrom getsockname getsockopt shutdown wait4 waitid execve exit exit_group`
 
-	// compilersNeed is safe because a compiler runs none of the bot's code. It
-	// still cannot leave its process group.
+	// compilersNeed is safe because a compiler runs none of the bot's code. It still cannot leave its process group.
 	compilersNeed = `fork vfork clone kill tgkill mmap fcntl flock fallocate chmod fchmod fchmodat utimensat`
 
 	// ignored calls report success and do nothing. Landlock does not guard a file's
@@ -48,8 +46,7 @@ const allow = seccomp.ActionAllow
 
 func failWith(errno unix.Errno) seccomp.Action { return seccomp.ActionErrno | seccomp.Action(errno) }
 
-// pretend reports success and does nothing. The library reads an errno of 0 as
-// EPERM, so assemble puts the 0 in.
+// pretend reports success and does nothing. The library reads an errno of 0 as EPERM, so assemble puts the 0 in.
 const pretend = seccomp.ActionErrno | 0xffff
 
 // A rule acts on one call if its arguments match any of the conditions.
@@ -122,9 +119,8 @@ func guards() []guard {
 // These requests are missing from x/sys/unix. They are the same on amd64 and arm64.
 const fionbio, fionclex, fioclex = 0x5421, 0x5450, 0x5451
 
-// assemble lays the program out by hand around the library's parts. Its own
-// Policy goes on from a failed condition with the argument in place of the
-// call's number, so that a crafted argument would pass for another call.
+// assemble lays the program out by hand around the library's parts. Its own Policy goes on from a failed condition with
+// the argument in place of the call's number, so that a crafted argument would pass for another call.
 func assemble(compiler bool) ([]bpf.Instruction, error) {
 	info, err := arch.GetInfo("")
 	if err != nil {
@@ -138,8 +134,14 @@ func assemble(compiler bool) ([]bpf.Instruction, error) {
 		}
 		nextCall := p.NewLabel()
 		p.JmpIfTrue(bpf.JumpNotEqual, uint32(number), nextCall)
-		if len(rules) > 0 {
-			decideArguments(&p, uint32(number), rules)
+		for _, r := range rules {
+			matched, unmatched := p.NewLabel(), p.NewLabel()
+			conditions := seccomp.SyscallWithConditions{Num: uint32(number), Conditions: r.when}
+			conditions.Assemble(&p, false, matched, unmatched)
+			p.SetLabel(matched)
+			p.Ret(r.then)
+			p.SetLabel(unmatched)
+			p.Ret(reload)
 		}
 		p.Ret(otherwise)
 		p.SetLabel(nextCall)
@@ -182,17 +184,6 @@ func assemble(compiler bool) ([]bpf.Instruction, error) {
 const reload = seccomp.ActionErrno | 0xfffe
 
 var loadCall = bpf.LoadAbsolute{Off: 0, Size: 4}
-
-func decideArguments(p *seccomp.Program, number uint32, rules []rule) {
-	for _, r := range rules {
-		matched, unmatched := p.NewLabel(), p.NewLabel()
-		seccomp.SyscallWithConditions{Num: number, Conditions: r.when}.Assemble(p, false, matched, unmatched)
-		p.SetLabel(matched)
-		p.Ret(r.then)
-		p.SetLabel(unmatched)
-		p.Ret(reload)
-	}
-}
 
 func restrictCalls(compiler bool) error {
 	instructions, err := assemble(compiler)

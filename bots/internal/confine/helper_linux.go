@@ -86,9 +86,8 @@ func becomeProgram(args []string) error {
 	return fmt.Errorf("%d", uintptr(errno))
 }
 
-// mount puts the scratch folder in memory, where the kernel bounds it and frees
-// it. For a bot all else becomes read-only, so that not even a file's time of
-// last reading can carry anything to the next batch.
+// mount puts the scratch folder in memory, where the kernel bounds it and frees it. For a bot all else becomes
+// read-only, so that not even a file's time of last reading can carry anything to the next batch.
 func (o orders) mount(scratch string) error {
 	if o.Method == NoNamespaces {
 		return nil
@@ -156,8 +155,7 @@ func restrictFiles(read, write []string) error {
 	return landlocksys.LandlockRestrictSelf(ruleset, flags)
 }
 
-// setLimits sets the kernel's limits above ours. They stop what happens between
-// two inspections, which still get to see a limit broken.
+// setLimits has the kernel bound what happens between inspections, above our limits so that those are seen broken.
 func (o orders) setLimits() error {
 	// Threads' stacks and heaps that are reserved but untouched count as data.
 	const reserved = 1 << 30

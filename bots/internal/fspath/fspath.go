@@ -1,5 +1,4 @@
-// Package fspath answers the questions about paths on which importing, building
-// and confining a bot must agree.
+// Package fspath answers the questions about paths on which importing, building and confining a bot must agree.
 package fspath
 
 import (
@@ -27,8 +26,7 @@ func Within(path, folder string) bool {
 	return path == folder || strings.HasPrefix(path, strings.TrimSuffix(folder, separator)+separator)
 }
 
-// IsClutter reports whether a file or folder of that name is no part of any bot:
-// a hidden one, or one that a system left behind.
+// IsClutter reports whether a name is that of a hidden file or folder, or one that a system left: no part of any bot.
 func IsClutter(name string) bool {
 	return strings.HasPrefix(name, ".") ||
 		slices.Contains([]string{"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}, strings.ToLower(name))

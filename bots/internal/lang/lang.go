@@ -50,8 +50,7 @@ type Idioms struct {
 	Flush, Encode, Prompt, Debug, Mode, Seed string
 }
 
-// A Probe finds an installed interpreter or compiler, and asks it where it really
-// lives, as version managers' shims are slow and start other programs.
+// A Probe finds an installed tool and asks where it really lives, as version managers' shims are slow and fork.
 type Probe struct {
 	// Names are tried in order, with Args.
 	Names, Args []string
@@ -74,8 +73,7 @@ type Toolchain struct {
 // A Build is one bot on its way to running.
 type Build struct {
 	Tools Toolchain
-	// Dir holds a copy of the Files, which Compile may change. Out is for the compiled
-	// program, and Cache for what a compiler keeps between builds.
+	// Dir is a copy of the Files that Compile may change. Out is for the program, and Cache lasts between builds.
 	Dir, Out, Cache string
 	Folder          bool
 	// These are relative to Dir. Units are the Entry, and the sources that are not programs of their own.

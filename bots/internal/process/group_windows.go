@@ -23,8 +23,10 @@ func startGroup(cmd *exec.Cmd) (group, error) {
 		return 0, err
 	}
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
-	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | windows.JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION
-	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
+	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE |
+		windows.JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION
+	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
+		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
 	if err == nil {
 		err = startInJob(cmd, job)
 	}
@@ -68,10 +70,9 @@ func (g group) wait(cmd *exec.Cmd, exited func()) {
 	_ = windows.CloseHandle(windows.Handle(g))
 }
 
-// newPipe returns the arena's end of a pipe, and the child's. It is a named
-// pipe, as only those can be overlapped and so have deadlines.
+// newPipe returns the arena's end of a pipe, and the child's. Only a named, overlapped one can have deadlines.
 func newPipe(toChild bool) (ours, theirs *os.File, err error) {
-	const size = 64 << 10
+	const size, flags = 64 << 10, windows.FILE_FLAG_OVERLAPPED | windows.FILE_FLAG_FIRST_PIPE_INSTANCE
 	name := `\\.\pipe\pigarena-` + rand.Text()
 	path, err := windows.UTF16PtrFromString(name)
 	if err != nil {
@@ -81,7 +82,7 @@ func newPipe(toChild bool) (ours, theirs *os.File, err error) {
 	if toChild {
 		direction, access = windows.PIPE_ACCESS_OUTBOUND, windows.GENERIC_READ|windows.FILE_WRITE_ATTRIBUTES
 	}
-	server, err := windows.CreateNamedPipe(path, direction|windows.FILE_FLAG_OVERLAPPED|windows.FILE_FLAG_FIRST_PIPE_INSTANCE,
+	server, err := windows.CreateNamedPipe(path, direction|flags,
 		windows.PIPE_TYPE_BYTE|windows.PIPE_REJECT_REMOTE_CLIENTS, 1, size, size, 0, nil)
 	if err != nil {
 		return nil, nil, err
@@ -96,7 +97,8 @@ func newPipe(toChild bool) (ours, theirs *os.File, err error) {
 func isShortage(err error) bool {
 	errno, _ := errors.AsType[syscall.Errno](err)
 	return errno == windows.ERROR_NOT_ENOUGH_MEMORY || errno == windows.ERROR_OUTOFMEMORY ||
-		errno == windows.ERROR_NO_SYSTEM_RESOURCES || errno == windows.ERROR_COMMITMENT_LIMIT || errno == windows.ERROR_TOO_MANY_OPEN_FILES
+		errno == windows.ERROR_NO_SYSTEM_RESOURCES || errno == windows.ERROR_COMMITMENT_LIMIT ||
+		errno == windows.ERROR_TOO_MANY_OPEN_FILES
 }
 
 // MaxOpenFiles returns how many files the arena may have open.

@@ -15,8 +15,7 @@ const (
 	thoroughEvery = 5
 )
 
-// BestMethod returns the best way to confine that really works here. With
-// confine.None it also returns why, unless the system has none to try.
+// BestMethod returns the best way to confine that really works here. If all that it tried failed, it also returns why.
 func BestMethod(ctx context.Context) (best confine.Method, why, err error) {
 	for _, method := range confine.Methods() {
 		jail := &confine.Jail{Method: method, Limits: confine.BotLimits(1 << 30), Probe: true}
@@ -40,20 +39,17 @@ func (p *Process) guard() {
 		case <-p.exited:
 			return
 		case <-ticker.C:
-			p.inspect(n%thoroughEvery == 0)
+			p.Inspect(n%thoroughEvery == 0)
 			p.pauseIfBurning()
 		}
 	}
 }
 
-// Inspect checks a confined process's limits now, and kills it if it breaks one.
-func (p *Process) Inspect() {
-	if p.cell != nil {
-		p.inspect(true)
+// Inspect checks a confined process's limits now, and kills it if it breaks one. Only a thorough look covers files.
+func (p *Process) Inspect(thorough bool) {
+	if p.cell == nil {
+		return
 	}
-}
-
-func (p *Process) inspect(thorough bool) {
 	pids := []int{p.cmd.Process.Pid}
 	if p.jail.Compiler {
 		pids = family(pids[0])

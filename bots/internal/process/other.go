@@ -2,7 +2,10 @@
 
 package process
 
-import "time"
+import (
+	"os"
+	"time"
+)
 
 // Usage is not measured on this system.
 func (p *Process) Usage() Usage { return Usage{} }
@@ -14,3 +17,14 @@ func family(pid int) []int { return []int{pid} }
 
 // AdoptOrphans does nothing on this system.
 func AdoptOrphans() (stop func()) { return func() {} }
+
+// A binding to one core exists only on Linux.
+type binding struct{}
+
+func callersBinding() *binding { return nil }
+
+func (*binding) lend() (restore func()) { return func() {} }
+
+func (*binding) newPipe(toChild bool) (ours Pipe, theirs *os.File, err error) {
+	return newPipe(toChild)
+}

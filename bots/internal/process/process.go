@@ -1,5 +1,4 @@
-// Package process starts programs that cannot be trusted to end, and ends them
-// together with whatever they started.
+// Package process starts programs that cannot be trusted to end, and ends them together with whatever they started.
 //
 // Each program leads a process group, or a job object on Windows. One goroutine
 // owns it from start to exit, and kills the group as soon as the leader is gone.
@@ -68,8 +67,7 @@ type Process struct {
 // running counts the processes that have not exited.
 var running atomic.Int64
 
-// polled counts those that depend on Go's poller: they are not bound to their
-// caller's core, or they write to their standard error.
+// polled counts those that depend on Go's poller: they are not bound to a core, or they write to their standard error.
 var polled atomic.Int64
 
 // Start runs a command until ctx ends, and copies its standard error to log.
@@ -118,16 +116,15 @@ func (p *Process) drain(log io.Writer) {
 }
 
 func (p *Process) launch() error {
-	var theirs [3]*os.File
-	defer func() { closeAll(theirs[0], theirs[1], theirs[2]) }()
 	stdin, childsStdin, stdinErr := p.bound.newPipe(true)
 	stdout, childsStdout, stdoutErr := p.bound.newPipe(false)
 	stderr, childsStderr, stderrErr := newPipe(false)
-	p.Stdin, p.Stdout, p.stderr, theirs = stdin, stdout, stderr, [...]*os.File{childsStdin, childsStdout, childsStderr}
+	defer closeAll(childsStdin, childsStdout, childsStderr)
+	p.Stdin, p.Stdout, p.stderr = stdin, stdout, stderr
 	if err := cmp.Or(stdinErr, stdoutErr, stderrErr); err != nil {
 		return fmt.Errorf("%w: %w", errShortage, err)
 	}
-	p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr = theirs[0], theirs[1], theirs[2]
+	p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr = childsStdin, childsStdout, childsStderr
 	if p.jail != nil {
 		var err error
 		if p.cell, err = p.jail.Enter(p.cmd); err != nil {
@@ -204,8 +201,7 @@ func closesWithin(done <-chan struct{}, patience time.Duration) bool {
 	}
 }
 
-// Exit describes how the process ended, as in "exited with status 1". It is
-// valid once Wait has returned true.
+// Exit describes how the process ended, as in "exited with status 1". It is valid once Wait has returned true.
 func (p *Process) Exit() (description string, clean bool) {
 	state := p.cmd.ProcessState
 	if state == nil {
@@ -217,8 +213,7 @@ func (p *Process) Exit() (description string, clean bool) {
 	return "was killed by a " + state.String(), false
 }
 
-// Close kills the process, drains its standard error and frees its pipes.
-// Closing twice is harmless.
+// Close kills the process, drains its standard error and frees its pipes. Closing twice is harmless.
 func (p *Process) Close() {
 	p.closing.Do(func() {
 		p.unwatch()
@@ -258,8 +253,7 @@ type Failure struct {
 
 func (f *Failure) Error() string { return f.Exit }
 
-// Run runs a command without input to its end, within a time limit that leaves
-// out waiting for a core. Its output goes to out and log.
+// Run runs a command to its end, with no input and its output in out and log. The limit leaves out waiting for a core.
 func Run(ctx context.Context, command Command, limit time.Duration, out, log io.Writer) error {
 	const tick = 100 * time.Millisecond
 	p, err := Start(ctx, command, log)
@@ -287,3 +281,33 @@ func Run(ctx context.Context, command Command, limit time.Duration, out, log io.
 	}
 	return context.Cause(ctx)
 }
+
+// Usage is how a process and its descendants have spent their time so far.
+type Usage struct {
+	CPU time.Duration
+	// Queued is the time that its threads were ready to run but had no core.
+	Queued time.Duration
+	// runnable is set if a thread is ready now; its present wait is not in Queued yet.
+	runnable bool
+	// measured is false where the system does not tell.
+	measured bool
+}
+
+// Own returns how much of the span between the usages before and u is the process's doing: all but waiting for a core.
+func (u Usage) Own(before Usage, span time.Duration) time.Duration {
+	switch cpu := u.CPU - before.CPU; {
+	case !u.measured || !before.measured:
+		return time.Duration(float64(span) / crowding())
+	case u.runnable:
+		return min(span, cpu)
+	default:
+		// Threads that queue behind each other earn no more time: CPU time always counts.
+		return min(span, max(cpu, span-(u.Queued-before.Queued)))
+	}
+}
+
+// Born is the usage of a process that has only just started.
+func Born() Usage { return Usage{measured: true} }
+
+// crowding estimates how much longer work takes because our processes share the cores.
+func crowding() float64 { return max(1, float64(running.Load())/float64(runtime.NumCPU())) }

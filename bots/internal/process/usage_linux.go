@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strconv"
 	"time"
 
@@ -17,13 +18,13 @@ func (p *Process) Usage() Usage {
 		u.CPU += cpuTime(pid)
 		for _, task := range tasks(pid) {
 			var ran, queued int64
-			schedstat, _ := os.ReadFile(task + "schedstat")
+			schedstat, _ := os.ReadFile(task + "/schedstat")
 			if _, err := fmt.Sscan(string(schedstat), &ran, &queued); err != nil {
 				continue // the thread has ended
 			}
 			u.Queued += time.Duration(queued)
 			u.measured = true
-			stat, _ := os.ReadFile(task + "stat")
+			stat, _ := os.ReadFile(task + "/stat")
 			u.runnable = u.runnable || bytes.HasPrefix(stat[bytes.LastIndexByte(stat, ')')+1:], []byte(" R"))
 		}
 	}
@@ -54,19 +55,13 @@ func family(pid int) []int {
 }
 
 func tasks(pid int) []string {
-	dir := "/proc/" + strconv.Itoa(pid) + "/task/"
-	entries, _ := os.ReadDir(dir) // the process may have ended
-	paths := make([]string, len(entries))
-	for i, entry := range entries {
-		paths[i] = dir + entry.Name() + "/"
-	}
+	paths, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*", pid)) // none once the process has ended
 	return paths
 }
 
-func children(pid int) []int {
-	var pids []int
+func children(pid int) (pids []int) {
 	for _, task := range tasks(pid) {
-		list, _ := os.ReadFile(task + "children")
+		list, _ := os.ReadFile(task + "/children")
 		for field := range bytes.FieldsSeq(list) {
 			if child, err := strconv.Atoi(string(field)); err == nil {
 				pids = append(pids, child)

@@ -11,20 +11,10 @@ import (
 	"github.com/pigarena/pigarena/results"
 )
 
-// symptoms are what a failed bot left behind.
-type symptoms struct {
-	language string
-	ready    bool
-	// chatter is its last line since a reply, and unfinished is output with no newline yet.
-	chatter, unfinished string
-	// logged is the tail of its standard error and chatter.
-	logged string
-}
+const actionAdvice = `make sure that every path through the strategy gives "roll" or "hold"; ` +
+	"a function that returns nothing needs a last line such as: "
 
-func actionAdvice(language string) string {
-	return `make sure that every path through the strategy gives "roll" or "hold"; ` +
-		"a function that returns nothing needs a last line such as: " + lang.Named(language).Idioms.Roll
-}
+func (s *Session) idioms() lang.Idioms { return lang.Named(s.program.Language).Idioms }
 
 var (
 	replyInside = regexp.MustCompile(`\{.*"(action|ready)".*\}`)
@@ -33,17 +23,16 @@ var (
 )
 
 // advise names the likeliest cause of a timeout or a crash. If that is a limit, it sets the fault's Setting.
-func advise(fault *results.Fault, s symptoms) string {
-	say := lang.Named(s.language).Idioms
+// Unfinished is the output that has no newline yet.
+func (s *Session) advise(fault *results.Fault, unfinished string) string {
+	say, logged := s.idioms(), s.output.String()
 	switch {
-	case fault.Kind != results.Timeout && fault.Kind != results.Crash:
-		return ""
-	case strings.Contains(s.logged, "ModuleNotFoundError") || strings.Contains(s.logged, "Cannot find module"):
+	case strings.Contains(logged, "ModuleNotFoundError") || strings.Contains(logged, "Cannot find module"):
 		return "use the standard library alone, and enter a bot of several files as a folder"
-	case strings.Contains(s.logged, "EOFError") || strings.Contains(s.logged, "java.util.Scanner"):
+	case strings.Contains(logged, "EOFError") || strings.Contains(logged, "java.util.Scanner"):
 		return "nobody is there to type, and the strategy is given all that it needs: remove any prompt, as in " +
 			say.Prompt
-	case replyInside.MatchString(s.unfinished):
+	case replyInside.MatchString(unfinished):
 		return "end each reply with a newline"
 	case strings.TrimSpace(s.chatter) == "}":
 		return "a reply must be one line, with no indent: write " + say.Encode
@@ -56,11 +45,11 @@ func advise(fault *results.Fault, s symptoms) string {
 		return "a reply must be a JSON object, not a bare word: write " + say.Encode
 	case fault.Kind == results.Crash:
 		return "mend the error that its output names"
-	case strings.TrimSpace(s.unfinished) != "":
+	case strings.TrimSpace(unfinished) != "":
 		return "that looks like a prompt, but nobody is there to type: remove any, as in " + say.Prompt
-	case replyInside.MatchString(s.logged):
+	case replyInside.MatchString(logged):
 		return "replies go to standard output, not standard error; flush after each, with " + say.Flush
-	case !s.ready:
+	case !s.clock.playing:
 		fault.Setting = "start-timeout"
 		return `reply to "hello" with {"type":"ready"} and flush the output, with ` + say.Flush +
 			"; a slow start needs a longer start timeout"

@@ -14,12 +14,13 @@ const (
 	// tick is how long a read or write blocks before the limits are looked at.
 	// The deadline is renewed only when it has passed, so a quick reply costs no timer.
 	tick = 10 * time.Millisecond
-	// longestStep caps the time charged between two looks. A longer gap means
-	// that the arena itself was starved or suspended.
+	// longestStep caps the time charged between two looks. A longer gap means that the arena was starved or suspended.
 	longestStep = 5 * tick
 	auditPeriod = 100 * time.Millisecond
 	// patience, in timeouts, ends even a wait that is all queueing for a core.
 	patience = 100
+	// grace, plus one move's timeout, is free of the average per move.
+	grace = 2 * time.Second
 )
 
 // A clock times one process. It counts only while the arena waits for the bot,
@@ -27,7 +28,6 @@ const (
 type clock struct {
 	process *process.Process
 	limits  results.Limits
-	grace   time.Duration
 	playing bool
 	epoch   time.Time
 	// These are times since the epoch.
@@ -52,8 +52,8 @@ type silence struct {
 	overdue bool
 }
 
-func newClock(p *process.Process, limits results.Limits, grace time.Duration) clock {
-	c := clock{process: p, limits: limits, grace: grace, epoch: time.Now()}
+func newClock(p *process.Process, limits results.Limits) clock {
+	c := clock{process: p, limits: limits, epoch: time.Now()}
 	c.silence = silence{sampled: true, usage: process.Born()}
 	c.startWait()
 	return c
@@ -96,8 +96,7 @@ func (c *clock) answered() {
 	c.silence.length, c.silence.sampled, c.silence.overdue, c.quiet = 0, false, false, false
 }
 
-// stayedQuiet reports whether it has been called before since the last answer,
-// so that a read came in between.
+// stayedQuiet reports whether it has been called before since the last answer, so that a read came in between.
 func (c *clock) stayedQuiet() bool {
 	was := c.quiet
 	c.quiet = true
@@ -106,16 +105,17 @@ func (c *clock) stayedQuiet() bool {
 
 // check returns a fault if a limit has been passed.
 func (c *clock) check() error {
-	limit, s := c.limits.StartTimeout, &c.silence
+	limit, task := c.limits.StartTimeout, "say ready within the start timeout"
 	if c.playing {
-		limit = c.limits.MoveTimeout
+		limit, task = c.limits.MoveTimeout, "reply within the move timeout"
 	}
+	s := &c.silence
 	if !s.sampled && s.length > limit/16 {
 		s.sampled, s.sampledAt, s.usage = true, s.length, c.process.Usage()
 	}
 	if s.length > limit {
 		if s.overdue {
-			return c.timeout(limit)
+			return newFault(results.Timeout, fmt.Sprintf("did not %s of %v", task, limit), "")
 		}
 		unsampled := max(0, s.sampledAt-s.usage.Queued)
 		s.overdue = unsampled+c.process.Usage().Own(s.usage, s.length-s.sampledAt) > limit ||
@@ -128,18 +128,10 @@ func (c *clock) check() error {
 	return nil
 }
 
-func (c *clock) timeout(limit time.Duration) error {
-	if !c.playing {
-		return newFault(results.Timeout, fmt.Sprintf("did not say ready within the start timeout of %v", limit), "")
-	}
-	return newFault(results.Timeout, fmt.Sprintf("did not reply within the move timeout of %v", limit), "")
-}
-
-// audit holds the bot to its average. CPU time counts whenever it is used, so
-// that work between requests is not free.
+// audit holds the bot to its average. CPU time counts whenever it is used, so that work between requests is not free.
 func (c *clock) audit() error {
-	budget := c.grace + c.limits.MoveTimeout +
-		time.Duration(min(float64(c.answers+1)*float64(c.limits.MoveAverage), 1e18))
+	earned := min(float64(c.answers+1)*float64(c.limits.MoveAverage), 1e18)
+	budget := grace + c.limits.MoveTimeout + time.Duration(earned)
 	used, what := c.process.CPU()-c.atReady.CPU, "of CPU time"
 	if used <= budget && c.waited > budget {
 		used, what = c.process.Usage().Own(c.atReady, c.waited), "in all"

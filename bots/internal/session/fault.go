@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/pigarena/pigarena/bots/internal/confine"
-	"github.com/pigarena/pigarena/bots/internal/lang"
 	"github.com/pigarena/pigarena/protocol"
 	"github.com/pigarena/pigarena/results"
 )
@@ -59,29 +58,23 @@ func (s *Session) fail(err error) error {
 		reply := s.output.restore(string(s.lastReply))
 		fault.Output = strings.ToValidUTF8(reply[:min(len(reply), tailSize)], "\uFFFD")
 	}
-	if s.program.Jail != nil {
-		s.explainJail(fault)
+	if fault.Kind != results.Crash && fault.Kind != results.Timeout {
+		return fault
+	}
+	if jail := s.program.Jail; jail != nil {
+		// A limit or a rule of the sandbox may lie behind it.
+		lastWords := fault.Message + s.output.String()
+		if breach := cmp.Or(s.process.Breach(), jail.Limits.Diagnose(lastWords)); breach != nil {
+			fault.Kind, fault.Message = results.BrokenLimit, breach.Message
+			fault.Advice, fault.Setting = breach.Advice, breach.Setting
+		} else if advice, setting := jail.Limits.Advise(lastWords, s.program.Dir == confine.Scratch); advice != "" {
+			fault.Advice, fault.Setting = advice, setting
+		}
 	}
 	if fault.Advice == "" {
-		fault.Advice = advise(fault, symptoms{
-			language: s.program.Language, ready: s.clock.playing,
-			chatter: s.chatter, unfinished: string(unfinished), logged: s.output.String(),
-		})
+		fault.Advice = s.advise(fault, string(unfinished))
 	}
 	return fault
-}
-
-// explainJail names the limit or the rule of the sandbox that lies behind a crash or a silence.
-func (s *Session) explainJail(fault *results.Fault) {
-	if fault.Kind != results.Crash && fault.Kind != results.Timeout {
-		return
-	}
-	lastWords := fault.Message + s.output.String()
-	if breach := cmp.Or(s.process.Breach(), s.program.Jail.Limits.Diagnose(lastWords)); breach != nil {
-		fault.Kind, fault.Message, fault.Advice, fault.Setting = results.BrokenLimit, breach.Message, breach.Advice, breach.Setting
-	} else if advice, setting := s.program.Jail.Limits.Advise(lastWords, s.program.Dir == confine.Scratch); advice != "" {
-		fault.Advice, fault.Setting = advice, setting
-	}
 }
 
 // ended describes a bot whose output has ended.
@@ -96,8 +89,7 @@ func (s *Session) ended() error {
 	exit, clean := s.process.Exit()
 	fault := &results.Fault{Kind: results.Crash, Message: exit + " " + when}
 	if clean && len(s.chatter) == 0 {
-		fault.Advice = "keep reading and answering lines in a loop until the input ends, as in: " +
-			lang.Named(s.program.Language).Idioms.Loop
+		fault.Advice = "keep reading and answering lines in a loop until the input ends, as in: " + s.idioms().Loop
 	}
 	return fault
 }

@@ -1,9 +1,7 @@
-// Package session speaks protocol 1 with one bot process, and turns whatever
-// goes wrong on the bot's side into a fault that says what to try.
+// Package session speaks protocol 1 with one bot process, and turns the bot's failures into faults with advice.
 package session
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,28 +20,9 @@ const (
 	maxChatter = 16 << 20
 	// maxUnsent is how many bytes of events wait for the next request.
 	maxUnsent = 32 << 10
+	// exitTime is how long a bot has to exit at the end of its input, and checkupExitTime the same in a checkup.
+	exitTime, checkupExitTime = time.Second / 2, 3 * time.Second
 )
-
-// Waits are the times of grace that no setting covers.
-type Waits struct {
-	// Average, plus one move's timeout, is free of the average per move.
-	Average time.Duration
-	// Exit is how long a bot has to exit at the end of its input, and Finish the same in a checkup.
-	Exit, Finish time.Duration
-}
-
-type waitsKey struct{}
-
-// WithWaits sets the waits of the sessions that start under a context, so that a test need not sit them out.
-func WithWaits(ctx context.Context, waits Waits) context.Context {
-	return context.WithValue(ctx, waitsKey{}, waits)
-}
-
-// waitsOf gives each wait that is not set its default.
-func waitsOf(ctx context.Context) Waits {
-	w, _ := ctx.Value(waitsKey{}).(Waits)
-	return Waits{cmp.Or(w.Average, 2*time.Second), cmp.Or(w.Exit, time.Second/2), cmp.Or(w.Finish, 3*time.Second)}
-}
 
 // A Program is a bot that is ready to run.
 type Program struct {
@@ -72,8 +51,6 @@ type Session struct {
 	failure error
 	// extraFields, if set, replaces the end of each request.
 	extraFields string
-	// deaf is set once the bot's input is closed.
-	deaf bool
 
 	output tail
 	// lastReply lies in lines, until the next read moves it to keptReply.
@@ -96,33 +73,26 @@ func Start(ctx context.Context, program *Program, hello protocol.Hello, limits r
 	} else if err != nil {
 		return nil, err
 	}
-	s.clock = newClock(s.process, limits, waitsOf(ctx).Average)
+	s.clock = newClock(s.process, limits)
 	s.unsent = protocol.AppendHello(s.unsent, hello)
-	if err := s.awaitReady(); err != nil {
-		return nil, err
+	reply, line, err := s.nextReply()
+	switch {
+	case line == nil:
+		return nil, s.fail(err)
+	case reply.Kind == protocol.Answer:
+		const advice = `reply to "hello" with {"type":"ready"}, and act only on "decide"`
+		return nil, s.failAt(results.BadReply, "answered before it said ready", advice)
+	case err != nil:
+		return nil, s.failAt(results.BadReply, "named an "+err.Error(), "")
 	}
-	s.process.Inspect()
+	s.mode = reply.Mode
+	s.process.Inspect(true)
 	if s.process.Breach() != nil {
 		return nil, s.fail(s.ended())
 	}
 	s.clock.startPlay()
 	s.process.Rest()
 	return s, nil
-}
-
-func (s *Session) awaitReady() error {
-	reply, line, err := s.nextReply()
-	switch {
-	case line == nil:
-		return s.fail(err)
-	case reply.Kind == protocol.Answer:
-		const advice = `reply to "hello" with {"type":"ready"}, and act only on "decide"`
-		return s.failAt(results.BadReply, "answered before it said ready", advice)
-	case err != nil:
-		return s.failAt(results.BadReply, "named an "+err.Error(), "")
-	}
-	s.mode = reply.Mode
-	return nil
 }
 
 // Mode returns what the bot promised in its ready.
@@ -153,7 +123,7 @@ func (s *Session) Decide(requests []protocol.Request, actions []pig.Action) erro
 			s.chatterSize += len(line) // harmless, unless endless
 			continue
 		case err != nil:
-			return s.failAt(results.BadReply, "gave a bad reply: "+err.Error(), actionAdvice(s.program.Language))
+			return s.failAt(results.BadReply, "gave a bad reply: "+err.Error(), actionAdvice+s.idioms().Roll)
 		case reply.ID != firstID+i:
 			return s.wrongID(reply.ID, firstID+i)
 		}
@@ -165,8 +135,7 @@ func (s *Session) Decide(requests []protocol.Request, actions []pig.Action) erro
 	return nil
 }
 
-// nextReply returns the next ready or answer, with ParseReply's error. Without a
-// line, the error is why none came.
+// nextReply returns the next ready or answer, with ParseReply's error. Without a line, the error is why none came.
 func (s *Session) nextReply() (protocol.Reply, []byte, error) {
 	for {
 		line, ok, err := s.lines.Next()
@@ -183,17 +152,15 @@ func (s *Session) nextReply() (protocol.Reply, []byte, error) {
 			continue
 		}
 		reply, err := protocol.ParseReply(line)
-		if reply.Kind == protocol.Chatter {
-			s.noteChatter(line)
-			continue
+		if reply.Kind != protocol.Chatter {
+			s.lastReply = line
+			return reply, line, err
 		}
-		s.lastReply = line
-		return reply, line, err
+		s.noteChatter(line)
 	}
 }
 
-// exchange sends what it can and reads what there is, for at most a few ticks.
-// It must do both: a bot may not read on until its output has been taken.
+// exchange sends and reads what it can, for at most a few ticks: a bot may not read on until its output is taken.
 func (s *Session) exchange() error {
 	if err := s.clock.check(); err != nil {
 		return err
@@ -222,15 +189,11 @@ func (s *Session) send() {
 	if len(s.unsent) == 0 {
 		return
 	}
-	n := len(s.unsent)
-	if !s.deaf {
-		// If the bot has closed its input, its output will tell why.
-		if written, err := s.process.Stdin.Write(s.unsent); errors.Is(err, os.ErrDeadlineExceeded) {
-			n = written
-			s.clock.advance()
-		} else if err != nil {
-			s.deaf = true
-		}
+	n, err := s.process.Stdin.Write(s.unsent)
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		s.clock.advance()
+	} else if err != nil {
+		n = len(s.unsent) // the bot has closed its input, and its output will tell why
 	}
 	s.unsent = s.unsent[:copy(s.unsent, s.unsent[n:])]
 }
@@ -253,11 +216,8 @@ func (s *Session) flush() error {
 	s.process.Wake()
 	defer s.process.Rest()
 	s.clock.startWait()
-	for {
-		s.send()
-		if len(s.unsent) == 0 {
-			return nil
-		}
+	s.send()
+	for len(s.unsent) > 0 {
 		if err := s.exchange(); err != nil {
 			return err
 		}
@@ -267,7 +227,9 @@ func (s *Session) flush() error {
 				return flood()
 			}
 		}
+		s.send()
 	}
+	return nil
 }
 
 // Close ends the bot's input, and kills the bot unless it exits soon.
@@ -276,9 +238,33 @@ func (s *Session) Close() {
 		_ = s.flush() // too late to cost a game
 		_ = s.process.Stdin.Close()
 		s.process.Wake()
-		s.process.Wait(waitsOf(s.ctx).Exit)
+		s.process.Wait(exitTime)
 	}
 	s.failure = os.ErrClosed
 	s.process.Close()
 	s.output.flush()
+}
+
+// Surprise, for a checkup, sends a message of an unknown type, and adds unknown fields to later requests.
+func (s *Session) Surprise() {
+	s.unsent = append(s.unsent, `{"type":"weather","outlook":"fair"}`+"\n"...)
+	s.extraFields = `,"cheer":"go, pig!","crowd":{"size":12,"moods":[1,2]}}` + "\n"
+}
+
+// Chatter returns the first line that was no reply, or "".
+func (s *Session) Chatter() string { return s.firstChatter }
+
+// Finish closes the bot's input, and returns what was wrong with its exit, or nil.
+func (s *Session) Finish() *results.Fault {
+	_ = s.process.Stdin.Close() // the exit tells
+	s.process.Wake()
+	if !s.process.Wait(checkupExitTime) {
+		return &results.Fault{Kind: results.Timeout, Message: "keeps running, and has to be killed"}
+	}
+	exit, clean := s.process.Exit()
+	s.Close()
+	if clean {
+		return nil
+	}
+	return &results.Fault{Kind: results.Crash, Message: exit, Output: s.output.String()}
 }

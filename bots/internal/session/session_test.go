@@ -186,13 +186,16 @@ func TestAPathSplitBetweenWritesIsStillRestored(t *testing.T) {
 	}
 }
 
-func TestWaitsCanBeSet(t *testing.T) {
+func TestFinishReportsABotThatKeepsRunning(t *testing.T) {
 	t.Parallel()
-	// The bot never exits, so Finish would outlast the test if it used the other wait.
-	s := startBot(WithWaits(t.Context(), Waits{Exit: time.Hour, Finish: 1}), t, "deaf", time.Hour)
-	if problem := s.Finish(); !strings.Contains(fmt.Sprint(problem), "keeps running") {
+	if problem := startBot(t.Context(), t, "deaf", time.Hour).Finish(); !strings.Contains(fmt.Sprint(problem), "keeps running") {
 		t.Errorf("Finish says %q", problem)
 	}
-	s = startBot(WithWaits(t.Context(), Waits{Average: -time.Hour, Exit: 1, Finish: time.Hour}), t, "plain", time.Minute)
+}
+
+func TestUsingMoreThanTheAverageIsTooSlow(t *testing.T) {
+	t.Parallel()
+	s := startBot(t.Context(), t, "plain", time.Minute)
+	s.clock.atReady.CPU -= time.Hour // as if it had worked for that long
 	wantKind(t, ask(s, 1), results.TooSlow)
 }

@@ -1,22 +1,24 @@
 package bots
 
-// A field is a folder of bots. Whoever fills one must agree with this package on what is no bot.
+// Which files make a bot. Whoever fills a field (a folder of bots) or sends one away must agree with this package.
 
 import (
+	"encoding/hex"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"github.com/pigarena/pigarena/bots/internal/build"
 	"github.com/pigarena/pigarena/bots/internal/fspath"
+	"github.com/pigarena/pigarena/bots/internal/lang"
 	"github.com/pigarena/pigarena/results"
 )
 
 // VirtualEnvironmentMark is the file at the top of a Python virtual environment, which is no part of a bot.
 const VirtualEnvironmentMark = fspath.VirtualEnvironmentMark
 
-// IsClutter reports whether a file or folder of that name is no part of any bot:
-// a hidden one, or one that a system left behind.
+// IsClutter reports whether a name is that of a hidden file or folder, or one that a system left: no part of any bot.
 func IsClutter(name string) bool { return fspath.IsClutter(name) }
 
 // Contains reports whether a path, which need not exist, is a folder or lies inside it. It follows links.
@@ -53,4 +55,32 @@ func Field(dir string) ([]Spec, error) {
 			dir, len(specs), results.MaxBots)
 	}
 	return specs, nil
+}
+
+// EntryPoint returns the file at which a folder's bot starts. None, or several, is a *results.Fault.
+func EntryPoint(folder string) (string, error) {
+	source, err := build.Inspect(folder)
+	if err != nil {
+		return "", err
+	}
+	file, _, err := source.Entry()
+	return file, err
+}
+
+// IsSource reports whether a file's name is that of a program in a language which the arena builds.
+func IsSource(name string) bool {
+	_, known := lang.Of(name)
+	return known
+}
+
+// Pack returns the files of a file or folder bot, for Receive on another machine. They come from Open's snapshot while
+// that lasts. After that, it fails if they no longer have the hash that Open gave.
+func Pack(path, hash string) ([]byte, error) { return build.Pack(path, hash) }
+
+// Receive returns the path of the bot with that hash in the options' cache. If need be, fetch returns what Pack did.
+func Receive(hash string, options Options, fetch func() ([]byte, error)) (string, error) {
+	if _, err := hex.DecodeString(hash); err != nil || hash == "" {
+		return "", fmt.Errorf("%.80q is no bot's hash", hash)
+	}
+	return build.Receive(filepath.Join(cacheDir(options.Cache), "received", hash), hash, fetch)
 }
