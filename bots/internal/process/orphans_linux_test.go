@@ -2,6 +2,7 @@ package process
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -87,7 +88,7 @@ func TestTheProgramsOwnChildrenAreSpared(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		for unix.Waitid(unix.P_PID, exited.Process.Pid, new(unix.Siginfo), unix.WEXITED|unix.WNOWAIT, nil) == syscall.EINTR {
+		for errors.Is(unix.Waitid(unix.P_PID, exited.Process.Pid, new(unix.Siginfo), unix.WEXITED|unix.WNOWAIT, nil), syscall.EINTR) {
 		}
 		stop()
 		_ = input.Close()

@@ -245,7 +245,7 @@ func (s *Session) Close() {
 	s.output.flush()
 }
 
-// Surprise, for a checkup, sends a message of an unknown type, and adds unknown fields to later requests.
+// Surprise sends a message of an unknown type, and adds unknown fields to later requests.
 func (s *Session) Surprise() {
 	s.unsent = append(s.unsent, `{"type":"weather","outlook":"fair"}`+"\n"...)
 	s.extraFields = `,"cheer":"go, pig!","crowd":{"size":12,"moods":[1,2]}}` + "\n"
