@@ -224,7 +224,8 @@ func (c contest) run(ctx context.Context, dir string, texts []string) (outcome, 
 		return got, err
 	}
 	journal := batchJournal{batches: &got.Batches}
-	got.Leaderboard, err = arena.Tournament{Settings: c.settings(), Entrants: entrants, Workers: c.Workers, Warn: warn, Journal: journal}.Run(ctx)
+	notify := func(n results.Notice) { warn(strings.TrimSpace(n.String() + " " + n.Setting)) }
+	got.Leaderboard, err = arena.Tournament{Settings: c.settings(), Entrants: entrants, Workers: c.Workers, Notify: notify, Journal: journal}.Run(ctx)
 	return got, err
 }
 
@@ -296,7 +297,7 @@ func (o outcome) wantExcluded(name string, phrases ...string) {
 	if i < 0 {
 		o.t.Fatalf("%s is not excluded: standings %+v", name, o.Standings)
 	}
-	wantPhrases(o.t, o.Excluded[i].Reason, phrases...)
+	wantPhrases(o.t, o.Excluded[i].Reason+" "+o.Notices[i].Setting, phrases...)
 }
 
 func (o outcome) wantNoFaults(players int) {
