@@ -5,11 +5,14 @@ package store
 import (
 	"bytes"
 	"compress/zlib"
+	"database/sql"
 	"encoding/binary"
 	"encoding/json"
 	"io"
 	"slices"
 	"strconv"
+	"strings"
+	"time"
 
 	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/results"
@@ -60,11 +63,6 @@ func (f *File) parseTable(key string) ([]string, error) {
 	return table, nil
 }
 
-// seatOf returns where a bot sits in a batch, or -1.
-func (f *File) seatOf(b *results.Batch, id int) int {
-	return slices.IndexFunc(b.Seats, func(bot int) bool { return f.ids[b.Table[bot]] == id })
-}
-
 // encodeForfeits writes three varints a forfeit: the deals since the last one, the seat and the rolls.
 func encodeForfeits(b *results.Batch) (encoded []byte) {
 	last := b.FirstDeal
@@ -87,7 +85,8 @@ func decodeForfeits(b *results.Batch, encoded []byte) error {
 			}
 			fields[i], encoded = int(n), encoded[size:]
 		}
-		if deal += fields[0]; deal >= b.FirstDeal+b.Deals || fields[1] >= len(b.Seats) || len(b.Forfeits) >= b.Deals*pig.MaxPlayers {
+		deal += fields[0]
+		if deal >= b.FirstDeal+b.Deals || fields[1] >= len(b.Seats) || len(b.Forfeits) >= b.Deals*pig.MaxPlayers {
 			return damaged("a forfeit lies outside its batch")
 		}
 		b.Forfeits = append(b.Forfeits, results.Forfeit{Deal: deal, Seat: fields[1], Rolls: fields[2]})
@@ -121,4 +120,55 @@ func decompress(name string, compressed []byte, rules pig.Rules) (policy []byte,
 		return nil, damaged("the policy of %q is garbled", name)
 	}
 	return slices.Clip(bytes.Clone(policy)), nil
+}
+
+// headerText holds the header's columns that are not stored as they are.
+type headerText struct{ created, variant, allowRead, secrets string }
+
+// columns points at the header's fields, in the order of the table tournament.
+func (h *Header) columns(text *headerText) []any {
+	s := &h.Settings
+	return []any{
+		&h.Program, &text.created, &h.Rerun, &s.Seed, &h.commitment, &h.HideSeed,
+		&text.variant, &s.Rules.Target, &s.Rules.Players, &s.Rules.FinalRound, &s.Games, &s.Tables, &s.Scoring,
+		&s.Limits.StartTimeout, &s.Limits.MoveTimeout, &s.Limits.MoveAverage, &s.Limits.MaxFaults, &s.Limits.Memory,
+		&s.Batching.First, &s.Batching.Largest, &s.Batching.Window, &text.allowRead, &text.secrets,
+		&h.Digest, &h.checksum,
+	}
+}
+
+func insertHeader(tx *sql.Tx, h Header) error {
+	h.commitment, h.Digest, h.checksum = results.Commitment(h.Settings.Seed), "", ""
+	created := h.Created.UTC().Format(time.RFC3339)
+	columns := h.columns(&headerText{created, h.Settings.Rules.Variant.String(), list(h.AllowRead), list(h.Secrets)})
+	_, err := tx.Exec(`INSERT INTO tournament VALUES (?`+strings.Repeat(", ?", len(columns)-1)+`)`, columns...)
+	return err
+}
+
+func (f *File) readHeader() error {
+	h, text, rows := &f.header, &headerText{}, 0
+	err := query(f.db, `SELECT * FROM tournament LIMIT 2`, h.columns(text), func() error { rows++; return nil })
+	if err != nil {
+		return err
+	}
+	if rows != 1 {
+		return damaged("it must describe exactly one tournament")
+	}
+	if h.Created, err = time.Parse(time.RFC3339, text.created); err != nil {
+		return damaged("its date %.40q is no date", text.created)
+	}
+	if json.Unmarshal([]byte(text.allowRead), &h.AllowRead) != nil ||
+		json.Unmarshal([]byte(text.secrets), &h.Secrets) != nil {
+		return damaged("its lists of paths are garbled")
+	}
+	if err := h.Settings.Rules.Variant.UnmarshalText([]byte(text.variant)); err != nil {
+		return damaged("%v", err)
+	}
+	if err := h.Settings.Validate(); err != nil {
+		return damaged("%v", err)
+	}
+	if h.commitment != results.Commitment(h.Settings.Seed) {
+		return damaged("its seed does not match the commitment stored with it")
+	}
+	return nil
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"fmt"
 	"math"
 	"slices"
 
@@ -11,6 +12,8 @@ import (
 )
 
 const (
+	selectBots    = `SELECT name, spec, dir, content_hash, sandbox, late, mode, warning, excluded, policy FROM bots ORDER BY id`
+	selectRounds  = `SELECT bots, first_deal, deals, mean, scatter FROM rounds ORDER BY bots, first_deal`
 	selectBatches = `SELECT bots, first_deal, leg, deals, seats, wins, hash`
 	selectFaults  = `SELECT bots, first_deal, leg, deal, bot, kind, message, advice, output FROM faults`
 )
@@ -18,7 +21,6 @@ const (
 func (f *File) readNames() error {
 	var id int
 	var name string
-	f.ids = map[string]int{}
 	err := query(f.db, `SELECT id, name FROM bots ORDER BY id`, []any{&id, &name}, func() error {
 		if id != len(f.names)+1 || id > results.MaxBots || name == "" || (id > 1 && name <= f.names[id-2]) {
 			return damaged("a bot near %.60q has been removed, added or renamed", name)
@@ -56,25 +58,24 @@ func (f *File) Record() (*results.Record, error) {
 // A reader assembles a Record.
 type reader struct {
 	*File
-	tx     *sql.Tx
-	record *results.Record
-	// matches finds a match in the record by its bots column.
-	matches map[string]int
+	tx      *sql.Tx
+	record  *results.Record
+	matches map[string]int // finds a match in the record by its bots column
 }
 
 func (r *reader) entries() error {
 	var e results.Entry
 	var policy []byte
 	s := &e.Source
-	return query(r.tx, `SELECT name, spec, dir, content_hash, sandbox, late, mode, warning, excluded, policy FROM bots ORDER BY id`,
-		[]any{&e.Name, &s.Spec, &s.Dir, &s.Hash, &s.Sandbox, &e.Late, &e.Mode, &e.Warning, &e.Excluded, &policy}, func() (err error) {
-			if mode, _ := protocol.ParseMode(string(e.Mode)); e.Mode != "" && mode != e.Mode {
-				return damaged("the bot %q has the unknown mode %.40q", e.Name, e.Mode)
-			}
-			e.Policy, err = decompress(e.Name, policy, r.header.Settings.Rules)
-			r.record.Entries = append(r.record.Entries, e)
-			return err
-		})
+	columns := []any{&e.Name, &s.Spec, &s.Dir, &s.Hash, &s.Sandbox, &e.Late, &e.Mode, &e.Warning, &e.Excluded, &policy}
+	return query(r.tx, selectBots, columns, func() (err error) {
+		if mode, _ := protocol.ParseMode(string(e.Mode)); e.Mode != "" && mode != e.Mode {
+			return damaged("the bot %q has the unknown mode %.40q", e.Name, e.Mode)
+		}
+		e.Policy, err = decompress(e.Name, policy, r.header.Settings.Rules)
+		r.record.Entries = append(r.record.Entries, e)
+		return err
+	})
 }
 
 func (r *reader) notices() error {
@@ -116,23 +117,25 @@ func (r *reader) rounds() error {
 	var key, mean, scatter string
 	var first, deals int
 	seats := r.header.Settings.Rules.Players
-	return query(r.tx, `SELECT bots, first_deal, deals, mean, scatter FROM rounds ORDER BY bots, first_deal`, []any{&key, &first, &deals, &mean, &scatter}, func() error {
+	return query(r.tx, selectRounds, []any{&key, &first, &deals, &mean, &scatter}, func() error {
 		match, err := r.match(key)
 		if err != nil {
 			return err
 		}
-		round := results.Round{FirstDeal: first, Wins: make([]int, seats), Faults: make([]int, seats), Scores: results.Moments{Deals: deals}}
-		if round.Scores.Mean, err = parseList[float64](mean, "a round's mean", seats); err != nil {
+		scores := results.Moments{Deals: deals}
+		if scores.Mean, err = parseList[float64](mean, "a round's mean", seats); err != nil {
 			return err
 		}
-		if round.Scores.Scatter, err = parseList[float64](scatter, "a round's scatter", seats*seats); err != nil {
+		if scores.Scatter, err = parseList[float64](scatter, "a round's scatter", seats*seats); err != nil {
 			return err
 		}
 		huge := func(x float64) bool { return math.Abs(x) > 1e15 }
 		repeated := len(match.Rounds) > 0 && match.Rounds[len(match.Rounds)-1].FirstDeal >= first
-		if repeated || !r.inSchedule(first, deals) || slices.ContainsFunc(round.Scores.Mean, huge) || slices.ContainsFunc(round.Scores.Scatter, huge) {
+		if repeated || !r.inSchedule(first, deals) ||
+			slices.ContainsFunc(scores.Mean, huge) || slices.ContainsFunc(scores.Scatter, huge) {
 			return damaged("the round of %q from deal %d does not fit the settings", match.Table, first)
 		}
+		round := results.Round{FirstDeal: first, Wins: make([]int, seats), Faults: make([]int, seats), Scores: scores}
 		match.Rounds = append(match.Rounds, round)
 		return nil
 	})
@@ -160,13 +163,14 @@ func (r *reader) legs() error {
 		return err
 	}
 	var row batchRow
+	byFirstDeal := func(round results.Round, first int) int { return round.FirstDeal - first }
 	return query(r.tx, selectBatches+` FROM batches ORDER BY bots, first_deal, leg`, row.columns(), func() error {
 		i, known := r.matches[row.key]
 		if !known {
 			return nil
 		}
 		match := &r.record.Matches[i]
-		n, found := slices.BinarySearchFunc(match.Rounds, row.FirstDeal, func(round results.Round, first int) int { return round.FirstDeal - first })
+		n, found := slices.BinarySearchFunc(match.Rounds, row.FirstDeal, byFirstDeal)
 		if !found {
 			return nil
 		}
@@ -187,12 +191,13 @@ func (r *reader) legs() error {
 func (r *reader) solved() error {
 	var key string
 	var solved results.Solved
-	return query(r.tx, `SELECT bots, moving_first, moving_second FROM solved`, []any{&key, &solved.First, &solved.Second}, func() error {
+	return query(r.tx, `SELECT * FROM solved`, []any{&key, &solved.First, &solved.Second}, func() error {
 		match, err := r.match(key)
 		if err != nil {
 			return err
 		}
-		if possible := math.Abs(solved.First-0.5) < 0.501 && math.Abs(solved.Second-0.5) < 0.501; !possible || len(match.Table) != 2 {
+		possible := math.Abs(solved.First-0.5) < 0.501 && math.Abs(solved.Second-0.5) < 0.501
+		if !possible || len(match.Table) != 2 {
 			return damaged("the exact result of %q is impossible", match.Table)
 		}
 		match.Solved = new(solved)
@@ -212,8 +217,11 @@ func (b *batchRow) columns() []any {
 
 func (f *File) parseBatch(row batchRow, table []string) (results.Batch, error) {
 	b := row.Batch
+	wrong := func(how string) error {
+		return damaged("the batch of %q from deal %d, leg %d, %s", table, b.FirstDeal, b.Leg, how)
+	}
 	if !f.inSchedule(b.FirstDeal, b.Deals) || b.Leg < 0 || b.Leg >= len(table) || len(row.hash) != len(b.Hash) {
-		return b, damaged("the batch of %q from deal %d, leg %d, does not fit the settings", table, b.FirstDeal, b.Leg)
+		return b, wrong("does not fit the settings")
 	}
 	seats, err := parseList[int](row.seats, "a batch's seats", len(table))
 	if err != nil {
@@ -223,15 +231,15 @@ func (f *File) parseBatch(row batchRow, table []string) (results.Batch, error) {
 	if err != nil {
 		return b, err
 	}
-	b.Table, b.Hash, b.Seats, b.Wins = table, results.Hash(row.hash), make([]int, 0, len(table)), make([]int, len(table))
+	b.Table, b.Hash, b.Seats, b.Wins = table, results.Hash(row.hash), make([]int, 0, len(seats)), make([]int, len(wins))
 	left := b.Deals
 	for seat, id := range seats {
 		bot := slices.IndexFunc(table, func(name string) bool { return f.ids[name] == id })
 		if bot < 0 || slices.Contains(b.Seats, bot) {
-			return b, damaged("the batch of %q from deal %d, leg %d, seats the wrong bots", table, b.FirstDeal, b.Leg)
+			return b, wrong("seats the wrong bots")
 		}
 		if wins[seat] < 0 || wins[seat] > left {
-			return b, damaged("the batch of %q from deal %d, leg %d, has the win counts %v in %d games", table, b.FirstDeal, b.Leg, wins, b.Deals)
+			return b, wrong(fmt.Sprintf("has the win counts %v in %d games", wins, b.Deals))
 		}
 		b.Seats, b.Wins[bot], left = append(b.Seats, bot), wins[seat], left-wins[seat]
 	}
@@ -248,8 +256,9 @@ func (f *faultRow) columns() []any {
 	return []any{&f.key, &f.firstDeal, &f.leg, &f.Deal, &f.bot, &f.Kind, &f.Message, &f.Advice, &f.Output}
 }
 
-func (f *File) charge(b *results.Batch, bot int, charge results.Charge) error {
-	if charge.Seat = f.seatOf(b, bot); charge.Seat < 0 || charge.Deal < b.FirstDeal || charge.Deal >= b.FirstDeal+b.Deals {
+func (f *File) charge(b *results.Batch, id int, charge results.Charge) error {
+	charge.Seat = slices.IndexFunc(b.Seats, func(bot int) bool { return f.ids[b.Table[bot]] == id })
+	if charge.Seat < 0 || charge.Deal < b.FirstDeal || charge.Deal >= b.FirstDeal+b.Deals {
 		return damaged("a fault at the table of %q lies outside its batch", b.Table)
 	}
 	b.Charges = append(b.Charges, charge)
@@ -258,12 +267,10 @@ func (f *File) charge(b *results.Batch, bot int, charge results.Charge) error {
 
 // Batches returns the stored legs of one range of a table's deals, in order.
 func (f *File) Batches(table []string, firstDeal int) ([]results.Batch, error) {
-	var (
-		batches  []results.Batch
-		row      batchRow
-		forfeits []byte
-		fault    faultRow
-	)
+	var batches []results.Batch
+	var row batchRow
+	var forfeits []byte
+	var fault faultRow
 	key := f.tableKey(table)
 	rows, err := f.batches.Query(key, firstDeal)
 	err = eachRow(rows, err, append(row.columns(), &forfeits, &row.Decisions), func() error {

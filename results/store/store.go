@@ -1,8 +1,6 @@
-// Package store keeps a tournament in one SQLite file. docs/record.md describes
-// the schema.
+// Package store keeps a tournament in one SQLite file. docs/record.md describes the schema.
 //
-// A file may come from anybody, so reading checks every value that later code
-// relies on, and runs no SQL that the file supplies.
+// A file may come from anybody, so reading checks every value that later code relies on, and runs none of its SQL.
 package store
 
 import (
@@ -35,31 +33,25 @@ var (
 // A Header is what a record says of itself.
 type Header struct {
 	Settings results.Settings
-	// Program is the version of the program that began the record.
-	Program string
-	Created time.Time
-	// Rerun is the command that plays the tournament again, without its seed.
-	Rerun    string
+	Program  string // the version of the program that began the record
+	Created  time.Time
+	Rerun    string // the command that plays the tournament again, without its seed
 	HideSeed bool
-	// AllowRead lists the paths that confined bots could read besides their own,
-	// and Secrets those that stayed closed even inside them.
+	// Confined bots could read AllowRead besides their own paths, but not Secrets, even inside those.
 	AllowRead, Secrets []string
-	// Digest is empty until the tournament has ended.
-	Digest string
+	Digest             string // empty until the tournament has ended
 
 	commitment, checksum string
 }
 
-// A File is a record open for reading. It is safe for concurrent use, also
-// while a run is writing the record.
+// A File is a record open for reading. It is safe for concurrent use, also while a run is writing the record.
 type File struct {
-	path   string
-	db     *sql.DB
-	format int
-	header Header
-	// names and ids hold the bots, whose ids count from 1 in order of name.
-	names           []string
-	ids             map[string]int
+	path            string
+	db              *sql.DB
+	format          int
+	header          Header
+	names           []string       // of the bots, in order
+	ids             map[string]int // count from 1 in order of name
 	batches, faults *sql.Stmt
 }
 
@@ -71,7 +63,8 @@ func Open(path string) (*File, error) {
 		return nil, fmt.Errorf("%s is %w: it is no ordinary file", path, ErrForeign)
 	}
 	f, err := open(path, "mode=ro")
-	if _, noLog := os.Stat(path + "-wal"); noLog != nil && hasCode(err, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY) {
+	_, noLog := os.Stat(path + "-wal")
+	if noLog != nil && hasCode(err, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY) {
 		// In a read-only folder SQLite cannot make the log that it would find empty.
 		return open(path, "mode=ro&immutable=1")
 	}
@@ -99,30 +92,21 @@ func open(path, options string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &File{path: path, db: db}
-	if err := f.load(); err != nil {
-		return nil, errors.Join(f.explain(err), db.Close())
+	f := &File{path: path, db: db, ids: map[string]int{}}
+	for _, step := range []func() error{f.checkFormat, f.checkLength, f.readHeader, f.readNames, f.prepare} {
+		if err := step(); err != nil {
+			return nil, errors.Join(f.explain(err), db.Close())
+		}
 	}
 	return f, nil
 }
 
-func (f *File) load() (err error) {
-	if err := f.checkFormat(); err != nil {
+func (f *File) prepare() (err error) {
+	const where = ` WHERE bots = ? AND first_deal = ? ORDER BY leg`
+	if f.batches, err = f.db.Prepare(selectBatches + `, forfeits, decisions FROM batches` + where); err != nil {
 		return err
 	}
-	if err := f.checkLength(); err != nil {
-		return err
-	}
-	if f.header, err = readHeader(f.db); err != nil {
-		return err
-	}
-	if err := f.readNames(); err != nil {
-		return err
-	}
-	if f.batches, err = f.db.Prepare(selectBatches + `, forfeits, decisions FROM batches WHERE bots = ? AND first_deal = ? ORDER BY leg`); err != nil {
-		return err
-	}
-	f.faults, err = f.db.Prepare(selectFaults + ` WHERE bots = ? AND first_deal = ? ORDER BY leg, deal`)
+	f.faults, err = f.db.Prepare(selectFaults + where + `, deal`)
 	return err
 }
 
@@ -142,7 +126,7 @@ func (f *File) checkLength() error {
 		}
 		return 0
 	}
-	// A page that a run is copying from its log is still whole there. The second look is for a copy that has just ended.
+	// A page that a run is copying from its log is still whole there. The second look is for a copy that just ended.
 	if size(path)%pageSize != 0 && size(path+"-wal") == 0 && size(path)%pageSize != 0 {
 		return io.ErrUnexpectedEOF
 	}
@@ -180,9 +164,9 @@ func (f *File) explain(err error) error {
 	return fmt.Errorf("%s is %w", f.path, err)
 }
 
-// A querier is a database or a transaction.
+// A querier is a database, a connection or a transaction.
 type querier interface {
-	Query(query string, args ...any) (*sql.Rows, error)
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
 }
 
 // eachRow calls handle after scanning each row into the targets.
@@ -203,6 +187,6 @@ func eachRow(rows *sql.Rows, err error, targets []any, handle func() error) erro
 }
 
 func query(q querier, statement string, targets []any, handle func() error) error {
-	rows, err := q.Query(statement)
+	rows, err := q.QueryContext(context.Background(), statement)
 	return eachRow(rows, err, targets, handle)
 }

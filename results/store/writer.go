@@ -6,35 +6,69 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
 	"sync"
 	"time"
+
+	"github.com/gofrs/flock"
 
 	"github.com/pigarena/pigarena/results"
 )
 
-// commitDelay is how long a result may wait to share a transaction with later
-// ones. It is the most that a kill can lose.
+// commitDelay is how long a result may wait to share a transaction with later ones, and so the most that a kill loses.
 const commitDelay = 100 * time.Millisecond
 
-// A Writer is a record that a run is writing. It implements arena.Journal.
-// Reading through it shows what has been committed.
+// A Writer is a record that a run is writing, and an arena.Journal. Reading through it shows what has been committed.
 type Writer struct {
 	*File
 	lock lock
 
-	mu     sync.Mutex
-	writer *sql.DB
-	conn   *sql.Conn
-	// statements are prepared on conn, by their text.
-	statements map[string]*sql.Stmt
-	// commit is set while a transaction is open.
-	commit *time.Timer
-	// failure makes every later write fail, so that no gap goes unnoticed.
-	failure error
-	closed  bool
+	mu         sync.Mutex
+	writer     *sql.DB
+	conn       *sql.Conn
+	statements map[string]*sql.Stmt // prepared on conn, by their text
+	commit     *time.Timer          // set while a transaction is open
+	failure    error                // makes every later write fail, so that no gap goes unnoticed
+	closed     bool
 }
 
-func newWriter(path string, held lock) (*Writer, error) {
+// Create begins a record of the given bots. It fails with fs.ErrExist if the
+// file exists. Only its owner can read the file, as it holds the seed.
+func Create(path string, header Header, entries []results.Entry) (*Writer, error) {
+	if _, err := os.Lstat(path); err == nil {
+		return nil, fmt.Errorf("%s: %w", path, fs.ErrExist)
+	}
+	return newWriter(path, func() error { return publish(path, header, entries) })
+}
+
+// Resume opens a record to write the rest of it, and brings it to the newest format.
+func Resume(path string) (*Writer, error) {
+	// Reading first keeps a foreign file from being touched.
+	f, err := Open(path)
+	if err != nil {
+		return nil, err
+	}
+	if err := f.Close(); err != nil {
+		return nil, err
+	}
+	if path, err = filepath.EvalSymlinks(path); err != nil {
+		return nil, err
+	}
+	return newWriter(path, func() error { return nil })
+}
+
+// newWriter takes the lock, under which it runs create and then opens the record.
+func newWriter(path string, create func() error) (*Writer, error) {
+	held, err := lockFile(path)
+	if err != nil {
+		return nil, err
+	}
+	if err := create(); err != nil {
+		return nil, errors.Join(fmt.Errorf("cannot create %s: %w", path, err), held.release())
+	}
 	w := &Writer{lock: held, statements: map[string]*sql.Stmt{}}
 	if err := w.connect(path); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot write %s: %w", path, err), held.release())
@@ -70,9 +104,9 @@ func (w *Writer) exec(statement string, args ...any) {
 	prepared, err := w.statements[statement], error(nil)
 	if prepared == nil {
 		prepared, err = w.conn.PrepareContext(context.Background(), statement)
-		w.statements[statement] = prepared
 	}
 	if err == nil {
+		w.statements[statement] = prepared
 		_, err = prepared.Exec(args...)
 	}
 	if err != nil {
@@ -136,31 +170,27 @@ func (w *Writer) SaveBatch(b *results.Batch, round *results.Round) error {
 				key, b.FirstDeal, b.Leg, c.Deal, seats[c.Seat], string(c.Kind), c.Message, c.Advice, c.Output)
 		}
 		if round != nil {
-			w.exec(`INSERT INTO rounds VALUES (?, ?, ?, ?, ?)`, key, round.FirstDeal, round.Scores.Deals, list(round.Scores.Mean), list(round.Scores.Scatter))
+			w.exec(`INSERT INTO rounds VALUES (?, ?, ?, ?, ?)`,
+				key, round.FirstDeal, round.Scores.Deals, list(round.Scores.Mean), list(round.Scores.Scatter))
 		}
 	})
 }
 
 // SaveSolved records an exact pairing.
 func (w *Writer) SaveSolved(table []string, solved results.Solved) error {
-	return w.save(func() { w.exec(`INSERT INTO solved VALUES (?, ?, ?)`, w.tableKey(table), solved.First, solved.Second) })
+	key := w.tableKey(table)
+	return w.save(func() { w.exec(`INSERT INTO solved VALUES (?, ?, ?)`, key, solved.First, solved.Second) })
 }
 
 // Finish marks the tournament as ended with this leaderboard.
 func (w *Writer) Finish(board *results.Leaderboard) error {
 	return w.save(func() {
 		w.exec(`UPDATE tournament SET digest = ?`, board.Digest)
-		sum, err := w.checksum(connQuerier{w.conn})
+		sum, err := w.checksum(w.conn)
 		w.failure = cmp.Or(w.failure, err)
 		w.exec(`UPDATE tournament SET checksum = ?`, sum)
 		w.flush()
 	})
-}
-
-type connQuerier struct{ conn *sql.Conn }
-
-func (c connQuerier) Query(query string, args ...any) (*sql.Rows, error) {
-	return c.conn.QueryContext(context.Background(), query, args...)
 }
 
 // Close commits what is left, and leaves a file that stands alone. Closing twice is harmless.
@@ -179,10 +209,89 @@ func (w *Writer) Close() error {
 		_, _ = w.conn.ExecContext(context.Background(), `PRAGMA busy_timeout = 200; PRAGMA journal_mode = DELETE`)
 	}
 	for _, statement := range w.statements {
-		if statement != nil {
-			err = cmp.Or(err, statement.Close())
-		}
+		err = cmp.Or(err, statement.Close())
 	}
 	w.failure = cmp.Or(w.failure, err, w.conn.Close(), w.writer.Close(), w.lock.release())
 	return w.failure
+}
+
+// publish writes the file under another name first, so that a record that exists always opens.
+func publish(path string, header Header, entries []results.Entry) error {
+	_ = os.Remove(path + ".draft") // left by a run that was killed; the lock is ours
+	draft, err := os.OpenFile(path+".draft", os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.Remove(draft.Name()) }() // already gone if it was renamed
+	if err := cmp.Or(draft.Close(), initialise(draft.Name(), header, entries)); err != nil {
+		return err
+	}
+	if _, err := os.Lstat(path); err == nil {
+		return fs.ErrExist
+	}
+	for _, suffix := range []string{"-wal", "-shm", "-journal"} {
+		_ = os.Remove(path + suffix) // SQLite would apply a deleted record's log to this one
+	}
+	return os.Rename(draft.Name(), path)
+}
+
+func initialise(path string, header Header, entries []results.Entry) (err error) {
+	db, err := connect(path, "mode=rw&_pragma=journal_mode(off)")
+	if err != nil {
+		return err
+	}
+	defer func() { err = cmp.Or(err, db.Close()) }()
+	if err := migrate(db, 0, newestFormat); err != nil {
+		return err
+	}
+	tx, err := db.Begin()
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }() // does nothing after the commit
+	if err := insertHeader(tx, header); err != nil {
+		return err
+	}
+	byName := func(a, b results.Entry) int { return cmp.Compare(a.Name, b.Name) }
+	for i, e := range slices.SortedFunc(slices.Values(entries), byName) {
+		_, err := tx.Exec(`INSERT INTO bots VALUES (?, ?, ?, ?, ?, ?, ?, '', '', '', NULL)`,
+			i+1, e.Name, e.Source.Spec, e.Source.Dir, e.Source.Hash, e.Source.Sandbox, e.Late)
+		if err != nil {
+			return err
+		}
+	}
+	return tx.Commit()
+}
+
+// A lock keeps other runs from writing a record. It is a file of its own, as some systems' locks on the record would
+// get in SQLite's way. The system frees it when its holder dies.
+type lock struct{ file *flock.Flock }
+
+func lockFile(path string) (lock, error) {
+	for range 3 {
+		file := flock.New(path + ".lock")
+		if locked, err := file.TryLock(); err != nil {
+			return lock{}, fmt.Errorf("cannot write %s: %w", path, err)
+		} else if !locked {
+			break
+		}
+		// The last holder may have removed the file between our opening and locking it.
+		held, heldErr := file.Stat()
+		if current, err := os.Stat(file.Path()); err == nil && heldErr == nil && os.SameFile(held, current) {
+			return lock{file}, nil
+		}
+		if err := file.Close(); err != nil {
+			return lock{}, err
+		}
+	}
+	return lock{}, fmt.Errorf("%s is %w", path, ErrBusy)
+}
+
+func (l lock) release() error {
+	stuck := os.Remove(l.file.Path())
+	err := l.file.Close()
+	if stuck != nil {
+		_ = os.Remove(l.file.Path()) // Windows removes no open file
+	}
+	return err
 }
