@@ -4,8 +4,13 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/agnivade/levenshtein"
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 
 	"github.com/pigarena/pigarena/results/internal/render"
 )
@@ -59,3 +64,41 @@ func (l *Leaderboard) writeCSV(w io.Writer) error {
 	}
 	return csv.NewWriter(w).WriteAll(rows)
 }
+
+// Printable returns text that a terminal shows on one line and does not obey:
+// control characters, direction overrides and invalid bytes are spelled out.
+func Printable(text string) string { return render.Printable(text) }
+
+// SpreadsheetText returns text that a spreadsheet shows, and does not run as a formula.
+func SpreadsheetText(text string) string { return render.SpreadsheetText(text) }
+
+// Columns lays out rows as printable lines. aligns has an l or an r for each column. To fit a width
+// other than 0, the widest columns give way: wrap breaks their cells into lines, and what still overruns is cut.
+func Columns(rows [][]string, aligns string, width int, wrap func(cell string, width int) []string) []string {
+	return render.Columns(rows, aligns, width, wrap)
+}
+
+// Nearest returns the index of the first word that takes the fewest edits to reach from what was typed, and that
+// number. Letter case is free, and a swap of neighbours is one edit. If no word is near, they are -1 and 3.
+func Nearest(typed string, words []string) (index, edits int) {
+	letters := []rune(strings.ToLower(typed[:min(len(typed), 100)]))
+	index, edits = -1, 3
+	for i, word := range words {
+		word = strings.ToLower(word)
+		least := levenshtein.ComputeDistance(string(letters), word)
+		for j := 1; j < len(letters); j++ {
+			swapped := slices.Clone(letters)
+			swapped[j-1], swapped[j] = swapped[j], swapped[j-1]
+			least = min(least, 1+levenshtein.ComputeDistance(string(swapped), word))
+		}
+		// Two edits turn any short word into another, so it must be half right, or the word's start.
+		if least < edits && (least <= len(typed)/2 || (typed != "" && strings.HasPrefix(word, string(letters)))) {
+			index, edits = i, least
+		}
+	}
+	return index, edits
+}
+
+func commas[T int | int64](n T) string { return humanize.Comma(int64(n)) }
+
+func count[T int | int64](n T, noun string) string { return english.Plural(int(n), noun, "") }

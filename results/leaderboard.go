@@ -14,55 +14,43 @@ const jsonFormat = 1
 
 // A Leaderboard is a tournament's result. Its JSON form is the program's JSON output.
 type Leaderboard struct {
-	Format int `json:"format"`
-	// Seed may be emptied to publish the Commitment alone.
-	Seed       string    `json:"seed,omitempty"`
-	Commitment string    `json:"commitment"`
-	Scoring    Scoring   `json:"scoring"`
-	Digest     string    `json:"digest"`
-	Rules      pig.Rules `json:"rules"`
-	// Tables and TableGames are what the whole tournament holds.
-	Tables     int `json:"tables"`
-	TableGames int `json:"games_per_table"`
-	// Sampled is set when the tables are a sample of the bots' combinations.
-	Sampled bool `json:"sampled"`
-	// Partial is set until every game is in, and Done is the fraction that is.
-	Partial bool    `json:"partial"`
-	Done    float64 `json:"done"`
-	// Advice says how to tell the leaders apart, if these games cannot.
-	Advice string `json:"advice,omitempty"`
-	// Rerun is the command that plays the tournament again, if there is one.
-	Rerun     string        `json:"rerun,omitempty"`
-	Standings []Standing    `json:"standings"`
-	Matches   []MatchResult `json:"matches"`
-	Excluded  []Exclusion   `json:"excluded"`
-	// Notices has each of Excluded as a value.
-	Notices []Notice `json:"notices,omitempty"`
+	Format     int           `json:"format"`
+	Seed       string        `json:"seed,omitempty"` // may be emptied to publish the Commitment alone
+	Commitment string        `json:"commitment"`
+	Scoring    Scoring       `json:"scoring"`
+	Digest     string        `json:"digest"`
+	Rules      pig.Rules     `json:"rules"`
+	Tables     int           `json:"tables"`           // in the whole tournament
+	TableGames int           `json:"games_per_table"`  // likewise
+	Sampled    bool          `json:"sampled"`          // the tables are a sample of the bots' combinations
+	Partial    bool          `json:"partial"`          // until every game is in
+	Done       float64       `json:"done"`             // the fraction of the games that is in
+	Advice     string        `json:"advice,omitempty"` // how to tell the leaders apart, if these games cannot
+	Rerun      string        `json:"rerun,omitempty"`  // the command that plays the tournament again, if any
+	Standings  []Standing    `json:"standings"`
+	Matches    []MatchResult `json:"matches"`
+	Excluded   []Exclusion   `json:"excluded"`
+	Notices    []Notice      `json:"notices,omitempty"` // each of Excluded as a value
 }
 
 // A Standing is one bot's line of the leaderboard.
 type Standing struct {
-	Rank int    `json:"rank"`
-	Name string `json:"name"`
-	// EloLow to EloHigh is the 95% interval of Elo.
-	Elo     float64 `json:"elo"`
-	EloLow  float64 `json:"elo_low"`
-	EloHigh float64 `json:"elo_high"`
-	// Score is the estimated share of wins under the tournament's scoring.
-	Score  float64 `json:"score"`
-	Games  int64   `json:"games"`
-	Wins   int64   `json:"wins"`
-	Faults int64   `json:"faults"`
-	// CloseToNext is set when the games cannot tell this bot from the next.
-	CloseToNext bool `json:"close_to_next"`
-	// Beats counts the two-player tables won by more than their error.
-	Beats int `json:"beats"`
-	// Tables counts the bot's tables with a result, and Exact the solved ones.
-	Tables  int           `json:"tables"`
-	Exact   int           `json:"exact_tables"`
-	Mode    protocol.Mode `json:"mode"`
-	Sandbox Confinement   `json:"sandbox,omitempty"`
-	Late    bool          `json:"late,omitempty"`
+	Rank        int           `json:"rank"`
+	Name        string        `json:"name"`
+	Elo         float64       `json:"elo"` // EloLow to EloHigh is its 95% interval
+	EloLow      float64       `json:"elo_low"`
+	EloHigh     float64       `json:"elo_high"`
+	Score       float64       `json:"score"` // the estimated share of wins under the tournament's scoring
+	Games       int64         `json:"games"`
+	Wins        int64         `json:"wins"`
+	Faults      int64         `json:"faults"`
+	CloseToNext bool          `json:"close_to_next"` // the games cannot tell this bot from the next
+	Beats       int           `json:"beats"`         // the two-player tables won by more than their error
+	Tables      int           `json:"tables"`        // the bot's tables with a result
+	Exact       int           `json:"exact_tables"`  // the solved ones
+	Mode        protocol.Mode `json:"mode"`
+	Sandbox     Confinement   `json:"sandbox,omitempty"`
+	Late        bool          `json:"late,omitempty"`
 }
 
 // A MatchResult is one table's result. Its slices follow Bots.
@@ -71,11 +59,9 @@ type MatchResult struct {
 	Games int       `json:"games"`
 	Wins  []int     `json:"wins"`
 	Score []float64 `json:"score"`
-	// Error is the half-width of the 95% interval of Score.
-	Error []float64 `json:"error"`
+	Error []float64 `json:"error"` // the half-width of the 95% interval of Score
 	Exact bool      `json:"exact"`
-	// Void counts the games that reached the limit of turns.
-	Void int `json:"void"`
+	Void  int       `json:"void"` // the games that reached the limit of turns
 }
 
 // An Exclusion is a bot that did not play.
@@ -103,7 +89,8 @@ func (r *Record) Leaderboard() (*Leaderboard, error) {
 			continue
 		}
 		index[entry.Name] = len(board.Standings)
-		board.Standings = append(board.Standings, Standing{Name: entry.Name, Mode: entry.Mode, Sandbox: entry.Source.Sandbox, Late: entry.Late})
+		standing := Standing{Name: entry.Name, Mode: entry.Mode, Sandbox: entry.Source.Sandbox, Late: entry.Late}
+		board.Standings = append(board.Standings, standing)
 	}
 	board.Tables, board.Sampled = s.Plan(len(index))
 
@@ -151,12 +138,12 @@ func (m *Match) result(e estimate) MatchResult {
 	return result
 }
 
-// add enters a match into the matches and the standings, whose Score it leaves
-// as a weighted sum.
+// add enters a match into the matches and the standings, whose Score it leaves as a weighted sum.
 func (l *Leaderboard) add(match *Match, index map[string]int) observation {
 	seats, e := len(match.Table), match.estimate()
 	result := match.result(e)
-	o := observation{bots: make([]int, seats), share: make([]float64, seats), games: float64(result.Games), covariance: e.covariance}
+	o := observation{bots: make([]int, seats), share: make([]float64, seats), covariance: e.covariance}
+	o.games = float64(result.Games)
 	if result.Exact {
 		o.games = float64(l.TableGames)
 	}

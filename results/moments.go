@@ -10,17 +10,14 @@ import (
 // z95 is the half-width of a 95% interval, in standard errors.
 const z95 = 1.959963984540054
 
-// Moments summarise a sample of deals. A deal's score is, for each bot, its
-// mean result over the deal's legs.
+// Moments summarise a sample of deals. A deal's score is, for each bot, its mean result over the deal's legs.
 //
 // Products are converted explicitly, which stops the compiler from fusing
 // multiply-adds: a record's moments must be the same on every processor.
 type Moments struct {
-	Deals int
-	// Mean is by bot.
-	Mean []float64
-	// Scatter sums the products of deviations from Mean, row by row.
-	Scatter []float64
+	Deals   int
+	Mean    []float64 // by bot
+	Scatter []float64 // the summed products of deviations from Mean, row by row
 }
 
 // Measure summarises scores, which holds a score for each of the bots, deal after deal.
@@ -56,10 +53,10 @@ func pool(rounds []Round) Moments {
 		all.Mean[a] /= float64(all.Deals)
 	}
 	for _, round := range rounds {
-		part := round.Scores
+		part, deals := round.Scores, float64(round.Scores.Deals)
 		for i, scatter := range part.Scatter {
 			a, b := i/bots, i%bots
-			all.Scatter[i] += scatter + float64(float64(part.Deals)*(part.Mean[a]-all.Mean[a])*(part.Mean[b]-all.Mean[b]))
+			all.Scatter[i] += scatter + float64(deals*(part.Mean[a]-all.Mean[a])*(part.Mean[b]-all.Mean[b]))
 		}
 	}
 	return all
@@ -75,10 +72,9 @@ func (m Moments) spread() float64 {
 
 // An estimate is a table's shares of wins, with their uncertainty.
 type estimate struct {
-	deals int
-	share []float64
-	// covariance is that of share, row by row. It is nil for a solved pairing.
-	covariance []float64
+	deals      int
+	share      []float64
+	covariance []float64 // of share, row by row; nil for a solved pairing
 }
 
 func (m *Match) estimate() estimate {
@@ -91,8 +87,7 @@ func (m *Match) estimate() estimate {
 	e := estimate{deals: all.Deals, share: all.Mean, covariance: all.Scatter}
 	scale := 1 / (deals * max(deals-1, 1))
 	if all.spread() < 1e-12 {
-		// Deals that all ended alike do not prove that the next one would.
-		// Allow for one game's changing hands.
+		// Deals that all ended alike do not prove that the next one would. Allow for one game's changing hands.
 		oneGame := 1 / float64(bots*bots)
 		for i := range e.covariance {
 			e.covariance[i] = -oneGame / float64(bots-1)
@@ -109,9 +104,8 @@ func (m *Match) estimate() estimate {
 	return e
 }
 
-// dependence returns the factor by which to widen the variance of the mean
-// when rounds differ by more than their deals explain, as they do when a bot
-// learns within a batch. It is a one-way random-effects analysis of variance.
+// dependence returns the factor by which to widen the variance of the mean when rounds differ by more than their deals
+// explain, as they do when a bot learns within a batch. It is a one-way random-effects analysis of variance.
 func dependence(rounds []Round, all Moments) float64 {
 	const minRounds, significance = 4, 0.01
 	if len(rounds) < minRounds || all.Deals < 2*len(rounds) {
@@ -142,8 +136,7 @@ func (e estimate) margin(bot int) float64 {
 	return min(1, student95(max(e.deals-1, 1))*math.Sqrt(max(0, e.covariance[bot*len(e.share)+bot])))
 }
 
-// smallStudent95 has the quantiles for up to 100 degrees of freedom. Each costs
-// more to compute than all the rest of a match's result.
+// smallStudent95 has the quantiles up to 100 degrees of freedom, as each costs more than the rest of a match's result.
 var smallStudent95 = sync.OnceValue(func() []float64 {
 	quantiles := make([]float64, 101)
 	for freedom := 1; freedom < len(quantiles); freedom++ {

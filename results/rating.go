@@ -1,9 +1,8 @@
 package results
 
-// Ratings are one joint maximum-likelihood fit of Luce's model, which for two
-// players is Bradley and Terry's: a bot of strength s wins at a table with a
-// chance proportional to exp(s). Strengths have mean 0, so "an average player"
-// has strength 0. docs/ratings.md explains the choices.
+// Ratings are one joint maximum-likelihood fit of Luce's model, which for two players is Bradley and Terry's: a bot of
+// strength s wins at a table with a chance proportional to exp(s). Strengths have mean 0, so "an average player" has
+// strength 0. docs/ratings.md explains the choices.
 
 import (
 	"errors"
@@ -19,18 +18,16 @@ import (
 const (
 	meanElo        = 1500
 	eloPerStrength = 400 / math.Ln10
-	// priorGames is the weight of each bot's imagined draw with an average
-	// player, which keeps a perfect score finite.
+	// priorGames is the weight of each bot's imagined draw with an average player, which keeps a perfect score finite.
 	priorGames = 1
 )
 
 // An observation is one table as the fit sees it.
 type observation struct {
-	bots  []int
-	games float64
-	// share is clamped to 0..1; void is the share of void games.
-	share      []float64
-	void       float64
+	bots       []int
+	games      float64
+	share      []float64 // clamped to 0..1
+	void       float64   // the share of void games
 	covariance []float64
 }
 
@@ -67,8 +64,7 @@ func eloMargin(variance float64) float64 { return z95 * eloPerStrength * math.Sq
 
 var errSingular = errors.New("the ratings cannot be fitted to these results")
 
-// fit climbs the likelihood by Newton's method. The likelihood is concave, so
-// halving a step that overshoots is enough to converge.
+// fit climbs the likelihood by Newton's method. It is concave, so halving a step that overshoots is enough to converge.
 func (m *model) fit() (ratings, error) {
 	const maxSteps, longestStep, tolerance = 200, 4.0, 1e-7
 	strength, next := make([]float64, m.bots), make([]float64, m.bots)
@@ -89,16 +85,16 @@ func (m *model) fit() (ratings, error) {
 				floats.AddScaledTo(next, strength, scale, step)
 			}
 		}
-		if strength, next = next, strength; length < tolerance {
+		strength, next = next, strength
+		if length < tolerance {
 			break // convergence is quadratic: the next step would be lost in rounding
 		}
 	}
 	return m.sandwich(strength, curvature)
 }
 
-// newtonStep returns the step that keeps the mean strength at 0, by conjugate
-// gradients scaled by the diagonal. A few passes over the pairings usually
-// suffice, where factoring the matrix would grow with the cube of the bots.
+// newtonStep returns the step that keeps the mean strength at 0, by conjugate gradients scaled by the diagonal. A few
+// passes over the pairings usually suffice, where factoring the matrix would grow with the cube of the bots.
 func newtonStep(curvature *mat.Dense, gradient []float64) []float64 {
 	n := len(gradient)
 	step, residual := make([]float64, n), gradient

@@ -1,10 +1,8 @@
-// Package results holds what happened in a tournament, and derives the
-// ratings and the leaderboard from it.
+// Package results holds what happened in a tournament, and derives the ratings and the leaderboard from it.
 //
-// A table is a set of bots, named in sorted order; figures "by bot" follow that
-// order. A [Batch] plays a range of deals at a table in one seat order. A
-// [Round] joins the batches of one range, one per seat rotation, and a [Match]
-// is all of a table's rounds.
+// A table is a set of bots, named in sorted order; figures "by bot" follow that order. A [Batch] plays a range of deals
+// at a table in one seat order. A [Round] joins the batches of one range, one per seat rotation, and a [Match] is all
+// of a table's rounds.
 package results
 
 import (
@@ -23,17 +21,12 @@ type Hash [sha256.Size]byte
 
 func (h Hash) String() string { return hex.EncodeToString(h[:]) }
 
-// A Source says where a bot's program came from. A tournament only carries it
-// into the record.
+// A Source says where a bot's program came from. A tournament only carries it into the record.
 type Source struct {
-	// Spec is the bot as the command line would name it.
-	Spec string
-	// Dir is where a cmd: line runs.
-	Dir string
-	// Hash identifies the program's content.
-	Hash string
-	// Sandbox is empty for a bot that is part of the arena's own program.
-	Sandbox Confinement
+	Spec    string      // the bot as the command line would name it
+	Dir     string      // where a cmd: line runs
+	Hash    string      // identifies the program's content
+	Sandbox Confinement // empty for a bot that is part of the arena's own program
 }
 
 // Confinement is how a bot was confined, or why it was not. docs/sandbox.md says what each level stops.
@@ -55,16 +48,12 @@ func (s Source) Same(other Source) bool { return s.Hash != "" && s.Hash == other
 type Entry struct {
 	Name   string
 	Source Source
-	// Mode is how the bot is played, which may be less than it promised.
-	Mode protocol.Mode
-	// Policy is a pure bot's action in every position, encoded.
-	Policy []byte
+	Mode   protocol.Mode // how the bot is played, which may be less than it promised
+	Policy []byte        // a pure bot's action in every position, encoded
 	// Warning says on one line why a bot is played more slowly than it promised, and Excluded why it does not play.
 	Warning, Excluded string
-	// Cause is either as a value. Older records lack it, so read it through Notice.
-	Cause *Notice
-	// Late marks a bot that entered or changed after the seed was first used.
-	Late bool
+	Cause             *Notice // either as a value; older records lack it, so read it through Notice
+	Late              bool    // it entered or changed after the seed was first used
 }
 
 // Settled reports whether the bot has been admitted or excluded yet.
@@ -82,22 +71,16 @@ const (
 	LongLine    FaultKind = "long_line"
 	Flood       FaultKind = "flood"
 	BrokenLimit FaultKind = "limit"
-	// TooSlow breaks the average time per move, and forfeits the rest of the batch.
-	TooSlow FaultKind = "too_slow"
+	TooSlow     FaultKind = "too_slow" // breaks the average time per move, and forfeits the rest of the batch
 )
 
-// A Fault is a failure for which a bot is to blame. Any other error is the
-// arena's own, and stops the run.
+// A Fault is a failure for which a bot is to blame. Any other error is the arena's own, and stops the run.
 type Fault struct {
-	Kind FaultKind
-	// Message completes a sentence that starts with the bot's name.
-	Message string
-	// Output is the last that the bot wrote.
-	Output string
-	// Advice says what to try.
-	Advice string
-	// Setting names the limit that was met, if one was. A record does not keep it.
-	Setting string
+	Kind    FaultKind
+	Message string // completes a sentence that starts with the bot's name
+	Output  string // the last that the bot wrote
+	Advice  string // what to try
+	Setting string // the limit that was met, if one was; a record does not keep it
 }
 
 func (f *Fault) Error() string { return f.Notice("", "").reason() }
@@ -111,36 +94,29 @@ type Charge struct {
 // A Forfeit is a seat's dropping out of one of a batch's games.
 type Forfeit struct {
 	Deal, Seat int
-	// Rolls is how many rolls the game had seen.
-	Rolls int
+	Rolls      int // how many rolls the game had seen
 }
 
 // A Batch is the facts of one seat order's games over a range of deals.
 type Batch struct {
 	Table            []string
 	FirstDeal, Deals int
-	// Leg numbers the seat rotations of the range, from 0.
-	Leg int
-	// Seats gives each seat's bot, as an index into Table.
-	Seats []int
-	// Wins is by bot.
-	Wins []int
+	Leg              int   // numbers the seat rotations of the range, from 0
+	Seats            []int // each seat's bot, as an index into Table
+	Wins             []int // by bot
 	// Decisions has a bit, set for hold, for each decision of a bot without a
 	// Policy, game after game. The lowest bit of a byte comes first.
 	Decisions []byte
-	// Forfeits is in deal order.
-	Forfeits []Forfeit
-	Charges  []Charge
-	Hash     Hash
+	Forfeits  []Forfeit // in deal order
+	Charges   []Charge
+	Hash      Hash
 }
 
 // A Round sums up all legs of one range of deals.
 type Round struct {
-	FirstDeal int
-	// Hashes is by leg.
-	Hashes []Hash
-	// Wins and Faults are by bot.
-	Wins, Faults []int
+	FirstDeal    int
+	Hashes       []Hash // by leg
+	Wins, Faults []int  // by bot
 	Scores       Moments
 }
 
@@ -160,34 +136,30 @@ func (r *Round) Count(leg *Batch) {
 
 // A Solved pairing is one that was computed, not played.
 type Solved struct {
-	// First and Second are the first bot's chances when it moves first and second.
-	First, Second float64
+	First, Second float64 // the first bot's chances when it moves first and second
 }
 
 // A Match is what is known of one table.
 type Match struct {
-	Table []string
-	// Rounds is in deal order.
-	Rounds []Round
+	Table  []string
+	Rounds []Round // in deal order
 	Solved *Solved
 }
 
 // A Record is a tournament, finished or not, without its decisions.
 type Record struct {
 	Settings Settings
-	// Entries is sorted by name.
-	Entries []Entry
-	// Matches is sorted by table, and leaves out those with no result yet.
-	Matches []Match
+	Entries  []Entry // sorted by name
+	Matches  []Match // sorted by table, without those that have no result yet
 }
 
 // Entry returns the entry of a bot, or nil.
 func (r *Record) Entry(name string) *Entry {
-	i, found := slices.BinarySearchFunc(r.Entries, name, func(e Entry, name string) int { return strings.Compare(e.Name, name) })
-	if !found {
-		return nil
+	byName := func(e Entry, name string) int { return strings.Compare(e.Name, name) }
+	if i, found := slices.BinarySearchFunc(r.Entries, name, byName); found {
+		return &r.Entries[i]
 	}
-	return &r.Entries[i]
+	return nil
 }
 
 // IsLate reports whether a bot that plays on a seed could have learnt the seed
@@ -198,8 +170,7 @@ func (r *Record) IsLate(seed, name string, source Source) bool {
 }
 
 // Playing returns the names of the bots that were not excluded.
-func (r *Record) Playing() []string {
-	var names []string
+func (r *Record) Playing() (names []string) {
 	for _, entry := range r.Entries {
 		if entry.Excluded == "" {
 			names = append(names, entry.Name)
@@ -220,7 +191,8 @@ func (r *Record) Digest() Hash {
 		digest.Write(buffer)
 	}
 	rules := r.Settings.Rules
-	write("pigarena digest", rules.Variant.String(), strconv.Itoa(rules.Target), strconv.Itoa(rules.Players), strconv.FormatBool(rules.FinalRound))
+	write("pigarena digest", rules.Variant.String(), strconv.Itoa(rules.Target), strconv.Itoa(rules.Players),
+		strconv.FormatBool(rules.FinalRound))
 	write(r.Playing()...)
 	policies := map[string]Hash{}
 	for _, entry := range r.Entries {

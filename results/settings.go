@@ -15,8 +15,7 @@ import (
 const MaxBots = 2000
 
 const (
-	// maxGames bounds the games of all tables together.
-	maxGames int64 = 10_000_000_000
+	maxGames int64 = 10_000_000_000 // of all tables together
 
 	maxTableGames = 1_000_000_000
 	maxSample     = 100_000
@@ -33,46 +32,34 @@ type Scoring string
 
 // The scorings.
 const (
-	// Wins counts the games won.
-	Wins Scoring = "wins"
-	// Adjusted subtracts the luck of each roll from each game's result.
-	Adjusted Scoring = "adjusted"
-	// Exact computes pairings of pure bots, and scores the others as Adjusted.
-	Exact Scoring = "exact"
+	Wins     Scoring = "wins"     // counts the games won
+	Adjusted Scoring = "adjusted" // subtracts the luck of each roll from each game's result
+	Exact    Scoring = "exact"    // computes pairings of pure bots, and scores the others as Adjusted
 )
 
 // Limits are what a bot may use before it is at fault.
 type Limits struct {
-	// StartTimeout covers the start of a process, up to its ready.
-	StartTimeout time.Duration
-	// MoveTimeout is how long a bot may stay silent while a request waits.
-	MoveTimeout time.Duration
-	// MoveAverage is what a bot may use per decision, after a few seconds' grace.
-	MoveAverage time.Duration
-	// MaxFaults is how many faults in one batch forfeit the rest of it.
-	MaxFaults int
-	// Memory is in bytes. It binds confined bots only.
-	Memory int64
+	StartTimeout time.Duration // for the start of a process, up to its ready
+	MoveTimeout  time.Duration // how long a bot may stay silent while a request waits
+	MoveAverage  time.Duration // what a bot may use per decision, after a few seconds' grace
+	MaxFaults    int           // how many faults in one batch forfeit the rest of it
+	Memory       int64         // in bytes; binds confined bots only
 }
 
 // Batching cuts a table's deals into batches. It decides the games of a bot
 // that is random or has a memory, so it is part of the record.
 type Batching struct {
-	// First is the number of deals in each of the first two ranges. The size
-	// doubles after every second range, up to Largest.
+	// The first two ranges have First deals each. The size doubles after every second range, up to Largest.
 	First, Largest int
-	// Window is how many games are in flight when no bot is sequential.
-	Window int
+	Window         int // how many games are in flight when no bot is sequential
 }
 
 // Settings are everything besides the bots that decides a tournament's result.
 type Settings struct {
-	Rules pig.Rules
-	Seed  string
-	// Games is per table. It is rounded up to whole seat rotations.
-	Games int
-	// Tables, if not 0, asks for a balanced sample of that many tables.
-	Tables   int
+	Rules    pig.Rules
+	Seed     string
+	Games    int // per table; rounded up to whole seat rotations
+	Tables   int // if not 0, asks for a balanced sample of that many tables
 	Scoring  Scoring
 	Limits   Limits
 	Batching Batching
@@ -109,8 +96,10 @@ func (s Settings) Validate() error {
 		return fmt.Errorf("tables %d is out of range: use 1 to %s", s.Tables, commas(maxSample))
 	case s.Scoring != Wins && s.Scoring != Adjusted && s.Scoring != Exact:
 		return fmt.Errorf("unknown scoring %q: use wins, adjusted or exact", s.Scoring)
-	case b.First < 1 || b.Largest < b.First || b.Largest > maxBatchDeals || b.Window < 1 || b.Window > maxWindow || s.Deals()/b.Largest > maxTableRounds:
-		return fmt.Errorf("batches of %d to %d deals with a window of %d are out of range", b.First, b.Largest, b.Window)
+	case b.First < 1 || b.Largest < b.First || b.Largest > maxBatchDeals || b.Window < 1 || b.Window > maxWindow ||
+		s.Deals()/b.Largest > maxTableRounds:
+		return fmt.Errorf("batches of %d to %d deals with a window of %d are out of range",
+			b.First, b.Largest, b.Window)
 	}
 	return s.Limits.validate()
 }
@@ -121,7 +110,8 @@ func (l Limits) validate() error {
 		value time.Duration
 	}{{"start-timeout", l.StartTimeout}, {"move-timeout", l.MoveTimeout}, {"move-average", l.MoveAverage}} {
 		if limit.value <= 0 || limit.value > 24*time.Hour {
-			return fmt.Errorf("%s %v is out of range: use a time above 0 and up to 24h, such as 500ms", limit.name, limit.value)
+			return fmt.Errorf("%s %v is out of range: use a time above 0 and up to 24h, such as 500ms",
+				limit.name, limit.value)
 		}
 	}
 	switch {
@@ -149,8 +139,10 @@ func (s Settings) ValidateField(bots int) error {
 	if needed := ceilDiv(bots-1, seats-1); tables < needed {
 		return fmt.Errorf("%s cannot link all %d bots: use at least %d", count(tables, "table"), bots, needed)
 	}
-	if games := int64(tables) * int64(s.Deals()*seats); games > maxGames+int64(tables*seats) || games/int64(seats*s.Batching.Largest) > maxRounds {
-		return fmt.Errorf("%s games in all are too many: the limit is %s, so use fewer games or bots", commas(games), commas(maxGames))
+	games := int64(tables) * int64(s.Deals()*seats)
+	if games > maxGames+int64(tables*seats) || games/int64(seats*s.Batching.Largest) > maxRounds {
+		return fmt.Errorf("%s games in all are too many: the limit is %s, so use fewer games or bots",
+			commas(games), commas(maxGames))
 	}
 	return nil
 }
@@ -176,8 +168,7 @@ func (s Settings) Conflict(other Settings) string {
 // Deals returns how many deals each table plays. A deal is played once per seat.
 func (s Settings) Deals() int { return ceilDiv(s.Games, s.Rules.Players) }
 
-// Plan returns how many tables a field of that many bots plays, and whether
-// they are only a sample of its combinations.
+// Plan returns how many tables a field of that many bots plays, and whether they are only a sample of its combinations.
 func (s Settings) Plan(bots int) (tables int, sampled bool) {
 	const defaultSample, tablesPerBot = 1000, 20
 	combinations := int64(1)
@@ -197,8 +188,7 @@ func (s Settings) Plan(bots int) (tables int, sampled bool) {
 	return int(combinations), false
 }
 
-// Commitment returns the hash of a seed, which can be published while the seed
-// stays secret: the SHA-256 of its text, in hexadecimal.
+// Commitment returns the SHA-256 of a seed's text, in hexadecimal, which can be published while the seed stays secret.
 func Commitment(seed string) string {
 	sum := sha256.Sum256([]byte(seed))
 	return hex.EncodeToString(sum[:])

@@ -20,15 +20,12 @@ type Table []Column
 
 // A Column has cells that are already safe to show.
 type Column struct {
-	Title string
-	Cells []string
-	Left  bool
-	// Least, unless 0, is the width to which the cells may be cut short.
-	Least int
-	// Spare orders what a table can do without, from 1 for the first to go. 0 always stays.
-	Spare int
-	// Shorter takes this column's place when it goes.
-	Shorter Table
+	Title   string
+	Cells   []string
+	Left    bool
+	Least   int   // unless 0, the width to which the cells may be cut short
+	Spare   int   // orders what a table can do without, from 1 for the first to go; 0 always stays
+	Shorter Table // takes this column's place when it goes
 }
 
 // fit returns the columns that there is room for, their widths, and whether even those fit. Spare columns
