@@ -1,6 +1,5 @@
-// Command pigarena-hub is the NATS JetStream server through which "pigarena run
-// --hub" reaches its workers. It is a program of its own, so that pigarena
-// carries only the client.
+// Command pigarena-hub is the NATS JetStream server through which "pigarena run --hub" reaches its workers. It is a
+// program of its own, so that pigarena carries only the client.
 package main
 
 import (

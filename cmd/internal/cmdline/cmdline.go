@@ -1,9 +1,8 @@
 // Package cmdline is what makes pigarena and pigarena-hub behave alike: how a
 // command line is read, its help, completion and version, signals and exit statuses.
 //
-// A command's ArgsUsage, such as "FILE [BOT...] [--out FILE]", is what its arguments are counted
-// and completed by, up to the first flag. Its Description ends with "Examples:" and lines for a shell.
-// Its Before belongs to this package.
+// A command's ArgsUsage, such as "FILE [BOT...] [--out FILE]", is what its arguments are counted and completed by, up
+// to the first flag. Its Description ends with "Examples:" and lines for a shell. Its Before belongs to this package.
 package cmdline
 
 import (
@@ -14,6 +13,7 @@ import (
 	"maps"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -140,8 +140,7 @@ func (p *Program) prepare(c *cli.Context, flags []setting) error {
 	return p.countArguments(c)
 }
 
-// Interruptible runs an action that has something to clean up. A signal cancels
-// its context, and a second one ends the program at once.
+// Interruptible runs an action that must clean up. A signal cancels its context, and a second ends the program at once.
 func Interruptible(action cli.ActionFunc) cli.ActionFunc {
 	return func(c *cli.Context) error {
 		signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
@@ -157,4 +156,28 @@ func Interruptible(action cli.ActionFunc) cli.ActionFunc {
 		c.Context = ctx
 		return action(c)
 	}
+}
+
+// Version returns the module's version, or else the revision that it was built from, or else "devel".
+func Version() string {
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		info = &debug.BuildInfo{}
+	}
+	return versionOf(info)
+}
+
+func versionOf(info *debug.BuildInfo) string {
+	if version := info.Main.Version; version != "" && version != "(devel)" {
+		return version
+	}
+	var revision, dirty string
+	for _, setting := range info.Settings {
+		if setting.Key == "vcs.revision" {
+			revision = "-" + setting.Value[:min(12, len(setting.Value))]
+		} else if setting.Key == "vcs.modified" && setting.Value == "true" {
+			dirty = "+dirty"
+		}
+	}
+	return "devel" + revision + dirty
 }

@@ -38,8 +38,7 @@ const (
 type Kind struct {
 	Words []Word
 	Paths Paths
-	// Named is set if "NAME=" may come first.
-	Named bool
+	Named bool // "NAME=" may come first
 }
 
 // A Word is a completion. One that ends in a colon is only the start of an argument.

@@ -9,15 +9,17 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 	"runtime"
-	"strconv"
 	"strings"
 	"sync"
 	"syscall"
+	"time"
 
+	"github.com/olekukonko/tablewriter/pkg/twwidth"
+	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
+	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -27,17 +29,18 @@ var ErrClosedPipe = errors.New("stdout was closed")
 // A Console is a program's stdout and stderr. As a writer it is stdout, for what must not be touched.
 type Console struct {
 	stdout, stderr *os.File
+	redraws        bool // stderr is a terminal that can redraw a line
 
-	// mu guards stderr, which the messages share with the bar.
-	mu       sync.Mutex
-	progress progress
+	mu    sync.Mutex // guards stderr, which the messages share with the bar
+	stage arena.Stage
+	began time.Time
+	note  string
+	bar   *progressbar.ProgressBar
 }
 
 // New returns a console on the two files.
 func New(stdout, stderr *os.File) *Console {
-	c := &Console{stdout: stdout, stderr: stderr}
-	c.progress.shown = isTerminal(stderr) && os.Getenv("TERM") != "dumb"
-	return c
+	return &Console{stdout: stdout, stderr: stderr, redraws: isTerminal(stderr) && os.Getenv("TERM") != "dumb"}
 }
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
@@ -61,7 +64,8 @@ func (c *Console) Write(p []byte) (int, error) {
 	const brokenPipe, noData = syscall.Errno(109), syscall.Errno(232) // Windows' words for EPIPE
 	c.EndProgress()
 	n, err := c.stdout.Write(p)
-	if errors.Is(err, syscall.EPIPE) || (runtime.GOOS == "windows" && (errors.Is(err, brokenPipe) || errors.Is(err, noData))) {
+	closedOnWindows := runtime.GOOS == "windows" && (errors.Is(err, brokenPipe) || errors.Is(err, noData))
+	if errors.Is(err, syscall.EPIPE) || closedOnWindows {
 		err = ErrClosedPipe
 	}
 	return n, err
@@ -86,7 +90,9 @@ func (c *Console) Say(format string, args ...any) { c.Tell(fmt.Sprintf(format, a
 func (c *Console) Tell(lines ...string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.progress.clear() // the next update draws it again
+	if c.bar != nil {
+		_ = c.bar.Clear() // the next update draws it again
+	}
 	fmt.Fprint(c.stderr, Text(lines, widthOf(c.stderr)))
 }
 
@@ -97,42 +103,84 @@ func (c *Console) Warn(notice results.Notice) {
 	c.Tell(lines...)
 }
 
-// Explain returns a notice's lines, with the flag of its setting.
-func Explain(notice results.Notice) []string {
-	if notice.Setting != "" && notice.Fix != "" {
-		notice.Fix += " (--" + notice.Setting + ")"
-	} else if notice.Setting != "" {
-		notice.Message += " (--" + notice.Setting + ")"
+const (
+	barDelay                = 500 * time.Millisecond           // keeps a bar from flashing by in a short run
+	barFigures              = len(" 100% ||  [59m59s:59m59s]") // the room that its percentage and times take
+	narrowestBar, widestBar = 3, 20
+)
+
+// ShowsProgress reports whether Progress draws anything.
+func (c *Console) ShowsProgress() bool { return c.redraws }
+
+// Progress updates the bar.
+func (c *Console) Progress(now arena.Progress) {
+	if !c.redraws {
+		return
 	}
-	return notice.Lines()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if now.Stage != c.stage {
+		c.endBar()
+		c.stage, c.began = now.Stage, time.Now()
+	}
+	switch {
+	case now.Done >= now.Total:
+		c.endBar()
+	case c.bar != nil:
+		description := string(c.stage)
+		if c.room() >= widestBar+len(c.note) {
+			description += c.note
+		}
+		c.bar.Describe(description)
+		_ = c.bar.Set64(now.Done)
+		_ = c.bar.RenderBlank() // also after a message has cleared it
+	case time.Since(c.began) > barDelay:
+		c.bar = progressbar.NewOptions64(now.Total,
+			progressbar.OptionSetWriter(oneLine{c.stderr}), progressbar.OptionSetDescription(string(c.stage)),
+			progressbar.OptionSetWidth(min(max(c.room(), narrowestBar), widestBar)),
+			progressbar.OptionSetPredictTime(true))
+	}
 }
 
-// Text joins lines that stay text, wrapped to a width unless that is 0.
-func Text(lines []string, width int) string {
-	var text strings.Builder
-	for _, line := range lines {
-		for _, part := range Wrap(results.Printable(line), width) {
-			text.WriteString(part + "\n")
-		}
+// room returns the columns that are left for the bar itself and the note.
+func (c *Console) room() int {
+	if width := widthOf(c.stderr); width > 0 {
+		return width - 1 - len(c.stage) - barFigures
 	}
-	return text.String()
+	return widestBar + len(c.note)
 }
 
-var plainWord = regexp.MustCompile(`^[\pL\pN_@%+:,./-][\pL\pN_@%+=:,./-]*$`)
+// Annotate sets what follows the stage on the bar, where there is room.
+func (c *Console) Annotate(note string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.note = note
+}
 
-// ShellLine quotes words for a POSIX shell, without any character that a terminal obeys.
-func ShellLine(words ...string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		switch {
-		case plainWord.MatchString(word):
-			quoted[i] = word
-		case results.Printable(word) == word:
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		default:
-			escaped := strconv.QuoteToASCII(word)
-			quoted[i] = "$'" + strings.ReplaceAll(escaped[1:len(escaped)-1], "'", `\'`) + "'"
+// EndProgress takes the bar off the screen.
+func (c *Console) EndProgress() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.endBar()
+}
+
+func (c *Console) endBar() {
+	if c.bar != nil {
+		_ = c.bar.Clear()
+	}
+	c.bar = nil
+}
+
+// oneLine cuts a bar's frames short of the edge: a carriage return cannot take back a line that has wrapped.
+type oneLine struct{ terminal *os.File }
+
+func (w oneLine) Write(p []byte) (int, error) {
+	frames := strings.Split(string(p), "\r")
+	if width := widthOf(w.terminal); width > 1 {
+		for i, frame := range frames {
+			frames[i] = twwidth.Truncate(frame, width-1)
 		}
 	}
-	return strings.Join(quoted, " ")
+	_, err := w.terminal.WriteString(strings.Join(frames, "\r"))
+	return len(p), err
 }

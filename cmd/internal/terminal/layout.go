@@ -2,6 +2,7 @@ package terminal
 
 import (
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/olekukonko/tablewriter/pkg/twwidth"
@@ -17,8 +18,7 @@ var (
 	word     = regexp.MustCompile(` *[^ ]+`)
 )
 
-// Wrap breaks a line between words, to fit a width unless that is 0. A word
-// or a command that is too long is left for the terminal to fold.
+// Wrap breaks a line between words to fit a width, unless 0. The terminal must fold a long word or command.
 func Wrap(line string, width int) []string {
 	if width <= 0 || twwidth.Width(line) <= width {
 		return []string{line}
@@ -59,4 +59,44 @@ func Columns(rows [][]string, aligns string, width int) []string {
 	return results.Columns(rows, aligns, width, func(cell string, width int) []string {
 		return fill(word.FindAllString(cell, -1), width, 0)
 	})
+}
+
+// Explain returns a notice's lines, with the flag of its setting.
+func Explain(notice results.Notice) []string {
+	if notice.Setting != "" && notice.Fix != "" {
+		notice.Fix += " (--" + notice.Setting + ")"
+	} else if notice.Setting != "" {
+		notice.Message += " (--" + notice.Setting + ")"
+	}
+	return notice.Lines()
+}
+
+// Text joins lines that stay text, wrapped to a width unless that is 0.
+func Text(lines []string, width int) string {
+	var text strings.Builder
+	for _, line := range lines {
+		for _, part := range Wrap(results.Printable(line), width) {
+			text.WriteString(part + "\n")
+		}
+	}
+	return text.String()
+}
+
+var plainWord = regexp.MustCompile(`^[\pL\pN_@%+:,./-][\pL\pN_@%+=:,./-]*$`)
+
+// ShellLine quotes words for a POSIX shell, without any character that a terminal obeys.
+func ShellLine(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		switch {
+		case plainWord.MatchString(word):
+			quoted[i] = word
+		case results.Printable(word) == word:
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		default:
+			escaped := strconv.QuoteToASCII(word)
+			quoted[i] = "$'" + strings.ReplaceAll(escaped[1:len(escaped)-1], "'", `\'`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
 }
