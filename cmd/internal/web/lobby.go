@@ -59,16 +59,8 @@ func newLobby(ctx context.Context, s Server) *lobby {
 
 // A menu is what the form offers.
 type menu struct {
-	Guests    []string
+	Guests    []arena.Entrant
 	MaxTarget int
-}
-
-func (l *lobby) menu() menu {
-	m := menu{MaxTarget: solver.MaxTarget}
-	for _, bot := range l.Bots {
-		m.Guests = append(m.Guests, bot.Name)
-	}
-	return m
 }
 
 type seatRequest struct {
@@ -132,17 +124,19 @@ func (l *lobby) seat(request gameRequest) ([]livegame.Player, *room, error) {
 			people++
 		}
 		guest.Name = results.Printable(guest.Name)
-		for base, n := guest.Name, 2; slices.ContainsFunc(guests, func(g livegame.Player) bool { return g.Name == guest.Name }); n++ {
+		namesake := func(g livegame.Player) bool { return g.Name == guest.Name }
+		for base, n := guest.Name, 2; slices.ContainsFunc(guests, namesake); n++ {
 			guest.Name = fmt.Sprint(base, " ", n)
 		}
 		guests = append(guests, guest)
 	}
 	if people == 0 {
-		return nil, nil, errors.New(`at least one seat must be a person's; "pigarena run" plays bots against each other`)
+		return nil, nil, errNoPerson
 	}
 	return guests, needs, nil
 }
 
+var errNoPerson = errors.New(`at least one seat must be a person's; "pigarena run" plays bots against each other`)
 var errFull = errors.New("too many games are open: try again in a few minutes")
 
 // admit returns the room's id, and the context that its bots live in.
@@ -151,11 +145,13 @@ func (l *lobby) admit(r *room) (string, context.Context, error) {
 	defer l.mu.Unlock()
 	processes, solutions := r.processes, map[pig.Rules]bool{}
 	for _, other := range l.rooms {
-		if processes += other.processes; other.solved {
+		processes += other.processes
+		if other.solved {
 			solutions[other.rules] = true
 		}
 	}
-	if len(l.rooms) >= maxGames || processes > maxProcesses || (r.solved && !solutions[r.rules] && len(solutions) >= maxSolutions) || l.ctx.Err() != nil {
+	solverFull := r.solved && !solutions[r.rules] && len(solutions) >= maxSolutions
+	if len(l.rooms) >= maxGames || processes > maxProcesses || solverFull || l.ctx.Err() != nil {
 		return "", nil, errFull
 	}
 	id := cryptorand.Text()
@@ -222,7 +218,8 @@ func (l *lobby) serveNew(w http.ResponseWriter, r *http.Request) {
 		}
 		var seed [32]byte
 		_, _ = cryptorand.Read(seed[:]) // never fails
-		room.game, steps, err = livegame.New(ctx, results.Settings{Rules: room.rules, Limits: l.Limits}, guests, rand.New(rand.NewChaCha8(seed)))
+		settings := results.Settings{Rules: room.rules, Limits: l.Limits}
+		room.game, steps, err = livegame.New(ctx, settings, guests, rand.New(rand.NewChaCha8(seed)))
 		return steps, err
 	})
 }
@@ -270,11 +267,10 @@ func (r *room) describe(reply *gameReply) {
 	for _, guest := range r.game.Players {
 		reply.Names = append(reply.Names, guest.Name)
 	}
-	reply.RollOff, reply.Seat, reply.Total, reply.Over, reply.Winner = r.game.RollOff, state.Seat(), state.TurnTotal(), state.Over(), state.Winner()
-	if reply.Over {
-		return
-	}
-	if reply.Final = state.Position().InFinalRound; r.best != nil {
+	reply.RollOff, reply.Seat, reply.Total = r.game.RollOff, state.Seat(), state.TurnTotal()
+	reply.Over, reply.Winner = state.Over(), state.Winner()
+	reply.Final = !reply.Over && state.Position().InFinalRound
+	if !reply.Over && r.best != nil {
 		reply.Hint = &hint{}
 		reply.Hint.Roll, reply.Hint.Hold = r.game.Chances(r.best)
 	}

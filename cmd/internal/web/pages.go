@@ -7,16 +7,22 @@ package web
 
 import (
 	"bytes"
+	"context"
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
 	"fmt"
 	"html/template"
+	"runtime"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/pigarena/pigarena/arena"
 )
 
 //go:embed assets
@@ -35,10 +41,9 @@ var templates = sync.OnceValue(func() *template.Template {
 
 // A page is what every template gets.
 type page[T any] struct {
-	Title  string
-	Served bool
-	// HasBoard is set if the server has a tournament to link to.
-	HasBoard bool
+	Title    string
+	Served   bool
+	HasBoard bool // the server has a tournament to link to
 	Content  T
 
 	Policy string
@@ -60,8 +65,10 @@ func (p page[T]) render(name string, scripts ...string) ([]byte, error) {
 		sum := sha256.Sum256([]byte(text))
 		return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 	}
-	p.Style, p.Script = template.CSS(asset("style.css")), template.JS(asset(append([]string{"common.js"}, scripts...)...))
-	p.Policy = fmt.Sprintf("default-src 'none'; img-src data:; connect-src 'self'; base-uri 'none'; style-src %s; script-src %s", hash(string(p.Style)), hash(string(p.Script)))
+	style, script := asset("style.css"), asset("common.js")+asset(scripts...)
+	p.Style, p.Script = template.CSS(style), template.JS(script)
+	p.Policy = "default-src 'none'; img-src data:; connect-src 'self'; base-uri 'none'; " +
+		"style-src " + hash(style) + "; script-src " + hash(script)
 	return execute(name, p)
 }
 
@@ -69,4 +76,32 @@ func execute[T any](name string, data T) ([]byte, error) {
 	var out bytes.Buffer
 	err := templates().ExecuteTemplate(&out, name, data)
 	return out.Bytes(), err
+}
+
+// Report returns one page that holds everything it shows.
+func Report(ctx context.Context, t Tournament, progress func(arena.Progress)) ([]byte, error) {
+	v := newView(t)
+	data, bots := v.overview(), len(t.Board.Standings)
+	data.Bots = make([]*profile, bots)
+	replays := make([][]*replay, bots)
+	var done atomic.Int64
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for place := range bots {
+		group.Go(func() (err error) {
+			defer func() { progress(arena.Progress{Stage: "describing bots", Done: done.Add(1), Total: int64(bots)}) }()
+			if err = context.Cause(ctx); err == nil {
+				data.Bots[place], err = v.profile(ctx, place)
+			}
+			if err == nil && !v.HideStrategies {
+				replays[place], err = v.selectGames(ctx, place, data.Bots[place])
+			}
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	data.Replays = withinBudget(replays)
+	return v.page(data, false)
 }

@@ -17,20 +17,17 @@ import (
 
 // A profile is one bot's page.
 type profile struct {
-	Facts  []string `json:"facts"`
-	Faults []string `json:"faults"`
-	// Coach introduces the Advice, and is empty where there is no coach.
-	Coach  string      `json:"coach,omitempty"`
+	Facts  []string    `json:"facts"`
+	Faults []string    `json:"faults"`
+	Coach  string      `json:"coach,omitempty"` // introduces the Advice; empty where there is no coach
 	Advice [][2]string `json:"advice,omitempty"`
 	// Holds and Optimal are by the bot's score and then the best opponent's, in bands of Band points.
 	Holds   holdMap `json:"holds,omitempty"`
 	Optimal holdMap `json:"optimal,omitempty"`
 	Band    int     `json:"band"`
-	// Table is some table that the bot has played at, by places.
-	Table []int `json:"table,omitempty"`
+	Table   []int   `json:"table,omitempty"` // some table that the bot has played at, by places
 
-	// forfeit is its first forfeited game, if any.
-	forfeit *arena.Forfeit
+	forfeit *arena.Forfeit // its first forfeited game, if any
 }
 
 // A holdMap has the mean turn total banked, or 0 where the bot was never seen.
@@ -45,13 +42,24 @@ const (
 func (v *view) profile(ctx context.Context, place int) (*profile, error) {
 	standing := v.Board.Standings[place]
 	entry := v.Facts.Entry(standing.Name)
-	p := &profile{Facts: describeStanding(standing, len(v.Board.Standings)), Faults: []string{}, Band: (v.Board.Rules.Target + mapBands - 1) / mapBands}
+	p := &profile{Facts: describeStanding(standing, len(v.Board.Standings)), Faults: []string{}, Band: v.band}
 	tables := v.tablesOf(place)
 	if len(tables) > 0 {
 		p.Table = v.placesOf(tables[0])
 	}
-	if err := v.listFaults(p, standing); err != nil || v.HideStrategies || len(tables) == 0 {
-		return p, err
+	faults, err := v.Faults(standing)
+	if err != nil {
+		return nil, err
+	}
+	if faults.Count > 0 {
+		p.Faults = append(p.Faults, faults.String())
+	}
+	for _, forfeit := range faults.First {
+		lines := v.filter(forfeit.Fault.Notice("", "")).Lines()
+		p.Faults, p.forfeit = append(p.Faults, "It "+strings.Join(lines, "\n")), &faults.First[0]
+	}
+	if v.HideStrategies || len(tables) == 0 {
+		return p, nil
 	}
 	best, reviewer, err := v.solve(ctx)
 	if err != nil {
@@ -64,18 +72,21 @@ func (v *view) profile(ctx context.Context, place int) (*profile, error) {
 			return nil, err
 		}
 		turns := policy.Turns()
-		p.Holds, report = v.mapScores(turns.MeanHold, p.Band), reviewer.Policy(turns)
+		p.Holds, report = v.mapScores(turns.MeanHold), reviewer.Policy(turns)
 	} else {
 		games, err := v.sample(ctx, tables)
 		if err != nil {
 			return nil, err
 		}
-		if p.Holds = v.mapGames(standing.Name, games, p.Band); reviewer != nil {
+		p.Holds = v.mapGames(standing.Name, games)
+		if reviewer != nil {
 			report = reviewer.Games(standing.Name, games)
 		}
 	}
 	if reviewer != nil {
-		p.Optimal = v.optimalMap(best, p.Band)
+		meanHold := func(score, opponent int) (float64, bool) { return best.MeanHold(score, opponent), true }
+		v.mapping.Do(func() { v.optimal = v.mapScores(meanHold) })
+		p.Optimal = v.optimal
 	}
 	p.advise(report)
 	return p, nil
@@ -85,10 +96,12 @@ func describeStanding(s results.Standing, among int) []string {
 	if s.Tables == 0 {
 		return []string{"No games yet"}
 	}
-	facts := []string{fmt.Sprintf("Rank %d of %d", s.Rank, among), fmt.Sprintf("Elo %.1f ± %.1f", s.Elo, s.EloHigh-s.Elo), fmt.Sprintf("Score %.1f%%", 100*s.Score), "Played as " + string(s.Mode)}
+	elo := fmt.Sprintf("Elo %.1f ± %.1f", s.Elo, s.EloHigh-s.Elo)
+	facts := []string{fmt.Sprintf("Rank %d of %d", s.Rank, among), elo, fmt.Sprintf("Score %.1f%%", 100*s.Score)}
 	if s.Beats > 0 {
-		facts = slices.Insert(facts, 3, fmt.Sprintf("Clearly beats %d of %d", s.Beats, s.Tables))
+		facts = append(facts, fmt.Sprintf("Clearly beats %d of %d", s.Beats, s.Tables))
 	}
+	facts = append(facts, "Played as "+string(s.Mode))
 	if s.Sandbox != "" {
 		facts = append(facts, "Sandbox: "+string(s.Sandbox))
 	}
@@ -102,63 +115,15 @@ func (p *profile) advise(report *coach.Report) {
 	if report == nil {
 		return
 	}
-	p.Coach = fmt.Sprintf("In %d of its games, its choices cost %.2f points of win rate, judged by optimal play.", report.Games, 100*report.Cost)
+	cost := fmt.Sprintf("cost %.2f points of win rate", 100*report.Cost)
+	p.Coach = fmt.Sprintf("In %d of its games, its choices %s, judged by optimal play.", report.Games, cost)
 	if report.Exact {
-		p.Coach = fmt.Sprintf("It wins %.2f%% of games against optimal play, so its mistakes cost %.2f points of win rate.", 100*report.WinRate, 100*report.Cost)
+		rate := 100 * report.WinRate
+		p.Coach = fmt.Sprintf("It wins %.2f%% of games against optimal play, so its mistakes %s.", rate, cost)
 	}
 	for _, advice := range report.Costliest(3) {
 		p.Advice = append(p.Advice, [2]string{advice.Sentence(), advice.Fix})
 	}
-}
-
-// tablesOf returns the bot's tables that have a result, those with the strongest rivals first.
-func (v *view) tablesOf(place int) [][]string {
-	type ranked struct {
-		table  []string
-		places []int
-	}
-	var all []ranked
-	for _, match := range v.matchesByPlace()[place] {
-		all = append(all, ranked{match.Bots, v.placesOf(match.Bots)})
-	}
-	slices.SortFunc(all, func(a, b ranked) int { return slices.Compare(a.places, b.places) })
-	tables := make([][]string, len(all))
-	for i := range all {
-		tables[i] = all[i].table
-	}
-	return tables
-}
-
-func (v *view) indexMatches() [][]*results.MatchResult {
-	byPlace := make([][]*results.MatchResult, len(v.Board.Standings))
-	for i := range v.Board.Matches {
-		match := &v.Board.Matches[i]
-		for _, bot := range match.Bots {
-			byPlace[v.places[bot]] = append(byPlace[v.places[bot]], match)
-		}
-	}
-	return byPlace
-}
-
-func (v *view) placesOf(table []string) []int {
-	places := make([]int, len(table))
-	for i, bot := range table {
-		places[i] = v.places[bot]
-	}
-	slices.Sort(places)
-	return places
-}
-
-func (v *view) listFaults(p *profile, standing results.Standing) error {
-	faults, err := v.Faults(standing)
-	if faults.Count > 0 {
-		p.Faults = append(p.Faults, faults.String())
-	}
-	for _, forfeit := range faults.First {
-		lines := v.filter(forfeit.Fault.Notice("", "")).Lines()
-		p.Faults, p.forfeit = append(p.Faults, "It "+strings.Join(lines, "\n")), &faults.First[0]
-	}
-	return err
 }
 
 var errEnough = errors.New("the sample is full")
@@ -171,13 +136,15 @@ func (v *view) sample(ctx context.Context, tables [][]string) (games []*arena.Re
 		tableCtx, stop := context.WithCancelCause(ctx)
 		taken, turns := 0, 0
 		err = replayer.Games(tableCtx, tables[i*len(tables)/count], func(game *arena.Replay) {
-			if taken, turns = taken+1, turns+len(game.Turns); taken > sampleGames/count || turns > sampleTurns/count {
+			taken, turns = taken+1, turns+len(game.Turns)
+			if taken > sampleGames/count || turns > sampleTurns/count {
 				stop(errEnough)
 			} else {
 				games = append(games, game)
 			}
 		})
-		if stop(nil); errors.Is(err, errEnough) {
+		stop(nil)
+		if errors.Is(err, errEnough) {
 			err = nil
 		}
 	}
@@ -186,40 +153,29 @@ func (v *view) sample(ctx context.Context, tables [][]string) (games []*arena.Re
 
 // A mapper averages turn totals over bands of scores.
 type mapper struct {
-	band, bands  int
+	band         int
 	sums, counts [mapBands][mapBands]float64
 }
 
-func (v *view) newMapper(band int) *mapper {
-	return &mapper{band: band, bands: (v.Board.Rules.Target + band - 1) / band}
-}
-
 func (m *mapper) add(score, opponent int, total float64) {
-	if row, column := score/m.band, opponent/m.band; row < m.bands && column < m.bands {
+	if row, column := score/m.band, opponent/m.band; row < mapBands && column < mapBands {
 		m.sums[row][column] += total
 		m.counts[row][column]++
 	}
 }
 
-func (m *mapper) holdMap() holdMap {
-	means := make(holdMap, m.bands)
+func (m *mapper) holdMap(target int) holdMap {
+	means := make(holdMap, (target+m.band-1)/m.band)
 	for row := range means {
-		for column := range m.bands {
+		for column := range means {
 			means[row] = append(means[row], int(math.Round(m.sums[row][column]/max(m.counts[row][column], 1))))
 		}
 	}
 	return means
 }
 
-func (v *view) optimalMap(best *solver.Solution, band int) holdMap {
-	v.mapping.Do(func() {
-		v.optimal = v.mapScores(func(score, opponent int) (float64, bool) { return best.MeanHold(score, opponent), true }, band)
-	})
-	return v.optimal
-}
-
-func (v *view) mapScores(meanHold func(score, opponent int) (float64, bool), band int) holdMap {
-	m, target := v.newMapper(band), v.Board.Rules.Target
+func (v *view) mapScores(meanHold func(score, opponent int) (float64, bool)) holdMap {
+	m, target := mapper{band: v.band}, v.Board.Rules.Target
 	for score := range target {
 		for opponent := range target {
 			if total, ok := meanHold(score, opponent); ok {
@@ -227,20 +183,20 @@ func (v *view) mapScores(meanHold func(score, opponent int) (float64, bool), ban
 			}
 		}
 	}
-	return m.holdMap()
+	return m.holdMap(target)
 }
 
-func (v *view) mapGames(bot string, games []*arena.Replay, band int) holdMap {
-	m := v.newMapper(band)
+func (v *view) mapGames(bot string, games []*arena.Replay) holdMap {
+	m, target := mapper{band: v.band}, v.Board.Rules.Target
 	for _, game := range games {
 		seat, before := slices.Index(game.Seats, bot), make([]int, len(game.Seats))
 		for _, turn := range game.Turns {
 			if turn.Seat == seat && turn.Outcome == pig.Held {
 				best := slices.Max(slices.Delete(slices.Clone(before), seat, seat+1))
-				m.add(before[seat], best, float64(min(turn.Scores[seat], v.Board.Rules.Target)-before[seat]))
+				m.add(before[seat], best, float64(min(turn.Scores[seat], target)-before[seat]))
 			}
 			before = turn.Scores
 		}
 	}
-	return m.holdMap()
+	return m.holdMap(target)
 }

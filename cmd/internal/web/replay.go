@@ -1,10 +1,13 @@
 package web
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"math"
 	"slices"
 
+	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/arena/solver"
 	"github.com/pigarena/pigarena/cmd/internal/livegame"
@@ -12,8 +15,7 @@ import (
 
 // A replay is one game for the viewer.
 type replay struct {
-	// Seats gives each seat's bot, by its place.
-	Seats    []int           `json:"seats"`
+	Seats    []int           `json:"seats"` // each seat's bot, by its place
 	Number   int             `json:"number"`
 	Winner   int             `json:"winner"`
 	Unplayed bool            `json:"unplayed,omitempty"`
@@ -31,10 +33,7 @@ func (v *view) replay(ctx context.Context, table []string, number int) (*replay,
 	if err != nil {
 		return nil, err
 	}
-	r := &replay{Number: number, Winner: game.Winner, Unplayed: game.Unplayed}
-	for _, bot := range game.Seats {
-		r.Seats = append(r.Seats, v.places[bot])
-	}
+	r := &replay{Seats: v.placesOf(game.Seats), Number: number, Winner: game.Winner, Unplayed: game.Unplayed}
 	for _, turn := range game.Turns {
 		end := livegame.Step{Seat: turn.Seat, Outcome: turn.Outcome.String(), Scores: turn.Scores}
 		for _, faces := range turn.Dice {
@@ -78,4 +77,53 @@ func chances(best *solver.Solution, r *replay) []int {
 		}
 	}
 	return curve
+}
+
+// replaySteps bounds the steps of all of a report's replays, at about 50 bytes each.
+const replaySteps = 70_000
+
+// selectGames returns a bot's first forfeit, and the first deal, from two seats, against its strongest rivals.
+func (v *view) selectGames(ctx context.Context, place int, p *profile) (games []*replay, err error) {
+	type choice struct {
+		table  []string
+		number int
+	}
+	var choices []choice
+	if tables := v.tablesOf(place); len(tables) > 0 {
+		choices = []choice{{tables[0], 1}, {tables[0], 2}}
+	}
+	if p.forfeit != nil {
+		choices = slices.Insert(choices, min(1, len(choices)), choice{p.forfeit.Table, p.forfeit.Game})
+	}
+	for _, c := range choices {
+		game, err := v.replay(ctx, c.table, c.number)
+		if err == nil {
+			games = append(games, game)
+		} else if !errors.Is(err, arena.ErrNoSuchGame) { // as in a run that finished a later round first
+			return nil, err
+		}
+	}
+	return games, nil
+}
+
+// withinBudget takes every bot's first game before any bot's second.
+func withinBudget(byBot [][]*replay) (taken []*replay) {
+	room := replaySteps
+	for n := range 3 {
+		for _, games := range byBot {
+			if n >= len(games) || len(games[n].Steps) > room {
+				continue
+			}
+			game := games[n]
+			same := func(r *replay) bool { return r.Number == game.Number && slices.Equal(r.Seats, game.Seats) }
+			if !slices.ContainsFunc(taken, same) {
+				taken, room = append(taken, game), room-len(game.Steps)
+			}
+		}
+	}
+	slices.SortStableFunc(taken, func(a, b *replay) int {
+		byTable := slices.Compare(slices.Sorted(slices.Values(a.Seats)), slices.Sorted(slices.Values(b.Seats)))
+		return cmp.Or(byTable, a.Number-b.Number)
+	})
+	return taken
 }

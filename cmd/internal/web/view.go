@@ -3,7 +3,6 @@ package web
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -20,8 +19,7 @@ import (
 type Privacy struct {
 	// HideStrategies leaves out the hold maps, the advice and the replays.
 	HideSeed, HideStrategies, HideOutput bool
-	// Pseudonyms, if set, take the place of those names.
-	Pseudonyms map[string]string
+	Pseudonyms                           map[string]string // if set, take the place of those names
 }
 
 func (p Privacy) name(bot string) string { return results.Printable(cmp.Or(p.Pseudonyms[bot], bot)) }
@@ -37,8 +35,7 @@ func (p Privacy) filter(notice results.Notice) results.Notice {
 
 // A Tournament is a record as it was at one moment.
 type Tournament struct {
-	// File is the record's name, for the command that verifies it.
-	File string
+	File string // the record's name, for the command that verifies it
 	*contest.Record
 	Privacy
 }
@@ -46,19 +43,46 @@ type Tournament struct {
 // A view derives what the pages show of a tournament. Bots are known by their place in the standings.
 type view struct {
 	Tournament
-	places         map[string]int
-	matchesByPlace func() [][]*results.MatchResult
-	mapping        sync.Once
-	optimal        holdMap
+	places  map[string]int
+	tables  func() [][][]string // those with a result, by place
+	band    int                 // the points of score in one band of a hold map
+	mapping sync.Once
+	optimal holdMap
 }
 
 func newView(t Tournament) *view {
-	v := &view{Tournament: t, places: map[string]int{}}
-	v.matchesByPlace = sync.OnceValue(v.indexMatches)
+	v := &view{Tournament: t, places: map[string]int{}, band: (t.Board.Rules.Target + mapBands - 1) / mapBands}
+	v.tables = sync.OnceValue(v.indexTables)
 	for place, standing := range t.Board.Standings {
 		v.places[standing.Name] = place
 	}
 	return v
+}
+
+func (v *view) comparePlaces(a, b string) int { return v.places[a] - v.places[b] }
+
+func (v *view) indexTables() [][][]string {
+	byPlace := make([][][]string, len(v.Board.Standings))
+	for _, match := range v.Board.Matches {
+		table := slices.SortedFunc(slices.Values(match.Bots), v.comparePlaces)
+		for _, bot := range table {
+			byPlace[v.places[bot]] = append(byPlace[v.places[bot]], table)
+		}
+	}
+	return byPlace
+}
+
+// tablesOf returns the bot's tables that have a result, those with the strongest rivals first.
+func (v *view) tablesOf(place int) [][]string {
+	byRivals := func(a, b []string) int { return slices.CompareFunc(a, b, v.comparePlaces) }
+	return slices.SortedFunc(slices.Values(v.tables()[place]), byRivals)
+}
+
+func (v *view) placesOf(bots []string) (places []int) {
+	for _, bot := range bots {
+		places = append(places, v.places[bot])
+	}
+	return places
 }
 
 // reviewers keeps the last one, as a server makes a new view at every refresh.
@@ -91,33 +115,28 @@ func (v *view) solve(ctx context.Context) (*solver.Solution, *coach.Reviewer, er
 // A summary is what the template draws of a tournament.
 type summary struct {
 	*results.Leaderboard
-	Heading, File string
-	Games         int64
-	Rows          []row
-	Excluded      [][]string // each bot's lines
-	// Low and High are the ends of the axis that the intervals are drawn on.
-	Low, High float64
-	// ShownSeed is empty while it must stay secret.
-	ShownSeed  string
-	Strategies bool
-	Verifiable bool
+	Heading, File          string
+	Games                  int64
+	Rows                   []row
+	Excluded               [][]string // each bot's lines
+	Low, High              float64    // the ends of the axis that the intervals are drawn on
+	ShownSeed              string     // empty while it must stay secret
+	Strategies, Verifiable bool
 }
 
 type row struct {
 	results.Standing
-	Place int
-	Lead  string
-	// From, At and To place the interval on the axis, in percent.
-	From, At, To float64
-	// Below is set if it lies off the axis.
-	Below bool
+	Place        int
+	Lead         string
+	From, At, To float64 // the interval on the axis, in percent
+	Below        bool    // it lies off the axis
 }
 
 func (v *view) summary() summary {
 	board := v.Board
-	s := summary{Leaderboard: board, File: v.File, Strategies: !v.HideStrategies, Verifiable: v.Pseudonyms == nil, Low: math.Inf(1), High: math.Inf(-1)}
+	s := summary{Leaderboard: board, File: v.File, Strategies: !v.HideStrategies, Verifiable: v.Pseudonyms == nil}
 	s.Heading = strings.ToUpper(board.Rules.String()[:1]) + board.Rules.String()[1:]
-	if !board.Partial && !v.HideSeed && v.Pseudonyms == nil { // with the seed, a class list could be tried against the dice
+	if !board.Partial && !v.HideSeed && v.Pseudonyms == nil { // a class list could be tried against the seed's dice
 		s.ShownSeed = results.Printable(v.Facts.Settings.Seed)
 	}
 	for _, match := range board.Matches {
@@ -125,17 +144,19 @@ func (v *view) summary() summary {
 	}
 	// A few hopeless bots must not squeeze everybody else's intervals into a dot.
 	rated := slices.DeleteFunc(slices.Clone(board.Standings), func(b results.Standing) bool { return b.Tables == 0 })
+	s.Low, s.High = 1500, 1500
+	if len(rated) > 0 {
+		s.Low, s.High = rated[0].EloLow, rated[0].EloHigh
+	}
 	for _, standing := range rated[:len(rated)-len(rated)/10] {
 		s.Low, s.High = min(s.Low, standing.EloLow), max(s.High, standing.EloHigh)
-	}
-	if len(rated) == 0 {
-		s.Low, s.High = 1500, 1500
 	}
 	s.Low, s.High = 10*math.Floor(s.Low/10-0.1), 10*math.Ceil(s.High/10+0.1)
 	onAxis := func(elo float64) float64 { return math.Round(min(max((elo-s.Low)/(s.High-s.Low), 0), 1)*1000) / 10 }
 	for place, standing := range board.Standings {
-		r := row{Standing: standing, Place: place, From: onAxis(standing.EloLow), At: onAxis(standing.Elo), To: onAxis(standing.EloHigh), Below: standing.Elo < s.Low}
-		if r.Name = v.name(r.Name); standing.CloseToNext && standing.Tables > 0 {
+		r := row{Standing: standing, Place: place, Below: standing.Elo < s.Low}
+		r.Name, r.From, r.At, r.To = v.name(r.Name), onAxis(r.EloLow), onAxis(r.Elo), onAxis(r.EloHigh)
+		if standing.CloseToNext && standing.Tables > 0 {
 			r.Lead = "too close to call"
 			if board.Standings[place+1].Rank == standing.Rank {
 				r.Lead = "tied"
@@ -160,8 +181,7 @@ type overview struct {
 	TableGames int     `json:"table_games"`
 	Partial    bool    `json:"partial"`
 	Strategies bool    `json:"strategies"`
-	// Board is the summary, drawn. Only the server's updates have it.
-	Board string `json:"board,omitempty"`
+	Board      string  `json:"board,omitempty"` // the summary, drawn; only in the server's updates
 	// Bots and Replays are what a report has in place of a server to ask.
 	Bots    []*profile `json:"bots,omitempty"`
 	Replays []*replay  `json:"replays,omitempty"`
@@ -169,7 +189,10 @@ type overview struct {
 
 func (v *view) overview() overview {
 	board, n := v.Board, len(v.Board.Standings)
-	o := overview{Names: []string{}, Players: board.Rules.Players, Target: board.Rules.Target, TableGames: board.TableGames, Partial: board.Partial, Strategies: !v.HideStrategies}
+	o := overview{
+		Names: []string{}, Players: board.Rules.Players, Target: board.Rules.Target,
+		TableGames: board.TableGames, Partial: board.Partial, Strategies: !v.HideStrategies,
+	}
 	won, met := make([]float64, n*n), make([]bool, n*n)
 	for _, match := range board.Matches {
 		for i, a := range match.Bots {
@@ -201,6 +224,6 @@ func (v *view) page(data overview, served bool) ([]byte, error) {
 		Data    overview
 	}
 	s := v.summary()
-	p := page[content]{Title: fmt.Sprintf("%s: leaderboard", s.Heading), Served: served, HasBoard: true, Content: content{s, data}}
+	p := page[content]{Title: s.Heading + ": leaderboard", Served: served, HasBoard: true, Content: content{s, data}}
 	return p.render("board.html", "board.js", "profile.js", "replay.js")
 }
