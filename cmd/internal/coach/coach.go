@@ -1,16 +1,17 @@
 // Package coach finds what a bot's mistakes cost, and words them as advice.
 //
-// A decision's cost is the chance to win that it gives away, given the best play
-// afterwards. Weighted by how often the bot meets them, the costs add up to the
-// whole gap between the bot's win rate and the best one.
+// A decision's cost is the chance to win that it gives away, given the best play afterwards. Weighted by how often the
+// bot meets them, the costs add up to the whole gap between the bot's win rate and the best one.
 package coach
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
@@ -26,8 +27,7 @@ const MaxGames = 10_000_000
 // ErrImpureOpponent refuses an opponent to which no best response can be computed.
 var ErrImpureOpponent = errors.New("the best response can be computed only to a pure bot")
 
-// Coach judges the first of the tournament's two entrants against the second.
-// If that is known to be optimal, it is its own best response.
+// Coach judges the first of two entrants against the second, which if optimal is its own best response.
 func Coach(ctx context.Context, t arena.Tournament, againstOptimal bool) (*Report, error) {
 	book := &notebook{batches: map[int][]results.Batch{}}
 	t.Settings.Scoring, t.Journal = results.Exact, book
@@ -95,12 +95,13 @@ func sample(ctx context.Context, t arena.Tournament, book *notebook, tally *tall
 		tally.addGame(game, report.Bot, 1/float64(report.Games))
 		costs[(game.Number-1)/2] += (tally.total - before) * float64(len(costs))
 	})
+	report.Error = 1
 	if deals := float64(len(costs)); deals > 1 {
-		report.Error = min(1, distuv.StudentsT{Sigma: 1, Nu: deals - 1}.Quantile(0.975)*math.Sqrt(results.Measure(costs, 1).Scatter[0]/(deals*(deals-1))))
-	} else {
-		report.Error = 1
+		variance := results.Measure(costs, 1).Scatter[0] / (deals * (deals - 1))
+		report.Error = min(1, distuv.StudentsT{Sigma: 1, Nu: deals - 1}.Quantile(0.975)*math.Sqrt(variance))
 	}
-	if match := board.Matches[0]; unfinished > 0 {
+	if unfinished > 0 {
+		match := board.Matches[0]
 		// Such a game can end in anybody's turn, so its cost is what the decisions leave unexplained.
 		how, bot := forfeits, slices.Index(match.Bots, report.Bot)
 		if 2*match.Void > unfinished {
@@ -117,7 +118,8 @@ func (t *tally) addGame(game *arena.Replay, bot string, weight float64) {
 	seat, scores := slices.Index(game.Seats, bot), []int{0, 0}
 	for _, turn := range game.Turns {
 		spot := solver.Spot{Score: scores[seat], Opponent: scores[1-seat]}
-		if scores = turn.Scores; turn.Seat != seat {
+		scores = turn.Scores
+		if turn.Seat != seat {
 			continue
 		}
 		for i, faces := range turn.Dice {
@@ -130,4 +132,98 @@ func (t *tally) addGame(game *arena.Replay, bot string, weight float64) {
 			t.add(spot, pig.Hold, weight)
 		}
 	}
+}
+
+// A Reviewer judges recorded bots against optimal play, without running them. It is safe for concurrent use.
+type Reviewer struct {
+	rules   pig.Rules
+	best    *solver.Solution
+	optimal *solver.Turns
+}
+
+// NewReviewer takes the optimal solution of the rules.
+func NewReviewer(rules pig.Rules, best *solver.Solution) (*Reviewer, error) {
+	policy, err := solver.Tabulate(rules, 512, func(questions []solver.Question, actions []pig.Action) error {
+		for i, q := range questions {
+			actions[i] = best.Best(q.Spot)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &Reviewer{rules, best, policy.Turns()}, nil
+}
+
+// Policy returns the exact report on a pure bot, or nil if its games may be void.
+func (r *Reviewer) Policy(bot *solver.Turns) *Report {
+	tally, report := newTally(r.rules, r.best), &Report{Against: "optimal", Rules: r.rules, Exact: true}
+	if !solver.Visit(bot, r.optimal, tally.add) {
+		return nil
+	}
+	tally.fill(report)
+	return report
+}
+
+// Games returns a report whose costs are those of the bot's decisions in some of its games.
+func (r *Reviewer) Games(bot string, games []*arena.Replay) *Report {
+	tally, report := newTally(r.rules, r.best), &Report{Rules: r.rules, Games: len(games)}
+	for _, game := range games {
+		tally.addGame(game, bot, 1/float64(len(games)))
+	}
+	tally.fill(report)
+	return report
+}
+
+// A notebook is an arena.Journal in memory, for one table. It keeps only what a replay needs.
+type notebook struct {
+	mu      sync.Mutex
+	record  results.Record
+	batches map[int][]results.Batch // by first deal
+}
+
+func (n *notebook) Record() (*results.Record, error) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return &results.Record{Settings: n.record.Settings, Entries: slices.Clone(n.record.Entries)}, nil
+}
+
+func (n *notebook) Batches(_ []string, firstDeal int) ([]results.Batch, error) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	byLeg := func(a, b results.Batch) int { return a.Leg - b.Leg }
+	return slices.SortedFunc(slices.Values(n.batches[firstDeal]), byLeg), nil
+}
+
+func (n *notebook) SaveEntry(entry results.Entry) error {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.record.Entries = append(n.record.Entries, entry)
+	slices.SortFunc(n.record.Entries, func(a, b results.Entry) int { return cmp.Compare(a.Name, b.Name) })
+	return nil
+}
+
+func (n *notebook) SaveBatch(batch *results.Batch, _ *results.Round) error {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.batches[batch.FirstDeal] = append(n.batches[batch.FirstDeal], *batch)
+	return nil
+}
+
+// SaveSolved is never needed: the coach plays only what cannot be computed.
+func (n *notebook) SaveSolved([]string, results.Solved) error { return nil }
+
+func (n *notebook) Sync() error { return nil }
+
+// turns returns nil for a bot that has no policy.
+func (n *notebook) turns(name string) (*solver.Turns, error) {
+	encoded := n.record.Entry(name).Policy
+	if encoded == nil {
+		return nil, nil
+	}
+	policy, err := solver.ReadPolicy(n.record.Settings.Rules, encoded)
+	if err != nil {
+		return nil, err
+	}
+	return policy.Turns(), nil
 }

@@ -23,13 +23,11 @@ type Report struct {
 	Seed  string  `json:"seed,omitempty"`
 	Error float64 `json:"error"`
 
-	WinRate     float64 `json:"win_rate"`
-	BestWinRate float64 `json:"best_win_rate"`
-	// Cost is the gap between them, and the sum of the Advice's costs.
-	Cost float64 `json:"cost"`
-	// Advice and Mistakes start with the costliest.
-	Advice   []Advice  `json:"advice"`
-	Mistakes []Mistake `json:"mistakes"`
+	WinRate     float64   `json:"win_rate"`
+	BestWinRate float64   `json:"best_win_rate"`
+	Cost        float64   `json:"cost"`     // the gap between them, and the sum of the Advice's costs
+	Advice      []Advice  `json:"advice"`   // the costliest first
+	Mistakes    []Mistake `json:"mistakes"` // likewise
 }
 
 // Advice is about one habit in one situation.
@@ -45,28 +43,27 @@ type Advice struct {
 
 // A Mistake is a wrong choice in one position.
 type Mistake struct {
-	Score     int    `json:"score"`
-	Opponent  int    `json:"opponent"`
-	TurnTotal int    `json:"turn_total"`
-	Action    string `json:"action"`
-	Better    string `json:"better"`
-	// Cost is the Loss of one such choice, times how often it is made PerGame.
-	Loss    float64 `json:"loss"`
-	PerGame float64 `json:"per_game"`
-	Cost    float64 `json:"cost"`
+	Score     int     `json:"score"`
+	Opponent  int     `json:"opponent"`
+	TurnTotal int     `json:"turn_total"`
+	Action    string  `json:"action"`
+	Better    string  `json:"better"`
+	Loss      float64 `json:"loss"`     // of one such choice
+	PerGame   float64 `json:"per_game"` // how often it is made
+	Cost      float64 `json:"cost"`     // Loss times PerGame
 
 	group groupKey
 }
 
 const (
-	// visible is the least cost that does not round to 0.00 points.
-	visible   = 0.00005
+	visible   = 0.00005 // the least cost that does not round to 0.00 points
 	mostShown = 5
 )
 
 // Costliest returns up to so many pieces of advice, leaving out those that cost next to nothing.
 func (r *Report) Costliest(most int) []Advice {
-	return slices.DeleteFunc(slices.Clone(r.Advice[:min(most, len(r.Advice))]), func(a Advice) bool { return a.Cost < visible })
+	costliest := slices.Clone(r.Advice[:min(most, len(r.Advice))])
+	return slices.DeleteFunc(costliest, func(a Advice) bool { return a.Cost < visible })
 }
 
 // Sentence returns the Text with a capital and a full stop.
@@ -86,15 +83,19 @@ func (r *Report) Lines() []string {
 		basis = fmt.Sprintf("± %.2f, from %s", 100*r.Error, english.Plural(r.Games, "game", ""))
 	}
 	lines := []string{
-		fmt.Sprintf("%s wins %.2f%% of games against %s (%s), at %v.", r.Bot, 100*max(0, r.WinRate), r.Against, basis, r.Rules),
-		fmt.Sprintf("The best play wins %.2f%%, so its mistakes cost %.2f points of win rate.", 100*r.BestWinRate, 100*r.Cost),
+		fmt.Sprintf("%s wins %.2f%% of games against %s (%s), at %v.",
+			r.Bot, 100*max(0, r.WinRate), r.Against, basis, r.Rules),
+		fmt.Sprintf("The best play wins %.2f%%, so its mistakes cost %.2f points of win rate.",
+			100*r.BestWinRate, 100*r.Cost),
 	}
 	rest := r.Cost
 	for i, advice := range r.Costliest(mostShown) {
 		rest -= advice.Cost
 		lines = append(lines, "", fmt.Sprintf("%d. %s", i+1, advice.Sentence()), "   "+advice.Fix)
 		if m := advice.Example; m != nil {
-			lines = append(lines, fmt.Sprintf("   For example, with %d against %d and a turn total of %d you %s: %s instead.", m.Score, m.Opponent, m.TurnTotal, m.Action, m.Better))
+			lines = append(lines, fmt.Sprintf(
+				"   For example, with %d against %d and a turn total of %d you %s: %s instead.",
+				m.Score, m.Opponent, m.TurnTotal, m.Action, m.Better))
 		}
 	}
 	switch {

@@ -3,6 +3,7 @@ package coach
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -47,10 +48,8 @@ type groupKey struct {
 // A group sums up mistakes. Its totals are weighted by cost.
 type group struct {
 	cost, perGame float64
-	// total and better are the turn totals at which the bot erred and at which the best play holds.
-	total, better float64
-	// race is the cost of mistakes where the best play goes for the target.
-	race float64
+	total, better float64 // the turn totals at which the bot erred and at which the best play holds
+	race          float64 // the cost of mistakes where the best play goes for the target
 }
 
 // A tally sums up a bot's mistakes, in chances to win a game.
@@ -64,7 +63,8 @@ type tally struct {
 }
 
 func newTally(rules pig.Rules, best *solver.Solution) *tally {
-	return &tally{rules: rules, best: best, situations: situations(rules.Target), groups: map[groupKey]*group{}, spots: map[solver.Spot]*Mistake{}}
+	groups, spots := map[groupKey]*group{}, map[solver.Spot]*Mistake{}
+	return &tally{rules: rules, best: best, situations: situations(rules.Target), groups: groups, spots: spots}
 }
 
 // add judges a decision that the bot makes perGame times a game.
@@ -73,8 +73,8 @@ func (t *tally) add(spot solver.Spot, action pig.Action, perGame float64) {
 	if action == t.best.Best(spot) || loss <= 0 {
 		return
 	}
-	key := groupKey{t.situationOf(spot), holdsEarly}
-	from := spot
+	situation := t.situations[slices.IndexFunc(t.situations, func(s situation) bool { return s.has(spot) })]
+	key, from := groupKey{situation.phrase, holdsEarly}, spot
 	if action == pig.Roll {
 		key.habit, from.TurnTotal = rollsLong, 1
 	}
@@ -92,10 +92,6 @@ func (t *tally) add(spot solver.Spot, action pig.Action, perGame float64) {
 	}
 	t.spots[spot].PerGame += perGame
 	t.spots[spot].Cost += cost
-}
-
-func (t *tally) situationOf(spot solver.Spot) string {
-	return t.situations[slices.IndexFunc(t.situations, func(s situation) bool { return s.has(spot) })].phrase
 }
 
 // addRest charges the games that were never finished with the rest of the gap down to the bot's win rate.
@@ -134,15 +130,18 @@ func (t *tally) fill(report *Report) {
 		where, contrasted := t.contrast(key, mistakes)
 		mostly := ""
 		if contrasted {
-			mostly = ", mostly " + where.String()
+			mostly = ", mostly " + where.words(where.value, where.below)
 		}
 		advice.Text, advice.Fix = g.words(key, mostly)
-		if i := slices.IndexFunc(mistakes, func(m Mistake) bool { return m.group == key && (!contrasted || where.has(m)) }); i >= 0 {
+		fits := func(m Mistake) bool { return m.group == key && (!contrasted || where.has(m)) }
+		if i := slices.IndexFunc(mistakes, fits); i >= 0 {
 			advice.Example = &mistakes[i]
 		}
 		report.Advice = append(report.Advice, advice)
 	}
-	slices.SortFunc(report.Advice, func(a, b Advice) int { return cmp.Or(cmp.Compare(b.Cost, a.Cost), cmp.Compare(a.Text, b.Text)) })
+	slices.SortFunc(report.Advice, func(a, b Advice) int {
+		return cmp.Or(cmp.Compare(b.Cost, a.Cost), cmp.Compare(a.Text, b.Text))
+	})
 }
 
 func (g *group) words(key groupKey, mostly string) (text, fix string) {
@@ -154,10 +153,118 @@ func (g *group) words(key groupKey, mostly string) (text, fix string) {
 	case key.habit == stalls:
 		return "games reach the limit of turns and are void" + costs, "Hold often enough to finish."
 	case key.habit == rollsLong:
-		return key.situation + " you roll too long" + costs, fmt.Sprintf("You typically roll on at %.0f, where the best play holds from about %.0f.", total, better)
+		fix = fmt.Sprintf("You typically roll on at %.0f, where the best play holds from about %.0f.", total, better)
+		return key.situation + " you roll too long" + costs, fix
 	case g.race > g.cost/2:
-		return key.situation + " you hold too early" + costs, fmt.Sprintf("You typically hold at %.0f, where the best play mostly rolls on to the target.", total)
+		fix = fmt.Sprintf("You typically hold at %.0f, where the best play mostly rolls on to the target.", total)
 	default:
-		return key.situation + " you hold too early" + costs, fmt.Sprintf("You typically hold at %.0f, where the best play rolls on to about %.0f.", total, better)
+		fix = fmt.Sprintf("You typically hold at %.0f, where the best play rolls on to about %.0f.", total, better)
 	}
+	return key.situation + " you hold too early" + costs, fix
+}
+
+// A bot can hold too early in one part of a situation and roll too long in
+// another. Such advice reads as a contradiction, unless it says which part is which.
+
+// A measure is a number that a bot can compare, and the words for being below a value or not.
+type measure struct {
+	of    func(Mistake) int
+	words func(value int, below bool) string
+}
+
+func wording(under, reaches string) func(int, bool) string {
+	return func(value int, below bool) string {
+		if below {
+			return fmt.Sprintf(under, value)
+		}
+		return fmt.Sprintf(reaches, value)
+	}
+}
+
+// leadWords words a lead, or if it is not positive a lag.
+func leadWords(value int, below bool) string {
+	side, gap := "ahead", value
+	if value <= 0 {
+		side, gap, below = "behind", 1-value, !below
+	}
+	if below {
+		side = "not " + side
+	}
+	if gap == 1 {
+		return "when you are " + side
+	}
+	return fmt.Sprintf("when you are %s by %d or more", side, gap)
+}
+
+var scoreMeasures = []measure{
+	{func(m Mistake) int { return m.Score }, wording("when you have under %d", "when you have %d or more")},
+	{func(m Mistake) int { return m.Opponent }, wording("when the opponent has under %d", "when the opponent has %d or more")},
+	{func(m Mistake) int { return m.Score - m.Opponent }, leadWords},
+}
+
+var totalMeasures = []measure{
+	{func(m Mistake) int { return m.TurnTotal }, wording("at turn totals under %d", "at turn totals of %d or more")},
+}
+
+// A part is one side of a value of a measure.
+type part struct {
+	measure
+	value int
+	below bool
+}
+
+func (p part) has(m Mistake) bool { return (p.of(m) < p.value) == p.below }
+
+// contrast returns the part of its situation that has most of the cost of a
+// habit and little of its opposite's. It prefers the scores, which say more than a turn total.
+func (t *tally) contrast(key groupKey, mistakes []Mistake) (_ part, found bool) {
+	early, long := groupKey{key.situation, holdsEarly}, groupKey{key.situation, rollsLong}
+	if !t.isShown(early) || !t.isShown(long) {
+		return part{}, false
+	}
+	best, share := t.split(early, long, mistakes, scoreMeasures)
+	if other, otherShare := t.split(early, long, mistakes, totalMeasures); share < 0.7 && otherShare > share {
+		best, share = other, otherShare
+	}
+	best.below = best.below == (key == early)
+	return best, share > 0.5
+}
+
+// isShown reports whether a group's advice is among the Lines.
+func (t *tally) isShown(key groupKey) bool {
+	own, costlier := t.groups[key], 0
+	if own == nil || own.cost < visible {
+		return false
+	}
+	for _, g := range t.groups {
+		if g.cost > own.cost {
+			costlier++
+		}
+	}
+	return costlier < mostShown
+}
+
+// split returns the part that has the first group and not the second, and the lesser share of cost that it puts right.
+func (t *tally) split(first, second groupKey, mistakes []Mistake, measures []measure) (best part, share float64) {
+	for _, by := range measures {
+		shares := map[int][2]float64{} // of each group, by value
+		for _, m := range mistakes {
+			if i := slices.Index([]groupKey{first, second}, m.group); i >= 0 {
+				at := shares[by.of(m)]
+				at[i] += m.Cost / t.groups[m.group].cost
+				shares[by.of(m)] = at
+			}
+		}
+		var under [2]float64
+		for _, value := range slices.Sorted(maps.Keys(shares)) {
+			if right := min(under[0], 1-under[1]); right > share {
+				best, share = part{by, value, true}, right
+			}
+			if right := min(1-under[0], under[1]); right > share {
+				best, share = part{by, value, false}, right
+			}
+			under[0], under[1] = under[0]+shares[value][0], under[1]+shares[value][1]
+		}
+	}
+	return best, share
 }
