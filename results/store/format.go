@@ -26,16 +26,16 @@ var formats embed.FS
 
 // migrate takes a database from one format to a later one. An empty database is in format 0.
 func migrate(db *sql.DB, from, to int) error {
-	script := "BEGIN IMMEDIATE;"
+	var steps []byte
 	for format := from + 1; format <= to; format++ {
 		step, err := formats.ReadFile(fmt.Sprintf("formats/%d.sql", format))
 		if err != nil {
 			return err
 		}
-		script += string(step)
+		steps = append(steps, step...)
 	}
-	const stamped = "%s PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT"
-	_, err := db.Exec(fmt.Sprintf(stamped, script, applicationID, to))
+	const script = "BEGIN IMMEDIATE;%s PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT"
+	_, err := db.Exec(fmt.Sprintf(script, steps, applicationID, to))
 	return err
 }
 
