@@ -9,7 +9,6 @@
 package cluster
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -31,21 +30,25 @@ const (
 	workStream, workSubjects     = "PIG_WORK", "pig.work."
 	reportStream, reportSubjects = "PIG_REPORTS", "pig.reports."
 	workConsumer                 = "workers"
-	// filesBucket has bots and their tables, and largeBucket the reports that fit no message.
+	// filesBucket has bots and their policies, and largeBucket the reports that fit no message.
 	filesBucket, largeBucket = "pig-files", "pig-large"
 	statusSubject            = "pig.status"
 	workerInbox              = "_PIG_WORKER"
 
 	versionHeader, orderHeader, objectHeader = "Pig-Version", "Pig-Order", "Pig-Object"
 
-	// heartbeat is how often a worker shows life. After ackWait without, its work goes to another.
-	heartbeat = time.Second
-	ackWait   = 8 * time.Second
+	requestTime, transferTime, farewellTime = 5 * time.Second, 5 * time.Minute, time.Second / 2
 	// keepFor bounds what an abandoned tournament leaves on the hub.
 	keepFor = 14 * 24 * time.Hour
 	// maxObject bounds what is read from an object store.
 	maxObject = 600 << 20
 )
+
+// timers pace a cluster. A worker shows life every heartbeat, and after ackWait without, its work goes to another.
+// An order is given up once every worker has declined it for declinedFor, in which an able one can still join.
+type timers struct{ heartbeat, ackWait, declinedFor time.Duration }
+
+var defaultTimers = timers{heartbeat: time.Second, ackWait: 8 * time.Second, declinedFor: 10 * time.Second}
 
 // An order is an assignment on the wire.
 type order struct {
@@ -82,21 +85,23 @@ func hashOf(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(cont
 
 // WorkerPermissions returns all the subjects that a worker needs to publish and to subscribe to.
 func WorkerPermissions() (publish, subscribe []string) {
+	const queue, files = workStream + "." + workConsumer, "OBJ_" + filesBucket + ".>"
 	publish = []string{
 		reportSubjects + ">", statusSubject, "$O." + largeBucket + ".>",
-		"$JS.API.CONSUMER.INFO." + workStream + "." + workConsumer, "$JS.API.CONSUMER.MSG.NEXT." + workStream + "." + workConsumer,
+		"$JS.API.CONSUMER.INFO." + queue, "$JS.API.CONSUMER.MSG.NEXT." + queue,
 		"$JS.ACK." + workStream + ".>", "$JS.ACK.*.*." + workStream + ".>",
-		"$JS.API.CONSUMER.CREATE.OBJ_" + filesBucket + ".>", "$JS.API.CONSUMER.DELETE.OBJ_" + filesBucket + ".>",
-		"$JS.FC.OBJ_" + filesBucket + ".>", "$JS.FC.*.*.OBJ_" + filesBucket + ".>",
+		"$JS.API.CONSUMER.CREATE." + files, "$JS.API.CONSUMER.DELETE." + files,
+		"$JS.FC." + files, "$JS.FC.*.*." + files,
 	}
-	for _, bucket := range []string{filesBucket, largeBucket} {
-		publish = append(publish, "$JS.API.STREAM.INFO.OBJ_"+bucket, "$JS.API.STREAM.MSG.GET.OBJ_"+bucket, "$JS.API.DIRECT.GET.OBJ_"+bucket+".>")
+	for _, s := range []string{"OBJ_" + filesBucket, "OBJ_" + largeBucket} {
+		publish = append(publish, "$JS.API.STREAM.INFO."+s, "$JS.API.STREAM.MSG.GET."+s, "$JS.API.DIRECT.GET."+s+".>")
 	}
 	return publish, []string{workerInbox + ".>"}
 }
 
 // A link is a connection to the hub, which comes back by itself when the hub does.
 type link struct {
+	timers
 	conn *nats.Conn
 	js   jetstream.JetStream
 }
@@ -117,22 +122,23 @@ func (l link) persist(ctx context.Context, patience time.Duration, request func(
 		case l.conn.IsClosed():
 			return fmt.Errorf("the hub has closed the connection: %w", errors.Join(l.conn.LastError(), err))
 		case l.conn.IsConnected() && l.conn.Stats().Reconnects == reconnects:
-			if failures++; failures == tries {
-				return fmt.Errorf("the hub refuses or does not answer: %w", errors.Join(err, l.conn.LastError()))
-			}
+			failures++
 		}
-		pause(ctx, heartbeat)
+		if failures == tries {
+			return fmt.Errorf("the hub refuses or does not answer: %w", errors.Join(err, l.conn.LastError()))
+		}
+		pause(ctx, l.heartbeat)
 	}
 }
 
-func pause(ctx context.Context, d time.Duration) {
+// pause reports whether ctx has outlasted it.
+func pause(ctx context.Context, d time.Duration) bool {
 	select {
 	case <-ctx.Done():
 	case <-time.After(d):
 	}
+	return ctx.Err() == nil
 }
-
-const requestTime, transferTime = 5 * time.Second, 5 * time.Minute
 
 func (l link) bucket(ctx context.Context, name string) (jetstream.ObjectStore, error) {
 	ctx, cancel := context.WithTimeout(ctx, requestTime)
@@ -169,7 +175,7 @@ func (l link) put(ctx context.Context, bucket, name string, content func() ([]by
 		}
 		var made []byte
 		if made, unreadable = content(); unreadable == nil {
-			_, err = store.Put(ctx, jetstream.ObjectMeta{Name: name}, bytes.NewReader(made))
+			_, err = store.PutBytes(ctx, name, made)
 		}
 		return err
 	})

@@ -46,7 +46,7 @@ type Organiser struct {
 	life    context.Context
 	end     context.CancelCauseFunc
 	stopped sync.WaitGroup
-	roll    rollCall
+	workers workerList
 
 	mu      sync.Mutex
 	waiting map[string]*waiter // by order
@@ -64,15 +64,18 @@ type waiter struct {
 // Organise connects, and makes the streams if they are not there yet.
 func Organise(ctx context.Context, hub Hub, t Tournament) (*Organiser, error) {
 	if hub.Token != nil && hub.Token.User == WorkerUser {
-		return nil, fmt.Errorf("%w: that is a worker's token, which cannot submit work; use the organiser's", ErrRefused)
+		const reason = "that is a worker's token, which cannot submit work; use the organiser's"
+		return nil, fmt.Errorf("%w: %s", ErrRefused, reason)
 	}
 	l, err := hub.connect()
 	if err != nil {
 		return nil, err
 	}
-	o := &Organiser{link: l, hub: hub, tournament: t, id: hashOf([]byte(t.Identity))[:24], waiting: map[string]*waiter{}, uploads: map[string]func() error{}}
+	o := &Organiser{link: l, hub: hub, tournament: t, id: hashOf([]byte(t.Identity))[:24]}
+	o.waiting, o.uploads = map[string]*waiter{}, map[string]func() error{}
+	o.workers = workerList{heard: map[string]heard{}, started: time.Now()}
 	o.life, o.end = context.WithCancelCause(ctx)
-	if _, err = l.conn.Subscribe(statusSubject, o.roll.hear); err == nil {
+	if _, err = l.conn.Subscribe(statusSubject, o.workers.hear); err == nil {
 		err = o.persist(ctx, requestTime, func(ctx context.Context) error {
 			// Orders of an interrupted run are sent again if they are still needed. Its reports stay.
 			return cmp.Or(o.prepare(ctx), o.purge(ctx, workStream, workSubjects))
@@ -87,24 +90,31 @@ func Organise(ctx context.Context, hub Hub, t Tournament) (*Organiser, error) {
 	return o, nil
 }
 
+// streams gives the prefix of each stream's subjects. Until it is done, an order is in one stream or the other.
+var streams = []struct{ name, subjects string }{{workStream, workSubjects}, {reportStream, reportSubjects}}
+
 func (o *Organiser) prepare(ctx context.Context) error {
-	for name, subjects := range map[string]string{workStream: workSubjects, reportStream: reportSubjects} {
-		config := jetstream.StreamConfig{Name: name, Subjects: []string{subjects + "*"}, Retention: jetstream.WorkQueuePolicy, MaxAge: keepFor}
+	for _, stream := range streams {
+		config := jetstream.StreamConfig{Name: stream.name, Subjects: []string{stream.subjects + "*"},
+			Retention: jetstream.WorkQueuePolicy, MaxAge: keepFor}
 		if _, err := o.js.CreateOrUpdateStream(ctx, config); err != nil {
 			return err
 		}
 	}
 	for _, bucket := range []string{filesBucket, largeBucket} {
-		if _, err := o.js.CreateOrUpdateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: bucket, TTL: keepFor}); err != nil {
+		config := jetstream.ObjectStoreConfig{Bucket: bucket, TTL: keepFor}
+		if _, err := o.js.CreateOrUpdateObjectStore(ctx, config); err != nil {
 			return err
 		}
 	}
 	// There is no MaxDeliver: handing back counts as a delivery, so the organiser decides when to give up.
-	_, err := o.js.CreateOrUpdateConsumer(ctx, workStream, jetstream.ConsumerConfig{Durable: workConsumer, AckWait: ackWait, MaxAckPending: -1, MaxWaiting: 1 << 16})
-	if err != nil {
+	work := jetstream.ConsumerConfig{Durable: workConsumer, AckWait: o.ackWait, MaxAckPending: -1, MaxWaiting: 1 << 16}
+	if _, err := o.js.CreateOrUpdateConsumer(ctx, workStream, work); err != nil {
 		return err
 	}
-	_, err = o.js.CreateOrUpdateConsumer(ctx, reportStream, jetstream.ConsumerConfig{Durable: o.id, FilterSubject: reportSubjects + o.id, AckWait: ackWait, InactiveThreshold: keepFor})
+	reports := jetstream.ConsumerConfig{Durable: o.id, FilterSubject: reportSubjects + o.id,
+		AckWait: o.ackWait, InactiveThreshold: keepFor}
+	_, err := o.js.CreateOrUpdateConsumer(ctx, reportStream, reports)
 	return err
 }
 
@@ -116,13 +126,15 @@ func (o *Organiser) purge(ctx context.Context, stream, subjects string) error {
 	return s.Purge(ctx, jetstream.WithPurgeSubject(subjects+o.id))
 }
 
-// Close takes the tournament's orders off the queue, as far as the hub answers.
+// Close takes the tournament's orders off the queue, as far as the hub answers. What stays there expires.
 func (o *Organiser) Close() {
 	o.end(nil)
 	if o.conn.IsConnected() {
-		ctx, cancel := context.WithTimeout(context.Background(), heartbeat/2)
+		ctx, cancel := context.WithTimeout(context.Background(), farewellTime)
 		defer cancel()
-		_ = errors.Join(o.purge(ctx, workStream, workSubjects), o.purge(ctx, reportStream, reportSubjects), o.js.DeleteConsumer(ctx, reportStream, o.id)) // else they expire
+		_ = o.purge(ctx, workStream, workSubjects)
+		_ = o.purge(ctx, reportStream, reportSubjects)
+		_ = o.js.DeleteConsumer(ctx, reportStream, o.id)
 	}
 	o.conn.Close()
 	o.stopped.Wait()
@@ -144,8 +156,8 @@ func (o *Organiser) Do(ctx context.Context, a *arena.Assignment, accept func(*ar
 		defer o.mu.Unlock()
 		delete(o.waiting, id)
 	}()
-	fate := newFate(a)
-	for send, ticks := true, time.Tick(heartbeat); ; {
+	history, ticks := newHistory(a), time.Tick(o.heartbeat)
+	for send := true; ; {
 		if send {
 			if err := o.send(ctx, w, msg, objects); err != nil {
 				return err
@@ -163,27 +175,30 @@ func (o *Organiser) Do(ctx context.Context, a *arena.Assignment, accept func(*ar
 			if err == nil && r.Outcome != nil {
 				err = accept(r.Outcome)
 			}
-			if send = errors.As(err, new(*arena.Discrepancy)); err != nil && !send {
+			send = errors.As(err, new(*arena.Discrepancy))
+			if err != nil && !send {
 				return err
 			}
 			o.discard(delivered)
-			if err == nil && r.Outcome != nil {
-				o.roll.count(a)
+			if err != nil {
+				o.hub.say("Refused a result from the worker %s: %v", r.Worker, err)
+			} else if r.Outcome != nil {
+				o.workers.count(a)
 				return nil
 			}
-			if fate.note(r, err); err != nil {
-				o.hub.say("Refused a result from the worker %s: %v", r.Worker, err)
-			}
+			history.note(r, err)
 		}
-		if err := fate.hopeless(o.roll.present); err != nil {
+		if err := history.hopeless(o.workers.present, o.declinedFor); err != nil {
 			return err
 		}
 	}
 }
 
-// write returns the order's message, and the objects that it refers to.
-func (o *Organiser) write(a *arena.Assignment) (*nats.Msg, map[string]func() ([]byte, error)) {
-	out, objects := order{Assignment: *a, Confined: o.tournament.Confined}, map[string]func() ([]byte, error){}
+// objects gives the content of each object that an order refers to, by name.
+type objects map[string]func() ([]byte, error)
+
+func (o *Organiser) write(a *arena.Assignment) (*nats.Msg, objects) {
+	out, objects := order{Assignment: *a, Confined: o.tournament.Confined}, objects{}
 	out.Assignment.Bots = nil
 	for _, entry := range a.Bots {
 		source, policy := o.tournament.Bots[entry.Name], entry.Policy
@@ -206,7 +221,7 @@ func (o *Organiser) write(a *arena.Assignment) (*nats.Msg, map[string]func() ([]
 	return msg, objects
 }
 
-func (o *Organiser) send(ctx context.Context, w *waiter, msg *nats.Msg, objects map[string]func() ([]byte, error)) error {
+func (o *Organiser) send(ctx context.Context, w *waiter, msg *nats.Msg, objects objects) error {
 	for name, content := range objects {
 		o.mu.Lock()
 		if o.uploads[name] == nil {
@@ -246,29 +261,25 @@ func (o *Organiser) read(ctx context.Context, msg jetstream.Msg) (r report, err 
 
 // receive hands each report to whoever waits for it.
 func (o *Organiser) receive() {
-	var consumer jetstream.Consumer
 	for o.life.Err() == nil {
-		var batch jetstream.MessageBatch
-		err := errors.New("no consumer yet")
-		if consumer != nil {
-			batch, err = consumer.Fetch(256, jetstream.FetchMaxWait(heartbeat/2))
-		}
-		if err == nil {
-			for msg := range batch.Messages() {
-				o.deliver(msg)
-			}
-			err = batch.Error()
-		}
-		if err == nil {
-			continue
-		}
-		if err := o.persist(o.life, requestTime, func(ctx context.Context) (err error) {
+		var consumer jetstream.Consumer
+		err := o.persist(o.life, requestTime, func(ctx context.Context) (err error) {
 			if err = o.prepare(ctx); err == nil {
 				consumer, err = o.js.Consumer(ctx, reportStream, o.id)
 			}
 			return err
-		}); err != nil {
+		})
+		if err != nil {
 			o.end(err)
+		}
+		for err == nil && o.life.Err() == nil {
+			var batch jetstream.MessageBatch
+			if batch, err = consumer.Fetch(256, jetstream.FetchMaxWait(o.heartbeat/2)); err == nil {
+				for msg := range batch.Messages() {
+					o.deliver(msg)
+				}
+				err = batch.Error()
+			}
 		}
 	}
 }
@@ -285,8 +296,8 @@ func (o *Organiser) deliver(msg jetstream.Msg) {
 		return
 	}
 	// It is a duplicate, unless it is from before a resume whose order has not been sent yet.
-	if meta, err := msg.Metadata(); err == nil && meta.NumDelivered < 3 {
-		_ = msg.NakWithDelay(heartbeat)
+	if deliveries(msg) < 3 {
+		_ = msg.NakWithDelay(o.heartbeat)
 	} else {
 		o.discard(msg)
 	}

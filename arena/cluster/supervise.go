@@ -25,8 +25,8 @@ type Activity struct {
 	GamesPerSecond float64
 }
 
-// A rollCall knows the workers by their heartbeats.
-type rollCall struct {
+// A workerList knows the workers by their heartbeats.
+type workerList struct {
 	mu      sync.Mutex
 	heard   map[string]heard
 	games   int
@@ -38,58 +38,49 @@ type heard struct {
 	slots int
 }
 
-func (r *rollCall) hear(msg *nats.Msg) {
+func (l *workerList) hear(msg *nats.Msg) {
 	const maxWorkers = 100_000
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.heard == nil {
-		r.heard = map[string]heard{}
-	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	var s status
-	if json.Unmarshal(msg.Data, &s) == nil && len(r.heard) < maxWorkers {
-		r.heard[s.Worker] = heard{time.Now(), s.Slots}
+	if json.Unmarshal(msg.Data, &s) == nil && len(l.heard) < maxWorkers {
+		l.heard[s.Worker] = heard{time.Now(), s.Slots}
 	}
 }
 
-func (r *rollCall) count(a *arena.Assignment) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
+func (l *workerList) count(a *arena.Assignment) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	if a.Batch != nil {
-		r.games += a.Batch.Deals
+		l.games += a.Batch.Deals
 	} else {
-		r.started = time.Now() // play begins after the last admission
+		l.started = time.Now() // play begins after the last admission
 	}
 }
 
-func (r *rollCall) present() []string {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return slices.Collect(maps.Keys(r.heard))
+func (l *workerList) present() []string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return slices.Collect(maps.Keys(l.heard))
 }
 
-func (r *rollCall) take() (a Activity) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	maps.DeleteFunc(r.heard, func(_ string, h heard) bool { return h.slots < 1 || time.Since(h.at) > ackWait })
-	for _, h := range r.heard {
+// activity forgets the workers that have left, or been silent for too long.
+func (l *workerList) activity(silence time.Duration) (a Activity) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	maps.DeleteFunc(l.heard, func(_ string, h heard) bool { return h.slots < 1 || time.Since(h.at) > silence })
+	for _, h := range l.heard {
 		a.Workers, a.Slots = a.Workers+1, a.Slots+h.slots
 	}
-	if r.started.IsZero() {
-		r.started = time.Now()
-	} else {
-		a.GamesPerSecond = float64(r.games) / time.Since(r.started).Seconds()
-	}
+	a.GamesPerSecond = float64(l.games) / max(time.Since(l.started), time.Millisecond).Seconds()
 	return a
 }
 
 func (o *Organiser) supervise() {
-	o.roll.take()
-	pause(o.life, heartbeat/2) // so that every worker has been heard once
-	for beat := 1; ; beat++ {
-		if pause(o.life, heartbeat); o.life.Err() != nil {
-			return
-		}
-		if activity := o.roll.take(); o.tournament.Activity != nil {
+	pause(o.life, o.heartbeat/2) // so that every worker has been heard once
+	for beat := 1; pause(o.life, o.heartbeat); beat++ {
+		activity := o.workers.activity(o.ackWait)
+		if o.tournament.Activity != nil {
 			o.tournament.Activity(activity)
 		}
 		if beat%5 == 0 {
@@ -98,18 +89,18 @@ func (o *Organiser) supervise() {
 	}
 }
 
-// findLost sends orders again if the hub has lost them, as when its disk was
-// wiped. Until it is done, an order is always in one stream or the other.
+// findLost sends orders again if the hub has lost them, as when its disk was wiped.
 func (o *Organiser) findLost() {
 	ctx, cancel := context.WithTimeout(o.life, requestTime)
 	defer cancel()
 	began := time.Now()
-	for _, place := range [][2]string{{workStream, workSubjects}, {reportStream, reportSubjects}} {
-		stream, err := o.js.Stream(ctx, place[0])
+	for _, place := range streams {
+		stream, err := o.js.Stream(ctx, place.name)
 		if err != nil {
 			return // receive makes the streams again
 		}
-		if info, err := stream.Info(ctx, jetstream.WithSubjectFilter(place[1]+o.id)); err != nil || len(info.State.Subjects) > 0 {
+		info, err := stream.Info(ctx, jetstream.WithSubjectFilter(place.subjects+o.id))
+		if err != nil || len(info.State.Subjects) > 0 {
 			return
 		}
 	}
@@ -123,53 +114,48 @@ func (o *Organiser) findLost() {
 	}
 }
 
-const (
-	// maxAttempts is how often an order may be begun without a sound outcome.
-	maxAttempts = 10
-	// declinedFor is how long every worker must have declined an order, so that an able one can still join.
-	declinedFor = 10 * time.Second
-)
+// maxAttempts is how often an order may be begun without a sound outcome.
+const maxAttempts = 10
 
-// A fate is what has become of one order so far.
-type fate struct {
-	what     string
-	attempts int
-	declined map[string]bool // by worker
-	reason   string
-	since    time.Time
+// A history is what has become of one order so far.
+type history struct {
+	what, reason string
+	attempts     int
+	declined     map[string]bool // by worker
+	since        time.Time
 }
 
-func newFate(a *arena.Assignment) *fate {
-	f := &fate{what: "try the bot " + a.Bots[0].Name, declined: map[string]bool{}, reason: "the workers that began it died or went silent"}
+func newHistory(a *arena.Assignment) *history {
+	what := "try the bot " + a.Bots[0].Name
 	if a.Batch != nil {
-		f.what = "play a batch of " + strings.Join(a.Batch.Table, ", ")
+		what = "play a batch of " + strings.Join(a.Batch.Table, ", ")
 	}
-	return f
+	return &history{what: what, declined: map[string]bool{}, reason: "the workers that began it died or went silent"}
 }
 
-func (f *fate) note(r report, refusal error) {
+func (h *history) note(r report, refusal error) {
 	switch {
 	case refusal != nil:
-		f.attempts++
-		f.reason = "its results were refused: " + refusal.Error()
+		h.attempts++
+		h.reason = "its results were refused: " + refusal.Error()
 	case r.Declined != "":
-		f.declined[r.Worker], f.reason = true, fmt.Sprintf("%s says: %.500s", r.Worker, r.Declined)
+		h.declined[r.Worker], h.reason = true, fmt.Sprintf("%s says: %.500s", r.Worker, r.Declined)
 	default:
-		f.attempts++
+		h.attempts++
 	}
 }
 
-func (f *fate) hopeless(present func() []string) error {
-	byAll := false
-	if len(f.declined) > 0 {
-		workers := present()
-		byAll = len(workers) > 0 && !slices.ContainsFunc(workers, func(worker string) bool { return !f.declined[worker] })
+func (h *history) hopeless(present func() []string, declinedFor time.Duration) error {
+	var workers []string
+	if len(h.declined) > 0 {
+		workers = present()
 	}
-	if !byAll || f.since.IsZero() {
-		f.since = time.Now()
+	able := func(worker string) bool { return !h.declined[worker] }
+	if len(workers) == 0 || slices.ContainsFunc(workers, able) || h.since.IsZero() {
+		h.since = time.Now()
 	}
-	if f.attempts > maxAttempts || time.Since(f.since) > declinedFor {
-		return fmt.Errorf("no worker can %s: %s", f.what, f.reason)
+	if h.attempts > maxAttempts || time.Since(h.since) > declinedFor {
+		return fmt.Errorf("no worker can %s: %s", h.what, h.reason)
 	}
 	return nil
 }

@@ -17,16 +17,16 @@ var admission = &arena.Assignment{Bots: []results.Entry{{Name: "mine"}}}
 
 func TestAnOrderIsGivenUpOnlyOnceEveryWorkerHasLongDeclinedIt(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		f := newFate(admission)
+		h, declinedFor := newHistory(admission), defaultTimers.declinedFor
 		after := func(wait time.Duration, present ...string) error {
 			time.Sleep(wait)
-			return f.hopeless(func() []string { return present })
+			return h.hopeless(func() []string { return present }, declinedFor)
 		}
-		f.note(report{Worker: "a", Declined: "no Java"}, nil)
+		h.note(report{Worker: "a", Declined: "no Java"}, nil)
 		if err := errors.Join(after(0, "a"), after(time.Hour), after(time.Hour, "a", "able"), after(declinedFor, "a")); err != nil {
 			t.Errorf("given up too soon: %v", err)
 		}
-		if err := after(heartbeat, "a"); err == nil || err.Error() != "no worker can try the bot mine: a says: no Java" {
+		if err := after(time.Second, "a"); err == nil || err.Error() != "no worker can try the bot mine: a says: no Java" {
 			t.Errorf("the error is %v", err)
 		}
 	})
@@ -34,23 +34,23 @@ func TestAnOrderIsGivenUpOnlyOnceEveryWorkerHasLongDeclinedIt(t *testing.T) {
 
 func TestAnOrderThatNeverSucceedsIsGivenUp(t *testing.T) {
 	for says, refusal := range map[string]error{"died or went silent": nil, "refused: wrong wins": errors.New("wrong wins")} {
-		f := newFate(admission)
+		h := newHistory(admission)
 		for attempt := 1; attempt <= maxAttempts+1; attempt++ {
-			f.note(report{Worker: "a"}, refusal)
-			if err := f.hopeless(nil); (err != nil) != (attempt > maxAttempts) || (err != nil && !strings.Contains(err.Error(), says)) {
+			h.note(report{Worker: "a"}, refusal)
+			if err := h.hopeless(nil, time.Hour); (err != nil) != (attempt > maxAttempts) || (err != nil && !strings.Contains(err.Error(), says)) {
 				t.Errorf("attempt %d gives %v", attempt, err)
 			}
 		}
 	}
 }
 
-func TestRollCallForgetsWorkersThatLeaveOrGoSilent(t *testing.T) {
+func TestTheWorkerListForgetsWorkersThatLeaveOrGoSilent(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		var r rollCall
+		r, ackWait := workerList{heard: map[string]heard{}, started: time.Now()}, defaultTimers.ackWait
 		hear := func(worker string, slots int) { r.hear(&nats.Msg{Data: encode(&status{worker, slots})}) }
 		want := func(want Activity) {
 			t.Helper()
-			if got := r.take(); got != want {
+			if got := r.activity(ackWait); got != want {
 				t.Errorf("got %+v, want %+v", got, want)
 			}
 		}

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"crypto/tls"
 	"encoding/base64"
@@ -46,7 +47,8 @@ func (t Token) url() string { return (&neturl.URL{Scheme: "tls", Host: t.Address
 func (t Token) hasAddress() bool {
 	host, port, _ := net.SplitHostPort(t.Address) // both are empty after an error
 	url, err := neturl.Parse(t.url())
-	return err == nil && host != "" && port != "" && url.Hostname() == host && url.Port() == port && !strings.Contains(host, ",")
+	return err == nil && host != "" && port != "" && !strings.Contains(host, ",") &&
+		url.Hostname() == host && url.Port() == port
 }
 
 // ParseToken is the inverse of Encode. Its error does not repeat the text, which may be a secret.
@@ -67,6 +69,8 @@ type Hub struct {
 	URL, Credentials, CA string
 	// Say, if set, is told when the hub goes and comes, and of workers.
 	Say func(message string)
+
+	timers timers // zero for the defaults
 }
 
 // ErrRefused reports credentials, or a certificate, that are not the hub's.
@@ -81,10 +85,11 @@ func (h Hub) say(format string, args ...any) {
 }
 
 func (h Hub) connect(extra ...nats.Option) (link, error) {
+	timers := cmp.Or(h.timers, defaultTimers)
 	options := append([]nats.Option{
-		nats.MaxReconnects(-1), nats.ReconnectWait(heartbeat / 2), nats.Timeout(10 * time.Second), nats.PingInterval(ackWait),
-		nats.NoCallbacksAfterClientClose(),
-		nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {}), // the request that it spoils reports LastError
+		nats.MaxReconnects(-1), nats.ReconnectWait(timers.heartbeat / 2), nats.Timeout(10 * time.Second),
+		nats.PingInterval(8 * time.Second), nats.NoCallbacksAfterClientClose(),
+		nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {}), // the spoilt request reports LastError
 		nats.DisconnectErrHandler(func(*nats.Conn, error) { h.say("Lost the hub; waiting for it to come back.") }),
 		nats.ReconnectHandler(func(*nats.Conn) { h.say("The hub is back.") }),
 	}, extra...)
@@ -115,13 +120,13 @@ func (h Hub) connect(extra ...nats.Option) (link, error) {
 		return link{}, fmt.Errorf("%w: %w", ErrRefused, errPin)
 	case errors.Is(err, nats.ErrAuthorization):
 		return link{}, fmt.Errorf("%w: it does not accept this token or these credentials; copy them again", ErrRefused)
-	case err != nil:
-		// A URL's password must not reach a log, and the parser quotes pieces of it.
-		if errors.As(err, new(*neturl.Error)) {
-			err = errors.New("the URL is malformed; write a password's special characters as %XX")
-		}
-		return link{}, fmt.Errorf("cannot reach the hub at %s (is it running?): %s", url[strings.LastIndex(url, "@")+1:], strings.ReplaceAll(err.Error(), url, "its URL"))
+	case errors.As(err, new(*neturl.Error)): // a password must not reach a log, and the parser quotes pieces of it
+		err = errors.New("the URL is malformed; write a password's special characters as %XX")
+	}
+	if err != nil {
+		address, cause := url[strings.LastIndex(url, "@")+1:], strings.ReplaceAll(err.Error(), url, "its URL")
+		return link{}, fmt.Errorf("cannot reach the hub at %s (is it running?): %s", address, cause)
 	}
 	js, err := jetstream.New(conn)
-	return link{conn, js}, err
+	return link{timers, conn, js}, err
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"strings"
 	"sync"
@@ -14,7 +15,6 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/bots"
@@ -33,12 +33,15 @@ type Worker struct {
 	Discreet func(arena.Launcher) arena.Launcher
 }
 
-type shift struct {
+// A session is one Run of a Worker.
+type session struct {
 	Worker
 	link
-	name   string
-	stable *stable
-	said   sync.Map // reasons for declining
+	name string
+	said sync.Map // reasons for declining
+
+	mu    sync.Mutex
+	cache map[botOrder]*cachedBot
 }
 
 // Run works until ctx ends, and hands back what it had begun. It waits for a hub that has gone.
@@ -49,49 +52,42 @@ func (w Worker) Run(ctx context.Context) error {
 	}
 	defer l.conn.Close()
 	host, _ := os.Hostname() // only a label
-	s := &shift{Worker: w, link: l, name: host + "-" + strings.ToLower(rand.Text()[:5])}
-	s.stable = &stable{shift: s}
+	s := &session{Worker: w, link: l, name: host + "-" + strings.ToLower(rand.Text()[:5])}
 	w.Hub.say("Joined the hub as %s, with %s.", s.name, english.Plural(w.Slots, "slot", ""))
-	group, working := errgroup.WithContext(ctx)
-	group.Go(func() error {
-		for ; working.Err() == nil; pause(working, heartbeat) {
-			if l.conn.IsClosed() {
-				return fmt.Errorf("%w: it no longer accepts this token", ErrRefused)
-			}
-			if l.conn.IsConnected() {
-				_ = l.conn.Publish(statusSubject, encode(&status{s.name, w.Slots})) // the next one follows soon
-			}
-		}
-		return context.Cause(working)
-	})
+	working, stop := context.WithCancelCause(ctx)
+	var slots sync.WaitGroup
 	for range w.Slots {
-		group.Go(func() error { s.takeOrders(working); return nil })
+		slots.Go(func() { s.takeOrders(working) })
 	}
-	err = group.Wait()
-	_ = errors.Join(l.conn.Publish(statusSubject, encode(&status{Worker: s.name})), l.conn.FlushTimeout(heartbeat/2)) // else the silence tells
-	return err
+	for ; working.Err() == nil && !l.conn.IsClosed(); pause(working, l.heartbeat) {
+		if l.conn.IsConnected() {
+			_ = l.conn.Publish(statusSubject, encode(&status{s.name, w.Slots})) // the next one follows soon
+		}
+	}
+	stop(fmt.Errorf("%w: it no longer accepts this token", ErrRefused)) // unless ctx has ended
+	slots.Wait()
+	_ = l.conn.Publish(statusSubject, encode(&status{Worker: s.name})) // else the silence tells
+	_ = l.conn.FlushTimeout(farewellTime)
+	return context.Cause(working)
 }
 
-// takeOrders asks for one order at a time, so that none waits behind a busy slot.
-func (s *shift) takeOrders(ctx context.Context) {
-	var queue jetstream.Consumer
-	for ctx.Err() == nil {
-		if err := s.takeOrder(ctx, &queue); err != nil { // the hub is away, or no tournament has made the queue yet
-			queue = nil
-			pause(ctx, heartbeat/4)
+func (s *session) takeOrders(ctx context.Context) {
+	// An error means that the hub is away, or that no tournament has made the queue yet.
+	for ; ctx.Err() == nil; pause(ctx, s.heartbeat/4) {
+		asking, cancel := context.WithTimeout(ctx, 3*s.heartbeat)
+		queue, err := s.js.Consumer(asking, workStream, workConsumer)
+		cancel()
+		for err == nil && ctx.Err() == nil {
+			err = s.takeOrder(ctx, queue)
 		}
 	}
 }
 
-func (s *shift) takeOrder(ctx context.Context, queue *jetstream.Consumer) (err error) {
-	waiting, cancel := context.WithTimeout(ctx, 3*heartbeat)
+// takeOrder asks for one order at a time, so that none waits behind a busy slot.
+func (s *session) takeOrder(ctx context.Context, queue jetstream.Consumer) error {
+	waiting, cancel := context.WithTimeout(ctx, 3*s.heartbeat)
 	defer cancel()
-	if *queue == nil {
-		if *queue, err = s.js.Consumer(waiting, workStream, workConsumer); err != nil {
-			return err
-		}
-	}
-	batch, err := (*queue).Fetch(1, jetstream.FetchContext(waiting))
+	batch, err := queue.Fetch(1, jetstream.FetchContext(waiting))
 	if err != nil {
 		return err
 	}
@@ -102,11 +98,10 @@ func (s *shift) takeOrder(ctx context.Context, queue *jetstream.Consumer) (err e
 }
 
 // handle ignores errors of acknowledging: JetStream delivers again after ackWait.
-func (s *shift) handle(ctx context.Context, msg jetstream.Msg) {
+func (s *session) handle(ctx context.Context, msg jetstream.Msg) {
 	busy, done := context.WithCancel(ctx)
-	defer done()
 	go func() {
-		for pause(busy, heartbeat); busy.Err() == nil; pause(busy, heartbeat) {
+		for pause(busy, s.heartbeat) {
 			_ = msg.InProgress()
 		}
 	}()
@@ -114,7 +109,8 @@ func (s *shift) handle(ctx context.Context, msg jetstream.Msg) {
 	if err == nil {
 		err = s.report(ctx, msg, report{Outcome: outcome})
 	}
-	switch done(); {
+	done()
+	switch {
 	case err == nil:
 		_ = msg.Ack()
 	case ctx.Err() != nil:
@@ -124,34 +120,37 @@ func (s *shift) handle(ctx context.Context, msg jetstream.Msg) {
 			s.Hub.say("Handing work back: %v", err)
 		}
 		_ = s.report(ctx, msg, report{Declined: err.Error()})
-		_ = msg.NakWithDelay(handBackDelay(msg))
+		// The delay starts short, while an able worker that was waiting is still ahead
+		// of this one in the queue, and grows, so that an order which nobody takes costs little.
+		_ = msg.NakWithDelay(time.Duration(min(deliveries(msg), 40)) * s.heartbeat / 20)
 	}
 }
 
-// handBackDelay starts short, while an able worker that was waiting is still ahead
-// of this one in the queue, and grows, so that an order which nobody takes costs little.
-func handBackDelay(msg jetstream.Msg) time.Duration {
-	const step, steps = heartbeat / 20, 40
-	if meta, err := msg.Metadata(); err == nil && meta.NumDelivered < steps {
-		return time.Duration(meta.NumDelivered) * step
+// deliveries counts how often the hub has handed out a message.
+func deliveries(msg jetstream.Msg) uint64 {
+	meta, err := msg.Metadata()
+	if err != nil {
+		return math.MaxUint64
 	}
-	return steps * step
+	return meta.NumDelivered
 }
 
-func (s *shift) do(ctx context.Context, msg jetstream.Msg) (*arena.Outcome, error) {
+func (s *session) do(ctx context.Context, msg jetstream.Msg) (*arena.Outcome, error) {
 	if theirs := msg.Headers().Get(versionHeader); theirs != version {
-		return nil, fmt.Errorf("this worker speaks version %s, and the organiser version %.20q: use one release of pigarena everywhere", version, theirs)
+		return nil, fmt.Errorf("this worker speaks version %s, and the organiser version %.20q: "+
+			"use one release of pigarena everywhere", version, theirs)
 	}
 	var o order
-	if err := json.Unmarshal(msg.Data(), &o); err != nil || len(o.Bots) != len(o.Assignment.Bots) || o.Assignment.Settings.Rules.Validate() != nil {
+	err := json.Unmarshal(msg.Data(), &o)
+	if err != nil || len(o.Bots) != len(o.Assignment.Bots) || o.Assignment.Settings.Rules.Validate() != nil {
 		return nil, errors.New("the order is malformed")
 	}
-	entrants, err := s.stable.entrants(ctx, &o)
+	entrants, err := s.entrants(ctx, &o)
 	if err != nil {
 		return nil, err
 	}
 	// Saying that it has begun lets the organiser notice an order that kills its workers. Once is not worth a message.
-	if meta, err := msg.Metadata(); err == nil && meta.NumDelivered > 1 {
+	if deliveries(msg) > 1 {
 		if err := s.report(ctx, msg, report{}); err != nil {
 			return nil, err
 		}
@@ -159,7 +158,7 @@ func (s *shift) do(ctx context.Context, msg jetstream.Msg) (*arena.Outcome, erro
 	return o.Assignment.Do(ctx, entrants)
 }
 
-func (s *shift) report(ctx context.Context, about jetstream.Msg, r report) error {
+func (s *session) report(ctx context.Context, about jetstream.Msg, r report) error {
 	const headerRoom = 1024
 	r.Worker = s.name
 	msg := &nats.Msg{
