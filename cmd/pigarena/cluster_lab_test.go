@@ -18,20 +18,18 @@ import (
 	"github.com/pigarena/pigarena/results"
 )
 
-// The servers are built apart, since linking one here would slow every start of pigarena.
-var (
-	builtHub  = buildServerOnce("pigarena-hub", "github.com/pigarena/pigarena/cmd/pigarena-hub")
-	builtNATS = buildServerOnce("nats-server", "github.com/nats-io/nats-server/v2")
-)
+var builtHub = sync.OnceValues(func() (string, error) {
+	return buildServer("pigarena-hub", "github.com/pigarena/pigarena/cmd/pigarena-hub")
+})
 
-func buildServerOnce(name, pkg string) func() (string, error) {
-	return sync.OnceValues(func() (string, error) {
-		path := filepath.Join(os.Getenv("PIGARENA_CACHE"), name+".exe") // Windows needs the ending, and no other system minds
-		if output, err := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", path, pkg).CombinedOutput(); err != nil {
-			return "", fmt.Errorf("%w\n%s", err, output)
-		}
-		return path, nil
-	})
+// buildServer builds one apart, since linking it here would slow every start of pigarena.
+func buildServer(name, pkg string) (string, error) {
+	path := filepath.Join(os.Getenv("PIGARENA_CACHE"), name+".exe") // Windows needs the ending; no other system minds
+	build := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", path, pkg)
+	if output, err := build.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("%w\n%s", err, output)
+	}
+	return path, nil
 }
 
 type lab struct {

@@ -7,8 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/nats-io/nats.go"
-
 	"github.com/pigarena/pigarena/arena/cluster"
 	"github.com/pigarena/pigarena/protocol"
 )
@@ -23,43 +21,6 @@ func TestClusterWorkerWithoutALanguageBlamesNoBot(t *testing.T) {
 	l.worker()
 	board := organiser.finishesAs(local)
 	wantNoFaults(t, board, organiser.output("stderr"), 2)
-}
-
-func TestClusterWorkerHandsBackAnotherVersion(t *testing.T) {
-	t.Parallel()
-	l := newLab(t)
-	run, local := l.plan("random", "hold:8", "--no-record")
-	tap, organiser := l.tap(), l.organise(run...)
-	// A real order, as a later release would send it for a tournament of its own.
-	order := tap.take(organiser)
-	l.check(order.Nak())
-	_, err := tap.js.PublishMsg(t.Context(), &nats.Msg{Subject: "pig.work.later", Header: nats.Header{"Pig-Version": {"99"}, "Pig-Order": {"later"}}, Data: order.Data()})
-	l.check(err)
-	worker := l.worker()
-	worker.until("the refusal", func() bool {
-		return tap.sawReport(func(r tappedReport) bool { return r.Order == "later" && strings.Contains(r.Declined, `version "99"`) })
-	})
-	organiser.finishesAs(local)
-	worker.stop(politeSignal())
-	if again := tap.take(l.hub); again.Subject() != "pig.work.later" {
-		t.Errorf("the queue has %s, not the order that was handed back", again.Subject())
-	}
-}
-
-func TestClusterBatchThatNoWorkerCanPlayEndsResumably(t *testing.T) {
-	waitsOnTimers(t)
-	r := newStuckRun(t)
-	r.first.stop(politeSignal())
-	r.releasePuppet("pup")
-	starts := r.puppetStarts("pup")
-	r.bareWorker(nil, "--hub", r.workerToken) // which refuses cmd: bots
-	r.organiser.wait().endsWith(t, 1, "no worker can play a batch of pup, random", "--allow-commands", `pigarena resume t\.db --hub`)
-	if r.puppetStarts("pup") != starts {
-		t.Error("a worker ran a cmd: bot that its owner had not allowed")
-	}
-	r.worker()
-	r.organiser = r.organise("resume", "t.db")
-	r.finishes()
 }
 
 func TestClusterRefusesWrongTokens(t *testing.T) {

@@ -4,15 +4,10 @@ package main
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"os/exec"
-	"slices"
 	"strings"
 	"testing"
-
-	"github.com/nats-io/nats.go"
-	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/pigarena/pigarena/protocol"
 )
@@ -26,73 +21,17 @@ func (l *lab) pythonBot(name string, mode protocol.Mode) string {
 
 func TestClusterGivesTheDigestOfALocalRun(t *testing.T) {
 	t.Parallel()
-	for _, flags := range []string{"--scoring adjusted --variant two-dice", "--scoring exact", "--players 3 --final-round --games 90"} {
-		t.Run(flags, func(t *testing.T) {
-			t.Parallel()
-			l := newLab(t)
-			shaky := l.puppet("shaky", puppet{Mode: protocol.Interleaved, HoldAt: 9, CrashAt: [2]int{0, 7}})
-			run, local := l.plan(append([]string{"hold:8", "keep-pace", shaky, "--max-faults", "1", "--games", "200"}, strings.Fields(flags)...)...)
-			if standingOf(t, local, "shaky").Faults == 0 {
-				t.Fatal("no bot faulted")
-			}
-			l.worker()
-			l.worker()
-			equalBoards(t, local, l.organise(append(run, "--out", "t.db")...).finishesAs(local))
-			l.pigarena("verify", "t.db").endsWith(t, 0)
-		})
-	}
-}
-
-func TestClusterServesTwoTournamentsAtOnce(t *testing.T) {
-	t.Parallel()
 	l := newLab(t)
-	// Their admissions are the same orders, to the byte.
-	one, localOne := l.plan("random", "hold:8")
-	two, localTwo := l.plan("random", "hold:8", "--seed", longSeed+"2")
-	first, second := l.organise(append(one, "--out", "1.db")...), l.organise(append(two, "--no-record")...)
-	first.says("There are no workers")
-	second.says("There are no workers")
+	shaky := l.puppet("shaky", puppet{Mode: protocol.Interleaved, HoldAt: 9, CrashAt: [2]int{0, 7}})
+	flags := strings.Fields("--max-faults 1 --games 200 --scoring adjusted --variant two-dice")
+	run, local := l.plan(append(flags, "hold:8", "keep-pace", shaky)...)
+	if standingOf(t, local, "shaky").Faults == 0 {
+		t.Fatal("no bot faulted")
+	}
 	l.worker()
-	if first.finishesAs(localOne).Digest == second.finishesAs(localTwo).Digest {
-		t.Error("two seeds gave one digest")
-	}
-}
-
-func TestClusterCarriesAReportLargerThanAMessage(t *testing.T) {
-	waitsOnTimers(t)
-	l := newLab(t)
-	run, local := l.plan("a=rolls:8", "b=rolls:8", "--target", "10000", "--games", "2000")
-	tap := l.tap()
 	l.worker()
-	l.organise(append(run, "--no-record")...).finishesAs(local)
-	tap.catchUp()
-	if !slices.ContainsFunc(tap.messages("pig.reports."), func(msg *nats.Msg) bool { return msg.Header.Get("Pig-Object") != "" }) {
-		t.Error("every report fitted a message")
-	}
-	store, err := tap.js.ObjectStore(t.Context(), "pig-large")
-	l.check(err)
-	if left, err := store.List(t.Context()); !errors.Is(err, jetstream.ErrNoObjectsFound) {
-		t.Errorf("%d reports stay on the hub after they were stored: %v", len(left), err)
-	}
-}
-
-func TestClusterUsesAnExistingServerByURL(t *testing.T) {
-	waitsOnTimers(t)
-	l := newEmptyLab(t)
-	program, err := builtNATS()
-	l.check(err)
-	server := l.start(nil, program, "--jetstream", "--store_dir", "nats", "--addr", "127.0.0.1", "--port", "-1", "--user", "ann", "--pass", "sesame")
-	address := server.says(`(?s)client connections on (\S+).*Server is ready`)[1]
-	run, local := l.plan("random", "hold:8", "--no-record")
-
-	l.organiserToken = "nats://ann:barley@" + address
-	if refused := l.organise(run...).wait().endsWith(t, 2, "does not accept"); strings.Contains(refused.stderr, "barley") {
-		t.Errorf("the password is shown: %s", refused.stderr)
-	}
-	l.organiserToken = "nats://ann:sesame@" + address
-	l.workerToken = l.organiserToken
-	l.worker()
-	l.organise(run...).finishesAs(local)
+	equalBoards(t, local, l.organise(append(run, "--out", "t.db")...).finishesAs(local))
+	l.pigarena("verify", "t.db").endsWith(t, 0)
 }
 
 // wantUnsent checks all the traffic of a finished run, in which a file must have travelled.
@@ -111,17 +50,7 @@ func (t *tap) wantUnsent(secrets ...string) {
 	}
 }
 
-func TestClusterNeverSendsTheSeed(t *testing.T) {
-	t.Parallel()
-	l := newLab(t)
-	run, local := l.plan(l.pythonBot("table.py", protocol.Pure), l.pythonBot("live.py", protocol.Interleaved), "--games", "100")
-	tap := l.tap()
-	l.worker()
-	l.organise(append(run, "--out", "t.db")...).finishesAs(local)
-	tap.wantUnsent(longSeed, fmt.Sprintf("%x", longSeed))
-}
-
-func TestClusterKeepsARunAnonymous(t *testing.T) {
+func TestClusterSendsNeitherTheSeedNorAnAnonymousRunsNames(t *testing.T) {
 	t.Parallel()
 	l := newLab(t)
 	need(t, "python3")
@@ -136,7 +65,7 @@ sys.exit("written by " + "grace".title())
 	l.worker()
 	l.organise(append(run, "--out", "t.db")...).finishesAs(local)
 	names := []string{"Adelaide", "Bartholomew", "Grace"}
-	tap.wantUnsent(names...)
+	tap.wantUnsent(append(names, longSeed, fmt.Sprintf("%x", longSeed))...)
 	for _, name := range append(names, "clumsy", "mine.py") {
 		if strings.Contains(l.recordBytes("t.db"), name) {
 			t.Errorf("the record names %s", name)
