@@ -28,7 +28,8 @@ func (b bundle) writeTarGz(w io.Writer) error {
 	compressed := gzip.NewWriter(w)
 	archive := tar.NewWriter(compressed)
 	for _, f := range b.files {
-		header := &tar.Header{Name: b.name + "/" + f.path, Mode: int64(f.mode), Size: int64(len(f.content)), ModTime: b.committed}
+		name, size := b.name+"/"+f.path, int64(len(f.content))
+		header := &tar.Header{Name: name, Mode: int64(f.mode), Size: size, ModTime: b.committed}
 		if err := archive.WriteHeader(header); err != nil {
 			return err
 		}

@@ -49,34 +49,35 @@ func (s source) onPrograms(t target, args ...string) ([]byte, error) {
 	return output(cmd)
 }
 
-// bundle builds and gathers all that goes into a target's archive.
-func (s source) bundle(t target) (bundle, error) {
+// archive builds, gathers and packs all that goes into a target's archive.
+func (s source) archive(t target) (name string, content []byte, err error) {
 	bin, err := os.MkdirTemp("", "pigarena-release-")
 	if err != nil {
-		return bundle{}, err
+		return "", nil, err
 	}
 	defer func() { _ = os.RemoveAll(bin) }()
 	if _, err := s.onPrograms(t, "build", "-buildvcs=true", "-ldflags=-s -w", "-o", bin); err != nil {
-		return bundle{}, err
+		return "", nil, err
 	}
-	files, err := readFiles(bin, 0o755, ".")
+	built, builtErr := readFiles(bin, 0o755, ".")
+	manual, manualErr := readFiles(s.root, 0o644, "LICENSE", "README.md", "docs")
+	notices, noticesErr := s.notices(t)
+	if err := errors.Join(builtErr, manualErr, noticesErr); err != nil {
+		return "", nil, err
+	}
+	version, committed, err := stamp(built[0].content)
 	if err != nil {
-		return bundle{}, err
+		return "", nil, err
 	}
-	version, committed, err := stamp(files[0].content)
-	if err != nil {
-		return bundle{}, err
+	files := append(append(built, manual...), file{"NOTICES.txt", 0o644, notices})
+	b := bundle{fmt.Sprintf("pigarena_%s_%s_%s", version, t.system, t.processor), committed, files}
+	name, pack := b.name+".tar.gz", b.writeTarGz
+	if t.system == "windows" {
+		name, pack = b.name+".zip", b.writeZip
 	}
-	manual, err := readFiles(s.root, 0o644, "LICENSE", "README.md", "docs")
-	if err != nil {
-		return bundle{}, err
-	}
-	notices, err := s.notices(t)
-	if err != nil {
-		return bundle{}, err
-	}
-	files = append(append(files, manual...), file{"NOTICES.txt", 0o644, notices})
-	return bundle{fmt.Sprintf("pigarena_%s_%s_%s", version, t.system, t.processor), committed, files}, nil
+	var archive bytes.Buffer
+	err = pack(&archive)
+	return name, archive.Bytes(), err
 }
 
 // stamp reads what Go took from git, so that an archive's name and its program's --version agree.

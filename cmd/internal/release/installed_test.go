@@ -106,9 +106,17 @@ func taggedCopy(t *testing.T) shell {
 	return repo
 }
 
-func TestOneCommandPacksEveryTarget(t *testing.T) {
+// One release serves all the checks of its archives.
+func TestARelease(t *testing.T) {
 	repo := taggedCopy(t)
 	repo.run("go", "run", "./cmd/internal/release")
+	t.Run("packs every target", func(t *testing.T) { packsEveryTarget(t, shell{t, repo.dir, repo.env}) })
+	t.Run("is reproducible and runs anywhere", func(t *testing.T) {
+		isReproducibleAndRunsAnywhere(t, shell{t, repo.dir, repo.env})
+	})
+}
+
+func packsEveryTarget(t *testing.T, repo shell) {
 	var sums strings.Builder
 	for _, system := range []string{"darwin", "linux", "windows"} {
 		for _, processor := range []string{"amd64", "arm64"} {
@@ -142,16 +150,12 @@ func TestOneCommandPacksEveryTarget(t *testing.T) {
 	}
 }
 
-func TestArchiveIsReproducibleAndRunsAnywhere(t *testing.T) {
-	repo := taggedCopy(t)
+// isReproducibleAndRunsAnywhere deletes the clone.
+func isReproducibleAndRunsAnywhere(t *testing.T, repo shell) {
 	host := target{runtime.GOOS, runtime.GOARCH}
-	repo.run("go", "run", "./cmd/internal/release", "-targets", host.String())
 	name := fmt.Sprintf("pigarena_%s_%s_%s", testTag, host.system, host.processor)
 	archive := repo.read("dist/" + name + ".tar.gz")
 	sums := fmt.Sprintf("%x  %s.tar.gz\n", sha256.Sum256(archive), name)
-	if got := string(repo.read("dist/SHA256SUMS")); got != sums {
-		t.Errorf("SHA256SUMS has %q, want %q", got, sums)
-	}
 	if changes := repo.run("git", "status", "--porcelain"); changes != "" {
 		t.Errorf("a release changes the clone:\n%s", changes)
 	}

@@ -4,15 +4,17 @@
 package main
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"errors"
 	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // A target is a value of GOOS and one of GOARCH.
@@ -32,7 +34,8 @@ func main() {
 		targets, err = parseTargets(list)
 		return err
 	})
-	if flag.Parse(); flag.NArg() > 0 {
+	flag.Parse()
+	if flag.NArg() > 0 {
 		flag.Usage()
 		os.Exit(2)
 	}
@@ -50,7 +53,8 @@ func parseTargets(list string) ([]target, error) {
 			return nil, fmt.Errorf("%q is not one of %v", name, everyTarget)
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(everyTarget), func(t target) bool { return !slices.Contains(names, t.String()) }), nil
+	unnamed := func(t target) bool { return !slices.Contains(names, t.String()) }
+	return slices.DeleteFunc(slices.Clone(everyTarget), unnamed), nil
 }
 
 func release(targets []target) error {
@@ -59,38 +63,32 @@ func release(targets []target) error {
 		return err
 	}
 	dist := filepath.Join(source.root, "dist")
-	if err := os.MkdirAll(dist, 0o755); err != nil {
-		return err
-	}
-	// A run that fails must not leave checksums that look like its own.
 	sumsPath := filepath.Join(dist, "SHA256SUMS")
-	if err := os.Remove(sumsPath); err != nil && !errors.Is(err, os.ErrNotExist) {
+	// A run that fails must not leave checksums that look like its own.
+	if err := errors.Join(os.MkdirAll(dist, 0o755), os.RemoveAll(sumsPath)); err != nil {
 		return err
 	}
-	var sums bytes.Buffer
-	for _, t := range targets {
-		b, err := source.bundle(t)
-		if err != nil {
-			return fmt.Errorf("%v: %w", t, err)
-		}
-		name, pack := b.name+".tar.gz", b.writeTarGz
-		if t.system == "windows" {
-			name, pack = b.name+".zip", b.writeZip
-		}
-		var archive bytes.Buffer
-		if err := pack(&archive); err != nil {
-			return err
-		}
-		path := filepath.Join(dist, name)
-		if err := os.WriteFile(path, archive.Bytes(), 0o644); err != nil {
-			return err
-		}
-		fmt.Fprintf(&sums, "%x  %s\n", sha256.Sum256(archive.Bytes()), name)
-		fmt.Println(path)
+	// Linking and compressing each use one core.
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	sums := make([]string, len(targets))
+	for i, t := range targets {
+		group.Go(func() error {
+			name, archive, err := source.archive(t)
+			if err != nil {
+				return fmt.Errorf("%v: %w", t, err)
+			}
+			sums[i] = fmt.Sprintf("%x  %s\n", sha256.Sum256(archive), name)
+			return save(filepath.Join(dist, name), archive)
+		})
 	}
-	if err := os.WriteFile(sumsPath, sums.Bytes(), 0o644); err != nil {
+	if err := group.Wait(); err != nil {
 		return err
 	}
-	fmt.Println(sumsPath)
-	return nil
+	return save(sumsPath, []byte(strings.Join(sums, "")))
+}
+
+func save(path string, content []byte) error {
+	fmt.Println(path)
+	return os.WriteFile(path, content, 0o644)
 }

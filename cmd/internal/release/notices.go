@@ -39,20 +39,21 @@ func (s source) notices(t target) ([]byte, error) {
 		}
 		if m := p.Module; m != nil && !m.Main {
 			name := m.Path + " " + m.Version
-			modules[name] = module{m.Dir, append(modules[name].packages, path.Clean("."+strings.TrimPrefix(p.ImportPath, m.Path)))}
+			dir := path.Clean("." + strings.TrimPrefix(p.ImportPath, m.Path))
+			modules[name] = module{m.Dir, append(modules[name].packages, dir)}
 		}
 	}
-	text := bytes.NewBufferString("pigarena and pigarena-hub contain the following software, each under its own licence.\n")
+	text := []byte("pigarena and pigarena-hub contain the following software, each under its own licence.\n")
 	for _, name := range slices.Sorted(maps.Keys(modules)) {
 		licences, err := modules[name].licences()
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
-		for _, licence := range licences {
-			fmt.Fprintf(text, "\n======== %s: %s\n\n%s\n", name, licence.path, bytes.TrimRight(licence.content, "\r\n"))
+		for _, f := range licences {
+			text = fmt.Appendf(text, "\n======== %s: %s\n\n%s\n", name, f.path, bytes.TrimRight(f.content, "\r\n"))
 		}
 	}
-	return text.Bytes(), nil
+	return text, nil
 }
 
 var licenceName = regexp.MustCompile(`(?i)^(third_party_)?(licen[cs]e|copying|notice|patents)`)
