@@ -22,7 +22,8 @@ func (l *lab) recording() {
 		}
 		l.note("Recorded / unrecorded, "+work.name, "s", with.seconds, without.seconds, goal{})
 		l.note("The record, "+work.name, "bytes/game", 1e6*l.megabytes(record)/float64(work.all), 0, goal{})
-		l.note("verify, "+work.name+" / playing from tables", "ns/game", 1e9*l.pigarena("verify", record).seconds/float64(work.all), 1e9*fromTables, goal{})
+		verify := l.pigarena("verify", record).seconds / float64(work.all)
+		l.note("verify, "+work.name+" / playing from tables", "ns/game", 1e9*verify, 1e9*fromTables, goal{})
 	}
 }
 
@@ -48,8 +49,9 @@ func (l *lab) solver() {
 	const bots = 150
 	bare := bareLoop()
 	onCores(1, func() {
-		exact := l.run(2000, append(mixedField(bots), "--scoring", "exact")...)
-		l.note("An exact pairing, in a run of 150 bots", "bare games", bare*exact.seconds/(bots*(bots-1)/2), 0, goal{})
-		l.note("Solving classic Pig to 100, as a whole process", "bare games", bare*l.pigarena("solve", "--at", "0,0,0").seconds, 0, goal{})
+		pairing := l.run(2000, append(mixedField(bots), "--scoring", "exact")...).seconds / (bots * (bots - 1) / 2)
+		solve := l.pigarena("solve", "--at", "0,0,0").seconds
+		l.note("An exact pairing, in a run of 150 bots", "bare games", bare*pairing, 0, goal{})
+		l.note("Solving classic Pig to 100, as a whole process", "bare games", bare*solve, 0, goal{})
 	})
 }

@@ -42,7 +42,8 @@ func (l *lab) starterBot() string {
 	check(os.RemoveAll(l.path("starter")))
 	l.pigarena("new", "python", "starter")
 	source := string(must(os.ReadFile(l.path("starter/bot.py"))))
-	return l.write("starter.py", edit(source, `MODE = "pure"`, `MODE = "interleaved"`, "turn_total >= 10", "turn_total >= 20"))
+	source = edit(source, `MODE = "pure"`, `MODE = "interleaved"`, "turn_total >= 10", "turn_total >= 20")
+	return l.write("starter.py", source)
 }
 
 // pythonField writes every so many of a class of plain bots, which each follow another rule, and returns their folder.

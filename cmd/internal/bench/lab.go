@@ -28,23 +28,26 @@ const (
 	seed = "5f1c0d9e7b3a42688c21e4f6a09d73b5"
 )
 
-// A lab is a scratch folder with the program and the bots in it.
+// scratch is the folder with the program and the bots in it.
+var scratch string
+
+// A lab runs commands there, and keeps their figures.
 type lab struct {
 	sheet
 	ctx       context.Context
-	dir       string
 	bestPairs map[string]int
 }
 
-func newLab(ctx context.Context, dir string) *lab {
-	l := &lab{ctx: ctx, dir: dir, bestPairs: map[string]int{}}
-	build := exec.CommandContext(ctx, "go", "build", "-o", l.path("pigarena"), "github.com/pigarena/pigarena/cmd/pigarena")
+func newLab(ctx context.Context) *lab {
+	scratch = must(os.MkdirTemp("", "pigarena-bench-"))
+	l := &lab{ctx: ctx, bestPairs: map[string]int{}}
+	build := exec.CommandContext(ctx, "go", "build", "-o", scratch, "github.com/pigarena/pigarena/cmd/pigarena")
 	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr // as in a release
 	check(build.Run())
 	return l
 }
 
-func (l *lab) path(name string) string { return filepath.Join(l.dir, name) }
+func (l *lab) path(name string) string { return filepath.Join(scratch, name) }
 
 func (l *lab) write(name, content string) string {
 	check(os.MkdirAll(filepath.Dir(l.path(name)), 0o755))
@@ -59,7 +62,7 @@ func (l *lab) megabytes(name string) float64 {
 func (l *lab) command(args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(l.ctx, args[0], args[1:]...)
 	// The arena never passes PYTHONUNBUFFERED on, and it would slow the references.
-	cmd.Dir, cmd.Env = l.dir, append(os.Environ(), "PIGARENA_CACHE="+l.path("cache"), "PYTHONUNBUFFERED=")
+	cmd.Dir, cmd.Env = scratch, append(os.Environ(), "PIGARENA_CACHE="+l.path("cache"), "PYTHONUNBUFFERED=")
 	return cmd
 }
 

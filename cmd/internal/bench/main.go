@@ -41,81 +41,44 @@ var benchmarks = []benchmark{
 
 func main() {
 	samples := flag.Int("samples", 5, "how many times to measure each line")
+	var names []string
+	for _, b := range benchmarks {
+		names = append(names, b.name)
+	}
 	flag.Usage = func() {
-		var names []string
-		for _, b := range benchmarks {
-			names = append(names, b.name)
-		}
-		fmt.Fprintf(os.Stderr, "Usage: go run ./cmd/internal/bench [-samples N] [NAME...]\nNames: %s\n", strings.Join(names, " "))
+		fmt.Fprintln(os.Stderr, "Usage: go run ./cmd/internal/bench [-samples N] [NAME...]")
+		fmt.Fprintln(os.Stderr, "Names:", strings.Join(names, " "))
 	}
 	flag.Parse()
-	chosen := choose(flag.Args())
-	if len(chosen) == 0 || *samples < 1 {
+	if *samples < 1 || slices.ContainsFunc(flag.Args(), func(arg string) bool { return !slices.Contains(names, arg) }) {
 		flag.Usage()
 		os.Exit(2)
 	}
-	if err := measureAll(chosen, *samples); err != nil {
-		fmt.Fprintln(os.Stderr, "bench:", err)
-		os.Exit(1)
-	}
-}
-
-// choose returns nothing if a name is unknown.
-func choose(names []string) (chosen []benchmark) {
-	if len(names) == 0 {
-		return slices.DeleteFunc(slices.Clone(benchmarks), func(b benchmark) bool { return b.optional })
-	}
-	for _, name := range names {
-		i := slices.IndexFunc(benchmarks, func(b benchmark) bool { return b.name == name })
-		if i < 0 {
-			return nil
-		}
-		chosen = append(chosen, benchmarks[i])
-	}
-	return chosen
-}
-
-func measureAll(chosen []benchmark, samples int) (err error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	dir, err := os.MkdirTemp("", "pigarena-bench-")
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	defer catch(&err)
-	l := newLab(ctx, dir)
-	printHeading(os.Stdout, samples)
-	for _, b := range chosen {
-		l.sheet = nil
-		for sample := 0; sample < samples && (sample == 0 || !b.once); sample++ {
-			b.measure(l)
+	l := newLab(ctx)
+	printHeading(*samples)
+	for _, b := range benchmarks {
+		if slices.Contains(flag.Args(), b.name) || (flag.NArg() == 0 && !b.optional) {
+			l.sheet = nil
+			for sample := 0; sample < *samples && (sample == 0 || !b.once); sample++ {
+				b.measure(l)
+			}
+			l.print()
 		}
-		l.print(os.Stdout)
 	}
-	return nil
+	check(os.RemoveAll(scratch))
 }
 
-// A failure ends the whole measurement, from however deep.
-type failure struct{ error }
-
+// check ends the whole measurement at an error.
 func check(err error) {
 	if err != nil {
-		panic(failure{err})
+		fmt.Fprintln(os.Stderr, "bench:", errors.Join(err, os.RemoveAll(scratch)))
+		os.Exit(1)
 	}
 }
 
 func must[T any](value T, err error) T {
 	check(err)
 	return value
-}
-
-func catch(err *error) {
-	switch cause := recover().(type) {
-	case nil:
-	case failure:
-		*err = cause.error
-	default:
-		panic(cause)
-	}
 }

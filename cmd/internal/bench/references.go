@@ -11,11 +11,9 @@ import (
 	"math/rand/v2"
 	"os/exec"
 	"runtime"
-	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 )
 
 // referenceTime is the length of one sample.
@@ -44,7 +42,8 @@ func bareWinner(dice *rand.PCG) int {
 				total = 0
 				break
 			}
-			if total += face; banked+total >= 100 {
+			total += face
+			if banked+total >= 100 {
 				return mover
 			}
 		}
@@ -57,23 +56,17 @@ func bareWinner(dice *rand.PCG) int {
 type driver struct {
 	// window is how many requests are written at once.
 	window int
-	// round makes one pair answer some, and returns how many.
-	round func(a, b *peer) (int, error)
+	// round has one pair answer some, and returns how many.
+	round func(a, b *peer) int
 }
 
 // lockStep waits for each reply before the next request, and changes bots after a turn's worth.
-var lockStep = driver{1, func(a, b *peer) (int, error) {
-	turns := [...]*peer{a, a, a, b, b, b}
-	for _, bot := range turns {
-		if err := exchange(bot); err != nil {
-			return 0, err
-		}
-	}
-	return len(turns), nil
+var lockStep = driver{1, func(a, b *peer) int {
+	return exchange(a) + exchange(a) + exchange(a) + exchange(b) + exchange(b) + exchange(b)
 }}
 
 // pipeCeiling writes in bulk, to both bots before it waits for either.
-var pipeCeiling = driver{256, func(a, b *peer) (int, error) { return a.window + b.window, exchange(a, b) }}
+var pipeCeiling = driver{256, func(a, b *peer) int { return exchange(a, b) }}
 
 // A peer is a running bot, with what to write to it.
 type peer struct {
@@ -84,25 +77,22 @@ type peer struct {
 	window  int
 }
 
-func exchange(bots ...*peer) error {
+func exchange(bots ...*peer) (replies int) {
 	for _, bot := range bots {
-		if _, err := bot.in.Write(bot.message); err != nil {
-			return err
-		}
+		must(bot.in.Write(bot.message))
 	}
 	for _, bot := range bots {
 		for range bot.window {
-			if _, err := bot.out.ReadSlice('\n'); err != nil {
-				return err
-			}
+			must(bot.out.ReadSlice('\n'))
+			replies++
 		}
 	}
-	return nil
+	return replies
 }
 
 // drive returns a driver's decisions a second at its best number of pairs, which it finds once.
 func (l *lab) drive(d driver, bot ...string) float64 {
-	key := fmt.Sprint(d.window, strings.Join(bot, " "))
+	key := fmt.Sprint(d.window, bot)
 	if l.bestPairs[key] == 0 {
 		best := 0.0
 		for _, perCore := range []int{1, 2, 4, 8} {
@@ -117,8 +107,8 @@ func (l *lab) drive(d driver, bot ...string) float64 {
 func (l *lab) drivePairs(d driver, bot []string, pairs int) float64 {
 	var requests []byte
 	for i := range d.window {
-		const layout = `{"type":"decide","id":%d,"game":%d,"score":%d,"opponents":[%d],"turn_total":%d,"rolls":%d}` + "\n"
-		requests = fmt.Appendf(requests, layout, 100_000+i, i, i%70, 7*i%100, 2+i%24, 1+i%6)
+		const layout = `{"type":"decide","id":%d,"game":%d,"score":%d,"opponents":[%d],"turn_total":%d,"rolls":%d}`
+		requests = fmt.Appendf(requests, layout+"\n", 100_000+i, i, i%70, 7*i%100, 2+i%24, 1+i%6)
 	}
 	peers := make([]*peer, 2*pairs)
 	for i := range peers {
@@ -127,29 +117,25 @@ func (l *lab) drivePairs(d driver, bot []string, pairs int) float64 {
 		p.message, p.window, peers[i] = requests, d.window, p
 	}
 	var decisions atomic.Int64
-	var group errgroup.Group
+	var group sync.WaitGroup
 	began := time.Now()
 	for i := range pairs {
-		group.Go(func() error {
+		group.Go(func() {
 			for time.Since(began) < referenceTime {
-				count, err := d.round(peers[2*i], peers[2*i+1])
-				if err != nil {
-					return err
-				}
-				decisions.Add(int64(count))
+				decisions.Add(int64(d.round(peers[2*i], peers[2*i+1])))
 			}
-			return nil
 		})
 	}
-	check(group.Wait())
+	group.Wait()
 	return float64(decisions.Load()) / time.Since(began).Seconds()
 }
 
 func (l *lab) greet(bot []string) *peer {
-	const hello = `{"type":"hello","protocol":1,"rules":{"variant":"classic","target":100,"players":2,"final_round":false},"seed":1}` + "\n"
+	const hello = `{"type":"hello","protocol":1,` +
+		`"rules":{"variant":"classic","target":100,"players":2,"final_round":false},"seed":1}` + "\n"
 	p := &peer{cmd: l.command(bot...), message: []byte(hello), window: 1}
 	p.in, p.out = must(p.cmd.StdinPipe()), bufio.NewReaderSize(must(p.cmd.StdoutPipe()), 64<<10)
 	check(p.cmd.Start())
-	check(exchange(p))
+	exchange(p)
 	return p
 }

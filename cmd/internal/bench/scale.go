@@ -30,26 +30,21 @@ func (l *lab) tenTimesThePairings() {
 // thousand compares each use of a record of 1,000 bots with one of 317, which has a tenth of the pairings.
 func (l *lab) thousand() {
 	for _, scoring := range []string{"exact", "wins"} {
-		few := l.useRecord(317, scoring)
-		for i, many := range l.useRecord(1000, scoring) {
-			l.note("1,000 bots / 317, "+scoring+": "+many.title, many.unit, many.value, few[i].value, atMost(11))
+		few, many := l.useRecord(317, scoring), l.useRecord(1000, scoring)
+		for i, use := range []string{"run", "show", "verify", "report", "the record", "the page"} {
+			title := "1,000 bots / 317, " + scoring + ": " + use
+			if many[i].seconds > 0 {
+				l.note(title, "s", many[i].seconds, few[i].seconds, atMost(11))
+			}
+			l.note(title, "MB", many[i].megabytes, few[i].megabytes, atMost(11))
 		}
 	}
 }
 
-// A reading is one figure of a record's use.
-type reading struct {
-	title, unit string
-	value       float64
-}
-
-func (l *lab) useRecord(bots int, scoring string) (readings []reading) {
-	spent := func(title string, c cost) {
-		readings = append(readings, reading{title, "s", c.seconds}, reading{title, "MB", c.megabytes})
+func (l *lab) useRecord(bots int, scoring string) []cost {
+	return []cost{
+		l.run(200, append(mixedField(bots), "--scoring", scoring)...),
+		l.pigarena("show", record), l.pigarena("verify", record), l.pigarena("report", record, "--out", "report.html"),
+		{megabytes: l.megabytes(record)}, {megabytes: l.megabytes("report.html")},
 	}
-	spent("run", l.run(200, append(mixedField(bots), "--scoring", scoring)...))
-	spent("show", l.pigarena("show", record))
-	spent("verify", l.pigarena("verify", record))
-	spent("report", l.pigarena("report", record, "--out", "report.html"))
-	return append(readings, reading{"the record", "MB", l.megabytes(record)}, reading{"the page", "MB", l.megabytes("report.html")})
 }

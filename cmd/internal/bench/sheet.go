@@ -4,7 +4,6 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"math"
 	"os"
 	"regexp"
@@ -20,25 +19,23 @@ type goal struct{ least, most float64 }
 func atLeast(ratio float64) goal { return goal{least: ratio} }
 func atMost(ratio float64) goal  { return goal{most: ratio} }
 
-func (g goal) verdict(ratio float64) string {
-	text, met := "≥ "+figure(g.least), ratio >= g.least
-	switch {
-	case g == goal{}:
-		return ""
-	case g.most > 0:
-		text, met = "≤ "+figure(g.most), ratio <= g.most
+func (g goal) verdict(ratio float64) (text string) {
+	if g.least > 0 {
+		text = "≥ " + figure(g.least)
+	} else if g.most > 0 {
+		text = "≤ " + figure(g.most)
 	}
-	if !met {
-		return text + " MISSED"
+	if ratio < g.least || (g.most > 0 && ratio > g.most) {
+		text += " MISSED"
 	}
 	return text
 }
 
 // A line compares the product with a reference, sample by sample.
 type line struct {
-	title, unit        string
-	goal               goal
-	product, reference []float64
+	title, unit                string
+	goal                       goal
+	product, reference, ratios []float64
 }
 
 // A sheet gathers lines in the order of their first samples.
@@ -52,35 +49,33 @@ func (s *sheet) note(title, unit string, product, reference float64, goal goal) 
 	}
 	l := (*s)[i]
 	l.product, l.reference = append(l.product, product), append(l.reference, reference)
+	l.ratios = append(l.ratios, product/reference)
 }
 
 const rowLayout = "%-54s %-11s %10s %10s %6s %-13s %s\n"
 
-func printHeading(out io.Writer, samples int) {
+func printHeading(samples int) {
 	processor := runtime.GOARCH
 	info, _ := os.ReadFile("/proc/cpuinfo") // the name is a nicety
 	if name := regexp.MustCompile(`model name\s*: (.*)`).FindSubmatch(info); name != nil {
 		processor = string(name[1])
 	}
-	fmt.Fprintf(out, "%s, %d cores, %s; medians of %d\n\n", processor, runtime.NumCPU(), runtime.Version(), samples)
-	fmt.Fprintf(out, rowLayout, "Work / reference", "Unit", "Product", "Reference", "Ratio", "Range", "Goal")
+	fmt.Printf("%s, %d cores, %s; medians of %d\n\n", processor, runtime.NumCPU(), runtime.Version(), samples)
+	fmt.Printf(rowLayout, "Work / reference", "Unit", "Product", "Reference", "Ratio", "Range", "Goal")
 }
 
-func (s sheet) print(out io.Writer) {
+func (s sheet) print() {
 	for _, l := range s {
-		if slices.Max(l.reference) == 0 {
-			fmt.Fprintf(out, rowLayout, l.title, l.unit, figure(median(l.product)), "", "", "", l.goal.verdict(median(l.product)))
-			continue
+		judged, reference, ratio, spread := median(l.product), "", "", ""
+		if slices.Max(l.reference) > 0 {
+			judged, reference, spread = median(l.ratios), figure(median(l.reference)), "one sample"
+			ratio = figure(judged)
+			if len(l.ratios) > 1 {
+				spread = figure(slices.Min(l.ratios)) + " to " + figure(slices.Max(l.ratios))
+			}
 		}
-		ratios := make([]float64, len(l.product))
-		for i := range ratios {
-			ratios[i] = l.product[i] / l.reference[i]
-		}
-		spread := "one sample"
-		if len(ratios) > 1 {
-			spread = figure(slices.Min(ratios)) + " to " + figure(slices.Max(ratios))
-		}
-		fmt.Fprintf(out, rowLayout, l.title, l.unit, figure(median(l.product)), figure(median(l.reference)), figure(median(ratios)), spread, l.goal.verdict(median(ratios)))
+		fmt.Printf(rowLayout, l.title, l.unit, figure(median(l.product)), reference, ratio, spread,
+			l.goal.verdict(judged))
 	}
 }
 

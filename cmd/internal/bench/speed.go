@@ -20,13 +20,16 @@ func (l *lab) compiled() {
 
 func (l *lab) python() {
 	bot := l.plainBot("interleaved")
-	l.note("Plain Python interleaved bots / pipe ceiling", decisionsASecond, l.decisionRate(sized(10_000), bot), l.drive(pipeCeiling, "python3", bot), atLeast(0.8))
+	rate, ceiling := l.decisionRate(sized(10_000), bot), l.drive(pipeCeiling, "python3", bot)
+	l.note("Plain Python interleaved bots / pipe ceiling", decisionsASecond, rate, ceiling, atLeast(0.8))
 }
 
 func (l *lab) sequential() {
 	compiled, plain := l.compiledBot("sequential"), l.plainBot("sequential")
-	l.note("Compiled sequential bots / lock-step", decisionsASecond, l.decisionRate(sized(8000), compiled), l.drive(lockStep, compiled), atLeast(1))
-	l.note("Plain Python sequential bots / lock-step", decisionsASecond, l.decisionRate(sized(4000), plain), l.drive(lockStep, "python3", plain), atLeast(1))
+	l.note("Compiled sequential bots / lock-step", decisionsASecond,
+		l.decisionRate(sized(8000), compiled), l.drive(lockStep, compiled), atLeast(1))
+	l.note("Plain Python sequential bots / lock-step", decisionsASecond,
+		l.decisionRate(sized(4000), plain), l.drive(lockStep, "python3", plain), atLeast(1))
 }
 
 // tables plays the default games a pairing, and includes making the tables.
@@ -47,7 +50,8 @@ func (l *lab) tables() {
 }
 
 func (l *lab) starter() {
-	starter, plain := l.decisionRate(sized(20_000), l.starterBot()), l.decisionRate(sized(6000), l.plainBot("interleaved"))
+	starter := l.decisionRate(sized(20_000), l.starterBot())
+	plain := l.decisionRate(sized(6000), l.plainBot("interleaved"))
 	l.note("The Python starter / the plain Python bot", decisionsASecond, starter, plain, atLeast(2))
 }
 
@@ -61,7 +65,8 @@ func (l *lab) class() {
 	perGame := l.decisions() / (sampleBots * (sampleBots - 1) / 2 * sampleGames)
 	took := l.run(games, "--field", l.pythonField(bots, 1, "pure"))
 	rate := bots * (bots - 1) / 2 * games * perGame / took.seconds
-	l.note("300 pure Python bots / lock-step", decisionsASecond, rate, l.drive(lockStep, "python3", l.plainBot("sequential")), atLeast(150))
+	l.note("300 pure Python bots / lock-step", decisionsASecond,
+		rate, l.drive(lockStep, "python3", l.plainBot("sequential")), atLeast(150))
 	l.note("300 pure Python bots", "s", took.seconds, 0, goal{})
 	l.note("300 pure Python bots, the largest process", "MB", took.megabytes, 0, atMost(1000))
 }
