@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/pigarena/pigarena/arena/pig"
 )
@@ -33,12 +34,9 @@ type message struct {
 func decodeMessage(line []byte) (message, error) {
 	m := message{Rules: pig.Standard()}
 	err := json.Unmarshal(line, &m)
-	if _, malformed := errors.AsType[*json.SyntaxError](err); !malformed {
-		switch m.Type {
-		case "hello", "decide", string(GameStart), string(TurnEnd), string(GameEnd):
-		default:
-			return message{}, nil
-		}
+	known := []string{"hello", "decide", string(GameStart), string(TurnEnd), string(GameEnd)}
+	if _, malformed := errors.AsType[*json.SyntaxError](err); !malformed && !slices.Contains(known, m.Type) {
+		return message{}, nil
 	}
 	if err != nil {
 		return message{}, fmt.Errorf("cannot read the message %.80q: %w", line, err)
@@ -90,7 +88,8 @@ func scanRequest(line []byte, r *Request) (id int, ok bool) {
 	s.expect(`,"rolls":`)
 	r.Rolls = s.number()
 	r.TurnsAfter = 0
-	if r.InFinalRound = s.accept(`,"turns_after":`); r.InFinalRound {
+	r.InFinalRound = s.accept(`,"turns_after":`)
+	if r.InFinalRound {
 		r.TurnsAfter = s.number()
 	}
 	s.expect("}")

@@ -13,7 +13,8 @@ import (
 
 // AppendHello appends a hello line.
 func AppendHello(line []byte, h Hello) []byte {
-	const layout = `{"type":"hello","protocol":%d,"rules":{"variant":%q,"target":%d,"players":%d,"final_round":%t},"seed":%d}` + "\n"
+	const layout = `{"type":"hello","protocol":%d,` +
+		`"rules":{"variant":%q,"target":%d,"players":%d,"final_round":%t},"seed":%d}` + "\n"
 	r := h.Rules
 	return fmt.Appendf(line, layout, version, r.Variant, r.Target, r.Players, r.FinalRound, h.Seed)
 }
@@ -22,7 +23,8 @@ func AppendHello(line []byte, h Hello) []byte {
 func AppendRequest(line []byte, id int, r *Request) []byte {
 	line = appendInt(append(line, `{"type":"decide","id":`...), id)
 	line = appendInt(append(line, `,"game":`...), r.Game)
-	if len(r.Opponents) == 1 && uint(r.Score|r.Opponents[0]|r.TurnTotal|r.Rolls) < uint(len(numerals)) { // nearly always, and all inlined
+	// This case is nearly every one, and all of it is inlined.
+	if len(r.Opponents) == 1 && uint(r.Score|r.Opponents[0]|r.TurnTotal|r.Rolls) < uint(len(numerals)) {
 		line = appendSmall(append(line, `,"score":`...), r.Score)
 		line = appendSmall(append(line, `,"opponents":[`...), r.Opponents[0])
 		line = appendSmall(append(line, `],"turn_total":`...), r.TurnTotal)
@@ -58,10 +60,10 @@ func AppendEvent(line []byte, e *Event) []byte {
 		line = append(append(line, `],"outcome":"`...), e.Outcome.String()...)
 		line = appendInts(append(line, `","scores":`...), e.Scores)
 	case GameEnd:
-		if line = append(line, `,"winner":`...); e.Winner == pig.Nobody {
-			line = append(line, "null"...)
+		if e.Winner == pig.Nobody {
+			line = append(line, `,"winner":null`...)
 		} else {
-			line = appendInt(line, e.Winner)
+			line = appendInt(append(line, `,"winner":`...), e.Winner)
 		}
 		line = appendInts(append(line, `,"scores":`...), e.Scores)
 	}
@@ -78,11 +80,11 @@ func appendReply(line []byte, id int, action pig.Action) []byte {
 
 // numerals has the three digits of each number below 1000, the first in the
 // lowest byte, and in the top byte how many of them are leading zeros.
-var numerals = func() (table [1000]uint32) {
-	for n := range table {
-		table[n] = uint32('0'+n/100) | uint32('0'+n/10%10)<<8 | uint32('0'+n%10)<<16 | uint32(3-len(strconv.Itoa(n)))<<24
+var numerals = func() (all [1000]uint32) {
+	for n := range all {
+		all[n] = uint32(('0' + n/100) | ('0'+n/10%10)<<8 | ('0'+n%10)<<16 | (3-len(strconv.Itoa(n)))<<24)
 	}
-	return table
+	return all
 }()
 
 // appendSmall does not branch on the number's length, which the processor could not predict.

@@ -32,7 +32,8 @@ type Reply struct {
 	Mode   Mode       // of Ready
 }
 
-const byteOrderMark = "\uFEFF"
+// trim removes a byte-order mark and surrounding space.
+func trim(line []byte) []byte { return bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))) }
 
 // ParseReply reads a line from a bot. An error means that the line is of the
 // returned Kind, but names an unknown mode or action.
@@ -49,7 +50,7 @@ func scanAnswer(line []byte) (Reply, bool) {
 	s := scanner{rest: line}
 	reply := Reply{Kind: Answer}
 	if s.accept(`{"id":`) {
-		s.space()
+		s.accept(" ") // as json.dumps writes it
 		reply.ID = s.number()
 		if !s.accept(`,"action":"`) {
 			s.expect(`, "action": "`)
@@ -61,7 +62,8 @@ func scanAnswer(line []byte) (Reply, bool) {
 	if !s.accept(`{"action":"`) {
 		s.expect(`{"action": "`)
 	}
-	if reply.Action = s.action(); !s.accept(`","id":`) {
+	reply.Action = s.action()
+	if !s.accept(`","id":`) {
 		s.expect(`", "id": `)
 	}
 	reply.ID = s.number()
@@ -85,10 +87,10 @@ func (s *scanner) action() (action pig.Action) {
 }
 
 func decodeReply(line []byte) (Reply, error) {
-	line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte(byteOrderMark)))
+	line = trim(line)
 	// A map, as a struct would also match keys in another letter case.
 	var fields map[string]json.RawMessage
-	if isObject := bytes.HasPrefix(line, []byte("{")) && json.Unmarshal(line, &fields) == nil; !isObject {
+	if !bytes.HasPrefix(line, []byte("{")) || json.Unmarshal(line, &fields) != nil {
 		return Reply{Kind: Chatter}, nil
 	}
 	if text(fields["type"]) == "ready" {

@@ -22,9 +22,6 @@ func (s *scanner) expect(text string) {
 	}
 }
 
-// space skips the blank that Python's json.dumps puts after punctuation.
-func (s *scanner) space() { s.accept(" ") }
-
 func (s *scanner) number() int {
 	const maxDigits = 9 // cannot overflow an int of 32 bits
 	n, digits := 0, 0

@@ -62,7 +62,7 @@ func (s *session) handle(line []byte) error {
 	if s.observer == nil && bytes.HasPrefix(line, []byte(`{"type":"`+TurnEnd+`"`)) {
 		return nil // the most frequent event is not worth decoding unread
 	}
-	if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte(byteOrderMark))); len(line) == 0 {
+	if line = trim(line); len(line) == 0 {
 		return nil
 	}
 	m, err := decodeMessage(line)

@@ -85,7 +85,8 @@ func (g *Game) ReadPosition(p *Position) {
 		p.Opponents[i] = g.scores[min(uint(seat), uint(seat-players))] // wraps around without a branch
 	}
 	p.Score, p.TurnTotal, p.Rolls, p.TurnsAfter = g.scores[mover], g.turnTotal, g.rolls, 0
-	if p.InFinalRound = g.closer != Nobody; p.InFinalRound {
+	p.InFinalRound = g.closer != Nobody
+	if p.InFinalRound {
 		p.TurnsAfter = g.turnsAfter()
 	}
 }
@@ -152,7 +153,8 @@ func (g *Game) endTurn() {
 	g.turnTotal, g.rolls = 0, 0
 	g.turns++
 	for {
-		if g.seat = g.after(g.seat); g.seat == 0 {
+		g.seat = g.after(g.seat)
+		if g.seat == 0 {
 			g.lap++
 		}
 		if g.seat == g.closer {
@@ -209,8 +211,8 @@ func (g *Game) turnsAfter() int {
 }
 
 func (g *Game) after(seat int) int {
-	if seat++; seat == g.rules.Players {
+	if seat+1 == g.rules.Players {
 		return 0
 	}
-	return seat
+	return seat + 1
 }

@@ -12,7 +12,7 @@ import (
 // may be void with a chance above 1e-9, which the figures would not reflect.
 func Pair(a, b *Turns) (first, second float64, ok bool) {
 	p := newPairing(a, b)
-	defer p.release()
+	defer pairings.Put(p)
 	if !p.ends() || !p.evaluate(0, 1) {
 		return 0, 0, false
 	}
@@ -40,24 +40,19 @@ func newPairing(a, b *Turns) *pairing {
 	return p
 }
 
-func (p *pairing) release() { pairings.Put(p) }
-
-func (p *pairing) clear() {
-	clear(p.aMoves)
-	clear(p.bMoves)
-}
-
 // ends reports whether void games are ruled out.
 func (p *pairing) ends() bool {
 	if p.a.brisk || p.b.brisk {
 		return true
 	}
-	return p.evaluate(1, 0) && slices.Min(p.aMoves) >= 0 && max(slices.Max(p.aMoves), slices.Max(p.bMoves)) <= maxMeanTurns
+	return p.evaluate(1, 0) && slices.Min(p.aMoves) >= 0 &&
+		max(slices.Max(p.aMoves), slices.Max(p.bMoves)) <= maxMeanTurns
 }
 
 // evaluate fills in the expected total of perTurn for each turn, plus prize if a wins.
 func (p *pairing) evaluate(perTurn, prize float64) bool {
-	p.clear()
+	clear(p.aMoves)
+	clear(p.bMoves)
 	target := p.target
 	// The values after b is wiped, by a's score, and then after a is, by b's.
 	wiped := make([]float64, 2*target)
@@ -106,7 +101,7 @@ func alternate(a, aMoves, b, bMoves float64) (x, y float64) {
 // reports false, without a call, where Pair would.
 func Visit(a, b *Turns, visit func(spot Spot, choice pig.Action, perGame float64)) bool {
 	p := newPairing(a, b)
-	defer p.release()
+	defer pairings.Put(p)
 	target := p.target
 	if !p.ends() || !fixpoint(make([]float64, 2*target), p.flow) {
 		return false
@@ -133,7 +128,8 @@ func Visit(a, b *Turns, visit func(spot Spot, choice pig.Action, perGame float64
 // start at each pair of scores, given how many start there after a wipe.
 func (p *pairing) flow(wiped, newlyWiped []float64) {
 	target := p.target
-	p.clear()
+	clear(p.aMoves)
+	clear(p.bMoves)
 	for score := range target {
 		p.aMoves[score*target], p.bMoves[score*target] = wiped[score], wiped[target+score]
 	}

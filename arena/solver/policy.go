@@ -70,8 +70,8 @@ func ReadPolicy(rules pig.Rules, encoded []byte) (*Policy, error) {
 		return nil, err
 	}
 	p := &Policy{rules: rules, holds: newSpotSet(rules.Target)}
-	if len(encoded) != len(p.holds.bits) {
-		return nil, fmt.Errorf("a policy for target %d has %d bytes, not %d", rules.Target, len(p.holds.bits), len(encoded))
+	if size := len(p.holds.bits); len(encoded) != size {
+		return nil, fmt.Errorf("a policy for target %d has %d bytes, not %d", rules.Target, size, len(encoded))
 	}
 	p.holds.bits = encoded
 	return p, nil
@@ -130,7 +130,8 @@ type explorer struct {
 }
 
 func newExplorer(rules pig.Rules) *explorer {
-	e := &explorer{target: rules.Target, odds: oddsOf(rules), asked: newSpotSet(rules.Target), reached: make([]bool, rules.Target*rules.Target)}
+	target := rules.Target
+	e := &explorer{target: target, odds: oddsOf(rules), asked: newSpotSet(target), reached: make([]bool, target*target)}
 	e.reach(0, 0)
 	return e
 }

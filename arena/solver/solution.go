@@ -40,7 +40,8 @@ func (s *Solution) Chance(spot Spot, action pig.Action) float64 {
 
 // Best returns the best choice.
 func (s *Solution) Best(spot Spot) pig.Action {
-	return pig.HoldIf(spot.Score+spot.TurnTotal >= s.target || s.Chance(spot, pig.Hold) > s.Chance(spot, pig.Roll)+holdMargin)
+	wins := spot.Score+spot.TurnTotal >= s.target
+	return pig.HoldIf(wins || s.Chance(spot, pig.Hold) > s.Chance(spot, pig.Roll)+holdMargin)
 }
 
 // NextHold returns the lowest turn total, from the spot's on, at which the best choice is to hold.
@@ -118,8 +119,6 @@ func Optimal(ctx context.Context, rules pig.Rules) (*Solution, error) {
 	}
 }
 
-var errUnsettled = errors.New("the solver's values do not settle under these rules")
-
 func solveOptimal(rules pig.Rules) (*Solution, error) {
 	s := newSearch(rules)
 	target := s.target
@@ -156,7 +155,8 @@ func BestResponse(ctx context.Context, opponent *Turns) (*Solution, error) {
 				}
 				rest := end.banked(other, moving) + float64(end.wipe*wiped[target+score])
 				settle(&s.waiting[other*target+score], &moving[other], func() (line, line) {
-					return s.bestTurn(score, other, wiped[other]), line{rest + float64((1-end.moves)*moving[other]), 1 - end.moves}
+					return s.bestTurn(score, other, wiped[other]),
+						line{rest + float64((1-end.moves)*moving[other]), 1 - end.moves}
 				})
 				result[other] = s.waiting[other*target]
 			}
@@ -183,9 +183,9 @@ func (l line) opposite() line { return line{1 - l.value, -l.slope} }
 
 func newSearch(rules pig.Rules) *search {
 	target := rules.Target
-	s := &search{Solution: &Solution{target: target, rolling: make([][]float64, target), waiting: make([]float64, target*target), odds: oddsOf(rules)}}
+	s := &search{Solution: &Solution{target: target, odds: oddsOf(rules), waiting: make([]float64, target*target)}}
 	for score := range target {
-		s.rolling[score] = make([]float64, target*(target-score))
+		s.rolling = append(s.rolling, make([]float64, target*(target-score)))
 	}
 	s.best = make([]line, target+s.odds.largestGain())
 	return s
@@ -196,7 +196,7 @@ func (s *search) run(unknowns int, sweep func(wiped, result []float64)) (*Soluti
 	if !s.odds.wipes() {
 		sweep(wiped, make([]float64, unknowns))
 	} else if !fixpoint(wiped, sweep) {
-		return nil, errUnsettled
+		return nil, errors.New("the solver's values do not settle under these rules")
 	}
 	return s.Solution, nil
 }

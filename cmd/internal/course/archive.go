@@ -16,7 +16,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
@@ -41,6 +40,8 @@ type file struct {
 	size       int64
 	executable bool
 	folder     bool
+	// version rises with resubmissions, where the platform numbers them.
+	version int64
 	// refused, if set, is why the entry is left out.
 	refused string
 	open    func() (io.ReadCloser, error)
@@ -66,19 +67,19 @@ var (
 // readDownload lists a zip or a folder. The files can be read until done is called.
 func readDownload(path string) (files []file, done func(), err error) {
 	info, err := os.Stat(path)
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, nil, err
-	}
-	if info.IsDir() {
+	case info.IsDir():
 		files, err = listFolder(path)
 		return files, func() {}, err
-	}
-	if !info.Mode().IsRegular() {
+	case !info.Mode().IsRegular():
 		return nil, nil, errors.New("it is neither a zip nor a folder")
 	}
 	archive, err := zip.OpenReader(path)
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
-		return nil, nil, fmt.Errorf("it is no whole zip file (%w): download it again, or unpack it and give the folder", err)
+		return nil, nil, fmt.Errorf("it is no whole zip file (%w): "+
+			"download it again, or unpack it and give the folder", err)
 	}
 	done = func() { _ = archive.Close() } // it was only read
 	if files, err = listZip(&archive.Reader); err != nil {
@@ -96,7 +97,8 @@ func listFolder(root string) (files []file, err error) {
 		if path == root {
 			return err
 		}
-		if _, unmarked := os.Lstat(filepath.Join(path, bots.VirtualEnvironmentMark)); unmarked == nil || bots.IsClutter(entry.Name()) {
+		_, unmarked := os.Lstat(filepath.Join(path, bots.VirtualEnvironmentMark))
+		if unmarked == nil || bots.IsClutter(entry.Name()) {
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
@@ -135,7 +137,8 @@ func listZip(archive *zip.Reader) (files []file, err error) {
 	var environments []string
 	for _, entry := range archive.File {
 		f := newFile(strings.ReplaceAll(zipName(entry), `\`, "/"), entry.Mode())
-		f.size, f.executable, f.open = int64(min(entry.UncompressedSize64, maxBytes+1)), entry.Mode()&0o111 != 0, entry.Open
+		f.size, f.executable = int64(min(entry.UncompressedSize64, maxBytes+1)), entry.Mode()&0o111 != 0
+		f.open = entry.Open
 		if entry.Flags&1 != 0 {
 			f.refused = "it is protected by a password"
 		}
@@ -143,7 +146,8 @@ func listZip(archive *zip.Reader) (files []file, err error) {
 		if err := checkTotals(len(archive.File), total); err != nil {
 			return nil, err
 		}
-		if dir, ok := strings.CutSuffix(f.path, "/"+bots.VirtualEnvironmentMark); ok && len(environments) < results.MaxBots {
+		dir, ok := strings.CutSuffix(f.path, "/"+bots.VirtualEnvironmentMark)
+		if ok && len(environments) < results.MaxBots {
 			environments = append(environments, dir+"/")
 		}
 		if f.path != "" && !inClutter(f.path) {
@@ -172,7 +176,7 @@ func zipName(entry *zip.File) string {
 	return name
 }
 
-var driveLetter = regexp.MustCompile(`^[A-Za-z]:/`)
+var driveLetter, controlCharacter = regexp.MustCompile(`^[A-Za-z]:/`), regexp.MustCompile(`\p{Cc}`)
 
 func newFile(name string, mode fs.FileMode) file {
 	f := file{folder: mode.IsDir() || strings.HasSuffix(name, "/")}
@@ -188,12 +192,7 @@ func newFile(name string, mode fs.FileMode) file {
 		f.refused = fmt.Sprintf("it lies more than %d folders deep", maxDepth)
 	}
 	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" || part == "." || part == ".." })
-	f.path = strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return '_'
-		}
-		return r
-	}, strings.Join(parts, "/"))
+	f.path = controlCharacter.ReplaceAllString(strings.Join(parts, "/"), "_")
 	f.folder = f.folder && f.refused == ""
 	return f
 }

@@ -13,7 +13,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/pigarena/pigarena/bots"
 )
@@ -25,12 +24,15 @@ const (
 	stagingDir = ".importing"
 )
 
+var word = regexp.MustCompile(`[\pL\pN\pM_]+`)
+
 // slug makes a name that is safe for a folder on every system, and in a list between commas.
 func slug(name string) string {
-	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) && r != '_' })
+	words := word.FindAllString(strings.ToLower(name), -1)
 	const mostBytes = 100 // so that a name and an id fit a file system's 255
 	name = fmt.Sprintf("%.50s", strings.Join(words, "-"))
-	if name = strings.ToValidUTF8(name[:min(len(name), mostBytes)], ""); name == "" || bots.IsClutter(name) {
+	name = strings.ToValidUTF8(name[:min(len(name), mostBytes)], "")
+	if name == "" || bots.IsClutter(name) {
 		return "student"
 	}
 	return name
@@ -70,7 +72,8 @@ func (im *importer) place(bot string, contents map[string]content) error {
 		if contents[name].executable {
 			mode = 0o750
 		}
-		if err := cmp.Or(im.root.MkdirAll(path.Dir(target), 0o750), im.root.WriteFile(target, contents[name].bytes, mode)); err != nil {
+		err := cmp.Or(im.root.MkdirAll(path.Dir(target), 0o750), im.root.WriteFile(target, contents[name].bytes, mode))
+		if err != nil {
 			return fmt.Errorf("its file %.100s cannot be written: %w", name, cmp.Or(errors.Unwrap(err), err))
 		}
 	}
@@ -105,7 +108,8 @@ func (im *importer) saveRoster() error {
 	const draft = ".roster-draft"
 	slices.SortStableFunc(im.roster, func(a, b Student) int { return cmp.Compare(a.Bot, b.Bot) })
 	encoded := encodeRoster(im.roster)
-	if old, err := im.root.ReadFile(bots.RosterFile); len(im.roster) == 0 || (err == nil && string(old) == string(encoded)) {
+	old, err := im.root.ReadFile(bots.RosterFile)
+	if len(im.roster) == 0 || (err == nil && string(old) == string(encoded)) {
 		return nil
 	}
 	if err := cmp.Or(im.root.RemoveAll(draft), im.root.WriteFile(draft, encoded, 0o600)); err != nil {

@@ -211,7 +211,7 @@ func FuzzGradebook(f *testing.F) {
 			for column := range max(len(row.Cells()), len(filled.Rows[i].Cells())) {
 				was, now := row.Cell(column), filled.Rows[i].Cell(column)
 				if n >= 0 && column == book.column && !strings.EqualFold(was, "EX") {
-					if want, due := points[sameID(book.students[n].id)]; due {
+					if want, due := points[sameID(book.students[n].ID)]; due {
 						if got, ok := sheet.Number(now); ok && got == want {
 							graded++
 							continue

@@ -19,13 +19,13 @@ type Gradebook struct {
 	// Column is the heading of the column, and Points its maximum as the file writes it, if it does.
 	Column, Points string
 	students       []bookRow
-	// byID and byOtherID give indexes of Rows, by sameID. Other ids are those by which another platform may know a student.
+	// These give indexes of Rows, by sameID. Other ids are those by which another platform may know a student.
 	byID, byOtherID map[string][]int
 }
 
 type bookRow struct {
-	index    int
-	name, id string
+	Student
+	index int
 }
 
 var (
@@ -34,11 +34,13 @@ var (
 	// assignment is a Canvas heading, which ends in the assignment's number.
 	assignment = regexp.MustCompile(`^(.*?) ?\(\d+\)$`)
 
-	gradeHeadings = []string{"Grade", "Bewertung", "Note", "Calificación", "Valutazione", "Cijfer", "Nota", "Avaliação", "Ocena", "Betyg", "Karakter", "Arvosana", "Qualificació", "Оценка", "評点", "成绩"}
-	canvasNames   = []string{"Student", "LastName", "Student Name"}
-	otherIDs      = []string{"SIS User ID", "SIS Login ID", "Integration ID", "ID number", "Username", "Email", "Email address"}
+	gradeHeadings = strings.Fields(`Grade Bewertung Note Calificación Valutazione Cijfer Nota Avaliação Ocena Betyg
+		Karakter Arvosana Qualificació Оценка 評点 成绩`)
+	canvasNames = []string{"Student", "LastName", "Student Name"}
+	otherIDs    = strings.Split("SIS User ID,SIS Login ID,Integration ID,ID number,Username,Email,Email address", ",")
 	// canvasOwn are headings that Canvas fills in itself.
-	canvasOwn = regexp.MustCompile(`^(student|id|section|sis .*|integration id|root account|notes|last ?name|first ?name|.*(current|final|override) (score|grade|points|status))$`)
+	canvasOwn = regexp.MustCompile(`^(student|id|section|sis .*|integration id|root account|notes|` +
+		`last ?name|first ?name|.*(current|final|override) (score|grade|points|status))$`)
 )
 
 func isAmong(headings []string, heading string) bool {
@@ -46,7 +48,7 @@ func isAmong(headings []string, heading string) bool {
 	return slices.ContainsFunc(headings, func(name string) bool { return sheet.Fold(name) == folded })
 }
 
-func isCanvasHeader(row sheet.Row) bool {
+func isCanvasHeader(row, _ sheet.Row) bool {
 	return row.Column("ID") >= 0 && row.Column(canvasNames...) >= 0
 }
 
@@ -55,7 +57,8 @@ func moodleIDColumn(row, next sheet.Row) int {
 	if column := row.Column("Identifier"); column >= 0 {
 		return column
 	}
-	if participant.MatchString(next.Cell(0)) && !participant.MatchString(row.Cell(0)) && len(row.Cells()) >= 3 && row.Cell(0) != "" && row.Cell(1) != "" {
+	headed := len(row.Cells()) >= 3 && row.Cell(0) != "" && row.Cell(1) != ""
+	if headed && participant.MatchString(next.Cell(0)) && !participant.MatchString(row.Cell(0)) {
 		return 0
 	}
 	return -1
@@ -63,25 +66,27 @@ func moodleIDColumn(row, next sheet.Row) int {
 
 // ReadGradebook reads a Canvas gradebook or a Moodle grading worksheet. column may be empty if only one can be meant.
 func ReadGradebook(path, column string) (*Gradebook, error) {
-	s, err := sheet.Read(path, func(row, _ sheet.Row) bool { return isCanvasHeader(row) })
+	s, err := sheet.Read(path, isCanvasHeader)
 	g := &Gradebook{platform: Canvas}
 	if s == nil && err == nil {
 		g.platform = Moodle
 		s, err = sheet.Read(path, func(row, next sheet.Row) bool { return moodleIDColumn(row, next) >= 0 })
 	}
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
-	}
-	if g.Sheet = s; s == nil {
+	case s == nil:
 		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() == 0 {
-			return nil, fmt.Errorf("%s is empty: export it again, and do not send the output to the same file, which the shell empties first", path)
+			return nil, fmt.Errorf("%s is empty: export it again, "+
+				"and do not send the output to the same file, which the shell empties first", path)
 		}
-		return nil, fmt.Errorf("%s is neither a Canvas gradebook, with the columns Student and ID, nor a Moodle grading worksheet, with an Identifier: export it again as CSV", path)
-	}
-	if len(s.Rows) == 0 {
+		return nil, fmt.Errorf("%s is neither a Canvas gradebook, with the columns Student and ID, "+
+			"nor a Moodle grading worksheet, with an Identifier: export it again as CSV", path)
+	case len(s.Rows) == 0:
 		return nil, fmt.Errorf("%s has headings but no students", path)
 	}
-	if g.idColumn = s.Header.Column("ID"); g.platform == Moodle {
+	g.Sheet, g.idColumn = s, s.Header.Column("ID")
+	if g.platform == Moodle {
 		g.idColumn = moodleIDColumn(s.Header, s.Rows[0])
 	}
 	if err := g.findColumn(column); err != nil {
@@ -100,13 +105,16 @@ func (g *Gradebook) findColumn(wanted string) error {
 		}
 		choices = append(choices, fmt.Sprintf("%q", heading))
 		isDefault := g.platform == Canvas || isAmong(gradeHeadings, heading)
-		if (wanted == "" && isDefault) || sheet.Fold(wanted) == folded || sheet.Fold(wanted) == assignment.ReplaceAllString(folded, "$1") {
+		isWanted := slices.Contains([]string{folded, assignment.ReplaceAllString(folded, "$1")}, sheet.Fold(wanted))
+		if isWanted || (wanted == "" && isDefault) {
 			matches = append(matches, i)
 		}
 	}
-	switch list := strings.Join(choices[:min(len(choices), 20)], ", "); {
+	list := strings.Join(choices[:min(len(choices), 20)], ", ")
+	switch {
 	case len(choices) == 0:
-		return fmt.Errorf("%s has no column for an assignment: create the assignment, then export the gradebook again", g.Path)
+		return fmt.Errorf("%s has no column for an assignment: "+
+			"create the assignment, then export the gradebook again", g.Path)
 	case len(matches) == 0 && wanted != "":
 		return fmt.Errorf("%s has no column %q to fill: --column can be %s", g.Path, wanted, list)
 	case len(matches) != 1:
@@ -133,10 +141,10 @@ func (g *Gradebook) moodleMaximum() string {
 func (g *Gradebook) findStudents() error {
 	nameColumn := g.Header.Column(canvasNames...)
 	if g.platform == Moodle {
-		if nameColumn = g.Header.Column("Full name"); nameColumn < 0 {
-			nameColumn = g.idColumn + 1
-		}
-		g.Points = g.moodleMaximum()
+		nameColumn, g.Points = g.Header.Column("Full name"), g.moodleMaximum()
+	}
+	if nameColumn < 0 { // Moodle in another language
+		nameColumn = g.idColumn + 1
 	}
 	var holdsID []bool
 	for _, heading := range g.Header.Cells() {
@@ -144,23 +152,26 @@ func (g *Gradebook) findStudents() error {
 	}
 	g.byID, g.byOtherID = map[string][]int{}, map[string][]int{}
 	for i, row := range g.Rows {
-		student := bookRow{index: i, name: row.Cell(nameColumn), id: row.Cell(g.idColumn)}
+		student := bookRow{Student{Name: row.Cell(nameColumn), ID: row.Cell(g.idColumn)}, i}
 		// Canvas words its row of maximums in the instructor's language.
-		aboveStudents := g.platform == Canvas && student.id == "" && len(g.students) == 0
-		switch m := participant.FindStringSubmatch(student.id); {
-		case sheet.Fold(student.name) == "points possible", aboveStudents && strings.ContainsFunc(row.Cell(g.column), unicode.IsDigit):
+		aboveStudents := g.platform == Canvas && student.ID == "" && len(g.students) == 0
+		hasDigit := strings.ContainsFunc(row.Cell(g.column), unicode.IsDigit)
+		switch {
+		case sheet.Fold(student.Name) == "points possible", aboveStudents && hasDigit:
 			g.Points = row.Cell(g.column)
 			continue
-		case student.id == g.Header.Cell(g.idColumn), student.id == "" && student.name == "":
+		case student.ID == g.Header.Cell(g.idColumn), student.ID == "" && student.Name == "":
 			continue // the heading again, or Canvas's row on posting
-		case mangledID.MatchString(student.id):
-			return fmt.Errorf("%s, line %d: a spreadsheet has turned the id into %s; export the gradebook again, and do not save it in between", g.Path, row.Line, student.id)
-		case g.platform == Moodle && m != nil:
-			student.id = m[1]
+		case mangledID.MatchString(student.ID):
+			return fmt.Errorf("%s, line %d: a spreadsheet has turned the id into %s; "+
+				"export the gradebook again, and do not save it in between", g.Path, row.Line, student.ID)
+		case g.platform == Moodle:
+			student.ID = participant.ReplaceAllString(student.ID, "$1")
 		}
-		id := sameID(student.id)
+		id := sameID(student.ID)
 		if earlier := g.byID[id]; earlier != nil && id != "" {
-			return fmt.Errorf("%s has the id %s on lines %d and %d: keep one", g.Path, student.id, g.Rows[earlier[0]].Line, row.Line)
+			return fmt.Errorf("%s has the id %s on lines %d and %d: keep one",
+				g.Path, student.ID, g.Rows[earlier[0]].Line, row.Line)
 		}
 		g.byID[id] = []int{i}
 		for column, value := range row.Cells() {
@@ -223,13 +234,14 @@ func (g *Gradebook) Fill(grades []Grade) Filling {
 	}
 	numbers := map[int]float64{}
 	for _, row := range g.students {
-		who, old, claim := Student{Name: row.name, ID: row.id}.String(), g.Rows[row.index].Cell(g.column), claims[row.index]
+		who, old, claim := row.String(), g.Rows[row.index].Cell(g.column), claims[row.index]
+		rival := func(other Grade) bool { return other.Bot != claim[0].Bot }
 		switch {
 		case strings.EqualFold(old, "EX"):
 			f.Excused = append(f.Excused, who)
 		case len(claim) == 0:
 			f.NoSubmission = append(f.NoSubmission, who)
-		case unsure[row.index] || slices.ContainsFunc(claim, func(other Grade) bool { return other.Bot != claim[0].Bot }):
+		case unsure[row.index] || slices.ContainsFunc(claim, rival):
 			f.Ambiguous = append(f.Ambiguous, who)
 		default:
 			if was, isNumber := sheet.Number(old); old != "" && old != "-" && (!isNumber || was != claim[0].Points) {

@@ -91,7 +91,8 @@ func ImportDownload(ctx context.Context, download, dir string) (*Import, error) 
 	if err != nil {
 		return nil, fmt.Errorf("%w %s: %w", ErrBadInput, download, err)
 	}
-	im := importer{dir: dir, platform: d.platform, claimed: map[string]bool{}, namesakes: map[string]int{}, present: map[string]bool{}}
+	im := importer{dir: dir, platform: d.platform}
+	im.claimed, im.namesakes, im.present = map[string]bool{}, map[string]int{}, map[string]bool{}
 	if im.roster, err = ReadRoster(filepath.Join(dir, bots.RosterFile)); errors.Is(err, fs.ErrNotExist) {
 		err = os.MkdirAll(dir, 0o750)
 	}
@@ -108,7 +109,8 @@ func ImportDownload(ctx context.Context, download, dir string) (*Import, error) 
 }
 
 func (im *importer) importAll(ctx context.Context, d *download) (*Import, error) {
-	outcome := &Import{Platform: d.platform, Unrecognised: append([]string{}, d.strays...), Absent: []string{}, Retired: []string{}}
+	none := []string{} // not nil, which is null in JSON
+	outcome := &Import{Platform: d.platform, Unrecognised: append(none, d.strays...), Absent: none, Retired: none}
 	before := im.bots()
 	keys := slices.SortedFunc(maps.Keys(d.submissions), func(a, b string) int {
 		return cmp.Or(cmp.Compare(d.submissions[a].version, d.submissions[b].version), cmp.Compare(a, b))
@@ -191,7 +193,8 @@ func (im *importer) importOne(s *submission) (Imported, error) {
 		}
 		row := &im.roster[rows[i]]
 		// The instructor may have marked a student late, or excused this very submission.
-		row.Late = row.Late || (s.late && (row.version != version || row.content != content || outcome.Change == Refused))
+		isAnother := row.version != version || row.content != content || outcome.Change == Refused
+		row.Late = row.Late || (s.late && isAnother)
 		row.Bot, row.Platform, row.version, row.content = outcome.Bot, im.platform, version, content
 		outcome.Late = outcome.Late || row.Late
 	}
@@ -200,9 +203,11 @@ func (im *importer) importOne(s *submission) (Imported, error) {
 
 func (im *importer) describe(outcome Imported, s *submission) Imported {
 	var err error
-	if outcome.Entry, err = bots.EntryPoint(filepath.Join(im.dir, outcome.Bot)); err != nil && outcome.Change != Refused {
+	outcome.Entry, err = bots.EntryPoint(filepath.Join(im.dir, outcome.Bot))
+	if err != nil && outcome.Change != Refused {
 		outcome.Ambiguous = strings.HasPrefix(err.Error(), "could start at")
-		if outcome.Empty = !outcome.Ambiguous; outcome.Ambiguous {
+		outcome.Empty = !outcome.Ambiguous
+		if outcome.Ambiguous {
 			s.notes = append(s.notes, "it "+err.Error())
 		} else if len(s.files) > 0 {
 			s.notes = append(s.notes, fmt.Sprintf("it has no program, only files such as %s", s.files[0].path))
@@ -212,7 +217,7 @@ func (im *importer) describe(outcome Imported, s *submission) Imported {
 		}
 	} else if err == nil && outcome.Change != Refused {
 		if info, err := im.root.Stat(filepath.Join(outcome.Bot, outcome.Entry)); err == nil && info.Size() == 0 {
-			s.notes = append(s.notes, fmt.Sprintf("the file %s is empty", outcome.Entry))
+			s.note("the file %s is empty", outcome.Entry)
 			outcome.Entry, outcome.Empty = "", true
 		}
 	}

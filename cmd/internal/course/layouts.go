@@ -22,16 +22,14 @@ import (
 type submission struct {
 	students []Student
 	late     bool
-	// version rises with resubmissions, where the platform numbers them.
-	version int64
+	version  int64 // the highest of its files
 	// files have paths within the submission.
-	files []handedIn
+	files []file
 	notes []string
 }
 
-type handedIn struct {
-	file
-	version int64
+func (s *submission) note(format string, args ...any) {
+	s.notes = append(s.notes, fmt.Sprintf(format, args...))
 }
 
 // A download is submissions by the platform's key for them.
@@ -64,8 +62,7 @@ func recognise(files []file, name string) (*download, error) {
 		}
 	}
 	for range maxDepth {
-		layouts := []*download{sortOut(Gradescope, files), sortOut(Moodle, files), sortOut(Canvas, files)}
-		best := slices.MaxFunc(layouts, func(a, b *download) int { return cmp.Compare(len(a.submissions), len(b.submissions)) })
+		best := bestLayout(files)
 		if len(best.submissions) > 0 && len(best.submissions) >= len(best.strays) {
 			if best.platform == Gradescope {
 				return best, best.readMetadata(files)
@@ -81,14 +78,19 @@ func recognise(files []file, name string) (*download, error) {
 	}
 	d := sortOut(Folders, files)
 	if len(d.submissions) == 0 {
-		return nil, errors.New("it holds no submissions: give a Canvas, Moodle or Gradescope download, or a folder with a folder for each student")
+		return nil, errors.New("it holds no submissions: give a Canvas, Moodle or Gradescope download, " +
+			"or a folder with a folder for each student")
 	}
 	return d, nil
 }
 
-func isPlatform(files []file) bool {
-	return slices.ContainsFunc([]Platform{Gradescope, Moodle, Canvas}, func(p Platform) bool { return len(sortOut(p, files).submissions) > 0 })
+// bestLayout sorts the files as the platform does that finds the most submissions in them.
+func bestLayout(files []file) *download {
+	layouts := []*download{sortOut(Gradescope, files), sortOut(Moodle, files), sortOut(Canvas, files)}
+	return slices.MaxFunc(layouts, func(a, b *download) int { return len(a.submissions) - len(b.submissions) })
 }
+
+func isPlatform(files []file) bool { return len(bestLayout(files).submissions) > 0 }
 
 // holdsProgram tells a repository, with source files at its top, from a folder of submissions.
 func holdsProgram(files []file) bool {
@@ -109,13 +111,15 @@ func looseSources(files []file) (count int) {
 }
 
 // projectFolders hold parts of one program, and are no student's name.
-var projectFolders = strings.Fields("src source lib include app cmd internal pkg test tests scripts tools docs examples data bin build out target node_modules")
+var projectFolders = strings.Fields(`src source lib include app cmd internal pkg test tests scripts tools docs
+	examples data bin build out target node_modules`)
 
 // hasSourceFolder tells a repository with its program under src from a folder of submissions.
 func hasSourceFolder(files []file) (found bool) {
 	for _, f := range files {
 		top, _, nested := strings.Cut(strings.ToLower(f.path), "/")
-		if isZip(top) || (nested && (bots.IsSource(f.path) || isZip(f.path)) && !slices.Contains(projectFolders, top)) {
+		isWork := bots.IsSource(f.path) || isZip(f.path)
+		if isZip(top) || (nested && isWork && !slices.Contains(projectFolders, top)) {
 			return false
 		}
 		found = found || (top == "src" && bots.IsSource(f.path))
@@ -146,7 +150,8 @@ func sortOut(platform Platform, files []file) *download {
 	strays := map[string]bool{}
 	for _, f := range files {
 		student, inside, late, version := identify(platform, f)
-		if student.ID = rosterText(student.ID); student.ID == "" {
+		student.ID = rosterText(student.ID)
+		if student.ID == "" {
 			if top, _, _ := strings.Cut(f.path, "/"); top != gradescopeMetadata || platform != Gradescope {
 				strays[top] = true
 			}
@@ -163,8 +168,9 @@ func sortOut(platform Platform, files []file) *download {
 			d.submissions[key] = s
 		}
 		s.late, s.version = s.late || late, max(s.version, version)
-		if f.path = strings.TrimPrefix(inside, "/"); f.path != "" && !f.folder && !inClutter(f.path) {
-			s.files = append(s.files, handedIn{f, version})
+		f.path, f.version = strings.TrimPrefix(inside, "/"), version
+		if f.path != "" && !f.folder && !inClutter(f.path) {
+			s.files = append(s.files, f)
 		}
 	}
 	d.strays = slices.Sorted(maps.Keys(strays))
@@ -173,8 +179,8 @@ func sortOut(platform Platform, files []file) *download {
 
 // identify returns a student with no ID if the file's name is not the platform's.
 func identify(platform Platform, f file) (s Student, inside string, late bool, version int64) {
-	number := func(text string) int64 { n, _ := strconv.ParseInt(text, 10, 64); return n } // 0 if there is none
-	switch top, rest, nested := strings.Cut(f.path, "/"); platform {
+	top, rest, nested := strings.Cut(f.path, "/")
+	switch platform {
 	case Canvas:
 		if m := canvasAnonName.FindStringSubmatch(f.path); m != nil {
 			return Student{Name: anonymous, ID: m[2]}, m[4], m[1] != "", number(m[3])
@@ -201,12 +207,19 @@ func identify(platform Platform, f file) (s Student, inside string, late bool, v
 	return Student{}, "", false, 0
 }
 
+// number returns 0 if the text is none.
+func number(text string) int64 {
+	n, _ := strconv.ParseInt(text, 10, 64)
+	return n
+}
+
 // readMetadata gives Gradescope's submissions their submitters.
 func (d *download) readMetadata(files []file) error {
 	const maxMetadata = 64 << 20
 	i := slices.IndexFunc(files, func(f file) bool { return f.path == gradescopeMetadata && f.refused == "" })
 	if i < 0 {
-		return fmt.Errorf("it looks like Gradescope's export, but lacks %s, which says whose each submission is", gradescopeMetadata)
+		return fmt.Errorf("it looks like Gradescope's export, but lacks %s, which says whose each submission is",
+			gradescopeMetadata)
 	}
 	if files[i].size > maxMetadata {
 		return fmt.Errorf("its %s is larger than the limit of %d MiB", gradescopeMetadata, maxMetadata>>20)
@@ -220,7 +233,8 @@ func (d *download) readMetadata(files []file) error {
 		} `yaml:":submitters"`
 	}
 	if err = cmp.Or(err, yaml.Unmarshal(text, &metadata)); err != nil {
-		return fmt.Errorf("its %s cannot be read: %.200s", gradescopeMetadata, strings.Join(strings.Fields(err.Error()), " "))
+		oneLine := strings.Join(strings.Fields(err.Error()), " ")
+		return fmt.Errorf("its %s cannot be read: %.200s", gradescopeMetadata, oneLine)
 	}
 	for key, entry := range metadata {
 		m := gradescopeName.FindStringSubmatch(key)
@@ -228,13 +242,13 @@ func (d *download) readMetadata(files []file) error {
 			continue
 		}
 		if d.submissions[key] == nil { // it has no files
-			d.submissions[key] = &submission{}
-			d.submissions[key].version, _ = strconv.ParseInt(m[1], 10, 64)
+			d.submissions[key] = &submission{version: number(m[1])}
 		}
 		s := d.submissions[key]
 		s.students = nil
 		for _, who := range entry.Submitters {
-			s.students = append(s.students, Student{Name: cmp.Or(rosterText(who.Name), key), ID: rosterText(who.ID), Email: rosterText(who.Email)})
+			name := cmp.Or(rosterText(who.Name), key)
+			s.students = append(s.students, Student{Name: name, ID: rosterText(who.ID), Email: rosterText(who.Email)})
 		}
 	}
 	for key, s := range d.submissions {

@@ -40,7 +40,8 @@ func (im *importer) find(s Student, version int64) int {
 func (im *importer) mayReplace(bot string) bool {
 	// Only Gradescope names partners. Elsewhere the instructor added them, and they go with the bot.
 	leftBehind := func(row Student) bool {
-		return row.Bot == bot && row.Platform == Gradescope && im.namesakes[row.Name] == 0 && !im.present[sameID(row.ID)]
+		return row.Bot == bot && row.Platform == Gradescope &&
+			im.namesakes[row.Name] == 0 && !im.present[sameID(row.ID)]
 	}
 	return !im.claimed[bot] && !slices.ContainsFunc(im.roster, leftBehind)
 }
@@ -54,10 +55,13 @@ func (im *importer) hasNewer(row Student, s *submission) bool {
 func (im *importer) recall(s *submission) (rows []int, known *Student) {
 	for _, student := range s.students {
 		i := im.find(student, s.version)
-		if rows = append(rows, i); i < 0 || known != nil {
+		rows = append(rows, i)
+		if i < 0 || known != nil {
 			continue
 		}
-		if row := im.roster[i]; filepath.IsLocal(row.Bot) && path.Base(row.Bot) == row.Bot && (im.mayReplace(row.Bot) || im.hasNewer(row, s)) {
+		row := im.roster[i]
+		if filepath.IsLocal(row.Bot) && path.Base(row.Bot) == row.Bot &&
+			(im.mayReplace(row.Bot) || im.hasNewer(row, s)) {
 			known = &row
 		}
 	}

@@ -4,11 +4,11 @@ package course
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/pigarena/pigarena/cmd/internal/sheet"
@@ -73,13 +73,12 @@ func unguard(text string) string {
 // ReadRoster reads a roster, which may have been edited in a spreadsheet. Only its column bot is required.
 func ReadRoster(path string) ([]Student, error) {
 	s, err := sheet.Read(path, func(row, _ sheet.Row) bool { return row.Column("bot") >= 0 })
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
-	}
-	if s == nil {
+	case s == nil:
 		return nil, fmt.Errorf("%s is no roster: it needs a heading row such as bot,name,id,email", path)
-	}
-	if len(s.Rows) == 0 {
+	case len(s.Rows) == 0:
 		return nil, fmt.Errorf("%s has headings but no students: fill it in, or delete it", path)
 	}
 	columns := map[string]int{}
@@ -89,21 +88,22 @@ func ReadRoster(path string) ([]Student, error) {
 	var students []Student
 	for _, row := range s.Rows {
 		get := func(column string) string { return rosterText(row.Cell(columns[column])) }
-		student := Student{Bot: get("bot"), Name: get("name"), ID: get("id"), Email: get("email"), Platform: Platform(sheet.Fold(get("platform"))), content: get("content")}
-		if sheet.Fold(student.Bot) == "bot" && sheet.Fold(student.Name) == "name" {
+		student := Student{
+			Bot: get("bot"), Name: cmp.Or(get("name"), get("bot")), ID: get("id"), Email: get("email"),
+			Late:     !slices.Contains([]string{"", "no", "n", "false", "0"}, sheet.Fold(get("late"))),
+			Platform: Platform(sheet.Fold(get("platform"))), content: get("content"),
+			version: number(get("version")), // without one, any download counts as newer
+		}
+		switch {
+		case sheet.Fold(student.Bot) == "bot" && sheet.Fold(student.Name) == "name":
 			continue // the heading again, from pasting two lists together
+		case student.Bot == "":
+			return nil, fmt.Errorf("%s, line %d names no bot: fill in the student's folder, or delete the row",
+				path, row.Line)
+		case mangledID.MatchString(student.ID):
+			return nil, fmt.Errorf("%s, line %d: a spreadsheet has turned the id into %s; "+
+				"format the column as text and type it again", path, row.Line, student.ID)
 		}
-		if student.Bot == "" {
-			return nil, fmt.Errorf("%s, line %d names no bot: fill in the student's folder, or delete the row", path, row.Line)
-		}
-		if mangledID.MatchString(student.ID) {
-			return nil, fmt.Errorf("%s, line %d: a spreadsheet has turned the id into %s; format the column as text and type it again", path, row.Line, student.ID)
-		}
-		if student.Name == "" {
-			student.Name = student.Bot
-		}
-		student.Late = !slices.Contains([]string{"", "no", "n", "false", "0"}, sheet.Fold(get("late")))
-		student.version, _ = strconv.ParseInt(get("version"), 10, 64) // without one, any download counts as newer
 		students = append(students, student)
 	}
 	return students, nil
@@ -114,7 +114,8 @@ var mangledID = regexp.MustCompile(`^\d([.,]\d+)?E\+\d+$`)
 func encodeRoster(students []Student) []byte {
 	rows := [][]string{rosterColumns}
 	for _, s := range students {
-		row := []string{s.Bot, s.Name, s.ID, s.Email, map[bool]string{true: "late"}[s.Late], string(s.Platform), strconv.FormatInt(s.version, 10), s.content}
+		late := map[bool]string{true: "late"}[s.Late]
+		row := []string{s.Bot, s.Name, s.ID, s.Email, late, string(s.Platform), fmt.Sprint(s.version), s.content}
 		for i := range row {
 			row[i] = results.SpreadsheetText(row[i])
 		}

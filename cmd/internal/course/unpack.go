@@ -12,7 +12,6 @@ import (
 	"path"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/pigarena/pigarena/bots"
@@ -41,13 +40,10 @@ type unpacker struct {
 func (s *submission) unpack(platform Platform, total *int64) (map[string]content, error) {
 	u := unpacker{submission: s, contents: map[string]content{}, room: maxBytes - *total}
 	// The newest upload comes first, and gets the plain name.
-	slices.SortStableFunc(s.files, func(a, b handedIn) int {
+	slices.SortStableFunc(s.files, func(a, b file) int {
 		return cmp.Or(cmp.Compare(b.version, a.version), cmp.Compare(copyNumber(b.path), copyNumber(a.path)))
 	})
-	files := make([]file, len(s.files))
-	for i := range files {
-		files[i] = s.files[i].file
-	}
+	files := slices.Clone(s.files)
 	if err := u.admit(files); err != nil {
 		return nil, err
 	}
@@ -84,11 +80,11 @@ var (
 )
 
 // copyNumber returns the 2 of "bot (2).py", or 0.
-func copyNumber(name string) (n int) {
+func copyNumber(name string) int64 {
 	if m := browserCopy.FindStringSubmatch(name); m != nil {
-		n, _ = strconv.Atoi(m[2]) // it is digits
+		return number(m[2])
 	}
-	return n
+	return 0
 }
 
 // restoreNames undoes what Canvas, browsers and Notepad do to a file's name.
@@ -105,7 +101,7 @@ func (u *unpacker) restoreNames(files []file, platform Platform) {
 	taken := map[string]bool{}
 	for i := range files {
 		f, name := &files[i], files[i].path
-		mentioned := slices.ContainsFunc(sources, func(text []byte) bool { return bytes.Contains(text, []byte(f.path)) })
+		mentioned := slices.ContainsFunc(sources, func(text []byte) bool { return bytes.Contains(text, []byte(name)) })
 		if platform == Canvas && !strings.Contains(name, "/") && (!mentioned || bots.IsSource(name)) {
 			name = canvasCopy.ReplaceAllString(name, "$1$2")
 		}
@@ -116,7 +112,8 @@ func (u *unpacker) restoreNames(files []file, platform Platform) {
 			name = plain
 		}
 		if taken[name] {
-			u.notes = append(u.notes, fmt.Sprintf("%s was uploaded more than once: the newest is used, and an older one is kept in %s", name, supersededDir))
+			u.note("%s was uploaded more than once: the newest is used, and an older one is kept in %s",
+				name, supersededDir)
 			name = fmt.Sprintf("%s/%d-%s", supersededDir, i, path.Base(f.path))
 		}
 		f.path, taken[name] = name, true
@@ -126,57 +123,55 @@ func (u *unpacker) restoreNames(files []file, platform Platform) {
 // add reads files, and opens the zips among them.
 func (u *unpacker) add(files []file, nesting int) error {
 	for _, f := range files {
-		if f.folder {
-			continue
-		}
-		if f.refused != "" {
-			u.notes = append(u.notes, fmt.Sprintf("%s is left out, as %s", f.path, f.refused))
-			continue
-		}
-		if isZip(f.path) && !strings.HasPrefix(f.path, supersededDir) {
-			if opened, err := u.addZip(f, nesting); err != nil {
+		switch {
+		case f.folder:
+		case f.refused != "":
+			u.note("%s is left out, as %s", f.path, f.refused)
+		case isZip(f.path) && !strings.HasPrefix(f.path, supersededDir):
+			if err := u.addZip(f, nesting); err != nil {
 				return err
-			} else if opened {
-				continue
 			}
+		default:
+			u.addFile(f)
 		}
-		text, err := f.read()
-		if err != nil {
-			u.notes = append(u.notes, fmt.Sprintf("%s is left out, as it cannot be read: %v", f.path, err))
-			continue
-		}
-		u.put(f.path, content{text, f.executable})
 	}
 	return nil
 }
 
 // addZip puts a zip's files beside it, as its author had them.
-func (u *unpacker) addZip(f file, nesting int) (opened bool, err error) {
+func (u *unpacker) addZip(f file, nesting int) error {
 	if nesting == maxNesting {
-		return false, fmt.Errorf("it has zips inside zips beyond the limit of %d", maxNesting)
+		return fmt.Errorf("it has zips inside zips beyond the limit of %d", maxNesting)
 	}
 	inner, err := openZip(f)
 	if errors.Is(err, errTooBig) || errors.Is(err, errTooMany) {
-		return false, fmt.Errorf("%s: %w", f.path, err)
+		return fmt.Errorf("%s: %w", f.path, err)
 	} else if err != nil {
-		u.notes = append(u.notes, fmt.Sprintf("%s cannot be opened: %v", f.path, err))
-		return false, nil
+		u.note("%s cannot be opened: %v", f.path, err)
+		u.addFile(f)
+		return nil
 	}
 	for i := range inner {
 		inner[i].path = path.Join(path.Dir(f.path), inner[i].path)
 	}
 	if err := u.admit(inner); err != nil {
-		return false, err
+		return err
 	}
-	return true, u.add(inner, nesting+1)
+	return u.add(inner, nesting+1)
 }
 
-func (u *unpacker) put(name string, c content) {
-	if held, taken := u.contents[name]; taken && !bytes.Equal(held.bytes, c.bytes) {
-		u.notes = append(u.notes, fmt.Sprintf("there are two different %s; the first is used, and the other kept in %s", name, supersededDir))
+func (u *unpacker) addFile(f file) {
+	text, err := f.read()
+	if err != nil {
+		u.note("%s is left out, as it cannot be read: %v", f.path, err)
+		return
+	}
+	name := f.path
+	if held, taken := u.contents[name]; taken && !bytes.Equal(held.bytes, text) {
+		u.note("there are two different %s; the first is used, and the other kept in %s", name, supersededDir)
 		name = fmt.Sprintf("%s/%d-%s", supersededDir, maxSubmissionFiles+len(u.contents), path.Base(name))
 	}
-	u.contents[name] = c
+	u.contents[name] = content{text, f.executable}
 }
 
 // flatten removes folders that only wrap the bot, so that it starts beside its data.

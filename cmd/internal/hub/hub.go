@@ -59,7 +59,8 @@ func Start(address, dir string) (_ *Hub, err error) {
 		return nil, err
 	}
 	if err := id.choosePort(address); err != nil {
-		return nil, fmt.Errorf("cannot listen on %q: %w; give --listen a free address, such as 127.0.0.1:4222", cmp.Or(address, id.address(id.Host)), err)
+		return nil, fmt.Errorf("cannot listen on %q: %w; give --listen a free address, such as 127.0.0.1:4222",
+			cmp.Or(address, id.address(id.Host)), err)
 	}
 	if err := h.serve(id, dir); err != nil {
 		return nil, err
@@ -71,8 +72,9 @@ func Start(address, dir string) (_ *Hub, err error) {
 		}
 	}
 	pin := sha256.Sum256(id.Certificate)
-	h.Organiser = cluster.Token{Address: id.address(host), Pin: pin[:], User: cluster.OrganiserUser, Password: id.Organiser}
-	h.Worker = cluster.Token{Address: id.address(host), Pin: pin[:], User: cluster.WorkerUser, Password: id.Worker}
+	h.Organiser = cluster.Token{Address: id.address(host), Pin: pin[:], User: cluster.OrganiserUser}
+	h.Worker = cluster.Token{Address: id.address(host), Pin: pin[:], User: cluster.WorkerUser}
+	h.Organiser.Password, h.Worker.Password = id.Organiser, id.Worker
 	encoded, _ := json.Marshal(id) // plain fields cannot fail
 	if err := os.WriteFile(path+".draft", encoded, 0o600); err != nil {
 		return nil, err
@@ -85,16 +87,14 @@ func (id *identity) address(host string) string { return net.JoinHostPort(host, 
 func loadIdentity(path string) (*identity, error) {
 	id := &identity{Host: "127.0.0.1"}
 	text, err := os.ReadFile(path)
-	if err == nil && (json.Unmarshal(text, id) != nil || len(id.Key) != ed25519.PrivateKeySize || id.Organiser == "" || id.Worker == "") {
+	if err == nil && (json.Unmarshal(text, id) != nil || len(id.Key) != ed25519.PrivateKeySize ||
+		id.Organiser == "" || id.Worker == "") {
 		err = fmt.Errorf("%s is damaged: delete it to get new tokens", path)
 	}
 	if !errors.Is(err, fs.ErrNotExist) {
 		return id, err
 	}
-	public, private, err := ed25519.GenerateKey(nil)
-	if err != nil {
-		return nil, err
-	}
+	public, private, _ := ed25519.GenerateKey(nil) // the system's randomness cannot fail
 	// Clients check the pin alone, so the certificate needs no name.
 	template := &x509.Certificate{NotBefore: time.Now(), NotAfter: time.Now().AddDate(100, 0, 0)}
 	id.Key, id.Organiser, id.Worker = private, rand.Text(), rand.Text()
@@ -110,7 +110,8 @@ func (id *identity) choosePort(address string) error {
 		if err != nil {
 			return err
 		}
-		if id.Host, ports = cmp.Or(host, "0.0.0.0"), append(ports, port); port != "0" {
+		id.Host, ports = cmp.Or(host, "0.0.0.0"), append(ports, port)
+		if port != "0" {
 			ports = ports[1:]
 		}
 	}
@@ -127,22 +128,25 @@ func (id *identity) choosePort(address string) error {
 
 func (h *Hub) serve(id *identity, dir string) (err error) {
 	publish, subscribe := cluster.WorkerPermissions()
+	certificate := tls.Certificate{Certificate: [][]byte{id.Certificate}, PrivateKey: ed25519.PrivateKey(id.Key)}
 	h.server, err = server.NewServer(&server.Options{
 		Host: id.Host, Port: id.Port, NoSigs: true, NoLog: true,
 		JetStream: true, StoreDir: dir, SyncInterval: 5 * time.Second,
 		TLSTimeout: 10, AuthTimeout: 10,
-		TLSConfig: &tls.Config{MinVersion: tls.VersionTLS13, Certificates: []tls.Certificate{{Certificate: [][]byte{id.Certificate}, PrivateKey: ed25519.PrivateKey(id.Key)}}},
+		TLSConfig: &tls.Config{MinVersion: tls.VersionTLS13, Certificates: []tls.Certificate{certificate}},
 		Users: []*server.User{
 			{Username: cluster.OrganiserUser, Password: id.Organiser},
 			{Username: cluster.WorkerUser, Password: id.Worker, Permissions: &server.Permissions{
-				Publish: &server.SubjectPermission{Allow: publish}, Subscribe: &server.SubjectPermission{Allow: subscribe},
+				Publish:   &server.SubjectPermission{Allow: publish},
+				Subscribe: &server.SubjectPermission{Allow: subscribe},
 			}},
 		},
 	})
 	if err != nil {
 		return err
 	}
-	if h.server.Start(); !h.server.ReadyForConnections(30*time.Second) || !h.server.JetStreamEnabled() {
+	h.server.Start()
+	if !h.server.ReadyForConnections(30*time.Second) || !h.server.JetStreamEnabled() {
 		return fmt.Errorf("the server did not start: is %s writable, and %s free?", dir, id.address(id.Host))
 	}
 	return nil

@@ -80,7 +80,7 @@ func (r Row) isEmpty() bool { return strings.Trim(strings.Join(r.Cells(), ""), "
 
 // Fold makes texts equal that differ only in letter case, width and spacing.
 func Fold(text string) string {
-	return strings.ToLower(strings.Join(strings.FieldsFunc(norm.NFKC.String(text), func(r rune) bool { return unicode.IsSpace(r) || r == '_' }), " "))
+	return strings.ToLower(strings.Join(strings.Fields(strings.ReplaceAll(norm.NFKC.String(text), "_", " ")), " "))
 }
 
 // Column returns where the row has the first of the names, or -1.
@@ -104,18 +104,16 @@ func Read(path string, isHeader func(row, next Row) bool) (*Sheet, error) {
 	}
 	for _, delimiter := range []byte(delimiters) {
 		rows, unclosed := split(text, delimiter)
+		next := append(slices.Clip(rows), Row{})[1:]
 		for i, row := range rows[:min(len(rows), mostTitleRows)] {
-			var next Row
-			if i+1 < len(rows) {
-				next = rows[i+1]
-			}
-			if !isHeader(row, next) {
+			if !isHeader(row, next[i]) {
 				continue
 			}
-			s := &Sheet{Path: path, Header: row, Rows: rows[i+1:], text: text, delimiter: delimiter, edits: map[int]cell{}}
 			if unclosed {
-				return nil, fmt.Errorf("%s, line %d: a quotation mark is never closed; the file may be cut short, so export it again", path, rows[len(rows)-1].Line)
+				return nil, fmt.Errorf("%s, line %d: a quotation mark is never closed; "+
+					"the file may be cut short, so export it again", path, rows[len(rows)-1].Line)
 			}
+			s := &Sheet{path, row, rows[i+1:], text, delimiter, map[int]cell{}}
 			return s, s.checkWidths()
 		}
 	}
@@ -124,11 +122,13 @@ func Read(path string, isHeader func(row, next Row) bool) (*Sheet, error) {
 
 // checkWidths refuses a row whose cells have slipped, as after an unquoted comma in a name.
 func (s *Sheet) checkWidths() error {
+	width := len(s.Header.cells)
 	// If no row fits the header, a delimiter ends every row.
-	someFit := slices.ContainsFunc(s.Rows, func(row Row) bool { return len(row.cells) == len(s.Header.cells) })
+	someFit := slices.ContainsFunc(s.Rows, func(row Row) bool { return len(row.cells) == width })
 	for _, row := range s.Rows {
-		if len(row.cells) > len(s.Header.cells) && (someFit || strings.Join(row.Cells()[len(s.Header.cells):], "") != "") {
-			return fmt.Errorf("%s, line %d has %d cells under %d headings: put quotes around a cell that holds a %q", s.Path, row.Line, len(row.cells), len(s.Header.cells), s.delimiter)
+		if len(row.cells) > width && (someFit || strings.Join(row.Cells()[width:], "") != "") {
+			return fmt.Errorf("%s, line %d has %d cells under %d headings: put quotes around a cell that holds a %q",
+				s.Path, row.Line, len(row.cells), width, s.delimiter)
 		}
 	}
 	return nil
@@ -141,7 +141,8 @@ func split(text string, delimiter byte) (rows []Row, unclosed bool) {
 		c, unclosed = readCell(text, at, delimiter)
 		row.cells = append(row.cells, c)
 		line += strings.Count(c.value, "\n") + strings.Count(c.value, "\r") - strings.Count(c.value, "\r\n")
-		if at = c.end + 1; c.end < len(text) && text[c.end] == delimiter {
+		at = c.end + 1
+		if c.end < len(text) && text[c.end] == delimiter {
 			continue
 		}
 		if strings.HasPrefix(text[c.end:], "\r\n") {
@@ -159,7 +160,8 @@ func split(text string, delimiter byte) (rows []Row, unclosed bool) {
 func readCell(text string, start int, delimiter byte) (c cell, unclosed bool) {
 	at := start + len(text[start:]) - len(strings.TrimLeft(text[start:], " "))
 	var value strings.Builder
-	if unclosed = strings.HasPrefix(text[at:], `"`); unclosed {
+	unclosed = strings.HasPrefix(text[at:], `"`)
+	if unclosed {
 		for at++; at < len(text) && unclosed; at++ {
 			switch {
 			case text[at] != '"':
@@ -216,7 +218,8 @@ func (s *Sheet) SetNumbers(column int, numbers map[int]float64) {
 	for i, number := range numbers {
 		text := strconv.FormatFloat(number, 'f', 2, 64)
 		if comma {
-			if text = strings.Replace(text, ".", ",", 1); s.delimiter == ',' {
+			text = strings.Replace(text, ".", ",", 1)
+			if s.delimiter == ',' {
 				text = `"` + text + `"`
 			}
 		}

@@ -19,7 +19,8 @@ import (
 // mark and with plain newlines. It reads UTF-8, UTF-16 and Windows-1252.
 func Read(path string, limit int) (string, error) {
 	text, err := ReadVerbatim(path, limit)
-	return strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(strings.TrimLeft(text, ByteOrderMark)), err
+	newlines := strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
+	return newlines.Replace(strings.TrimLeft(text, ByteOrderMark)), err
 }
 
 // ByteOrderMark starts many files that were saved on Windows.
@@ -48,7 +49,8 @@ func ReadVerbatim(path string, limit int) (string, error) {
 	}
 	// A decoder puts U+FFFD for what it cannot read, and a gradebook would be written back so.
 	if again, err := guess.NewEncoder().Bytes(decoded); err != nil || !bytes.Equal(again, raw) {
-		return "", fmt.Errorf("%s is cut short, or is none of UTF-8, UTF-16 and Windows-1252: save it again as UTF-8", path)
+		return "", fmt.Errorf("%s is cut short, or is none of UTF-8, UTF-16 and Windows-1252: "+
+			"save it again as UTF-8", path)
 	}
 	return string(decoded), nil
 }
