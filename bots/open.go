@@ -215,6 +215,8 @@ func (o opener) openCommand(spec Spec, source *results.Source) (session.Program,
 			} else if err != nil {
 				continue // starting it will say so
 			}
+		} else if found, err := exec.LookPath(path); i == 0 && err == nil {
+			path = found // on Windows, with the extension that was left out
 		}
 		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 			continue

@@ -121,9 +121,12 @@ func exists(path string) bool {
 func (s Spec) words() ([]string, error) {
 	line := s.Command
 	if filepath.Separator == '\\' {
-		line = strings.ReplaceAll(line, `\`, `\\`) // on Windows it separates folders, and escapes nothing
+		line = strings.ReplaceAll(line, `\`, "\x00") // on Windows it escapes nothing, so it is hidden from Split
 	}
 	words, err := shellquote.Split(line)
+	for i := 0; filepath.Separator == '\\' && i < len(words); i++ {
+		words[i] = strings.ReplaceAll(words[i], "\x00", `\`)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot split the bot %q into words: close its quotes (%w)", s.String(), err)
 	}

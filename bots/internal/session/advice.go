@@ -65,6 +65,8 @@ func startAdvice(cause error, confined bool) (advice, setting string) {
 	case confined && errors.Is(cause, fs.ErrPermission):
 		return "make it executable; if its #! line names a program outside the system's folders, " +
 			"ask the organiser to let bots read that", "allow-read"
+	case errors.Is(cause, exec.ErrDot):
+		return "to run a program in the working folder, start its name with ./", ""
 	case errors.Is(cause, exec.ErrNotFound), errors.Is(cause, fs.ErrNotExist):
 		return "check the program's name, and for a script its #! line", ""
 	case errors.Is(cause, fs.ErrPermission):
