@@ -40,7 +40,7 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 	if testing.Short() {
 		t.Skip("needs many seeds")
 	}
-	for _, scoring := range []results.Scoring{results.Wins, results.Adjusted} {
+	for _, scoring := range firstOrAll(results.Wins, results.Adjusted) {
 		t.Run(string(scoring), func(t *testing.T) {
 			tournament := tournamentOf(pig.Rules{Target: 50, Players: 2}, 200, houseEntrants("hold:8", "hold:20", "keep-pace", "optimal")...)
 			tournament.Settings.Scoring = results.Exact
@@ -48,6 +48,9 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 			tournament.Settings.Scoring = scoring
 			checkCoverage(t, tournament, truth)
 		})
+	}
+	if !exhaustive {
+		return
 	}
 	t.Run("three players", func(t *testing.T) {
 		// So many games leave the truth a twentieth of the error of those below.

@@ -78,10 +78,11 @@ func TestADuelKeepsItsErrorRates(t *testing.T) {
 		t.Skip("needs many seeds")
 	}
 	const seeds, alpha, beta = 400, 0.05, 0.1
-	for _, c := range []struct {
+	type duel struct {
 		rules pig.Rules
 		width float64
-	}{{quickRules(2), 12}, {pig.Rules{Target: 30, Players: 2, FinalRound: true}, 25}} {
+	}
+	for _, c := range firstOrAll(duel{quickRules(2), 12}, duel{pig.Rules{Target: 30, Players: 2, FinalRound: true}, 25}) {
 		reference := tournamentOf(c.rules, 300_000, houseEntrants("hold:16", "hold:10")...)
 		if !c.rules.FinalRound {
 			reference.Settings.Scoring = results.Exact

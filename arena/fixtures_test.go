@@ -205,3 +205,14 @@ func (p *tappedPlayer) Close() {
 func faultOf(kind results.FaultKind) error {
 	return &results.Fault{Kind: kind, Message: "went wrong on purpose"}
 }
+
+// exhaustive is set by the build tag of that name.
+var exhaustive bool
+
+// firstOrAll returns the cases of a matrix, which is cut to its first unless the run is exhaustive.
+func firstOrAll[T any](cases ...T) []T {
+	if exhaustive {
+		return cases
+	}
+	return cases[:1]
+}

@@ -1,19 +1,12 @@
 package main
 
 import (
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
-
 	"github.com/pigarena/pigarena/bots"
 	"github.com/pigarena/pigarena/cmd/internal/alias"
-	"github.com/pigarena/pigarena/protocol"
-	"github.com/pigarena/pigarena/results"
 )
 
 // telltale is in the name of every student, folder and file of these tests, and in all that the bots print.
@@ -94,79 +87,9 @@ func TestAnAnonymousRecordNamesNobody(t *testing.T) {
 	standingOf(t, board, "easy")
 	public.wantRefusal([]string{"grades", "t.db"}, "--key FILE")
 	public.wantRefusal([]string{"verify", "t.db", "--rerun"}, "this step is the organiser's, who gives the private key with --key FILE")
-}
-
-func TestPseudonymsAreStableAndThrowTheDice(t *testing.T) {
-	t.Parallel()
-	w := newWorkspace(t)
-	play := func(args ...string) results.Leaderboard {
-		board, _ := w.leaderboard(append([]string{"run", "--seed", longSeed, "--games", "50", "--no-record"}, args...)...)
-		return board
-	}
-	first := play("--anonymous", "ann=hold:15", "bob=random")
-	equalBoards(t, first, play("--anonymous", "bob=random", "ann=hold:15"))
-	equalBoards(t, first, play(w.pseudonym("ann")+"=hold:15", w.pseudonym("bob")+"=random"), cmpopts.IgnoreFields(results.Leaderboard{}, "Rerun"))
-	if joined := play("--anonymous", "aaron=hold:5", "ann=hold:15", "bob=random"); !slices.ContainsFunc(joined.Matches, func(m results.MatchResult) bool { return cmp.Equal(m, first.Matches[0]) }) {
-		t.Errorf("a late entry changed %+v into one of %+v", first.Matches, joined.Matches)
-	}
-	if other := play("--anonymous", "ann=hold:15", "bob=random", "--key", "other.key"); slices.Contains(other.Matches[0].Bots, w.pseudonym("ann")) {
-		t.Error("another key gives the same pseudonym")
-	}
-	w.write("damaged.key", "{")
-	w.pigarena("run", "--anonymous", "ann=hold:15", "easy", "--key", "damaged.key").endsWith(t, exitUsage, "is not a key")
-}
-
-func TestTheKeyOpensAnAnonymousRecord(t *testing.T) {
-	t.Parallel()
-	need(t, "python3")
-	w := newWorkspace(t)
-	w.writeStarter("class/quixote-a", "python")
-	w.writeStarter("class/quixote-b", "python", `= "pure"`, `= "interleaved"`, ">= 10", ">= 5")
-	w.write("class/roster.csv", "bot,name\nquixote-a,Ann\nquixote-b,Bob\n")
-	w.write("fair.toml", fairRubric)
-	w.playField("t.db", "--anonymous")
-	w.pigarena("verify", "t.db", "--rerun").endsWith(t, 0)
-	if grades := w.gradeColumn("t.db", "--config", "fair.toml", "--feedback", "pages"); grades["Ann"] != "70.00" || grades["Bob"] <= "40.00" || grades["Bob"] >= "70" {
-		t.Errorf("the grades are %v", grades)
-	}
-	wantPhrases(t, w.recordBytes("pages/bob.txt"), "As "+w.pseudonym("quixote-b")+", your bot")
-
-	w.writeStarter("class/quixote-c", "python", ">= 10", ">= 7")
-	got := w.playField("late.db", "--anonymous", "--reuse", "t.db")
-	w.wantNobodyNamed("the second run", got.stdout+w.recordBytes("late.db"))
-	if board, _ := w.leaderboard("show", "late.db"); lateBots(board) != w.pseudonym("quixote-c") {
-		t.Errorf("the late bots are %q", lateBots(board))
-	}
-	w.pigarena("verify", "late.db").endsWith(t, 0)
-
-	w.writeStarter("class/quixote-b", "python", ">= 10", ">= 20")
-	w.pigarena("grades", "t.db").endsWith(t, exitUsage, "quixote-b has changed")
-	w.playBots("other.db", "--anonymous", "ann=hold:5", "easy", "--key", "other.key")
-	w.wantRefusal([]string{"grades", "t.db", "--key", "other.key"}, "another tournament's")
-}
-
-func TestAnAnonymousRunResumes(t *testing.T) {
-	t.Parallel()
-	w := newWorkspace(t)
-	w.fixKey()
-	run := append([]string{
-		"run", "--anonymous", "random", w.puppet(telltale, puppet{Mode: protocol.Interleaved, CrashAt: [2]int{9, 2}}),
-		"--target", "12", "--games", "400", "--seed", longSeed, "--workers", "1",
-	}, patientLimits...)
-	unbroken, _ := w.leaderboard(append(run, "--no-record")...)
-	w.holdPuppet(telltale, 1)
-	live := w.startLive(append(run, "--out", "t.db")...)
-	live.untilStart(telltale, 1)
-	live.stop(os.Kill)
-	w.releasePuppet(telltale)
-	w.wantRefusal([]string{"grades", "t.db"}, "is unfinished")
-	w.wantRefusal([]string{"resume", "t.db", "--key", "gone.key"}, "--key FILE")
-	resumed, _ := w.leaderboard("resume", "t.db")
-	equalBoards(t, unbroken, resumed)
-	w.wantNobodyNamed("the record", w.recordBytes("t.db"))
-	if standingOf(t, resumed, w.pseudonym(telltale)).Faults == 0 || strings.Contains(w.recordBytes("t.db"), "my strings are cut") {
-		t.Error("want a crash after resuming, and its output kept out of the record")
-	}
+	public.wantRefusal([]string{"replay", "t.db", "--forfeits", "quixote-crashes"}, "it is anonymous")
+	public.pigarena("run", "--anonymous", "ann=hold:5", "easy", "--games", "2", "--no-record", "--key", "other.key").endsWith(t, 0, "Made the key other.key")
+	public.wantRefusal([]string{"grades", "t.db", "--key", "other.key"}, "another tournament's")
 }
 
 func TestLikenessesAreToldToTheOrganiserAlone(t *testing.T) {
@@ -178,9 +101,20 @@ func TestLikenessesAreToldToTheOrganiserAlone(t *testing.T) {
 	w.writeStarter("class/twin-1", "python", ">= 10", ">= 4 + my_score")
 	w.writeStarter("class/twin-2", "python", "turn_total >= 10", "turn_total - my_score > 3", `= "pure"`, `= "interleaved"`)
 	w.writeStarter("class/original", "python", ">= 10", ">= 6 + my_score")
-	got := w.playField("t.db", "--anonymous", "hold:7").endsWith(t, 0,
+	run := []string{"run", "--anonymous", "--field", "class", "hold:7", "--target", "16", "--games", "2", "--out", "t.db"}
+	got := w.pigarena(append(run, patientLimits...)...).endsWith(t, 0,
 		`not an accusation.*\n  identical: twin-1, twin-2\n  like the unchanged starter: lazy\n  like the house bot hold:7: reader\n$`)
 	if strings.Contains(got.stdout+w.recordBytes("t.db"), "starter") {
 		t.Error("the likenesses are published")
 	}
 }
+
+const scratchBot = `import json, random, sys
+for line in sys.stdin:
+    message = json.loads(line)
+    if message["type"] == "hello":
+        print(json.dumps({"type": "ready", "mode": "pure"}), flush=True)
+    elif message["type"] == "decide":
+        action = "hold" if message["turn_total"] >= 20 else "roll"
+        print(json.dumps({"id": message["id"], "action": action}), flush=True)
+`

@@ -148,3 +148,14 @@ func (w workspace) leaderboard(args ...string) (results.Leaderboard, string) {
 	}
 	return board, got.stderr
 }
+
+// exhaustive is set by the build tag of that name.
+var exhaustive bool
+
+// firstOrAll returns the cases of a matrix, which is cut to its first unless the run is exhaustive.
+func firstOrAll[T any](cases ...T) []T {
+	if exhaustive {
+		return cases
+	}
+	return cases[:1]
+}

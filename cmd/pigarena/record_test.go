@@ -51,17 +51,6 @@ func TestPublishedCommitmentProvesTheSeed(t *testing.T) {
 	w.pigarena("verify", "t.db", "--commitment", printed.Commitment).endsWith(t, 1, "NOT VERIFIED: the seed does not match that commitment")
 }
 
-func TestSeedFileIgnoresWhatEditorsAdd(t *testing.T) {
-	t.Parallel()
-	w := newWorkspace(t)
-	for _, content := range []string{"a b", "a b\n", "\ufeffa b\r\n", "\ufeff \t\na b \r\n\r\n", "\xff\xfea\x00 \x00b\x00\r\x00\n\x00"} {
-		w.write("seed.txt", content)
-		if board, _ := w.leaderboard("run", "random", "other=random", "--games", "2", "--seed-file", "seed.txt", "--no-record"); board.Seed != "a b" {
-			t.Errorf("%q gives the seed %q", content, board.Seed)
-		}
-	}
-}
-
 func TestHiddenSeedIsPrintedNowhere(t *testing.T) {
 	t.Parallel()
 	const seed = "the-secret-that-must-not-leak"

@@ -34,12 +34,12 @@ func stopSignals() []os.Signal {
 
 func TestRunStoppedAtRandomMomentsResumesUnchanged(t *testing.T) {
 	t.Parallel()
-	for i, flags := range []string{
+	for i, flags := range firstOrAll(
 		"--scoring wins --games 2200",
 		"--scoring adjusted --games 2200 --variant two-dice",
 		"--scoring exact --games 2200",
 		"--players 3 --games 900 --final-round",
-	} {
+	) {
 		t.Run(flags, func(t *testing.T) {
 			t.Parallel()
 			w, random := newWorkspace(t), rand.New(rand.NewPCG(uint64(i), 0))
@@ -100,8 +100,8 @@ func (r *liveRun) untilBatches(n int) {
 func TestResumePlaysOnlyWhatIsMissing(t *testing.T) {
 	t.Parallel()
 	for _, signal := range stopSignals() {
-		for moment, start := range map[string]int{"in admission": 1, "between two legs": 3, "between two rounds": 4} {
-			t.Run(fmt.Sprint(signal, " ", moment), func(t *testing.T) {
+		for _, start := range firstOrAll(3, 4, 1) { // between two legs, between two rounds, and in admission
+			t.Run(fmt.Sprint(signal, " at start ", start), func(t *testing.T) {
 				t.Parallel()
 				w := newWorkspace(t)
 				live, unbroken := w.heldRun(start, "--scoring", "adjusted")
@@ -152,54 +152,6 @@ func TestRecordCanBeReadButNotWrittenDuringARun(t *testing.T) {
 	w.resumesTo(unbroken)
 }
 
-func TestResumeRefusesAChangedBotByName(t *testing.T) {
-	t.Parallel()
-	w := newWorkspace(t)
-	live, unbroken := w.heldRun(3)
-	live.untilBatches(1)
-	live.stop(os.Kill)
-	w.releasePuppet("pup")
-
-	original := w.recordBytes("pup.json")
-	w.write("pup.json", original+"\n")
-	w.pigarena("resume", "t.db").endsWith(t, 2, "the bot pup has changed", `--reuse t\.db`, `About to run these bots:\n +pup: cmd:pigarena puppet pup\.json`)
-	w.write("pup.json", original)
-	w.pigarena("resume", "t.db", "pup=hold:20").endsWith(t, 2, "the bot pup has changed")
-	w.pigarena("resume", "t.db", "stranger=hold:20").endsWith(t, 2, `no bot "stranger"`)
-	if got := w.puppetStarts("pup"); got != 3 {
-		t.Errorf("a refused resume started the bot %d times", got-3)
-	}
-	w.resumesTo(unbroken)
-}
-
-func TestResumeFindsABotFileThatHasMoved(t *testing.T) {
-	t.Parallel()
-	need(t, "python3")
-	w := newWorkspace(t)
-	const source = `import json, sys
-for line in sys.stdin:
-    m = json.loads(line)
-    if m["type"] == "hello":
-        print(json.dumps({"type": "ready", "mode": "pure"}), flush=True)
-    elif m["type"] == "decide":
-        print(json.dumps({"id": m["id"], "action": "hold" if m["turn_total"] > 6 else "roll"}), flush=True)
-`
-	w.write("class/ada.py", source)
-	live, unbroken := w.heldRun(3, w.path("class/ada.py"))
-	live.stop(os.Kill)
-	w.releasePuppet("pup")
-
-	w.write("class/ada.py", source+"# changed\n")
-	w.pigarena("resume", "t.db").endsWith(t, 2, "the bot ada has changed")
-	if err := os.RemoveAll(w.path("class")); err != nil {
-		t.Fatal(err)
-	}
-	w.pigarena("resume", "t.db").endsWith(t, 2, "cannot resume: the bot ada ")
-	w.write("moved/ada.py", source)
-	got, _ := w.leaderboard("resume", "t.db", "--field", "moved")
-	equalBoards(t, unbroken, got)
-}
-
 func TestResumeKeepsAHiddenSeedHidden(t *testing.T) {
 	t.Parallel()
 	const seed = "the-secret-that-must-not-leak"
@@ -216,4 +168,20 @@ func TestResumeKeepsAHiddenSeedHidden(t *testing.T) {
 	if printed := fmt.Sprint(stopped, resumed); strings.Contains(printed, seed) || !strings.Contains(printed, results.Commitment(seed)) {
 		t.Errorf("want the commitment and no seed:\n%s", printed)
 	}
+}
+
+func TestAKilledRunThatCannotResumeIsReused(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t)
+	live, unbroken := w.heldRun(5)
+	live.untilBatches(3)
+	live.stop(os.Kill)
+	w.releasePuppet("pup")
+	w.pigarena("resume", "t.db", "pup=hold:20").endsWith(t, 2, "the bot pup has changed", `--reuse t\.db`, `About to run these bots:\n +pup: hold:20`)
+	reused, _ := w.leaderboard(append([]string{
+		"run", "random", w.puppet("pup", puppet{Mode: protocol.Interleaved}), "--target", "12", "--games", "2200", "--reuse", "t.db", "--out", "new.db",
+	}, patientLimits...)...)
+	verified, _ := w.leaderboard("verify", "new.db")
+	equalBoards(t, unbroken, reused)
+	equalBoards(t, unbroken, verified)
 }

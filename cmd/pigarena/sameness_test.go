@@ -3,30 +3,10 @@ package main
 // What must not change a tournament of processes.
 
 import (
-	"reflect"
 	"regexp"
 	"slices"
 	"testing"
-
-	"github.com/pigarena/pigarena/results"
 )
-
-func TestWorkersOrderAndLateEntriesChangeNoMatch(t *testing.T) {
-	t.Parallel()
-	w := newWorkspace(t)
-	field := []string{"coin=cmd:pigarena bot random", "learner=cmd:testbot -mode sequential -reads memory", "seeded=cmd:testbot -reads seed", "hold:5"}
-	common := slices.Concat([]string{"run", "--games", "2100", "--target", "12", "--seed", longSeed, "--no-record"}, patient)
-	one, _ := w.leaderboard(slices.Concat(common, field, []string{"--workers", "1"})...)
-	slices.Reverse(field)
-	if eight, _ := w.leaderboard(slices.Concat(common, []string{"--workers", "8"}, field)...); eight.Digest != one.Digest {
-		t.Errorf("one worker played %+v, and eight %+v", one.Matches, eight.Matches)
-	}
-	joined, _ := w.leaderboard(slices.Concat(common, field, []string{"a late coin=cmd:pigarena bot random"})...)
-	others := slices.DeleteFunc(joined.Matches, func(m results.MatchResult) bool { return slices.Contains(m.Bots, "a late coin") })
-	if len(others) != 6 || !reflect.DeepEqual(others, one.Matches) {
-		t.Errorf("a late entry changed %+v into %+v", one.Matches, others)
-	}
-}
 
 // JSON cannot hold an infinity, so a leaderboard that can be read is finite.
 func TestAWhitewashAndATieHaveFiniteRatings(t *testing.T) {

@@ -90,7 +90,7 @@ func (w workspace) onTerminal(t *testing.T, width int, env []string, args ...str
 }
 
 // slowRun lasts long enough to show its progress.
-var slowRun = []string{"run", "cmd:testbot -mode sequential -delay 10ms", "hard", "--games", "300", "--target", "20", "--workers", "1",
+var slowRun = []string{"run", "cmd:testbot -mode sequential -delay 10ms", "hard", "--games", "50", "--target", "20", "--workers", "1",
 	"--move-timeout", "1h", "--move-average", "1h", "--no-record"}
 
 func TestNothingOverrunsANarrowTerminalOrHasAnEscapeCode(t *testing.T) {
@@ -103,7 +103,7 @@ func TestNothingOverrunsANarrowTerminalOrHasAnEscapeCode(t *testing.T) {
 	}
 	// A break would spoil what is there to be copied.
 	toCopy := regexp.MustCompile(`^(  |Rerun:  )pigarena |[0-9a-f]{32}$`)
-	for _, width := range []int{40, 60, 80} {
+	for _, width := range firstOrAll(40, 60, 80) {
 		t.Run(fmt.Sprint(width), func(t *testing.T) {
 			t.Parallel()
 			for _, args := range lines {

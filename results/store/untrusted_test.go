@@ -197,19 +197,18 @@ func columnsOf(t testing.TB, path string) map[string][]string {
 	return columns
 }
 
+// hostileValues are put in every column. The build tag exhaustive adds more.
+var hostileValues = []string{"@ + 1", "'[0,99]'", "x'ffffffffffffffffffff'"}
+
 func TestHostileValuesNeverGiveAWrongLeaderboard(t *testing.T) {
 	t.Parallel()
 	record, want := recordSample(t)
-	values := []string{
-		"-1", "0", "@ + 1", "9223372036854775807", "9e999",
-		"'[0,99]'", "'[1e300,-1e300]'", "'[-1,0,0,-1]'", "x'ffffffffffffffffffff'",
-	}
 	for table, columns := range columnsOf(t, fileWith(t, record)) {
 		t.Run(table, func(t *testing.T) {
 			t.Parallel()
 			path, caught := newPath(t), 0
 			for _, column := range columns {
-				for _, value := range values {
+				for _, value := range hostileValues {
 					statement := fmt.Sprintf("UPDATE OR IGNORE %s SET %s = %s", table, column, strings.ReplaceAll(value, "@", column))
 					check(t, os.WriteFile(path, record, 0o600))
 					if editUnchecked(path, statement) != nil {

@@ -1,13 +1,29 @@
-package main
-
-// What check says of each beginner's mistake.
+package checkup_test
 
 import (
+	"cmp"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/pigarena/pigarena/arena"
+	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/bots"
+	"github.com/pigarena/pigarena/bots/starters"
 	"github.com/pigarena/pigarena/cmd/internal/checkup"
+	"github.com/pigarena/pigarena/cmd/internal/rubric"
+	"github.com/pigarena/pigarena/results"
 )
+
+// exhaustive is set by the build tag of that name.
+var exhaustive bool
+
+var programs = map[string]string{fromScratch: "python3", "python": "python3", "javascript": "node", "java": "javac", "c": "cc", "go": "go"}
 
 // fromScratch stands for a bot that a student wrote in Python without the starter.
 const fromScratch = "from scratch"
@@ -23,7 +39,7 @@ for line in sys.stdin:
 `
 
 func TestCheckDiagnosesMistakes(t *testing.T) {
-	t.Parallel()
+	cache := t.TempDir()
 	const (
 		reply           = `json.dumps({"id": message["id"], "action": action})`
 		answer          = "print(" + reply + ", flush=True)"
@@ -61,28 +77,63 @@ func TestCheckDiagnosesMistakes(t *testing.T) {
 		{"is slow", fromScratch, []string{"random, sys", "sys, time", `"pure"`, `"interleaved"`, "action = ", `message["turn_total"] >= 30 and time.sleep(0.1); action = `}, "speed", warning, "the limit is 40ms", "", "never sleep"},
 		{"crashes at the end", fromScratch, []string{"in sys.stdin", "in iter(input, None)"}, "clean exit", warning, "status 1", "", "for line in sys.stdin:"},
 	} {
+		if !exhaustive && programs[c.language] != "python3" {
+			continue
+		}
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
-			program := map[string]string{fromScratch: "python3"}[c.language]
-			for _, l := range starterLanguages {
-				if l.name == c.language {
-					program = l.program
-				}
+			tournament := arena.Tournament{Settings: settingsFor(c.cause), Entrants: editedBot(t, cache, c.language, c.edits)}
+			marking := rubric.Default()
+			marking.Games = 40
+			report, err := checkup.Check(t.Context(), tournament, marking, checkup.Options{})
+			if err != nil {
+				t.Fatal(err)
 			}
-			if testing.Short() && program != "python3" {
-				t.Skip("one language is enough for a short run")
+			if report.CanPlay != (c.status != failed) || !slices.ContainsFunc(report.Steps, func(s checkup.Step) bool {
+				return s.Name == c.step && s.Status == c.status &&
+					strings.Contains(s.Detail, c.cause) && strings.Contains(s.Output, c.output) && strings.Contains(s.Fix, c.fix)
+			}) {
+				t.Errorf("want %q %s with %q, %q and %q:\n%s", c.step, c.status, c.cause, c.output, c.fix, strings.Join(report.Lines(), "\n"))
 			}
-			need(t, program)
-			w, bot := newWorkspace(t), "bot.py"
-			if c.language == fromScratch {
-				w.write(bot, strings.NewReplacer(c.edits...).Replace(scratchBot))
-			} else {
-				bot = w.writeStarter("mine", c.language, c.edits...)
-			}
-			status := map[checkup.Status]int{failed: exitFailed}[c.status]
-			// Only the wait that is meant to run out is short.
-			flags := map[string][]string{"did not say ready": {"--start-timeout", "3s"}, "did not reply": {"--move-timeout", "500ms"}, "the limit is 40ms": {"--move-average", "40ms"}}[c.cause]
-			wantTrouble(t, w.checkup(status, bot, flags...), c.step, c.status, c.cause, c.output, c.fix)
 		})
 	}
+}
+
+// settingsFor has a target that is just far enough for strategies to be judged.
+// Only the wait that is meant to run out is short.
+func settingsFor(cause string) results.Settings {
+	rules := pig.Standard()
+	rules.Target = 40
+	s := results.NewSettings(rules, "a seed too long to guess, number 1")
+	short := func(limit time.Duration, its string) time.Duration {
+		return cmp.Or(map[string]time.Duration{its: limit}[cause], time.Minute)
+	}
+	s.Limits.StartTimeout = short(3*time.Second, "did not say ready")
+	s.Limits.MoveTimeout = short(500*time.Millisecond, "did not reply")
+	s.Limits.MoveAverage = short(40*time.Millisecond, "the limit is 40ms")
+	return s
+}
+
+// editedBot opens a language's starter, with pairs of old and new text replaced.
+func editedBot(t *testing.T, cache, language string, edits []string) []arena.Entrant {
+	t.Helper()
+	if _, err := exec.LookPath(programs[language]); err != nil {
+		t.Skip("needs " + programs[language])
+	}
+	file, source := "bot.py", scratchBot
+	if starter, err := starters.For(language); err == nil {
+		file, source = starter.File, string(starter.Source)
+	}
+	for edit := range slices.Chunk(edits, 2) {
+		if !strings.Contains(source, edit[0]) {
+			t.Fatalf("%s lacks %q", file, edit[0])
+		}
+	}
+	path := filepath.Join(t.TempDir(), file)
+	unwritten := os.WriteFile(path, []byte(strings.NewReplacer(edits...).Replace(source)), 0o600)
+	entrants, err := bots.Open(t.Context(), []bots.Spec{{Path: path}}, bots.Options{Cache: cache})
+	if err := errors.Join(unwritten, err); err != nil {
+		t.Fatal(err)
+	}
+	return entrants
 }

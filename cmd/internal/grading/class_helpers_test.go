@@ -1,12 +1,10 @@
-package main
+package grading_test
 
 // An invented class, and what each platform makes of it.
 
 import (
 	"archive/zip"
 	"bytes"
-	"encoding/csv"
-	"errors"
 	"fmt"
 	"maps"
 	"path"
@@ -31,11 +29,14 @@ func (c classmate) email() string { return fmt.Sprintf("s%d@example.edu", c.id) 
 
 // holdingAt returns a starter in which only the threshold is changed.
 func holdingAt(t testing.TB, language string, total int) map[string]string {
+	if !exhaustive {
+		language = "python"
+	}
 	file, source := editedStarter(t, language, ">= 10", fmt.Sprint(">= ", total))
 	return map[string]string{file: source}
 }
 
-// inventClass returns 30 students. Their ids rise from 101.
+// inventClass returns 15 students who write Python, or if exhaustive, 30 with every language. Their ids rise from 101.
 func inventClass(t *testing.T) []classmate {
 	_, coin := editedStarter(t, "python", `= "pure"`, `= "interleaved"`, "if turn_total >= 10", "if random.random() < 0.3")
 	_, shaky := editedStarter(t, "python", `= "pure"`, `= "interleaved"`, "if turn_total >= 10", "if 1 / (turn_total - 13) > 0")
@@ -54,8 +55,8 @@ func inventClass(t *testing.T) []classmate {
 		{name: "Es Say", files: map[string]string{"essay.pdf": "%PDF"}, flaw: "no program"},
 		{name: "Am Big", files: map[string]string{"one.py": "pass", "two.py": "pass"}, flaw: "one.py, two.py"},
 	}
-	// The rest are in C, which starts fastest, and share three builds.
-	for i := len(class); i < 30; i++ {
+	// The rest share three builds of C, which starts fastest.
+	for i := len(class); i < map[bool]int{false: 15, true: 30}[exhaustive]; i++ {
 		total := []int{3, 6, 14}[i%3]
 		class = append(class, classmate{name: fmt.Sprintf("Student %c", 'A'+i-13), files: holdingAt(t, "c", total), strategy: strconv.Itoa(total)})
 	}
@@ -89,10 +90,9 @@ type coursePlatform struct {
 	name string
 	// place returns where a student's file is in the download.
 	place func(c classmate, file string) string
-	// The gradebook has the heading, a row for each student, and their grade in the column.
+	// The gradebook has the heading, a row and a row for each student.
 	heading string
 	row     func(c classmate, grade string) string
-	column  int
 }
 
 const canvasHeading = "Student,ID,SIS User ID,Section,Pig bot (77),Current Score\r\n    Points Possible,,,,20.00,(read only)\r\n"
@@ -108,16 +108,16 @@ var coursePlatforms = []coursePlatform{
 			name, file = name+"_LATE", strings.TrimSuffix(file, path.Ext(file))+"-1"+path.Ext(file)
 		}
 		return fmt.Sprintf("%s_%d_%d_%s", name, c.id, 5000+c.id, file)
-	}, canvasHeading, canvasRow, 4},
+	}, canvasHeading, canvasRow},
 	{"Moodle", func(c classmate, file string) string {
 		return fmt.Sprintf("%s_%d_assignsubmission_file_/%s", c.name, c.id, file)
 	}, "\uFEFFIdentifier,\"Full name\",Grade,\"Maximum Grade\",\"Feedback comments\"\n", func(c classmate, grade string) string {
 		return fmt.Sprintf("\"Participant %d\",\"%s\",%s,20.00,\n", c.id, c.name, grade)
-	}, 2},
+	}},
 	{"Gradescope", func(c classmate, file string) string {
 		return fmt.Sprintf("assignment_1_export/submission_%d/%s", 7000+c.id, file)
-	}, canvasHeading, canvasRow, 4},
-	{name: "plain folders", place: func(c classmate, file string) string { return fmt.Sprintf("pig-%d/%s", c.id, file) }, column: 4},
+	}, canvasHeading, canvasRow},
+	{name: "plain folders", place: func(c classmate, file string) string { return fmt.Sprintf("pig-%d/%s", c.id, file) }},
 }
 
 // gradescopePartner works with the class's second student, where the platform can say so.
@@ -138,36 +138,4 @@ func (p coursePlatform) download(class []classmate) map[string]string {
 		}
 	}
 	return files
-}
-
-func (w workspace) writeAll(dir string, files map[string]string) {
-	w.t.Helper()
-	for name, text := range files {
-		w.write(path.Join(dir, name), text)
-	}
-}
-
-func csvRows(t testing.TB, text string) [][]string {
-	t.Helper()
-	rows, err := csv.NewReader(strings.NewReader(strings.TrimPrefix(text, "\uFEFF"))).ReadAll()
-	if err != nil || len(rows) < 2 {
-		t.Fatalf("%v in\n%s", errors.Join(err, errors.New("no table")), text)
-	}
-	return rows
-}
-
-// csvColumn returns a column of the plain CSV, by the first one.
-func csvColumn(t testing.TB, text, heading string) map[string]string {
-	t.Helper()
-	rows, cells := csvRows(t, text), map[string]string{}
-	for _, row := range rows[1:] {
-		cells[row[0]] = row[slices.Index(rows[0], heading)]
-	}
-	return cells
-}
-
-// playField plays the folder class, quickly, into a record.
-func (w workspace) playField(record string, flags ...string) outcome {
-	w.t.Helper()
-	return w.pigarena(slices.Concat([]string{"run", "--field", "class", "--target", "16", "--games", "2", "--out", record}, patientLimits, flags)...).endsWith(w.t, 0)
 }

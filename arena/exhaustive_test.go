@@ -1,0 +1,5 @@
+//go:build exhaustive
+
+package arena_test
+
+func init() { exhaustive = true }

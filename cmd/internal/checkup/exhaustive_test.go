@@ -1,0 +1,5 @@
+//go:build exhaustive
+
+package checkup_test
+
+func init() { exhaustive = true }

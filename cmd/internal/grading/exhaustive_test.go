@@ -1,0 +1,5 @@
+//go:build exhaustive
+
+package grading_test
+
+func init() { exhaustive = true }

@@ -1,0 +1,5 @@
+//go:build exhaustive
+
+package main
+
+func init() { exhaustive = true }
