@@ -63,7 +63,7 @@ func TestAnAnonymousRecordNamesNobody(t *testing.T) {
 	w.write("quixotes/quixote-two/quixote2.py", "")
 	w.write("quixote-data/table", "")
 	w.write("quixote.seed", longSeed)
-	w.write("quixote.toml", "games = 10\ntarget = 16\nmax-faults = 1\n")
+	w.write("quixote.toml", "games = 10\ntables = 14\ntarget = 16\nmax-faults = 1\n")
 	got := w.pigarena(append([]string{
 		"run", "--anonymous", "--field", "quixotes", "easy", "quixote-house=hold:7", "quixote-gone.py", "quixote-cmd=cmd:quixote-program",
 		"--config", "quixote.toml", "--seed-file", "quixote.seed", "--allow-read", "quixote-data", "--logs", "quixote-logs", "--out", "t.db",

@@ -52,6 +52,9 @@ func TestManualExamples(t *testing.T) {
 	}
 	t.Parallel()
 	for _, page := range readManual(t) {
+		if name := filepath.Base(page.path); !exhaustive && (name == "contest.md" || name == "first-bot.md") {
+			continue // these two take longer than all the others
+		}
 		t.Run(filepath.Base(page.path), func(t *testing.T) {
 			t.Parallel()
 			w, blocks := newWorkspace(t), page.blocks()

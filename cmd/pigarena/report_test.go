@@ -58,7 +58,7 @@ func TestReportShowsTheRecord(t *testing.T) {
 func TestReportWithoutTheSolver(t *testing.T) {
 	t.Parallel()
 	const voidGames = "--target=2000 --variant=big-pig --games=2 --final-round"
-	for _, rules := range []string{"--players=3", "--final-round", "--players=4 --variant=hog", voidGames} {
+	for _, rules := range firstOrAll("--players=3", "--final-round", "--players=4 --variant=hog", voidGames) {
 		t.Run(rules, func(t *testing.T) {
 			w := newWorkspace(t)
 			w.smallRecord(append(strings.Fields(rules), "hold:8", "hold:15", "rolls:2", "random")...)

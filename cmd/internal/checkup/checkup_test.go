@@ -39,7 +39,7 @@ for line in sys.stdin:
 `
 
 func TestCheckDiagnosesMistakes(t *testing.T) {
-	cache := t.TempDir()
+	cache, warned := t.TempDir(), map[string]bool{}
 	const (
 		reply           = `json.dumps({"id": message["id"], "action": action})`
 		answer          = "print(" + reply + ", flush=True)"
@@ -77,9 +77,11 @@ func TestCheckDiagnosesMistakes(t *testing.T) {
 		{"is slow", fromScratch, []string{"random, sys", "sys, time", `"pure"`, `"interleaved"`, "action = ", `message["turn_total"] >= 30 and time.sleep(0.1); action = `}, "speed", warning, "the limit is 40ms", "", "never sleep"},
 		{"crashes at the end", fromScratch, []string{"in sys.stdin", "in iter(input, None)"}, "clean exit", warning, "status 1", "", "for line in sys.stdin:"},
 	} {
-		if !exhaustive && programs[c.language] != "python3" {
+		// By default only Python is tried, and one warning from each step.
+		if !exhaustive && (programs[c.language] != "python3" || warned[c.step] && c.status == warning) {
 			continue
 		}
+		warned[c.step] = warned[c.step] || c.status == warning
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			tournament := arena.Tournament{Settings: settingsFor(c.cause), Entrants: editedBot(t, cache, c.language, c.edits)}

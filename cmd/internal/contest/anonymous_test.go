@@ -81,7 +81,7 @@ func TestAnAnonymousRunResumes(t *testing.T) {
 	key := alias.New()
 	key.Secret = longSeed // which fixes the pseudonyms, and with them the dice
 	check(key.Save(l.path(bots.KeyFile)))
-	field := []string{"random", l.puppet("quixote", protocol.Interleaved, "(s, t) == (4, 2) and crash() or coin()")}
+	field := []string{"random", l.puppet("quixote", protocol.Interleaved, "(s, t) == (0, 9) and crash() or coin()")}
 	unbroken := l.run(l.anonymous("", field...))
 	l.interrupt(l.anonymous("t.db", field...), "quixote", 1)
 	_, err := l.resume(contest.Setup{Key: l.path("gone.key")})

@@ -30,6 +30,7 @@ func TestMain(m *testing.M) {
 	cache := must(os.MkdirTemp("", "pigarena-cache-"))
 	defer func() { _ = os.RemoveAll(cache) }()
 	check(errors.Join(os.Setenv("PIGARENA_CACHE", cache), os.Setenv("GORACE", "atexit_sleep_ms=0")))
+	defer bots.AdoptOrphans()() // as the program does
 	m.Run()
 }
 

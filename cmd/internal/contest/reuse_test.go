@@ -22,9 +22,12 @@ func (l *lab) reuse(record string, c contest.Config) (board *results.Leaderboard
 	return board, l.starts("old") - before
 }
 
+// scorings has the one that both plays and computes matches. The build tag exhaustive adds the others.
+var scorings = []results.Scoring{results.Exact}
+
 func TestReusePlaysOnlyTheMatchesOfNewAndChangedBots(t *testing.T) {
 	const legs = 2
-	for _, scoring := range []results.Scoring{results.Wins, results.Adjusted, results.Exact} {
+	for _, scoring := range scorings {
 		t.Run(string(scoring), func(t *testing.T) {
 			l := newLab(t)
 			field := []string{

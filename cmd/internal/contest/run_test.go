@@ -22,11 +22,14 @@ func TestARunOutlivesAnotherInTheSameProcess(t *testing.T) {
 			end := l.hold(t.Context(), l.config("t.db", field...), "pup", 3)
 
 			other := l.config("other.db", "shared.py", l.puppet("other", protocol.Sequential, "t >= 5"))
+			var removeSnapshots func()
+			other.Cleanup = func(remove func()) { removeSnapshots = remove }
 			if fate == "ends" {
 				l.board(contest.Run(t.Context(), other))
 			} else {
 				l.interrupt(other, "other", 3)
 			}
+			removeSnapshots()
 			board := l.board(end())
 			l.wantEqual(alone, board)
 			if len(board.Standings) != 2 || slices.ContainsFunc(board.Standings, hasFaults) {
@@ -39,7 +42,7 @@ func TestARunOutlivesAnotherInTheSameProcess(t *testing.T) {
 func TestWorkersOrderAndLateEntriesChangeNoMatch(t *testing.T) {
 	l := newLab(t)
 	field := []string{
-		l.puppet("coin", protocol.Interleaved, "coin()"), l.puppet("learner", protocol.Sequential, "t >= 4 + n % 5"),
+		"coin=random", l.puppet("learner", protocol.Sequential, "t >= 4 + n % 5"),
 		l.puppet("seeded", protocol.Interleaved, "t >= 2 + seed % 7"), "hold:5",
 	}
 	play := func(workers int, entries ...string) *results.Leaderboard {

@@ -29,24 +29,26 @@ func (c classmate) email() string { return fmt.Sprintf("s%d@example.edu", c.id) 
 
 // holdingAt returns a starter in which only the threshold is changed.
 func holdingAt(t testing.TB, language string, total int) map[string]string {
-	if !exhaustive {
-		language = "python"
-	}
 	file, source := editedStarter(t, language, ">= 10", fmt.Sprint(">= ", total))
 	return map[string]string{file: source}
 }
 
-// inventClass returns 15 students who write Python, or if exhaustive, 30 with every language. Their ids rise from 101.
+// inventClass returns 15 students who write Python or C, or if exhaustive, 30 in every language.
+// Their ids rise from 101.
 func inventClass(t *testing.T) []classmate {
+	size, in := 15, func(string) string { return "c" }
+	if exhaustive {
+		size, in = 30, func(language string) string { return language }
+	}
 	_, coin := editedStarter(t, "python", `= "pure"`, `= "interleaved"`, "if turn_total >= 10", "if random.random() < 0.3")
 	_, shaky := editedStarter(t, "python", `= "pure"`, `= "interleaved"`, "if turn_total >= 10", "if 1 / (turn_total - 13) > 0")
 	class := []classmate{
 		{name: "Li Wei", files: holdingAt(t, "python", 3), strategy: "3"},
 		{name: "Li Wei", files: holdingAt(t, "python", 14), strategy: "14"},
-		{name: "Zoë Müller", files: holdingAt(t, "javascript", 10), strategy: "10"},
-		{name: "O'Neil, Pat", files: holdingAt(t, "java", 10), strategy: "10"},
+		{name: "Zoë Müller", files: holdingAt(t, in("javascript"), 10), strategy: "10"},
+		{name: "O'Neil, Pat", files: holdingAt(t, in("java"), 10), strategy: "10"},
 		{name: "José da Silva", files: holdingAt(t, "c", 10), strategy: "10"},
-		{name: "Gopal Rao", files: holdingAt(t, "go", 10), strategy: "10"},
+		{name: "Gopal Rao", files: holdingAt(t, in("go"), 10), strategy: "10"},
 		{name: "Zip Lock", files: map[string]string{"hw.zip": zipOf(t, map[string]string{"hw/bot.py": holdingAt(t, "python", 14)["bot.py"], "__MACOSX/hw/._bot.py": "fork"})}, strategy: "14"},
 		{name: "Rand Olph", files: map[string]string{"bot.py": coin}, strategy: "coin"},
 		{name: "Shay Key", files: map[string]string{"bot.py": shaky}, strategy: "shaky", flaw: "ZeroDivisionError"},
@@ -56,7 +58,7 @@ func inventClass(t *testing.T) []classmate {
 		{name: "Am Big", files: map[string]string{"one.py": "pass", "two.py": "pass"}, flaw: "one.py, two.py"},
 	}
 	// The rest share three builds of C, which starts fastest.
-	for i := len(class); i < map[bool]int{false: 15, true: 30}[exhaustive]; i++ {
+	for i := len(class); i < size; i++ {
 		total := []int{3, 6, 14}[i%3]
 		class = append(class, classmate{name: fmt.Sprintf("Student %c", 'A'+i-13), files: holdingAt(t, "c", total), strategy: strconv.Itoa(total)})
 	}

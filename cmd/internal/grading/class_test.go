@@ -24,6 +24,7 @@ func TestAClassGoesFromDownloadToGradebook(t *testing.T) {
 		t.Run(platform.name, func(t *testing.T) {
 			s := newSchool(t, programs...)
 			class := s.importClass(platform, inventClass(t))
+			s.contest.Settings.Limits.MaxFaults = 1 // each costs a new process
 			result := s.play("final.db")
 			likenesses := must(measure.Likenesses(t.Context(), result.Contestants, 0))
 			if !slices.ContainsFunc(likenesses, func(l measure.Likeness) bool { return l.Starter && len(l.Bots) == 4 }) {
