@@ -45,7 +45,7 @@ func TestAnAnonymousRecordNamesNobody(t *testing.T) {
 	need(t, "python3", "cc")
 	w := newWorkspace(t)
 	w.fixKey()
-	w.writeStarter("quixotes/quixote-plain", "python")
+	w.writeStarter("quixotes/quixote-plain")
 	for name, edits := range map[string][]string{
 		"crashes":  {"action = ", `assert message["turn_total"] != 13, "quixote"; action = `},
 		"babbles":  {`else "roll"`, `else "quixote" if message["turn_total"] == 13 else "roll"`},
@@ -96,11 +96,11 @@ func TestLikenessesAreToldToTheOrganiserAlone(t *testing.T) {
 	t.Parallel()
 	need(t, "python3")
 	w := newWorkspace(t)
-	w.writeStarter("class/lazy", "python")
-	w.writeStarter("class/reader", "python", ">= 10", ">= 7")
-	w.writeStarter("class/twin-1", "python", ">= 10", ">= 4 + my_score")
-	w.writeStarter("class/twin-2", "python", "turn_total >= 10", "turn_total - my_score > 3", `= "pure"`, `= "interleaved"`)
-	w.writeStarter("class/original", "python", ">= 10", ">= 6 + my_score")
+	w.writeStarter("class/lazy")
+	w.writeStarter("class/reader", ">= 10", ">= 7")
+	w.writeStarter("class/twin-1", ">= 10", ">= 4 + my_score")
+	w.writeStarter("class/twin-2", "turn_total >= 10", "turn_total - my_score > 3", `= "pure"`, `= "interleaved"`)
+	w.writeStarter("class/original", ">= 10", ">= 6 + my_score")
 	run := []string{"run", "--anonymous", "--field", "class", "hold:7", "--target", "16", "--games", "2", "--out", "t.db"}
 	got := w.pigarena(append(run, patientLimits...)...).endsWith(t, 0,
 		`not an accusation.*\n  identical: twin-1, twin-2\n  like the unchanged starter: lazy\n  like the house bot hold:7: reader\n$`)

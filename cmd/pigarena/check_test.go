@@ -68,7 +68,7 @@ func TestCheckShowsAFailureAndSkipsTheRest(t *testing.T) {
 	t.Parallel()
 	need(t, "python3")
 	w := newWorkspace(t)
-	bot := w.writeStarter("mine", "python", "if turn_total >= 10", "if turn_totl >= 10")
+	bot := w.writeStarter("mine", "if turn_total >= 10", "if turn_totl >= 10")
 	got := w.pigarena(append([]string{"check", bot}, patientLimits...)...).endsWith(t, exitFailed)
 	wantPhrases(t, got.stdout, "failed   replies: ", "| NameError: name 'turn_totl'", "Fix: ", "skipped  games", "cannot play yet")
 }
@@ -140,7 +140,7 @@ func TestABotThatCannotPlayIsSentToCheck(t *testing.T) {
 	t.Parallel()
 	need(t, "python3")
 	w := newWorkspace(t)
-	w.writeStarter("syn", "python", "if turn_total >= 10", "if turn_total >= >= 10")
+	w.writeStarter("syn", "if turn_total >= 10", "if turn_total >= >= 10")
 	for _, line := range []string{"coach syn", "duel syn easy", "duel easy syn", "play syn"} {
 		got := w.pigarena(append(strings.Fields(line), patientLimits...)...).endsWith(t, exitUsage, "\n  | SyntaxError", "\n  Fix: ")
 		if got.stdout != "" || !strings.HasSuffix(got.stderr, `syn cannot play: "pigarena check syn" shows why`+"\n") {
@@ -188,7 +188,7 @@ func TestCheckSaysHowToKeepWhatABotPrints(t *testing.T) {
 	need(t, "python3")
 	w := newWorkspace(t)
 	w.write("quick.toml", quickCheck)
-	bot := w.writeStarter("mine", "python", "if turn_total >= 10", `if print("thinking " * 20) or turn_total >= 10`)
+	bot := w.writeStarter("mine", "if turn_total >= 10", `if print("thinking " * 20) or turn_total >= 10`)
 	wantPhrases(t, w.pigarena("check", bot, "--config", "quick.toml").endsWith(t, 0).stdout, "printed lines of its own: add --logs DIR")
 	wantUnshown(t, w.pigarena("check", bot, "--config", "quick.toml", "--logs", "logs").endsWith(t, 0).stdout, "--logs")
 	if log := w.contentsOf("logs")[0]; len(log) != maxLogSize || !strings.HasSuffix(log, logCut) {
@@ -200,7 +200,7 @@ func TestCheckTellsASleepingBotNotToSleep(t *testing.T) {
 	t.Parallel()
 	need(t, "python3")
 	w := newWorkspace(t)
-	bot := w.writeStarter("mine", "python", "if turn_total >= 10", "if time.sleep(1.5) or turn_total >= 10")
+	bot := w.writeStarter("mine", "if turn_total >= 10", "if time.sleep(1.5) or turn_total >= 10")
 	got := w.pigarena("check", bot, "--move-timeout", "2s", "--start-timeout", "5m").endsWith(t, exitFailed)
 	_, fixes, _ := strings.Cut(got.stdout, "Fix: ")
 	wantPhrases(t, fixes, "remove any sleep")

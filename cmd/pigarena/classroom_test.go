@@ -45,6 +45,7 @@ func TestGradesListWhoIsUnmatched(t *testing.T) {
 	w.wantRefusal(grades, `give --column, one of "Quiz (1)", "Pig (2)"`)
 	w.wantRefusal([]string{"grades", "t.db", "--column", "Pig"}, "--column needs a --gradebook")
 	w.wantRefusal([]string{"grades", "t.db", "--roster", "gone.csv"}, "gone.csv")
+	w.wantRefusal([]string{"grades", "t.db", "--field", "nowhere"}, "nowhere")
 	w.write("book.csv", "Student,ID,Pig (2)\nPoints Possible,,\"1,000\"\nAnn,1,\n")
 	w.wantRefusal(grades, "say what a full grade is with --points")
 	w.write("book.csv", "Student,ID,Pig (2)\nPoints Possible,,20.00\nAnn,1,\n")

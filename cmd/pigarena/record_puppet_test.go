@@ -22,9 +22,8 @@ type puppet struct {
 	Mode protocol.Mode
 	// HoldAt is a turn total. With 0 the puppet tosses a coin.
 	HoldAt int
-	// FlipAt, CrashAt and HangAt are a score and a turn total, at which the
-	// puppet decides the other way, exits, or stops answering.
-	FlipAt, CrashAt, HangAt [2]int
+	// CrashAt and HangAt are a score and a turn total, at which the puppet exits or stops answering.
+	CrashAt, HangAt [2]int
 }
 
 func init() {
@@ -68,8 +67,6 @@ func (p puppet) strategy(hello protocol.Hello) (protocol.Strategy, error) {
 			hold = coin.IntN(3) == 0
 		}
 		switch [2]int{r.Score, r.TurnTotal} {
-		case p.FlipAt:
-			hold = !hold
 		case p.CrashAt:
 			_, _ = os.Stderr.WriteString("my strings are cut\n")
 			os.Exit(3)

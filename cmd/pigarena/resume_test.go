@@ -177,6 +177,7 @@ func TestAKilledRunThatCannotResumeIsReused(t *testing.T) {
 	live.untilBatches(3)
 	live.stop(os.Kill)
 	w.releasePuppet("pup")
+	w.wantRefusal([]string{"resume", "t.db", "--field", "nowhere"}, "nowhere")
 	w.pigarena("resume", "t.db", "pup=hold:20").endsWith(t, 2, "the bot pup has changed", `--reuse t\.db`, `About to run these bots:\n +pup: hold:20`)
 	reused, _ := w.leaderboard(append([]string{
 		"run", "random", w.puppet("pup", puppet{Mode: protocol.Interleaved}), "--target", "12", "--games", "2200", "--reuse", "t.db", "--out", "new.db",

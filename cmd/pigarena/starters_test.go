@@ -30,9 +30,9 @@ func editedStarter(t testing.TB, language string, edits ...string) (file, source
 	return starter.File, source
 }
 
-func (w workspace) writeStarter(dir, language string, edits ...string) string {
+func (w workspace) writeStarter(dir string, edits ...string) string {
 	w.t.Helper()
-	file, source := editedStarter(w.t, language, edits...)
+	file, source := editedStarter(w.t, "python", edits...)
 	w.write(dir+"/"+file, source)
 	return dir + "/" + file
 }
