@@ -54,6 +54,9 @@ func wantNoOtherTrouble(t *testing.T, report checkup.Report, except string) {
 }
 
 func TestCheckReportsEachStepOfAGoodBot(t *testing.T) {
+	if testing.Short() {
+		t.Skip("plays or solves long games")
+	}
 	t.Parallel()
 	w := newWorkspace(t)
 	got := w.pigarena(append([]string{"check", "good=cmd:pigarena bot hold:25"}, patientLimits...)...).endsWith(t, 0)
@@ -74,6 +77,9 @@ func TestCheckShowsAFailureAndSkipsTheRest(t *testing.T) {
 }
 
 func TestCheckRefusesWrongInput(t *testing.T) {
+	if testing.Short() {
+		t.Skip("starts the program many times")
+	}
 	t.Parallel()
 	w := newWorkspace(t)
 	w.wantRefusal([]string{"check"}, "BOT")
@@ -94,6 +100,9 @@ func TestCheckRefusesWrongInput(t *testing.T) {
 }
 
 func TestCheckWritesGradescopesResults(t *testing.T) {
+	if testing.Short() {
+		t.Skip("plays or solves long games")
+	}
 	t.Parallel()
 	// The names are Gradescope's, and so are spelled out again here.
 	type autograded struct {
@@ -184,6 +193,9 @@ func TestCheckIsBriefWithASequentialBotUnlessItGrades(t *testing.T) {
 }
 
 func TestCheckSaysHowToKeepWhatABotPrints(t *testing.T) {
+	if testing.Short() {
+		t.Skip("plays or solves long games")
+	}
 	t.Parallel()
 	need(t, "python3")
 	w := newWorkspace(t)

@@ -26,6 +26,9 @@ func (w workspace) wantRefusal(args []string, says string) {
 }
 
 func TestWrongCommandLinesAreRefused(t *testing.T) {
+	if testing.Short() {
+		t.Skip("starts the program many times")
+	}
 	t.Parallel()
 	for line, says := range map[string]string{
 		"runn":                            `no command "runn": did you mean run?`,
@@ -111,6 +114,9 @@ func TestWrongCommandLinesAreRefused(t *testing.T) {
 }
 
 func TestWrongConfigsAreRefused(t *testing.T) {
+	if testing.Short() {
+		t.Skip("starts the program many times")
+	}
 	t.Parallel()
 	for _, c := range []struct{ config, says string }{
 		{"game = 10", `pig.toml has the unknown key "game": did you mean games?`},

@@ -47,6 +47,9 @@ func (m withCache) Run() int {
 // TestScripts runs testdata/script. There, "status N COMMAND..." is exec with an
 // expected exit status, and "need PROGRAM..." is [need].
 func TestScripts(t *testing.T) {
+	if testing.Short() {
+		t.Skip("starts the program many times")
+	}
 	t.Parallel()
 	testscript.Run(t, testscript.Params{
 		Dir:                 filepath.Join("testdata", "script"),

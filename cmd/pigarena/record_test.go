@@ -52,6 +52,9 @@ func TestPublishedCommitmentProvesTheSeed(t *testing.T) {
 }
 
 func TestHiddenSeedIsPrintedNowhere(t *testing.T) {
+	if testing.Short() {
+		t.Skip("starts the program many times")
+	}
 	t.Parallel()
 	const seed = "the-secret-that-must-not-leak"
 	w := newWorkspace(t)

@@ -26,6 +26,9 @@ func TestAWhitewashAndATieHaveFiniteRatings(t *testing.T) {
 }
 
 func TestStallingTogetherGainsNothing(t *testing.T) {
+	if testing.Short() {
+		t.Skip("plays or solves long games")
+	}
 	t.Parallel()
 	const staller = "cmd:pigarena bot hold:1000000 --mode interleaved"
 	board, stderr := newWorkspace(t).leaderboard("run", "a="+staller, "b="+staller, "hold:20", "--target", "1000", "--games", "2", "--seed", longSeed, "--no-record", "--move-timeout", "1h")
@@ -41,6 +44,9 @@ func TestStallingTogetherGainsNothing(t *testing.T) {
 }
 
 func TestThePrintedCommandReproducesTheDigest(t *testing.T) {
+	if testing.Short() {
+		t.Skip("starts the program many times")
+	}
 	t.Parallel()
 	need(t, "bash")
 	footer := regexp.MustCompile(`\nSeed: .*\nDigest: ([0-9a-f]{64})\nRerun:  (.*)\n$`)

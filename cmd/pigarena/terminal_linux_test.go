@@ -94,6 +94,9 @@ var slowRun = []string{"run", "cmd:testbot -mode sequential -delay 10ms", "hard"
 	"--move-timeout", "1h", "--move-average", "1h", "--no-record"}
 
 func TestNothingOverrunsANarrowTerminalOrHasAnEscapeCode(t *testing.T) {
+	if testing.Short() {
+		t.Skip("starts the program many times")
+	}
 	t.Parallel()
 	w := newWorkspace(t)
 	w.leaderboard("run", "a-student-with-a-very-long-name-1234=medium", "hard", "easy", "--games", "20", "--scoring", "exact", "--out", "a.db")

@@ -13,6 +13,9 @@ import (
 )
 
 func TestEveryCommandExplainsAnUnusableRecord(t *testing.T) {
+	if testing.Short() {
+		t.Skip("starts the program many times")
+	}
 	t.Parallel()
 	original := newWorkspace(t)
 	writeSampleRecord(t, original.path("t.db"))
@@ -132,6 +135,9 @@ At the table --bots meek,shaky
 }
 
 func TestReplayedGamesAddUpToTheLeaderboard(t *testing.T) {
+	if testing.Short() {
+		t.Skip("starts the program many times")
+	}
 	t.Parallel()
 	w := newWorkspace(t)
 	board, _ := w.leaderboard("run", "random", "hold:5", "hold:15", "--players", "3", "--variant", "hog", "--target", "40", "--games", "12", "--out", "t.db")

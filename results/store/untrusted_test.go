@@ -145,6 +145,9 @@ func TestFilesThatAreNoRecordsAreRefusedAndLeftAlone(t *testing.T) {
 }
 
 func TestTruncatedRecordNeverVerifies(t *testing.T) {
+	if testing.Short() {
+		t.Skip("verifies many records")
+	}
 	t.Parallel()
 	record, want := recordSample(t)
 	for length := 1; length < len(record); length += 1021 {
@@ -155,6 +158,9 @@ func TestTruncatedRecordNeverVerifies(t *testing.T) {
 }
 
 func TestCorruptBytesNeverGiveAWrongLeaderboard(t *testing.T) {
+	if testing.Short() {
+		t.Skip("verifies many records")
+	}
 	t.Parallel()
 	record, want := recordSample(t)
 	var used []int // most of a small file is padding
@@ -201,6 +207,9 @@ func columnsOf(t testing.TB, path string) map[string][]string {
 var hostileValues = []string{"@ + 1", "'[0,99]'", "x'ffffffffffffffffffff'"}
 
 func TestHostileValuesNeverGiveAWrongLeaderboard(t *testing.T) {
+	if testing.Short() {
+		t.Skip("verifies many records")
+	}
 	t.Parallel()
 	record, want := recordSample(t)
 	for table, columns := range columnsOf(t, fileWith(t, record)) {

@@ -39,6 +39,9 @@ for line in sys.stdin:
 `
 
 func TestCheckDiagnosesMistakes(t *testing.T) {
+	if testing.Short() {
+		t.Skip("checks many bots")
+	}
 	cache, warned := t.TempDir(), map[string]bool{}
 	const (
 		reply           = `json.dumps({"id": message["id"], "action": action})`

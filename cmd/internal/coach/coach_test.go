@@ -95,6 +95,9 @@ func TestKnownGaps(t *testing.T) {
 }
 
 func TestCostsAddUpToTheWholeGap(t *testing.T) {
+	if testing.Short() {
+		t.Skip("solves many games")
+	}
 	for _, c := range []struct {
 		variant      pig.Variant
 		bot, against string
