@@ -16,19 +16,18 @@ func (t Tournament) begin(ctx context.Context) (*run, error) {
 	if err := t.Validate(); err != nil {
 		return nil, err
 	}
-	r := &run{Tournament: t, own: &results.Record{}, unchanged: map[string]bool{}, reported: map[faultReport]bool{}}
+	r := &run{Tournament: t, own: &results.Record{}, reported: map[results.Notice]bool{}}
 	var err error
 	if t.Journal != nil {
-		if r.own, err = t.Journal.Record(); err != nil {
-			return nil, err
-		}
-		r.resumed = slices.ContainsFunc(r.own.Entries, results.Entry.Settled)
+		r.own, err = t.Journal.Record()
 	}
-	if t.Earlier != nil {
-		if r.earlier, err = t.Earlier.Record(); err != nil {
-			return nil, err
-		}
+	if t.Earlier != nil && err == nil {
+		r.earlier, err = t.Earlier.Record()
 	}
+	if err != nil {
+		return nil, err
+	}
+	r.resumed = slices.ContainsFunc(r.own.Entries, results.Entry.Settled)
 	if err := r.admitAll(ctx); err != nil {
 		return nil, err
 	}
@@ -52,7 +51,10 @@ func (t Tournament) begin(ctx context.Context) (*run, error) {
 
 func (r *run) admitAll(ctx context.Context) error {
 	entrants := r.sortedEntrants()
-	r.entries = make([]results.Entry, len(entrants))
+	r.entries, r.unchanged = make([]results.Entry, len(entrants)), map[string]bool{}
+	for _, entrant := range entrants {
+		r.unchanged[entrant.Name] = r.reusableEntry(entrant) != nil
+	}
 	meter := r.startStage(Admitting, int64(len(entrants)))
 	defer meter.stop()
 	// More would distort how fast a bot seems to give its policy.
@@ -60,7 +62,7 @@ func (r *run) admitAll(ctx context.Context) error {
 	if r.Crew != nil {
 		workers = cmp.Or(r.Workers, MaxWorkers)
 	}
-	err := forEach(ctx, workers, indexes(len(entrants)), func(ctx context.Context, i int) error {
+	return forEach(ctx, workers, indexes(len(entrants)), func(ctx context.Context, i int) error {
 		defer meter.done.Add(1)
 		if entry := r.own.Entry(entrants[i].Name); entry != nil && entry.Settled() {
 			r.entries[i] = *entry
@@ -68,14 +70,9 @@ func (r *run) admitAll(ctx context.Context) error {
 		}
 		return r.admitOne(ctx, entrants[i], &r.entries[i])
 	})
-	for _, entrant := range entrants {
-		r.unchanged[entrant.Name] = r.reusableEntry(entrant) != nil
-	}
-	return err
 }
 
-// noteConfinement keeps the record true when a bot plays on another machine, or
-// on another day: it states the weakest level that the bot played under.
+// noteConfinement has the record state the weakest level that a bot played under, on any machine and any day.
 func (r *run) noteConfinement(entry *results.Entry, now results.Confinement) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -85,10 +82,7 @@ func (r *run) noteConfinement(entry *results.Entry, now results.Confinement) err
 		return nil
 	}
 	entry.Source.Sandbox = now
-	if r.Journal == nil {
-		return nil
-	}
-	return r.Journal.SaveEntry(*entry)
+	return r.journal(func(j Journal) error { return j.SaveEntry(*entry) })
 }
 
 func (r *run) admitOne(ctx context.Context, entrant Entrant, into *results.Entry) error {
@@ -110,9 +104,9 @@ func (r *run) admitOne(ctx context.Context, entrant Entrant, into *results.Entry
 	err := admit.Bot(ctx, r.Settings, &entry, entrant.Launcher, func() {
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		r.notify(results.Notice{
-			Kind: results.Remark, Bot: entrant.Name, Fix: `if it says "interleaved" in place of "pure", it is played instead`,
+		r.notify(results.Notice{Kind: results.Remark, Bot: entrant.Name,
 			Message: "is slow, and an exact result needs its answer in every position, some 100,000 at a target of 100",
+			Fix:     `if it says "interleaved" in place of "pure", it is played instead`,
 		})
 	})
 	if err != nil {
@@ -128,10 +122,7 @@ func (r *run) keepEntry(entry results.Entry, into *results.Entry) error {
 	if notice := entry.Notice(); notice.Kind != "" {
 		r.notify(notice)
 	}
-	if r.Journal == nil {
-		return nil
-	}
-	return r.Journal.SaveEntry(entry)
+	return r.journal(func(j Journal) error { return j.SaveEntry(entry) })
 }
 
 // reusableEntry returns the bot's entry in the earlier tournament, if its games there still hold.
@@ -139,8 +130,8 @@ func (r *run) reusableEntry(entrant Entrant) *results.Entry {
 	if r.earlier == nil || r.earlier.Settings.Conflict(r.Settings) != "" {
 		return nil
 	}
-	entry := r.earlier.Entry(entrant.Name)
-	if entry == nil || entry.Mode == "" || !entry.Source.Same(entrant.Source) || entry.Source.Sandbox != entrant.Source.Sandbox {
+	entry, now := r.earlier.Entry(entrant.Name), entrant.Source
+	if entry == nil || entry.Mode == "" || !entry.Source.Same(now) || entry.Source.Sandbox != now.Sandbox {
 		return nil
 	}
 	return entry

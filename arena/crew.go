@@ -105,7 +105,7 @@ func (r *run) admitElsewhere(ctx context.Context, entrant Entrant, keep func(res
 		if err != nil || (entry.Excluded == "") != (entry.Mode != "") || (entry.Mode != "" && mode != entry.Mode) {
 			return engine.Discrepancyf(nil, "the admission of %s is malformed", entrant.Name)
 		}
-		return cmp.Or(keep(entry), r.sync())
+		return cmp.Or(keep(entry), r.journal(Journal.Sync))
 	})
 }
 
@@ -113,35 +113,27 @@ func (r *run) admitElsewhere(ctx context.Context, entrant Entrant, keep func(res
 func (r *run) playElsewhere(ctx context.Context, j *engine.Job, open *openRound) error {
 	a := r.assignment()
 	a.Batch, a.Key = &j.Header, j.Key[:]
-	places := make([]int, len(j.Header.Table))
+	entries := make([]*results.Entry, len(j.Header.Table))
 	r.mu.Lock()
 	for i, name := range j.Header.Table {
-		places[i], _ = slices.BinarySearchFunc(r.entries, name,
-			func(e results.Entry, name string) int { return cmp.Compare(e.Name, name) })
-		a.Bots = append(a.Bots, results.Entry{Name: name, Mode: r.entries[places[i]].Mode, Policy: r.entries[places[i]].Policy})
+		entries[i] = find(r.entries, func(e results.Entry) int { return cmp.Compare(e.Name, name) })
+		a.Bots = append(a.Bots, results.Entry{Name: name, Mode: entries[i].Mode, Policy: entries[i].Policy})
 	}
 	r.mu.Unlock()
 	return r.Crew.Do(ctx, a, func(o *Outcome) error {
-		if o.Batch == nil || len(o.Sandboxes) != len(places) {
+		if o.Batch == nil || len(o.Sandboxes) != len(entries) {
 			return engine.Discrepancyf(j.Header.Table, "%s is malformed", engine.DescribeBatch(&j.Header))
 		}
 		o.Batch.Table, o.Batch.FirstDeal, o.Batch.Leg = j.Header.Table, j.Header.FirstDeal, j.Header.Leg
 		batch, err := j.Check(ctx, o.Batch)
-		for i := 0; err == nil && i < len(places); i++ {
+		for i := 0; err == nil && i < len(entries); i++ {
 			if a.Bots[i].Policy == nil {
-				err = r.noteConfinement(&r.entries[places[i]], o.Sandboxes[i])
+				err = r.noteConfinement(entries[i], o.Sandboxes[i])
 			}
 		}
 		if err != nil {
 			return err
 		}
-		return cmp.Or(r.collect(open, batch, true), r.sync())
+		return cmp.Or(r.collect(open, batch, true), r.journal(Journal.Sync))
 	})
-}
-
-func (r *run) sync() error {
-	if r.Journal == nil {
-		return nil
-	}
-	return r.Journal.Sync()
 }

@@ -102,10 +102,9 @@ func (t Tournament) Duel(ctx context.Context, hypotheses Hypotheses) (*DuelResul
 	if err != nil {
 		return nil, err
 	}
-	d := &duel{bot: slices.Index(r.all[0].Table, t.Entrants[0].Name), bySeat: map[int][2]float64{}, DuelResult: DuelResult{
-		Verdict: Undecided, New: t.Entrants[0].Name, Old: t.Entrants[1].Name,
-		Rules: t.Settings.Rules, Seed: t.Settings.Seed, Scoring: t.Settings.Scoring, Hypotheses: hypotheses,
-	}}
+	d := &duel{bot: slices.Index(r.all[0].Table, t.Entrants[0].Name), bySeat: map[int][2]float64{}}
+	d.DuelResult = DuelResult{Verdict: Undecided, New: t.Entrants[0].Name, Old: t.Entrants[1].Name,
+		Rules: t.Settings.Rules, Seed: t.Settings.Seed, Scoring: t.Settings.Scoring, Hypotheses: hypotheses}
 	if solved := r.solve(&r.all[0]); solved != nil {
 		d.settleExactly(solved)
 		return &d.DuelResult, nil
@@ -122,13 +121,10 @@ func (t Tournament) Duel(ctx context.Context, hypotheses Hypotheses) (*DuelResul
 
 type duel struct {
 	DuelResult
-	// bot is the new bot's place at the table.
-	bot int
-	// counted is how many rounds the result covers, and seatTotals the new bot's summed scores in them.
-	counted    int
-	seatTotals [2]float64
-	// bySeat has those sums for each round, by its first deal.
-	bySeat map[int][2]float64
+	bot        int                // the new bot's place at the table
+	counted    int                // how many rounds the result covers
+	seatTotals [2]float64         // the new bot's summed scores in them
+	bySeat     map[int][2]float64 // those sums for each round, by its first deal
 }
 
 func (d *duel) settleExactly(solved *results.Solved) {
@@ -174,8 +170,8 @@ func (d *duel) test(match results.MatchResult) {
 	d.Games, d.Wins = match.Games, match.Wins[d.bot]
 	d.First, d.Second = d.seatTotals[0]/float64(d.Games/2), d.seatTotals[1]/float64(d.Games/2)
 	d.Score, d.Error = (1+match.Score[d.bot]-match.Score[1-d.bot])/2, (match.Error[0]+match.Error[1])/2
-	nearest := 0.5 / float64(d.Games+1)
-	d.Elo, d.EloLow, d.EloHigh = eloOf(d.Score, nearest), eloOf(d.Score-d.Error, nearest/4), eloOf(d.Score+d.Error, nearest/4)
+	edge := 0.5 / float64(d.Games+1)
+	d.Elo, d.EloLow, d.EloHigh = eloOf(d.Score, edge), eloOf(d.Score-d.Error, edge/4), eloOf(d.Score+d.Error, edge/4)
 
 	low, high, deviation := shareOf(d.Elo0), shareOf(d.Elo1), d.Error/z95
 	d.LLR = (high - low) * (2*d.Score - low - high) / (2 * deviation * deviation)

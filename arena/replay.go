@@ -72,7 +72,7 @@ func (r *Replayer) Game(ctx context.Context, bots []string, number int) (*Replay
 	if err != nil {
 		return nil, err
 	}
-	deal, leg := (number-1)/len(bots), (number-1)%len(bots)
+	deal, leg, last := (number-1)/len(bots), (number-1)%len(bots), r.audit.settings.Deals()*len(bots)
 	for deals := range dealRanges(&r.audit.settings) {
 		if number < 1 || deal >= deals.first+deals.deals {
 			continue
@@ -84,7 +84,7 @@ func (r *Replayer) Game(ctx context.Context, bots []string, number int) (*Replay
 		}
 		return found, err
 	}
-	return nil, fmt.Errorf("%w: this table's games are numbered 1 to %d", ErrNoSuchGame, r.audit.settings.Deals()*len(bots))
+	return nil, fmt.Errorf("%w: this table's games are numbered 1 to %d", ErrNoSuchGame, last)
 }
 
 // Games calls visit with each game of a table, batch by batch.
@@ -127,8 +127,9 @@ func explain(batch *results.Batch, forfeit results.Forfeit) Forfeit {
 	f := Forfeit{Table: batch.Table, Game: engine.GameNumber(batch, forfeit.Deal),
 		Bot: batch.Table[batch.Seats[forfeit.Seat]], Inherited: true}
 	for _, charge := range batch.Charges {
-		if charge.Seat == forfeit.Seat && f.Inherited && (charge.Deal == forfeit.Deal || f.Fault.Kind != results.TooSlow) {
-			f.Fault, f.Inherited = charge.Fault, charge.Deal != forfeit.Deal
+		own := charge.Deal == forfeit.Deal
+		if charge.Seat == forfeit.Seat && f.Inherited && (own || f.Fault.Kind != results.TooSlow) {
+			f.Fault, f.Inherited = charge.Fault, !own
 		}
 	}
 	return f

@@ -5,6 +5,7 @@ import (
 	"context"
 	"runtime"
 	"slices"
+	"sort"
 	"sync"
 
 	"github.com/dustin/go-humanize/english"
@@ -17,25 +18,17 @@ import (
 type run struct {
 	Tournament
 	*field
-	entries []results.Entry
-	all     []table
-	// own is what the journal held at the start, and resumed whether it may have batches.
-	own     *results.Record
-	resumed bool
-	// earlier is nil without Tournament.Earlier; unchanged marks the bots whose games there still hold.
-	earlier   *results.Record
-	unchanged map[string]bool
+	entries   []results.Entry
+	all       []table
+	own       *results.Record // what the journal held at the start
+	resumed   bool            // whether that may include batches
+	earlier   *results.Record // nil without Tournament.Earlier
+	unchanged map[string]bool // the bots whose games there still hold
 	// afterRound, if set, is called with the lock held for each new round. Its error stops the run.
 	afterRound func(*table, []*engine.Played) error
 
-	mu       sync.Mutex // guards the tables, the journal and warnings
-	reported map[faultReport]bool
-}
-
-// A faultReport is warned about once.
-type faultReport struct {
-	bot  string
-	kind results.FaultKind
+	mu       sync.Mutex              // guards the tables, the journal and warnings
+	reported map[results.Notice]bool // by Bot and Fault alone, so that each is warned about once
 }
 
 func (r *run) notify(notice results.Notice) {
@@ -45,6 +38,14 @@ func (r *run) notify(notice results.Notice) {
 	if r.Warn != nil {
 		r.Warn(notice.String())
 	}
+}
+
+// journal makes a call, if there is a journal.
+func (r *run) journal(call func(Journal) error) error {
+	if r.Journal == nil {
+		return nil
+	}
+	return call(r.Journal)
 }
 
 func (r *run) record() *results.Record {
@@ -74,7 +75,8 @@ func (r *run) solveTables(ctx context.Context) error {
 	}
 	meter := r.startStage(Solving, int64(len(open)))
 	defer meter.stop()
-	return forEach(ctx, cmp.Or(r.Workers, runtime.GOMAXPROCS(0)), slices.Values(open), func(_ context.Context, t *table) error {
+	workers := cmp.Or(r.Workers, runtime.GOMAXPROCS(0))
+	return forEach(ctx, workers, slices.Values(open), func(_ context.Context, t *table) error {
 		defer meter.done.Add(1)
 		if match := r.earlierMatch(t); match != nil {
 			t.Solved = match.Solved
@@ -94,10 +96,8 @@ func (r *run) solveTables(ctx context.Context) error {
 type openRound struct {
 	table *table
 	dealRange
-	legs    []*engine.Played
-	missing int
-	// stored returns the legs that the journal already has.
-	stored func() ([]results.Batch, error)
+	legs   []*engine.Played                // nil where one is yet to be played
+	stored func() ([]results.Batch, error) // returns the legs that the journal already has
 }
 
 // A task is one leg to play, or a whole round to take over.
@@ -158,8 +158,7 @@ func (r *run) playTables(ctx context.Context) error {
 	})
 }
 
-// tasks is the schedule. Every table plays a range before any plays the next,
-// so that an interrupted run is as even as it can be.
+// tasks has every table play a range before any plays the next, so that an interrupted run is as even as it can be.
 func (r *run) tasks(yield func(task) bool) {
 	seats := r.Settings.Rules.Players
 	for deals := range dealRanges(&r.Settings) {
@@ -168,7 +167,7 @@ func (r *run) tasks(yield func(task) bool) {
 			if t.Solved != nil || findRound(findMatch(r.own, t.Table), deals) != nil {
 				continue
 			}
-			round := &openRound{table: t, dealRange: deals, legs: make([]*engine.Played, seats), missing: seats}
+			round := &openRound{table: t, dealRange: deals, legs: make([]*engine.Played, seats)}
 			round.stored = sync.OnceValues(func() ([]results.Batch, error) {
 				if !r.resumed {
 					return nil, nil
@@ -197,8 +196,7 @@ func (r *run) collect(open *openRound, batch *engine.Played, isNew bool) error {
 	r.reportFaults(&batch.Batch)
 	open.legs[batch.Leg] = batch
 	var round *results.Round
-	open.missing--
-	if open.missing == 0 {
+	if !slices.Contains(open.legs, nil) {
 		round = new(joinLegs(open.legs))
 		open.table.add(round)
 	}
@@ -215,7 +213,7 @@ func (r *run) collect(open *openRound, batch *engine.Played, isNew bool) error {
 
 func (r *run) reportFaults(batch *results.Batch) {
 	once := func(notice results.Notice) {
-		if report := (faultReport{notice.Bot, notice.Fault}); !r.reported[report] {
+		if report := (results.Notice{Bot: notice.Bot, Fault: notice.Fault}); !r.reported[report] {
 			r.reported[report] = true
 			r.notify(notice)
 		}
@@ -237,10 +235,9 @@ func (r *run) reportFaults(batch *results.Batch) {
 	}
 }
 
-func (r *run) takeOver(open *openRound, round *results.Round) error {
+func (r *run) takeOver(open *openRound, round *results.Round) (err error) {
 	var legs []results.Batch
 	if r.Journal != nil {
-		var err error
 		if legs, err = r.Earlier.Batches(open.table.Table, open.first); err != nil {
 			return err
 		}
@@ -261,6 +258,6 @@ func (r *run) takeOver(open *openRound, round *results.Round) error {
 }
 
 func (t *table) add(round *results.Round) {
-	i, _ := slices.BinarySearchFunc(t.Rounds, round.FirstDeal, compareFirstDeal)
+	i, _ := sort.Find(len(t.Rounds), func(i int) int { return round.FirstDeal - t.Rounds[i].FirstDeal })
 	t.Rounds = slices.Insert(t.Rounds, i, *round)
 }

@@ -1,11 +1,19 @@
 package arena
 
 import (
+	"cmp"
+	"context"
+	"fmt"
 	"iter"
 	"slices"
+	"sort"
+	"sync"
+
+	"gonum.org/v1/gonum/stat/combin"
 
 	"github.com/pigarena/pigarena/arena/internal/engine"
 	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/arena/solver"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -31,27 +39,6 @@ func dealRanges(settings *results.Settings) iter.Seq[dealRange] {
 	}
 }
 
-// tablesOf lists the tables of a field, sorted, each as ascending indexes into the sorted names.
-func tablesOf(settings *results.Settings, names []string) [][]int {
-	count, sampled := settings.Plan(len(names))
-	if sampled {
-		return sampleTables(settings.Seed, names, settings.Rules.Players, count)
-	}
-	tables := make([][]int, 0, count)
-	var extend func(table []int, from int)
-	extend = func(table []int, from int) {
-		if len(table) == settings.Rules.Players {
-			tables = append(tables, slices.Clone(table))
-			return
-		}
-		for bot := from; bot < len(names); bot++ {
-			extend(append(table, bot), bot+1)
-		}
-	}
-	extend(nil, 0)
-	return tables
-}
-
 // A sample is a set of different tables.
 type sample struct {
 	tables [][]int
@@ -59,8 +46,7 @@ type sample struct {
 	counts []int // of tables, by bot
 }
 
-// sampleTables draws count different tables, fewer than there are, at which
-// every bot sits equally often, give or take one.
+// sampleTables draws count of the possible tables, not all, at which every bot sits equally often, give or take one.
 func sampleTables(seed string, names []string, seats, count int) [][]int {
 	random := engine.NewShuffler(append([]string{"pigarena sample", seed}, names...)...)
 	s := sample{taken: map[[pig.MaxPlayers]int]bool{}, counts: make([]int, len(names))}
@@ -104,8 +90,7 @@ func (s *sample) add(table []int) {
 	}
 }
 
-// rebalance gives a seat of a busy bot to an idle one, and reports whether it
-// had to. It touches the chain only when nothing else will do.
+// rebalance gives a busy bot's seat to an idle one, and reports whether it had to. It touches the chain last.
 func (s *sample) rebalance(chain int) bool {
 	most, least := slices.Max(s.counts), slices.Min(s.counts)
 	if most-least <= 1 {
@@ -131,4 +116,146 @@ func (s *sample) rebalance(chain int) bool {
 		}
 	}
 	return false
+}
+
+// A field is the admitted bots: all that turns a place in the schedule into a job, to play or to replay.
+type field struct {
+	settings results.Settings
+	bots     []*engine.Bot // sorted by name
+	solution *solver.Solution
+	turns    map[*engine.Bot]func() *solver.Turns // reduces each bot's policy when it is first needed
+}
+
+// newField takes the entries sorted by name, and the entrants if any bot is to be run.
+func newField(settings results.Settings, entries []results.Entry, entrants []Entrant) (*field, error) {
+	launchers := map[string]Launcher{}
+	for _, entrant := range entrants {
+		launchers[entrant.Name] = entrant.Launcher
+	}
+	f := &field{settings: settings, turns: map[*engine.Bot]func() *solver.Turns{}}
+	for _, entry := range entries {
+		if entry.Excluded != "" {
+			continue
+		}
+		bot := &engine.Bot{Name: entry.Name, Launcher: launchers[entry.Name], Mode: entry.Mode}
+		if entry.Policy != nil {
+			var err error
+			if bot.Policy, err = solver.ReadPolicy(settings.Rules, entry.Policy); err != nil {
+				return nil, fmt.Errorf("the policy of %q is damaged: %w", entry.Name, err)
+			}
+			f.turns[bot] = sync.OnceValue(bot.Policy.Turns)
+		}
+		f.bots = append(f.bots, bot)
+	}
+	return f, nil
+}
+
+// measureLuck makes jobs subtract luck, if the scoring does.
+func (f *field) measureLuck(ctx context.Context) (err error) {
+	if f.settings.Scoring != results.Wins {
+		f.solution, err = solver.Optimal(ctx, f.settings.Rules)
+	}
+	return err
+}
+
+// A table is a match in the making.
+type table struct {
+	results.Match
+	bots []*engine.Bot
+}
+
+// tables returns the field's tables, sorted.
+func (f *field) tables() []table {
+	names := make([]string, len(f.bots))
+	for i, bot := range f.bots {
+		names[i] = bot.Name
+	}
+	var planned [][]int // each as ascending indexes into the names
+	if count, sampled := f.settings.Plan(len(names)); sampled {
+		planned = sampleTables(f.settings.Seed, names, f.settings.Rules.Players, count)
+	} else if count > 0 {
+		planned = combin.Combinations(len(names), f.settings.Rules.Players)
+	}
+	tables := make([]table, len(planned))
+	for i, members := range planned {
+		t := &tables[i]
+		t.Table, t.bots = make([]string, len(members)), make([]*engine.Bot, len(members))
+		for n, member := range members {
+			t.Table[n], t.bots[n] = names[member], f.bots[member]
+		}
+	}
+	return tables
+}
+
+func (f *field) job(t *table, r dealRange, leg int) *engine.Job {
+	j := &engine.Job{Settings: &f.settings, Key: engine.KeyOf(f.settings.Seed, t.Table), Solution: f.solution}
+	seats := engine.Seating(j.Key, len(t.bots), r.index, leg)
+	j.Header = results.Batch{Table: t.Table, FirstDeal: r.first, Deals: r.deals, Leg: leg, Seats: seats}
+	for _, bot := range seats {
+		j.Bots = append(j.Bots, t.bots[bot])
+	}
+	return j
+}
+
+// solvable reports whether the scoring would rather compute the table than play it.
+func (f *field) solvable(t *table) bool {
+	return f.settings.Scoring == results.Exact && t.bots[0].Policy != nil && t.bots[1].Policy != nil
+}
+
+// solve returns nil for a table that must be played.
+func (f *field) solve(t *table) *results.Solved {
+	if !f.solvable(t) {
+		return nil
+	}
+	first, second, ok := solver.Pair(f.turns[t.bots[0]](), f.turns[t.bots[1]]())
+	if !ok {
+		return nil
+	}
+	return &results.Solved{First: first, Second: second}
+}
+
+// findLeg returns nil if the batches lack that leg.
+func findLeg(batches []results.Batch, leg int) *results.Batch {
+	if i := slices.IndexFunc(batches, func(b results.Batch) bool { return b.Leg == leg }); i >= 0 {
+		return &batches[i]
+	}
+	return nil
+}
+
+// find returns the item of a sorted list that compares as 0, or nil.
+func find[T any](sorted []T, compare func(T) int) *T {
+	if i, found := sort.Find(len(sorted), func(i int) int { return -compare(sorted[i]) }); found {
+		return &sorted[i]
+	}
+	return nil
+}
+
+func findMatch(record *results.Record, names []string) *results.Match {
+	return find(record.Matches, func(m results.Match) int { return slices.Compare(m.Table, names) })
+}
+
+// findRound returns nil if the match, which may be nil, lacks exactly that range.
+func findRound(match *results.Match, r dealRange) *results.Round {
+	if match == nil {
+		return nil
+	}
+	return find(match.Rounds, func(n results.Round) int { return cmp.Or(n.FirstDeal-r.first, n.Scores.Deals-r.deals) })
+}
+
+// joinLegs sums up all legs of a range, given in order.
+func joinLegs(legs []*engine.Played) results.Round {
+	bots := len(legs)
+	round := results.Round{FirstDeal: legs[0].FirstDeal}
+	scores := make([]float64, len(legs[0].Scores))
+	for _, leg := range legs {
+		round.Count(&leg.Batch)
+		for i, score := range leg.Scores {
+			scores[i] += score
+		}
+	}
+	for i := range scores {
+		scores[i] /= float64(bots)
+	}
+	round.Scores = results.Measure(scores, bots)
+	return round
 }

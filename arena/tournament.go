@@ -33,8 +33,7 @@ type Entrant struct {
 	Source   results.Source
 }
 
-// InProcess enters a Go bot that plays without a process of its own. A panic in
-// it is a fault, but no limit on time or memory binds it.
+// InProcess enters a Go bot with no process of its own. A panic is a fault, but no limit on time or memory binds it.
 func InProcess(name string, bot protocol.Bot) Entrant {
 	return Entrant{Name: name, Launcher: engine.Local(bot)}
 }
@@ -118,12 +117,10 @@ func (t Tournament) Validate() error {
 	return t.Settings.ValidateField(len(entrants))
 }
 
-func checkScoring(settings results.Settings) error {
-	if settings.Scoring == results.Wins {
-		return nil
-	}
-	if err := solver.Covers(settings.Rules); err != nil {
-		return fmt.Errorf("%s scoring needs the solver, but %w: score by wins, with more games if need be", settings.Scoring, err)
+func checkScoring(s results.Settings) error {
+	if err := solver.Covers(s.Rules); err != nil && s.Scoring != results.Wins {
+		return fmt.Errorf("%s scoring needs the solver, but %w: score by wins, with more games if need be",
+			s.Scoring, err)
 	}
 	return nil
 }

@@ -1,14 +1,19 @@
 package arena
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"runtime"
 	"slices"
 	"sync"
 
+	"github.com/pigarena/pigarena/arena/internal/admit"
 	"github.com/pigarena/pigarena/arena/internal/engine"
+	"github.com/pigarena/pigarena/arena/solver"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -82,10 +87,9 @@ func (a *audit) verifyRound(ctx context.Context, t *table, r dealRange, recorded
 		}
 		legs = append(legs, batch)
 	}
-	if recorded == nil {
-		if whole {
-			return engine.Discrepancyf(t.Table, "the round from deal %d is missing", r.first)
-		}
+	if recorded == nil && whole {
+		return engine.Discrepancyf(t.Table, "the round from deal %d is missing", r.first)
+	} else if recorded == nil {
 		return nil
 	}
 	round := joinLegs(legs)
@@ -129,15 +133,13 @@ func openAudit(archive Archive) (*audit, error) {
 	}
 	a.all = a.tables()
 	ranges := slices.Collect(dealRanges(&a.settings))
-	for i := range record.Matches {
-		match := &record.Matches[i]
+	for _, match := range record.Matches {
 		if a.table(match.Table) == nil {
 			return nil, engine.Discrepancyf(match.Table, "the schedule has no such table")
 		}
 		for _, round := range match.Rounds {
-			n, found := slices.BinarySearchFunc(ranges, round.FirstDeal,
-				func(r dealRange, first int) int { return r.first - first })
-			if !found || ranges[n].deals != round.Scores.Deals || match.Solved != nil {
+			planned := find(ranges, func(r dealRange) int { return cmp.Compare(r.first, round.FirstDeal) })
+			if planned == nil || planned.deals != round.Scores.Deals || match.Solved != nil {
 				return nil, engine.Discrepancyf(match.Table, "the schedule has no round of %d deals from deal %d",
 					round.Scores.Deals, round.FirstDeal)
 			}
@@ -148,11 +150,7 @@ func openAudit(archive Archive) (*audit, error) {
 
 // table returns nil if the schedule has no such table.
 func (a *audit) table(names []string) *table {
-	i, found := slices.BinarySearchFunc(a.all, names, func(t table, names []string) int { return slices.Compare(t.Table, names) })
-	if !found {
-		return nil
-	}
-	return &a.all[i]
+	return find(a.all, func(t table) int { return slices.Compare(t.Table, names) })
 }
 
 func (a *audit) unsolved(t *table) bool {
@@ -164,19 +162,16 @@ func (a *audit) games() int64 {
 	return int64(len(a.all)) * int64(a.settings.Deals()*a.settings.Rules.Players)
 }
 
-// inOrder checks every range of every table concurrently. Of several
-// discrepancies it returns the first in the schedule, whatever the timing.
+// inOrder checks every range of every table concurrently, and yet returns the schedule's first discrepancy.
 func (a *audit) inOrder(ctx context.Context, workers int, check func(context.Context, *table, dealRange) error) error {
 	type place struct {
 		number int
 		table  *table
 		deals  dealRange
 	}
-	var (
-		mu      sync.Mutex
-		first   error
-		firstAt int
-	)
+	var mu sync.Mutex
+	var first error
+	var firstAt int
 	overtaken := func(number int) bool {
 		mu.Lock()
 		defer mu.Unlock()
@@ -212,4 +207,81 @@ func (a *audit) inOrder(ctx context.Context, workers int, check func(context.Con
 		return err
 	}
 	return first
+}
+
+// Rerun plays the stored batches of an archive again, with the tournament's Entrants and the archive's settings. It
+// returns a *Discrepancy for the first decision that differs, which names the bot.
+func (t Tournament) Rerun(ctx context.Context, archive Archive) error {
+	a, err := openAudit(archive)
+	if err != nil {
+		return err
+	}
+	entries, err := t.retabulate(ctx, a.record)
+	if err != nil {
+		return err
+	}
+	now, err := newField(a.settings, entries, t.Entrants)
+	if err != nil {
+		return err
+	}
+	meter := t.startStage(Playing, a.games())
+	defer meter.stop()
+	workers := cmp.Or(t.Workers, now.defaultWorkers())
+	err = a.inOrder(ctx, workers, func(ctx context.Context, at *table, r dealRange) error {
+		stored, err := a.archive.Batches(at.Table, r.first)
+		for i := 0; err == nil && i < len(stored); i++ {
+			j := a.job(at, r, stored[i].Leg)
+			var bots []*engine.Bot
+			for _, bot := range j.Bots {
+				bots = append(bots, now.bots[slices.Index(a.bots, bot)])
+			}
+			err = j.Rerun(ctx, &stored[i], bots, &meter.done)
+		}
+		return err
+	})
+	for i := 0; err == nil && i < len(a.bots); i++ {
+		err = comparePolicies(a.bots[i], now.bots[i], a.settings.Rules.Target)
+	}
+	return err
+}
+
+// retabulate returns the record's entries with the policies that the bots give now.
+func (t Tournament) retabulate(ctx context.Context, record *results.Record) ([]results.Entry, error) {
+	entries := slices.Clone(record.Entries)
+	meter := t.startStage(Admitting, int64(len(entries)))
+	defer meter.stop()
+	workers := cmp.Or(t.Workers, runtime.GOMAXPROCS(0))
+	return entries, forEach(ctx, workers, indexes(len(entries)), func(ctx context.Context, i int) error {
+		defer meter.done.Add(1)
+		entry := &entries[i]
+		n := slices.IndexFunc(t.Entrants, func(e Entrant) bool { return e.Name == entry.Name })
+		if n < 0 && entry.Mode != "" {
+			return fmt.Errorf("the bot %q is not among the entrants", entry.Name)
+		}
+		if entry.Policy == nil {
+			return nil
+		}
+		var err error
+		entry.Policy, err = admit.Policy(ctx, record.Settings, t.Entrants[n].Launcher)
+		return err
+	})
+}
+
+// comparePolicies finds a difference that no recorded game came across.
+func comparePolicies(was, is *engine.Bot, target int) error {
+	switch {
+	case was.Policy == nil || (is.Policy != nil && bytes.Equal(was.Policy.Bytes(), is.Policy.Bytes())):
+		return nil
+	case is.Policy == nil:
+		return engine.Discrepancyf(nil, "%s gave its policy in the record, but now it faults", was.Name)
+	}
+	for n := range target * target * target {
+		spot := solver.Spot{Score: n / target / target, Opponent: n / target % target, TurnTotal: n % target}
+		if spot.Score+spot.TurnTotal < target && was.Policy.Action(spot) != is.Policy.Action(spot) {
+			return engine.Discrepancyf(nil, "%s, with %d against %d and a turn total of %d, "+
+				"chose to %v in its recorded policy, but now chooses to %v",
+				was.Name, spot.Score, spot.Opponent, spot.TurnTotal, was.Policy.Action(spot), is.Policy.Action(spot))
+		}
+	}
+	return engine.Discrepancyf(nil, "the recorded policy of %s has bits set that stand for no position", was.Name)
 }

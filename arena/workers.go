@@ -104,14 +104,12 @@ func (t Tournament) startStage(stage Stage, total int64) *meter {
 	if t.Progress == nil || total == 0 {
 		return m
 	}
-	stopping, stopped := make(chan struct{}), make(chan struct{})
+	stopping := make(chan struct{}) // unbuffered, so that a report in progress ends before the last begins
 	m.stop = func() {
-		close(stopping)
-		<-stopped
+		stopping <- struct{}{}
 		t.Progress(Progress{stage, m.done.Load(), total})
 	}
 	go func() {
-		defer close(stopped)
 		for ticks := time.Tick(100 * time.Millisecond); ; {
 			select {
 			case <-ticks:

@@ -78,7 +78,8 @@ func upgrade(kind NoticeKind, bot, reason string) Notice {
 	if first, whole, several := strings.Cut(output, "\n"); several && strings.HasPrefix(first, "…") {
 		output = whole // the first line was cut, perhaps within a path
 	}
-	return Notice{Kind: kind, Bot: bot, Message: message, Output: output, Fix: strings.TrimPrefix(rest[len(quoted):], "; ")}
+	fix := strings.TrimPrefix(rest[len(quoted):], "; ")
+	return Notice{Kind: kind, Bot: bot, Message: message, Output: output, Fix: fix}
 }
 
 // Lines sets the notice out for people: what happened, the error that ended the bot, the end of its

@@ -57,7 +57,8 @@ func claimCore(allowed *unix.CPUSet) int {
 	defer claims.Unlock()
 	best := -1
 	for i := range maxCores {
-		if core := (int(current) + i) % maxCores; allowed.IsSet(core) && (best < 0 || claims.byCore[core] < claims.byCore[best]) {
+		core := (int(current) + i) % maxCores
+		if allowed.IsSet(core) && (best < 0 || claims.byCore[core] < claims.byCore[best]) {
 			best = core
 		}
 	}

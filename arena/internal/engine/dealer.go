@@ -10,18 +10,15 @@ import (
 // A game is one deal being played. Between a dealer's calls it is either over or waiting for a decision.
 type game struct {
 	pig.Game
-	deal  int
-	rolls int
-	dice  turnDice
-	// asked and slot are the seat that a referee's wave asks, and the game's place among its requests.
-	asked, slot int
-	// decisions has everybody's. At a table where some seats have a policy, unforeseen has the others'.
-	decisions, unforeseen bitLog
-	forfeits              []results.Forfeit
-	// luck is seat 0's, less seat 1's.
-	luck float64
-	// turn has this turn's throws, if the game is watched.
-	turn []throw
+	deal        int
+	rolls       int
+	dice        turnDice
+	asked, slot int    // the seat that a referee's wave asks, and the game's place among its requests
+	decisions   bitLog // everybody's
+	unforeseen  bitLog // those of the seats without a policy, at a table where some have one
+	forfeits    []results.Forfeit
+	luck        float64 // seat 0's, less seat 1's
+	turn        []throw // this turn's throws, if the game is watched
 }
 
 // spot returns the mover's position in a two-player game.
@@ -35,16 +32,13 @@ func (g *game) addLuck(seat int, luck float64) { g.luck += float64(float64(1-2*s
 // A dealer moves one batch's games from decision to decision, wherever the decisions come from.
 type dealer struct {
 	cup
-	rules pig.Rules
-	fresh pig.Game
-	// solution is set when luck is measured.
-	solution *solver.Solution
-	// watch, if set, gets each turn_end event. The event is reused.
-	watch func(*game, *protocol.Event)
-	event protocol.Event
-	// supply, if set, throws in place of the cup.
-	supply func() throw
-	faces  []int
+	rules    pig.Rules
+	fresh    pig.Game
+	solution *solver.Solution             // set when luck is measured
+	watch    func(*game, *protocol.Event) // if set, gets each turn_end event, which is then reused
+	event    protocol.Event
+	supply   func() throw // if set, throws in place of the cup
+	faces    []int
 }
 
 func newDealer(rules pig.Rules, key Key, solution *solver.Solution) *dealer {

@@ -25,8 +25,7 @@ func hashTexts(texts ...string) [sha256.Size]byte {
 	return sha256.Sum256(encoded)
 }
 
-// A Shuffler draws from ChaCha8, whose output is specified, by methods of its
-// own: the sample that a seed gives must not change with Go's.
+// A Shuffler draws from ChaCha8, which is specified, by methods of its own: a seed's sample must not change with Go.
 type Shuffler struct{ source *rand.ChaCha8 }
 
 // NewShuffler derives its draws from the texts.

@@ -75,7 +75,7 @@ func (s *script) playFast(g *game) (winner int, scores [2]int) {
 			path, end := walk((*[stretch]byte)(dice.block[half&stretch:]))
 			var holds uint64
 			if policy != nil {
-				holds = bitsFrom(policy.From(score, opponent), total) // other scores' bits fall on totals that win anyway
+				holds = bitsFrom(policy.From(score, opponent), total) // other scores' bits are on totals that win
 			} else {
 				holds = recordedHolds(path, bitsFrom(s.decisions.bytes, s.used))
 			}
@@ -89,7 +89,8 @@ func (s *script) playFast(g *game) (winner int, scores [2]int) {
 				s.used += rolls + held
 			}
 			if s.Solution != nil {
-				s.addLuck(g, seat, solver.Spot{Score: score, Opponent: opponent, TurnTotal: total}, rolled|stop, stop|end == 0)
+				from := solver.Spot{Score: score, Opponent: opponent, TurnTotal: total}
+				s.addLuck(g, seat, from, rolled|stop, stop|end == 0)
 			}
 			if isSet(end) <= isSet(stop) {
 				score += (total + bits.TrailingZeros64(stop)) * isSet(stop)

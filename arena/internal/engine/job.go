@@ -20,8 +20,7 @@ type Bot struct {
 	Name     string
 	Launcher Launcher
 	Mode     protocol.Mode
-	// Policy, if set, answers in the bot's place.
-	Policy *solver.Policy
+	Policy   *solver.Policy // if set, answers in the bot's place
 }
 
 // A Job is a batch to be played. Playing it again gives the same result.
@@ -29,12 +28,9 @@ type Job struct {
 	Settings *results.Settings
 	Header   results.Batch
 	Key      Key
-	// Bots is by seat.
-	Bots []*Bot
-	// Solution is set when luck is to be subtracted.
-	Solution *solver.Solution
-	// expected, if set, is the batch's recorded games. Play stops where it departs from them.
-	expected *recordedGames
+	Bots     []*Bot           // by seat
+	Solution *solver.Solution // set when luck is to be subtracted
+	expected *recordedGames   // if set, play stops where it departs from them
 }
 
 // gameID is what a bot knows a game by. It counts from 1 in every batch.
@@ -63,8 +59,7 @@ func (j *Job) Play(ctx context.Context, finished *atomic.Int64) (*Played, error)
 // A Played batch is its facts, and what each game was worth.
 type Played struct {
 	results.Batch
-	// Scores holds a result for each bot, deal after deal, with luck subtracted if it was measured.
-	Scores []float64
+	Scores []float64 // a result for each bot, deal after deal, with luck subtracted if it was measured
 }
 
 // A ledger books a batch's games as they end, in deal order.

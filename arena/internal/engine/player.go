@@ -16,8 +16,7 @@ type Launcher interface {
 	Launch(ctx context.Context, hello protocol.Hello, limits results.Limits) (Player, error)
 }
 
-// A Player is one session of a bot. It is used by one goroutine at a time, and
-// keeps none of the slices that it is given.
+// A Player is one session of a bot. One goroutine uses it at a time, and it keeps none of the slices that it is given.
 type Player interface {
 	// Mode returns the bot's promise.
 	Mode() protocol.Mode
@@ -63,7 +62,8 @@ func (p *localPlayer) Decide(requests []protocol.Request, actions []pig.Action) 
 	defer blamePanic(&err)
 	for i := range requests {
 		if actions[i] = p.strategy.Decide(requests[i]); actions[i] > pig.Hold {
-			return &results.Fault{Kind: results.BadReply, Message: fmt.Sprintf("chose the unknown action %d", uint8(actions[i]))}
+			message := fmt.Sprintf("chose the unknown action %d", uint8(actions[i]))
+			return &results.Fault{Kind: results.BadReply, Message: message}
 		}
 	}
 	return nil

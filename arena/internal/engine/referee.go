@@ -21,15 +21,13 @@ type referee struct {
 	recorded bitLog
 	seats    []*seat
 	watchers []*seat
-	// mixed is set if a seat has a policy, whose decisions are not recorded.
-	mixed    bool
+	mixed    bool // set if a seat has a policy, whose decisions are not recorded
 	window   int
 	inFlight []*game
 	begun    int
-	// ended holds games, by their place in the batch, until all before them have ended too.
-	ended  []*game
-	booked int
-	spare  []*game
+	ended    []*game // by their place in the batch, until all before them have ended too
+	booked   int
+	spare    []*game
 }
 
 func (j *Job) referee(ctx context.Context, finished *atomic.Int64) (*Played, error) {

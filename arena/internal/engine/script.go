@@ -12,8 +12,7 @@ import (
 	"github.com/pigarena/pigarena/results"
 )
 
-// A script plays games without asking any bot: seats with a policy follow it,
-// and the rest comes from a recorded batch, which may be damaged.
+// A script asks no bot: seats with a policy follow it, and the rest comes from a recorded batch, which may be damaged.
 type script struct {
 	*Job
 	dealer    *dealer
@@ -21,21 +20,20 @@ type script struct {
 	used      int
 	forfeits  []results.Forfeit
 	ledger    *ledger
-	// fast is set if games without a forfeit can take the fast path, and ahead has their next turns' dice.
-	fast  bool
-	ahead [4]turnDice
+	fast      bool        // games without a forfeit can take the fast path
+	ahead     [4]turnDice // their next turns' dice
 }
 
-// A spectator follows a replay. Its methods must not keep what they are given.
-type spectator interface {
-	turnEnded(*game, *protocol.Event)
-	gameEnded(*game)
+// A spectator follows a replay. It must not keep what it is given.
+type spectator struct {
+	turnEnded func(*game, *protocol.Event) // may be nil
+	gameEnded func(*game)
 }
 
 var errDecisionsRunOut = errors.New("the decisions run out")
 
 // replay derives a batch anew from its recorded decisions and forfeits.
-func (j *Job) replay(ctx context.Context, recorded *results.Batch, watcher spectator) (*Played, error) {
+func (j *Job) replay(ctx context.Context, recorded *results.Batch, watcher *spectator) (*Played, error) {
 	s := script{Job: j, dealer: j.newDealer(), ledger: newLedger(j.Header), forfeits: recorded.Forfeits}
 	s.decisions = bitLog{recorded.Decisions, 8 * len(recorded.Decisions)}
 	s.fast = watcher == nil && hasFastPath(j.Settings.Rules)
@@ -102,7 +100,8 @@ func (s *script) playGame(g *game, deal int) error {
 // dropOut plays the next forfeit if it is due.
 func (s *script) dropOut(g *game) bool {
 	next := s.forfeits[0]
-	if next.Deal != g.deal || next.Rolls != g.rolls || next.Seat < 0 || next.Seat >= len(s.Bots) || g.DroppedOut(next.Seat) {
+	due := next.Deal == g.deal && next.Rolls == g.rolls
+	if !due || next.Seat < 0 || next.Seat >= len(s.Bots) || g.DroppedOut(next.Seat) {
 		return false
 	}
 	s.forfeits = s.forfeits[1:]
@@ -115,8 +114,7 @@ func GameNumber(batch *results.Batch, deal int) int { return deal*len(batch.Tabl
 
 // A Discrepancy is a stored fact that the seed and the decisions do not bear out.
 type Discrepancy struct {
-	// Table is empty for a fact about the whole tournament.
-	Table   []string
+	Table   []string // empty for a fact about the whole tournament
 	Problem string
 }
 
@@ -137,7 +135,7 @@ func (j *Job) Check(ctx context.Context, stored *results.Batch) (*Played, error)
 	return j.check(ctx, stored, nil)
 }
 
-func (j *Job) check(ctx context.Context, stored *results.Batch, watcher spectator) (*Played, error) {
+func (j *Job) check(ctx context.Context, stored *results.Batch, watcher *spectator) (*Played, error) {
 	problem := func(format string, args ...any) error {
 		return Discrepancyf(j.Header.Table, "%s: %s", DescribeBatch(&j.Header), fmt.Sprintf(format, args...))
 	}
@@ -156,34 +154,34 @@ func (j *Job) check(ctx context.Context, stored *results.Batch, watcher spectato
 	case !slices.Equal(batch.Wins, stored.Wins):
 		return nil, problem("its win counts are %v, but its games give %v", stored.Wins, batch.Wins)
 	}
-	if unexplained := j.unexplained(stored); unexplained != "" {
-		return nil, problem("%s", unexplained)
+	if err := j.checkFaults(stored); err != nil {
+		return nil, problem("%v", err)
 	}
 	return batch, nil
 }
 
-// unexplained says how a batch's faults and forfeits fail to account for each other, if they do.
-func (j *Job) unexplained(batch *results.Batch) string {
+// checkFaults says how a batch's faults and forfeits fail to account for each other, if they do.
+func (j *Job) checkFaults(batch *results.Batch) error {
 	forfeited := map[[2]int]bool{}
-	for _, forfeit := range batch.Forfeits {
-		forfeited[[2]int{forfeit.Deal, forfeit.Seat}] = true
+	for _, f := range batch.Forfeits {
+		forfeited[[2]int{f.Deal, f.Seat}] = true
 	}
 	faults, retired := make([]int, len(j.Bots)), make([]bool, len(j.Bots))
-	for _, charge := range batch.Charges {
-		if !forfeited[[2]int{charge.Deal, charge.Seat}] {
-			return fmt.Sprintf("a fault is recorded in game %d, which that bot did not forfeit", GameNumber(batch, charge.Deal))
+	for _, c := range batch.Charges {
+		if !forfeited[[2]int{c.Deal, c.Seat}] {
+			return fmt.Errorf("a fault is recorded in game %d, which that bot did not forfeit",
+				GameNumber(batch, c.Deal))
 		}
-		delete(forfeited, [2]int{charge.Deal, charge.Seat})
-		faults[charge.Seat]++
-		retired[charge.Seat] = retired[charge.Seat] || Retires(j.Settings.Limits, charge.Kind, faults[charge.Seat])
+		delete(forfeited, [2]int{c.Deal, c.Seat})
+		faults[c.Seat]++
+		retired[c.Seat] = retired[c.Seat] || Retires(j.Settings.Limits, c.Kind, faults[c.Seat])
 	}
-	for _, forfeit := range batch.Forfeits {
-		if j.Bots[forfeit.Seat].Policy != nil || (forfeited[[2]int{forfeit.Deal, forfeit.Seat}] && !retired[forfeit.Seat]) {
-			return fmt.Sprintf("no fault accounts for the forfeit of %s in game %d",
-				j.Bots[forfeit.Seat].Name, GameNumber(batch, forfeit.Deal))
+	for _, f := range batch.Forfeits {
+		if bot := j.Bots[f.Seat]; bot.Policy != nil || (forfeited[[2]int{f.Deal, f.Seat}] && !retired[f.Seat]) {
+			return fmt.Errorf("no fault accounts for the forfeit of %s in game %d", bot.Name, GameNumber(batch, f.Deal))
 		}
 	}
-	return ""
+	return nil
 }
 
 // DescribeBatch names a batch within its table.

@@ -9,19 +9,16 @@ import (
 	"github.com/pigarena/pigarena/results"
 )
 
-// A seat keeps a bot playing through one batch: it starts the bot when it is
-// needed, restarts it after a fault, and decides which game each fault costs.
+// A seat keeps a bot playing through one batch: it starts and restarts it, and decides which game each fault costs.
 type seat struct {
 	*Bot
-	index  int
-	job    *Job
-	player Player
-	// unstarted is a failure to start that no request has been blamed for yet.
-	unstarted error
+	index     int
+	job       *Job
+	player    Player
+	unstarted error // a failure to start that no request has been blamed for yet
 	launches  int
 	charges   []results.Charge
-	// retired is set once the bot has forfeited the rest of the batch.
-	retired bool
+	retired   bool // set once the bot has forfeited the rest of the batch
 
 	// The current wave. There is room for a request and an action for each of the games.
 	games    []*game
@@ -31,7 +28,8 @@ type seat struct {
 }
 
 func (j *Job) newSeat(index, window int) *seat {
-	s := &seat{Bot: j.Bots[index], index: index, job: j, games: make([]*game, 0, window), actions: make([]pig.Action, window)}
+	s := &seat{Bot: j.Bots[index], index: index, job: j}
+	s.games, s.actions = make([]*game, 0, window), make([]pig.Action, window)
 	if s.Policy == nil {
 		s.requests = NewRequests(window, j.Settings.Rules)
 	}
@@ -152,7 +150,8 @@ func (s *seat) start(ctx context.Context) {
 		return
 	}
 	j := s.job
-	hello := protocol.Hello{Rules: j.Settings.Rules, Seed: j.Key.BotSeed(j.Header.FirstDeal, j.Header.Leg, s.index, s.launches)}
+	seed := j.Key.BotSeed(j.Header.FirstDeal, j.Header.Leg, s.index, s.launches)
+	hello := protocol.Hello{Rules: j.Settings.Rules, Seed: seed}
 	s.launches++
 	if player, err := s.Launcher.Launch(ctx, hello, j.Settings.Limits); err != nil {
 		s.unstarted = err

@@ -23,45 +23,38 @@ type Transcript struct {
 // Watch shows the wanted games of a stored batch, which it checks. With none, the bots' policies play.
 func (j *Job) Watch(ctx context.Context, stored *results.Batch, wanted func(number int) bool,
 	visit func(Transcript)) (err error) {
-	v := &viewer{job: j, wanted: wanted, visit: visit}
+	var turns []protocol.Event
+	turnEnded := func(g *game, e *protocol.Event) {
+		if number := GameNumber(&j.Header, g.deal); wanted(number) {
+			turn := *e
+			turn.Game, turn.Scores, turn.Dice = number, slices.Clone(e.Scores), make([][]int, len(e.Dice))
+			for i, faces := range e.Dice {
+				turn.Dice[i] = slices.Clone(faces)
+			}
+			turns = append(turns, turn)
+		}
+	}
+	gameEnded := func(g *game) {
+		if number := GameNumber(&j.Header, g.deal); wanted(number) {
+			visit(Transcript{number, turns, slices.Clone(g.Scores()), g.Winner(), g.forfeits})
+			turns = nil
+		}
+	}
 	if stored == nil {
-		_, err = j.replay(ctx, &j.Header, v)
+		_, err = j.replay(ctx, &j.Header, &spectator{turnEnded, gameEnded})
 	} else {
-		_, err = j.check(ctx, stored, v)
+		_, err = j.check(ctx, stored, &spectator{turnEnded, gameEnded})
 	}
 	return err
-}
-
-type viewer struct {
-	job    *Job
-	wanted func(number int) bool
-	visit  func(Transcript)
-	turns  []protocol.Event
-}
-
-func (v *viewer) turnEnded(g *game, e *protocol.Event) {
-	turn := *e
-	if turn.Game = GameNumber(&v.job.Header, g.deal); !v.wanted(turn.Game) {
-		return
-	}
-	turn.Scores, turn.Dice = slices.Clone(e.Scores), make([][]int, len(e.Dice))
-	for i, faces := range e.Dice {
-		turn.Dice[i] = slices.Clone(faces)
-	}
-	v.turns = append(v.turns, turn)
-}
-
-func (v *viewer) gameEnded(g *game) {
-	if number := GameNumber(&v.job.Header, g.deal); v.wanted(number) {
-		v.visit(Transcript{number, v.turns, slices.Clone(g.Scores()), g.Winner(), g.forfeits})
-		v.turns = nil
-	}
 }
 
 // Rerun checks a stored batch, and has the bots, by seat, play it again until a decision differs.
 func (j *Job) Rerun(ctx context.Context, stored *results.Batch, bots []*Bot, finished *atomic.Int64) error {
 	games := &recordedGames{batch: stored}
-	if _, err := j.check(ctx, stored, games); err != nil {
+	keep := func(g *game) {
+		games.decisions = append(games.decisions, bitLog{slices.Clone(g.decisions.bytes), g.decisions.length})
+	}
+	if _, err := j.check(ctx, stored, &spectator{gameEnded: keep}); err != nil {
 		return err
 	}
 	j.Bots, j.expected = bots, games
@@ -73,12 +66,6 @@ func (j *Job) Rerun(ctx context.Context, stored *results.Batch, bots []*Bot, fin
 type recordedGames struct {
 	batch     *results.Batch
 	decisions []bitLog // by game
-}
-
-func (*recordedGames) turnEnded(*game, *protocol.Event) {}
-
-func (r *recordedGames) gameEnded(g *game) {
-	r.decisions = append(r.decisions, bitLog{slices.Clone(g.decisions.bytes), g.decisions.length})
 }
 
 // faultAt returns the recorded fault of the game's mover at this point, or nil.
@@ -111,9 +98,9 @@ func (r *referee) compareWave() error {
 			}
 			if was != "" {
 				p := g.Position()
-				return Discrepancyf(r.Header.Table,
-					"in game %d, at decision %d, %s (with %d against %v and a turn total of %d) %s, but now it %s",
-					GameNumber(&r.Header, g.deal), g.decisions.length+1, s.Name, p.Score, p.Opponents, p.TurnTotal, was, is)
+				return Discrepancyf(r.Header.Table, "in game %d, at decision %d, %s (with %d against %v and a turn "+
+					"total of %d) %s, but now it %s", GameNumber(&r.Header, g.deal), g.decisions.length+1,
+					s.Name, p.Score, p.Opponents, p.TurnTotal, was, is)
 			}
 		}
 	}
