@@ -1,5 +1,4 @@
-// Package alias enters bots under pseudonyms, so that a record can be published
-// and names nobody. The key, which the organiser keeps, makes and resolves them.
+// Package alias enters bots under pseudonyms, so that a record names nobody. The organiser's key resolves them.
 package alias
 
 import (
@@ -8,9 +7,7 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -24,10 +21,9 @@ const Hidden = "(anonymous)"
 
 // A Key is the secret, and the bot that each pseudonym last stood for.
 type Key struct {
-	Secret string         `json:"secret"`
-	Bots   map[string]Bot `json:"bots"`
-	// Runs is by the commitment of a tournament's seed.
-	Runs map[string]Paths `json:"runs"`
+	Secret string           `json:"secret"`
+	Bots   map[string]Bot   `json:"bots"`
+	Runs   map[string]Paths `json:"runs"` // by the commitment of a tournament's seed
 }
 
 // Paths are what a record does not say of its sandbox.
@@ -38,12 +34,11 @@ type Paths struct {
 
 // A Bot is what a record does not say of a bot.
 type Bot struct {
-	Name string `json:"name"`
-	Spec string `json:"spec"`
-	Dir  string `json:"dir,omitempty"`
-	// Notice is the bot's latest fault, with the output that the record leaves out. Older keys have it on one line, as Fault.
-	Notice *results.Notice `json:"notice,omitempty"`
-	Fault  string          `json:"fault,omitempty"`
+	Name   string          `json:"name"`
+	Spec   string          `json:"spec"`
+	Dir    string          `json:"dir,omitempty"`
+	Notice *results.Notice `json:"notice,omitempty"` // its latest fault, with the output that the record leaves out
+	Fault  string          `json:"fault,omitempty"`  // the same on one line, in older keys
 }
 
 // Latest returns the bot's latest fault, from a key of any age.
@@ -63,7 +58,8 @@ func Load(path string) (*Key, error) {
 		return nil, err
 	}
 	key := &Key{}
-	if err := json.Unmarshal([]byte(text), key); err != nil || len(key.Secret) < 16 || key.Bots == nil || key.Runs == nil {
+	err = json.Unmarshal([]byte(text), key)
+	if err != nil || len(key.Secret) < 16 || key.Bots == nil || key.Runs == nil {
 		return nil, fmt.Errorf("%s is not a key that an anonymous run wrote", path)
 	}
 	return key, nil
@@ -78,8 +74,8 @@ func (k *Key) Save(path string) error {
 	if err = cmp.Or(results.WriteJSON(draft, k), draft.Sync(), draft.Close()); err == nil {
 		err = os.Rename(draft.Name(), path)
 	}
-	if removed := os.Remove(draft.Name()); err != nil || !errors.Is(removed, fs.ErrNotExist) {
-		return fmt.Errorf("cannot save the key: %w", cmp.Or(err, removed))
+	if err != nil {
+		return fmt.Errorf("cannot save the key: %w", cmp.Or(err, os.Remove(draft.Name())))
 	}
 	return nil
 }
@@ -91,8 +87,8 @@ func (k *Key) sign(purpose, text string) []byte {
 }
 
 var (
-	colours = strings.Fields(`amber azure beige black blue bronze coral cream cyan golden green grey indigo ivory jade lemon
-		lilac lime mauve mint navy ochre olive peach pink plum red ruby rust silver teal white`)
+	colours = strings.Fields(`amber azure beige black blue bronze coral cream cyan golden green grey indigo ivory jade
+		lemon lilac lime mauve mint navy ochre olive peach pink plum red ruby rust silver teal white`)
 	animals = strings.Fields(`badger bison camel crane dingo eagle ferret gecko heron ibis jackal koala lemur llama lynx
 		marmot moose newt otter owl panda puffin quail raven seal stork tapir toad walrus wren yak zebra`)
 )

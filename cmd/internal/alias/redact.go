@@ -31,16 +31,16 @@ func Redact(n results.Notice) results.Notice {
 
 // Discreet returns a launcher whose faults are redacted. The first whole fault of each kind goes to tell.
 func Discreet(launcher arena.Launcher, tell func(*results.Fault)) arena.Launcher {
-	return &discreetLauncher{Launcher: launcher, tell: tell}
+	return &redactor{Launcher: launcher, tell: tell}
 }
 
-type discreetLauncher struct {
+type redactor struct {
 	arena.Launcher
 	tell func(*results.Fault)
 	told sync.Map // of results.FaultKind
 }
 
-func (l *discreetLauncher) redact(err error, started bool) error {
+func (l *redactor) redact(err error, started bool) error {
 	fault, ok := errors.AsType[*results.Fault](err)
 	if !ok {
 		return err
@@ -54,7 +54,7 @@ func (l *discreetLauncher) redact(err error, started bool) error {
 	return &results.Fault{Kind: fault.Kind, Message: Redact(fault.Notice("", "")).Message}
 }
 
-func (l *discreetLauncher) Launch(ctx context.Context, hello protocol.Hello, limits results.Limits) (arena.Player, error) {
+func (l *redactor) Launch(ctx context.Context, hello protocol.Hello, limits results.Limits) (arena.Player, error) {
 	player, err := l.Launcher.Launch(ctx, hello, limits)
 	if err != nil {
 		return nil, l.redact(err, false)
@@ -64,12 +64,9 @@ func (l *discreetLauncher) Launch(ctx context.Context, hello protocol.Hello, lim
 
 type discreetPlayer struct {
 	arena.Player
-	launcher *discreetLauncher
+	launcher *redactor
 }
 
 func (p discreetPlayer) Decide(requests []protocol.Request, actions []pig.Action) error {
-	if err := p.Player.Decide(requests, actions); err != nil {
-		return p.launcher.redact(err, true)
-	}
-	return nil
+	return p.launcher.redact(p.Player.Decide(requests, actions), true)
 }

@@ -21,34 +21,28 @@ import (
 // A process is the Player of a bot that runs as one.
 type process interface {
 	arena.Player
-	// Surprise sends a message of an unknown type, and adds unknown fields to later requests.
-	Surprise()
-	// Chatter returns the first line that was no reply, or "".
-	Chatter() string
-	// Finish closes the bot's input, and returns what was wrong with its exit, or nil.
-	Finish() *results.Fault
+	Surprise()              // sends a message of an unknown type, and adds unknown fields to later requests
+	Chatter() string        // returns the first line that was no reply, or ""
+	Finish() *results.Fault // closes the bot's input, and returns what was wrong with its exit, or nil
 }
 
 // A checkup is one bot being tried.
 type checkup struct {
 	arena.Tournament
-	rubric   rubric.Rubric
-	launcher arena.Launcher
-	language string
-	brief    bool
-	report   Report
-	entry    results.Entry
-	// answers are to openingPositions.
-	answers     []pig.Action
+	rubric      rubric.Rubric
+	launcher    arena.Launcher
+	language    string
+	brief       bool
+	report      Report
+	entry       results.Entry
+	answers     []pig.Action // to openingPositions
 	fingerprint string
 }
 
 // Options suit a checkup to someone who is waiting for it.
 type Options struct {
-	// Brief cuts the games of a bot that is played as sequential, the slowest way, to briefGames.
-	Brief bool
-	// Tell, if set, is given each step as it ends. Its error ends the checkup.
-	Tell func(Step) error
+	Brief bool             // a bot that is played as sequential, the slowest way, gets only briefGames
+	Tell  func(Step) error // if set, is given each step as it ends; its error ends the checkup
 }
 
 const briefGames = 500
@@ -62,9 +56,8 @@ func Check(ctx context.Context, t arena.Tournament, marking rubric.Rubric, optio
 		c.language = source.SourceLanguage()
 	}
 	for _, step := range []struct {
-		name string
-		// A fault in a vital step means that the bot cannot play.
-		vital bool
+		name  string
+		vital bool // a fault in it means that the bot cannot play
 		try   func(context.Context) (Step, error)
 	}{
 		{"build", true, c.build},
@@ -153,8 +146,9 @@ func (c *checkup) startUp(player arena.Player) (Step, error) {
 
 // replies has the arena admit the bot, so that the verdict is the contest's own.
 func (c *checkup) replies(ctx context.Context) (Step, error) {
-	witness := &witness{Launcher: c.launcher}
-	t, err := measure.Table(c.Settings, arena.Entrant{Name: "it", Launcher: witness}, "easy")
+	var witness witness
+	watched := measure.Proxy{Launcher: c.launcher, Note: witness.note}
+	t, err := measure.Table(c.Settings, arena.Entrant{Name: "it", Launcher: watched}, "easy")
 	if err != nil {
 		return Step{}, err
 	}
@@ -177,21 +171,11 @@ func (c *checkup) replies(ctx context.Context) (Step, error) {
 	return passed("answers every request of its trial games"), nil
 }
 
-// A witness keeps the last fault and the chatter of the players that it launches.
+// A witness keeps the last fault and the chatter of a bot's players.
 type witness struct {
-	arena.Launcher
 	mu      sync.Mutex
 	fault   *results.Fault
 	chatter string
-}
-
-func (w *witness) Launch(ctx context.Context, hello protocol.Hello, limits results.Limits) (arena.Player, error) {
-	player, err := w.Launcher.Launch(ctx, hello, limits)
-	w.note(player, err)
-	if err != nil {
-		return nil, err
-	}
-	return witnessed{player, w}, nil
 }
 
 func (w *witness) note(player arena.Player, err error) {
@@ -205,24 +189,13 @@ func (w *witness) note(player arena.Player, err error) {
 	}
 }
 
-type witnessed struct {
-	arena.Player
-	witness *witness
-}
-
-func (p witnessed) Decide(requests []protocol.Request, actions []pig.Action) error {
-	err := p.Player.Decide(requests, actions)
-	p.witness.note(p.Player, err)
-	return err
-}
-
 func (c *checkup) promise(context.Context) (Step, error) {
 	switch {
 	case c.report.Mode != protocol.Pure:
 		return passed("%s promises nothing that could be broken here", c.report.Mode), nil
 	case c.entry.Mode == protocol.Sequential:
-		return Step{Status: Warning, Detail: "the bot " + c.entry.Notice().Message,
-			Fix: "if it is meant to be random or to count rolls, write " + bots.IdiomsOf(c.language).Mode}, nil
+		return mistake("the bot "+c.entry.Notice().Message, "",
+			"if it is meant to be random or to count rolls, write "+bots.IdiomsOf(c.language).Mode), nil
 	case c.entry.Warning != "":
 		return warning("the bot ", c.entry.Notice()), nil
 	}
@@ -234,11 +207,11 @@ func (c *checkup) admitted(launcher arena.Launcher) measure.Bot {
 }
 
 func (c *checkup) games(ctx context.Context) (Step, error) {
-	witness := &witness{Launcher: c.launcher}
+	var witness witness
 	if c.brief && c.entry.Mode == protocol.Sequential {
 		c.rubric.Games = min(c.rubric.Games, briefGames)
 	}
-	measured, err := c.rubric.Measure(ctx, c.admitted(witness))
+	measured, err := c.rubric.Measure(ctx, c.admitted(measure.Proxy{Launcher: c.launcher, Note: witness.note}))
 	if err != nil {
 		return Step{}, err
 	}

@@ -22,8 +22,7 @@ func (c *checkup) position(score, opponent, total int) pig.Position {
 }
 
 // openingPositions are a game's first turn, by rising turn total.
-func (c *checkup) openingPositions() []pig.Position {
-	var positions []pig.Position
+func (c *checkup) openingPositions() (positions []pig.Position) {
 	for total := c.leastRoll(); total < min(c.Settings.Rules.Target, 100); total++ {
 		positions = append(positions, c.position(0, 0, total))
 	}
@@ -86,22 +85,21 @@ func (c *checkup) edges(player arena.Player) (Step, error) {
 }
 
 func (c *checkup) repeats(ctx context.Context) (Step, error) {
-	var prints [2]string
-	for i := range prints {
-		var err error
-		live := c.admitted(c.launcher)
-		live.Entry.Policy = nil
-		if prints[i], err = live.Fingerprint(ctx); err != nil {
-			return Step{}, err
-		}
+	live := c.admitted(c.launcher)
+	live.Entry.Policy = nil
+	first, err := live.Fingerprint(ctx)
+	if err != nil {
+		return Step{}, err
 	}
-	c.fingerprint = prints[0]
-	switch {
-	case prints[0] == "" || prints[1] == "":
+	c.fingerprint = first
+	switch second, err := live.Fingerprint(ctx); {
+	case err != nil:
+		return Step{}, err
+	case first == "" || second == "":
 		return Step{Status: Warning, Detail: "unknown, as the bot faults in these games"}, nil
-	case prints[0] != prints[1]:
-		return Step{Status: Warning, Detail: "the bot plays differently on the same seed, so its games cannot be played again",
-			Fix: `take all randomness from the "seed" of "hello": ` + bots.IdiomsOf(c.language).Seed}, nil
+	case first != second:
+		return mistake("the bot plays differently on the same seed, so its games cannot be played again", "",
+			`take all randomness from the "seed" of "hello": `+bots.IdiomsOf(c.language).Seed), nil
 	}
 	return passed("%d games came out the same twice", measure.LikenessGames), nil
 }
@@ -151,8 +149,8 @@ func (c *checkup) strategy(ctx context.Context) (Step, error) {
 	middle := answers[min(len(answers)/2, 35):min(len(answers), 55)]
 	switch firstRoll := slices.Index(answers, pig.Roll); {
 	case c.fingerprint == starter:
-		return mistake("the bot plays exactly like the unchanged starter",
-			quote(slices.Index(answers, pig.Hold)), "edit "+say.Function+", save the file, and make sure that it is the one that you hand in"), nil
+		return mistake("the bot plays exactly like the unchanged starter", quote(slices.Index(answers, pig.Hold)),
+			"edit "+say.Function+", save the file, and make sure that it is the one that you hand in"), nil
 	case !slices.Contains(answers, pig.Hold):
 		return mistake("the bot never holds in its first turn, so it nearly always pigs out",
 			quote(last), "bank points when enough is at stake, as in: "+say.Hold), nil

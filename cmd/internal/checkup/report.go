@@ -26,15 +26,13 @@ const (
 
 // A Step is one thing that was tried.
 type Step struct {
-	Name   string `json:"name"`
-	Status Status `json:"status"`
-	Detail string `json:"detail,omitempty"`
-	// Output is the offending output, and Fix the likely cause and its cure.
-	Output string `json:"output,omitempty"`
-	Fix    string `json:"fix,omitempty"`
-	// Fault and Setting are as in results.Notice.
-	Fault   results.FaultKind `json:"fault,omitempty"`
-	Setting string            `json:"setting,omitempty"`
+	Name    string            `json:"name"`
+	Status  Status            `json:"status"`
+	Detail  string            `json:"detail,omitempty"`
+	Output  string            `json:"output,omitempty"`  // the offending output
+	Fix     string            `json:"fix,omitempty"`     // the likely cause and its cure
+	Fault   results.FaultKind `json:"fault,omitempty"`   // as in results.Notice
+	Setting string            `json:"setting,omitempty"` // likewise
 }
 
 // A Report is a checkup's finding. Its JSON form is the program's JSON output.
@@ -65,7 +63,8 @@ func Heading(bot string, rules pig.Rules) []string {
 // Lines words the step.
 func (s Step) Lines() []string {
 	line := strings.TrimSuffix(fmt.Sprintf("%-8s %s: %s", s.Status, s.Name, s.Detail), ": ")
-	lines := terminal.Explain(results.Notice{Fault: s.Fault, Message: line, Output: s.Output, Fix: s.Fix, Setting: s.Setting})
+	notice := results.Notice{Fault: s.Fault, Message: line, Output: s.Output, Fix: s.Fix, Setting: s.Setting}
+	lines := terminal.Explain(notice)
 	for i := 1; i < len(lines); i++ {
 		lines[i] = "       " + lines[i]
 	}
@@ -74,7 +73,8 @@ func (s Step) Lines() []string {
 
 // warning returns a step that tells of a notice, after some words that lead to its cause.
 func warning(lead string, n results.Notice) Step {
-	return Step{Status: Warning, Detail: lead + n.Message, Fault: n.Fault, Output: n.Output, Fix: n.Fix, Setting: n.Setting}
+	return Step{Status: Warning, Detail: lead + n.Message,
+		Fault: n.Fault, Output: n.Output, Fix: n.Fix, Setting: n.Setting}
 }
 
 // Ending is what follows the steps in Lines. Any notes go before the verdict.
@@ -89,9 +89,8 @@ func (r *Report) Ending(notes ...string) []string {
 		return append(lines, r.Bot+" cannot play yet: mend the failed step, and check it again.")
 	case slices.ContainsFunc(r.Steps, func(s Step) bool { return s.Status == Warning }):
 		return append(lines, r.Bot+" can play, but read the warnings above.")
-	default:
-		return append(lines, r.Bot+" can play.")
 	}
+	return append(lines, r.Bot+" can play.")
 }
 
 // Gradescope is an autograder's results.json.
@@ -133,8 +132,7 @@ func (r *Report) Gradescope(marking rubric.Rubric, points float64) Gradescope {
 		}
 		g.Tests = append(g.Tests, test)
 	}
-	for i := range measured {
-		result := measured[len(measured)-1-i] // the first column sorts the board, so the hardest goes first
+	for _, result := range slices.Backward(measured) { // the first column sorts the board, so the hardest goes first
 		g.Leaderboard = append(g.Leaderboard,
 			gradescopeRank{"Wins against " + result.Opponent + " (%)", rubric.Round(100 * result.WinRate), "desc"})
 	}

@@ -17,22 +17,16 @@ import (
 // A Setup says which bots to run, and how. The zero value runs none, and reports nothing.
 type Setup struct {
 	// Bots and the entries of the folders in Fields are entered. For a record, they say where its bots are now.
-	Bots   []bots.Spec
-	Fields []string
-	// Sandbox is empty for auto, or for a record of one's own, as recorded.
-	Sandbox bots.Sandbox
-	// AllowRead lists what confined bots may read, and Secrets what they may not, besides this package's own files.
-	AllowRead, Secrets []string
-	// Logs, if set, is a folder for what the bots print.
-	Logs string
-	// Workers is 0 for the default.
-	Workers int
-	// Key is the file that makes and resolves pseudonyms. By default it is in KeyDir, or beside the record.
-	Key, KeyDir string
-	// Hub, if set, has its workers play.
-	Hub *cluster.Hub
-	// Cleanup is as in bots.Options: it gets what to call once the bots, also a result's, have played.
-	Cleanup func(remove func())
+	Bots        []bots.Spec
+	Fields      []string
+	Sandbox     bots.Sandbox        // empty for auto, or for a record of one's own, as recorded
+	AllowRead   []string            // what confined bots may read
+	Secrets     []string            // what they may not, besides this package's own files
+	Logs        string              // if set, a folder for what the bots print
+	Workers     int                 // 0 for the default
+	Key, KeyDir string              // the file of the pseudonyms: by default in KeyDir, or beside the record
+	Hub         *cluster.Hub        // if set, its workers play
+	Cleanup     func(remove func()) // as in bots.Options: gets what to call once the bots, also a result's, have played
 	Events
 }
 
@@ -40,8 +34,7 @@ type Setup struct {
 type Events struct {
 	OnNotice   func(results.Notice)
 	OnProgress func(arena.Progress)
-	// OnPlan is told what a record is about to have run, as it may be anybody's.
-	OnPlan     func(Plan)
+	OnPlan     func(Plan) // is told what a record is about to have run, as it may be anybody's
 	OnActivity func(cluster.Activity)
 }
 
@@ -76,9 +69,8 @@ func (e Events) Remark(setting, format string, args ...any) {
 
 // A Refusal is an error in what the caller asked for. The caller knows how its users would mend that.
 type Refusal struct {
-	Code Code
-	// Subject is the record or the bot that the Code is about.
-	Subject string
+	Code    Code
+	Subject string // the record or the bot that the Code is about
 	Err     error
 }
 

@@ -28,12 +28,10 @@ const RecordDir = "runs"
 // A Field is bots that are built and ready, with a tournament to play them in.
 type Field struct {
 	arena.Tournament
-	// Specs and Sources follow Entrants, and are never disguised.
-	Specs   []bots.Spec
-	Sources []results.Source
-	// Entries has the bots that have been tried, by name.
-	Entries map[string]results.Entry
-	printed atomic.Bool
+	Specs   []bots.Spec              // follow Entrants, and are never disguised
+	Sources []results.Source         // likewise
+	Entries map[string]results.Entry // the bots that have been tried, by name
+	Printed atomic.Bool              // a bot has printed lines of its own, which no log has kept
 }
 
 // Open builds bots that need not play each other. records are further files to keep from them.
@@ -117,8 +115,9 @@ func (s Setup) options(records ...string) (bots.Options, error) {
 	options := bots.Options{Sandbox: s.Sandbox, Notify: s.OnNotice, Cleanup: s.Cleanup}
 	for _, path := range s.AllowRead {
 		absolute, err := filepath.Abs(path)
-		if _, missing := os.Stat(path); cmp.Or(err, missing) != nil {
-			return options, Refuse(Invalid, path, "allow-read needs a file or folder that exists: %w", cmp.Or(err, missing))
+		_, missing := os.Stat(path)
+		if err := cmp.Or(err, missing); err != nil {
+			return options, Refuse(Invalid, path, "allow-read needs a file or folder that exists: %w", err)
 		}
 		options.AllowRead = append(options.AllowRead, absolute)
 	}
@@ -139,12 +138,13 @@ func (s Setup) options(records ...string) (bots.Options, error) {
 	return options, nil
 }
 
-func (s Setup) open(ctx context.Context, settings results.Settings, specs []bots.Spec, options bots.Options) (*Field, error) {
+func (s Setup) open(ctx context.Context, settings results.Settings, specs []bots.Spec,
+	options bots.Options) (*Field, error) {
 	f := &Field{Specs: specs, Entries: map[string]results.Entry{}}
 	f.Tournament = arena.Tournament{Settings: settings, Workers: s.Workers, Notify: s.OnNotice, Progress: s.OnProgress}
 	f.Admitted = func(entry results.Entry) { f.Entries[entry.Name] = entry }
 	options.Built, options.ListOnly = s.Counter("building bots", len(specs)), s.Hub != nil
-	options.Log = func(string) io.Writer { return flagWriter{&f.printed} }
+	options.Log = func(string) io.Writer { return flagWriter{&f.Printed} }
 	var err error
 	if s.Hub == nil {
 		f.Workers, err = s.withinFileLimit(settings.Rules)
@@ -181,9 +181,6 @@ func (s Setup) withinFileLimit(rules pig.Rules) (int, error) {
 	}
 	return min(limit, runtime.GOMAXPROCS(0)), nil
 }
-
-// Printed reports whether a bot has printed lines of its own, which no log has kept.
-func (f *Field) Printed() bool { return f.printed.Load() }
 
 // Blame turns arena.ErrTooFewBots into a Refusal of the first bot that was excluded.
 func (f *Field) Blame(err error) error {

@@ -18,8 +18,6 @@ import (
 	"github.com/pigarena/pigarena/results"
 )
 
-// Running a tournament's bots on a hub's workers.
-
 // An unreachedError marks a tournament that never began, as its hub could not be joined.
 type unreachedError struct{ error }
 

@@ -18,14 +18,12 @@ import (
 
 // A Record is a stored tournament that has passed the checks which need no replay. It is an arena.Archive.
 type Record struct {
-	Path   string
-	Header store.Header
-	Facts  *results.Record
-	Board  *results.Leaderboard
-	// Replayer is made when it is first needed.
-	Replayer func() (*arena.Replayer, error)
-	// file is nil once closed. The record then opens it for each question.
-	file *store.File
+	Path     string
+	Header   store.Header
+	Facts    *results.Record
+	Board    *results.Leaderboard
+	Replayer func() (*arena.Replayer, error) // made when it is first needed
+	file     *store.File                     // nil once closed, and then opened for each question
 }
 
 // OpenRecord reads a record, finished or not.
@@ -120,8 +118,7 @@ func (r *Record) Latest() (*Record, error) {
 // Faults sum up what went wrong for one bot in a tournament.
 type Faults struct {
 	Count, Forfeited int
-	// First has the first fault of each kind, of up to three kinds.
-	First []arena.Forfeit
+	First            []arena.Forfeit // the first fault of each kind, of up to three kinds
 }
 
 func (f Faults) String() string {
@@ -141,8 +138,8 @@ func (r *Record) Faults(bot results.Standing) (Faults, error) {
 	forfeits, err := replayer.Forfeits(bot.Name)
 	faults := Faults{Count: int(bot.Faults), Forfeited: len(forfeits)}
 	for _, forfeit := range forfeits {
-		seen := slices.ContainsFunc(faults.First, func(f arena.Forfeit) bool { return f.Fault.Kind == forfeit.Fault.Kind })
-		if !forfeit.Inherited && !seen && len(faults.First) < mostKinds {
+		sameKind := func(f arena.Forfeit) bool { return f.Fault.Kind == forfeit.Fault.Kind }
+		if !forfeit.Inherited && !slices.ContainsFunc(faults.First, sameKind) && len(faults.First) < mostKinds {
 			faults.First = append(faults.First, forfeit)
 		}
 	}
@@ -152,10 +149,8 @@ func (r *Record) Faults(bot results.Standing) (Faults, error) {
 // A Check says what Verify checks besides the games.
 type Check struct {
 	Setup
-	// Commitment, if set, must be the seed's.
-	Commitment string
-	// Rerun plays the bots again.
-	Rerun bool
+	Commitment string // if set, must be the seed's
+	Rerun      bool   // plays the bots again
 }
 
 // Verify derives a record anew from its seed and decisions, and returns it closed. If it does not hold, the

@@ -13,47 +13,40 @@ import (
 	"github.com/pigarena/pigarena/results"
 )
 
-// Running the bots of a record again.
-
-// Entered is a record with what it takes to know and run its bots.
+// Entered is a record with what it takes to know its bots, and to run them again.
 type Entered struct {
 	*Record
-	setup Setup
-	paths alias.Paths
-	// key is nil unless the record is anonymous.
-	key     *alias.Key
+	setup   Setup
+	paths   alias.Paths
+	key     *alias.Key // empty unless the record is anonymous
 	keyFile string
 }
 
 // Unlock finds the record's key, if it needs one.
 func (r *Record) Unlock(setup Setup) (*Entered, error) {
-	e := &Entered{Record: r, setup: setup, paths: alias.Paths{AllowRead: r.Header.AllowRead, Secrets: r.Header.Secrets}}
 	if !r.Anonymous() {
-		return e, nil
+		paths := alias.Paths{AllowRead: r.Header.AllowRead, Secrets: r.Header.Secrets}
+		return &Entered{r, setup, paths, new(alias.Key), ""}, nil
 	}
-	var err error
-	if e.key, e.keyFile, err = setup.findKey(r); err == nil {
-		e.paths = e.key.Runs[results.Commitment(r.Facts.Settings.Seed)]
+	key, file, err := setup.findKey(r)
+	if err != nil {
+		return nil, err
 	}
-	return e, err
+	return &Entered{r, setup, key.Runs[results.Commitment(r.Facts.Settings.Seed)], key, file}, nil
 }
 
 // Spec returns a bot as it was entered, under its real name.
 func (e *Entered) Spec(entry results.Entry) bots.Spec {
-	bot := alias.Bot{Name: entry.Name, Spec: entry.Source.Spec, Dir: entry.Source.Dir}
-	if bot.Spec == alias.Hidden {
-		bot = e.key.Bots[entry.Name]
+	if bot := e.key.Bots[entry.Name]; isHidden(entry) {
+		entry.Name, entry.Source.Spec, entry.Source.Dir = bot.Name, bot.Spec, bot.Dir
 	}
-	spec := bots.SpecOf(results.Source{Spec: bot.Spec, Dir: bot.Dir})
-	spec.Name = bot.Name
+	spec := bots.SpecOf(entry.Source)
+	spec.Name = entry.Name
 	return spec
 }
 
 // WithheldFault returns an anonymous bot's latest fault, with the output that the record leaves out.
 func (e *Entered) WithheldFault(name string) (_ results.Notice, exists bool) {
-	if e.key == nil {
-		return results.Notice{}, false
-	}
 	return e.key.Bots[name].Latest()
 }
 
@@ -97,7 +90,7 @@ func (e *Entered) Reopen(ctx context.Context, purpose Code, wanted func(results.
 			bot.Source, f.Sources[i] = entry.Source, entry.Source
 			continue
 		}
-		if entry.Source.Spec == alias.Hidden {
+		if isHidden(entry) {
 			bot.Source = e.key.Hide(specs[i].Name, bot.Source)
 		}
 		if bot.Source.Hash != entry.Source.Hash {
@@ -124,8 +117,8 @@ func (e *Entered) whereabouts() ([]bots.Spec, error) {
 		if i := slices.IndexFunc(specs, func(s bots.Spec) bool { return s.Name == spec.Name }); i >= 0 {
 			specs[i] = spec
 		} else if n < len(e.setup.Bots) {
-			return nil, Refuse(Invalid, "", "the record has no bot %q: write NAME=BOT, with the name on the leaderboard",
-				spec.Name)
+			return nil, Refuse(Invalid, "",
+				"the record has no bot %q: write NAME=BOT, with the name on the leaderboard", spec.Name)
 		}
 	}
 	return specs, nil
@@ -143,7 +136,8 @@ func (e *Entered) options(purpose Code) (bots.Options, error) {
 		return options, err
 	}
 	options.AllowRead = append(options.AllowRead, e.paths.AllowRead...)
-	if slices.ContainsFunc(e.Facts.Entries, func(e results.Entry) bool { return e.Source.Sandbox == results.SandboxOff }) {
+	unconfined := func(e results.Entry) bool { return e.Source.Sandbox == results.SandboxOff }
+	if slices.ContainsFunc(e.Facts.Entries, unconfined) {
 		options.Sandbox = cmp.Or(options.Sandbox, bots.SandboxOff)
 	}
 	return options, err

@@ -19,30 +19,22 @@ import (
 // A Config is a tournament to run.
 type Config struct {
 	Setup
-	// An empty Settings.Seed means that of Reuse, or else a random one.
-	Settings results.Settings
-	// HouseCommand is as in bots.Options.
-	HouseCommand []string
-	// Out is the record to make. By default it is a new file in RecordDir, unless NoRecord is set.
-	Out      string
-	NoRecord bool
-	// Reuse is a record whose unchanged matches are taken over.
-	Reuse     string
-	Anonymous bool
-	// HideSeed is nil to hide only a seed that Reuse hid.
-	HideSeed *bool
-	// Program and Rerun are as in store.Header.
-	Program, Rerun string
+	Settings       results.Settings // an empty Seed means that of Reuse, or else a random one
+	HouseCommand   []string         // as in bots.Options
+	Out            string           // the record to make: by default a new file in RecordDir
+	NoRecord       bool
+	Reuse          string // a record whose unchanged matches are taken over
+	Anonymous      bool
+	HideSeed       *bool  // nil to hide only a seed that Reuse hid
+	Program, Rerun string // as in store.Header
 }
 
 // A Result is a finished tournament.
 type Result struct {
-	Board  *results.Leaderboard
-	Header store.Header
-	// Path is the record, if one was written.
-	Path string
-	// Contestants played and are not the house's. They have their real names, and can be run here.
-	Contestants []measure.Bot
+	Board       *results.Leaderboard
+	Header      store.Header
+	Path        string        // the record, if one was written
+	Contestants []measure.Bot // those that played, are not the house's and can be run here, under their real names
 }
 
 // A Stopped error leaves a record that can be resumed.
@@ -86,8 +78,9 @@ func Run(ctx context.Context, c Config) (*Result, error) {
 		defer c.redact(f, key, c.keyPath())()
 	}
 	result := &Result{Header: header}
+	entries := c.enter(f, earlier)
 	var writer *store.Writer
-	if entries := c.enter(f, earlier); !c.NoRecord {
+	if !c.NoRecord {
 		if writer, result.Path, err = createRecord(c.Out, header, entries); err != nil {
 			return nil, err
 		}
@@ -150,8 +143,8 @@ func (c Config) enter(f *Field, earlier *Record) (entries []results.Entry) {
 	}
 	if late != nil {
 		c.Notify(results.Notice{Kind: LateEntry, Setting: "hide-seed", Message: ListNames(late) +
-			" came after this seed was first used. That is fair only if the seed has stayed secret, since a bot that knows it" +
-			" can foresee every roll; hide it in what you publish"})
+			" came after this seed was first used. That is fair only if the seed has stayed secret, since a bot" +
+			" that knows it can foresee every roll; hide it in what you publish"})
 	}
 	return entries
 }
@@ -160,8 +153,9 @@ func createRecord(path string, header store.Header, entries []results.Entry) (*s
 	if err := os.MkdirAll(filepath.Dir(cmp.Or(path, RecordDir+"/")), 0o750); err != nil {
 		return nil, "", Refuse(NoRecordFolder, path, "cannot make a folder for the record: %w", err)
 	}
+	stem := filepath.Join(RecordDir, header.Created.Format("2006-01-02-150405"))
 	for n := 1; ; n++ {
-		name := cmp.Or(path, filepath.Join(RecordDir, fmt.Sprintf("%s-%d.db", header.Created.Format("2006-01-02-150405"), n)))
+		name := cmp.Or(path, fmt.Sprintf("%s-%d.db", stem, n))
 		writer, err := store.Create(name, header, entries)
 		switch taken := errors.Is(err, fs.ErrExist) || errors.Is(err, store.ErrBusy); {
 		case taken && path == "" && n < 1000:

@@ -22,7 +22,8 @@ func NewSeed() string {
 func ReadSeed(path string) (string, error) {
 	text, err := textfile.Read(path, 16<<10)
 	// Ctrl-Z ends some Windows files, and a zero-width space comes along with pasted text.
-	seed := strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("\x1a\u200b\ufeff", r) })
+	isBlank := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("\x1a\u200b\ufeff", r) }
+	seed := strings.TrimFunc(text, isBlank)
 	switch {
 	case err != nil:
 		return "", fmt.Errorf("cannot read the seed: %w", err)

@@ -72,10 +72,8 @@ func (c *Class) WriteFeedback(folder string) error {
 // A page is a student's feedback being written.
 type page struct {
 	strings.Builder
-	// shorten hides the folders above the bot's own files, which are not the student's to see.
-	shorten *strings.Replacer
-	// quoted is the output that was last set out, which need not be again.
-	quoted string
+	shorten *strings.Replacer // hides the folders above the bot's own files, which are not the student's to see
+	quoted  string            // the output that was last set out, which need not be again
 }
 
 func (p *page) add(indent string, lines ...string) {
@@ -138,8 +136,9 @@ func (c *Class) describeFaults(p *page, w *Work, standing results.Standing) erro
 	if faults.Count == 0 {
 		p.add("  ", "None in the tournament.")
 	} else {
-		p.add("  ", faults.String(), fmt.Sprintf("Games are played in batches, and a bot that reaches the limit of %s in one"+
-			" forfeits the rest of that batch.", english.Plural(c.record.Facts.Settings.Limits.MaxFaults, "fault", "")))
+		limit := english.Plural(c.record.Facts.Settings.Limits.MaxFaults, "fault", "")
+		p.add("  ", faults.String(), "Games are played in batches, and a bot that reaches the limit of "+limit+
+			" in one forfeits the rest of that batch.")
 	}
 	for _, forfeit := range faults.First {
 		p.explain("In the tournament, it", forfeit.Fault.Notice("", ""))

@@ -29,28 +29,21 @@ import (
 
 // A Config says how to grade.
 type Config struct {
-	// Setup runs the bots that have no policy in the record. Its Fields also have the rosters.
-	contest.Setup
-	Rubric rubric.Rubric
-	// Points are a full grade.
-	Points float64
-	// Roster, if set, takes the place of those in the fields.
-	Roster string
-	// Coach asks for advice on each bot, for Feedback.
-	Coach bool
+	contest.Setup // runs the bots that have no policy in the record; its Fields also have the rosters
+	Rubric        rubric.Rubric
+	Points        float64 // a full grade
+	Roster        string  // if set, takes the place of those in the fields
+	Coach         bool    // asks for advice on each bot, for Feedback
 }
 
 // A Class is the students of a tournament, graded.
 type Class struct {
-	// Students are in order of name.
-	Students []Student
-	// Contestants are their bots that can play, under their real names.
-	Contestants []measure.Bot
+	Students    []Student     // in order of name
+	Contestants []measure.Bot // their bots that can play, under their real names
 
 	config Config
 	record *contest.Entered
-	// works has each bot that is some student's, by its name in the record.
-	works map[string]*Work
+	works  map[string]*Work // each bot that is some student's, by its name in the record
 }
 
 // A Student shares a Work with any partners.
@@ -61,15 +54,13 @@ type Student struct {
 
 // A Work is one bot, graded.
 type Work struct {
-	Entry results.Entry
-	// Measured is nil, and Place 0, if the bot cannot play.
-	Measured []measure.Result
-	Place    int
+	Entry    results.Entry
+	Measured []measure.Result // nil if the bot cannot play
+	Place    int              // 0 then
 	Marks    []rubric.Mark
 	Grade    float64
 	Advice   *coach.Report
-	// content is the true hash of its files, where that is known.
-	content string
+	content  string // the true hash of its files, where that is known
 }
 
 // Grade enrols a record's students, and measures their bots against the rubric's opponents.
@@ -123,15 +114,17 @@ func (c *Class) measure(ctx context.Context) error {
 
 func (c *Class) mark() {
 	board, marking, points := c.record.Board, c.config.Rubric, c.config.Points
-	ranked := slices.DeleteFunc(slices.Clone(board.Standings), func(s results.Standing) bool { return c.works[s.Name] == nil })
-	for _, standing := range ranked {
-		c.works[standing.Name].Place = 1 + slices.IndexFunc(ranked,
-			func(s results.Standing) bool { return s.Rank == standing.Rank })
+	var ranks []int // of the students' bots, so that tied ones share a place
+	for _, standing := range board.Standings {
+		if w := c.works[standing.Name]; w != nil {
+			ranks = append(ranks, standing.Rank)
+			w.Place = 1 + slices.Index(ranks, standing.Rank)
+		}
 	}
 	for _, w := range c.works {
 		w.Marks = marking.Marks(w.Measured, board.Rules.Players, points)
 		if w.Measured != nil && marking.Bonus > 0 {
-			w.Marks = append(w.Marks, c.bonus(w, len(ranked)))
+			w.Marks = append(w.Marks, c.bonus(w, len(ranks)))
 		}
 		w.Grade = rubric.Grade(w.Marks, points)
 	}
@@ -209,9 +202,9 @@ func (c *Class) enrol() error {
 		if spec.House != "" && strings.HasPrefix(spec.Name, spec.House) {
 			continue
 		}
-		w, before := &Work{Entry: entry}, len(c.Students)
+		w, before, folder := &Work{Entry: entry}, len(c.Students), norm.NFC.String(filepath.Base(spec.Path))
 		for i, student := range roster {
-			if student.Bot == spec.Name || (spec.Path != "" && student.Bot == norm.NFC.String(filepath.Base(spec.Path))) {
+			if student.Bot == spec.Name || (spec.Path != "" && student.Bot == folder) {
 				c.Students, enrolled[i] = append(c.Students, Student{student, w}), true
 			}
 		}
@@ -233,7 +226,8 @@ func (c *Class) enrol() error {
 			strings.Join(absent, ", "))
 	}
 	if strangers != nil {
-		c.config.Remark("", "not graded, as they are in the tournament but not in the roster: %s", strings.Join(strangers, ", "))
+		c.config.Remark("", "not graded, as they are in the tournament but not in the roster: %s",
+			strings.Join(strangers, ", "))
 	}
 	if len(c.Students) == 0 {
 		return contest.Refuse(contest.NoStudents, c.record.Path, "%s has no student's bot", c.record.Path)

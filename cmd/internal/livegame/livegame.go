@@ -1,5 +1,4 @@
-// Package livegame plays one game of Pig between people and bots, a choice at a
-// time. The browser and the terminal both show what it reports.
+// Package livegame plays a game of Pig between people and bots, a choice at a time, for the browser and the terminal.
 package livegame
 
 import (
@@ -23,17 +22,13 @@ type Player struct {
 
 // A Step is one thing that happened: a roll, a hold or a drop-out.
 type Step struct {
-	Seat int   `json:"seat"`
-	Dice []int `json:"dice,omitempty"`
-	// Total is the turn total, also of a turn that this step loses.
-	Total int `json:"total"`
-	// Outcome is empty while the turn goes on.
-	Outcome string `json:"outcome,omitempty"`
-	// Scores are set when the turn ends.
-	Scores []int `json:"scores,omitempty"`
-	// Message says why a bot dropped out, and Details are the lines that follow it.
-	Message string   `json:"message,omitempty"`
-	Details []string `json:"details,omitempty"`
+	Seat    int      `json:"seat"`
+	Dice    []int    `json:"dice,omitempty"`
+	Total   int      `json:"total"`             // the turn total, also of a turn that this step loses
+	Outcome string   `json:"outcome,omitempty"` // empty while the turn goes on
+	Scores  []int    `json:"scores,omitempty"`  // set when the turn ends
+	Message string   `json:"message,omitempty"` // why a bot dropped out
+	Details []string `json:"details,omitempty"` // the lines that follow the message
 }
 
 // Explain says why the step's bot dropped out.
@@ -50,17 +45,15 @@ type RollOff struct {
 
 // A Game is not safe for concurrent use. Its bots live until Close, or until the context of New ends.
 type Game struct {
-	Rules pig.Rules
-	// Players are by seat: the winner of the RollOff comes first, and the others keep their order.
-	Players []Player
+	Rules   pig.Rules
+	Players []Player // by seat: the winner of the RollOff comes first, and the others keep their order
 	RollOff []RollOff
 
 	dealer *arena.Dealer
 	dice   *rand.Rand
 	bots   []arena.Player // by seat; nil for a person, or a bot that has dropped out
-	// steps have not been returned yet. total is the turn total as of the last.
-	steps  []Step
-	total  int
+	steps  []Step         // not returned yet
+	total  int            // the turn total as of the last step
 	closed bool
 }
 
@@ -77,9 +70,10 @@ func New(ctx context.Context, settings results.Settings, players []Player, dice 
 		if player.Launcher == nil {
 			continue
 		}
-		bot, err := player.Launcher.Launch(ctx, protocol.Hello{Rules: g.Rules, Seed: int(dice.Int32())}, settings.Limits)
-		failures[seat] = err
-		if err == nil {
+		hello := protocol.Hello{Rules: g.Rules, Seed: int(dice.Int32())}
+		if bot, err := player.Launcher.Launch(ctx, hello, settings.Limits); err != nil {
+			failures[seat] = err
+		} else {
 			g.bots[seat] = bot
 			tell(&protocol.Event{Type: protocol.GameStart, Seat: seat}, bot)
 		}
@@ -145,7 +139,8 @@ func (g *Game) advance(err error) ([]Step, error) {
 		if state.Over() || g.bots[state.Seat()] == nil {
 			break
 		}
-		if err = g.bots[state.Seat()].Decide([]protocol.Request{{Game: 1, Position: state.Position()}}, choice); err == nil {
+		err = g.bots[state.Seat()].Decide([]protocol.Request{{Game: 1, Position: state.Position()}}, choice)
+		if err == nil {
 			g.act(choice[0])
 		} else {
 			err = g.dropOut(state.Seat(), err)

@@ -30,19 +30,11 @@ var errSlow = errors.New("too slow to compare")
 
 // Fingerprint returns a hash of the bot's choices in some games that are always the same, or "" if it faults in them.
 func (b Bot) Fingerprint(ctx context.Context) (string, error) {
-	entrant, err := b.entrant()
-	if err != nil {
-		return "", err
-	}
-	return fingerprint(ctx, b.Settings, entrant)
-}
-
-func fingerprint(ctx context.Context, settings results.Settings, bot arena.Entrant) (string, error) {
 	opponent := "keep-pace"
-	if settings.Rules.Target < 60 {
+	if b.Settings.Rules.Target < 60 {
 		opponent = "rolls:2" // which still banks on the way, so that the bot meets other scores than 0
 	}
-	t, err := Table(settings, bot, opponent)
+	t, err := b.Table(opponent)
 	if err != nil {
 		return "", err
 	}
@@ -50,7 +42,7 @@ func fingerprint(ctx context.Context, settings results.Settings, bot arena.Entra
 	t.Settings.Limits.MaxFaults = 1
 	for i := range t.Entrants {
 		// One game at a time, so that the mode cannot matter. That also spares policies.
-		t.Entrants[i].Launcher = inMode{t.Entrants[i].Launcher, protocol.Sequential}
+		t.Entrants[i].Launcher = Proxy{Launcher: t.Entrants[i].Launcher, Mode: protocol.Sequential}
 	}
 	board, err := t.Run(ctx)
 	switch {
@@ -70,15 +62,14 @@ func HousePrint(ctx context.Context, settings results.Settings, house string) (s
 	if err != nil {
 		return "", err
 	}
-	return fingerprint(ctx, settings, arena.InProcess(name, bot))
+	return Bot{Settings: settings, Live: arena.InProcess(name, bot).Launcher}.Fingerprint(ctx)
 }
 
 // A Likeness is bots that play alike.
 type Likeness struct {
-	Bots []string
-	// House is the house bot that they play like, if any. Starter is set if that is the starters' strategy.
-	House   string
-	Starter bool
+	Bots    []string
+	House   string // the house bot that they play like, if any
+	Starter bool   // that is the starters' strategy
 }
 
 // Likenesses finds the bots that play like each other or like a house bot. All must have the same
@@ -110,38 +101,33 @@ func Likenesses(ctx context.Context, field []Bot, workers int) ([]Likeness, erro
 		})
 	}
 	for i, house := range houses {
-		group.Go(func() (err error) { housePrints[i], err = HousePrint(ctx, field[0].Settings, house); return err })
+		group.Go(func() (err error) {
+			housePrints[i], err = HousePrint(ctx, field[0].Settings, house)
+			return err
+		})
 	}
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
 
-	likenesses := map[int]*Likeness{} // by the first of its bots
-	for i, bot := range field {
-		first := i
-		for j, other := range field[:i] {
-			// Policies can show a difference that the games never came across.
-			differ := bot.Entry.Policy != nil && other.Entry.Policy != nil && !bytes.Equal(bot.Entry.Policy, other.Entry.Policy)
-			if prints[i] != "" && prints[i] == prints[j] && !differ && likenesses[j] != nil {
-				first = j
-				break
-			}
-		}
-		if likenesses[first] == nil {
-			likenesses[first] = &Likeness{}
-			if house := slices.Index(housePrints, prints[i]); house >= 0 && prints[i] != "" {
-				likenesses[first].House, likenesses[first].Starter = houses[house], house == 0
-			}
-		}
-		likenesses[first].Bots = append(likenesses[first].Bots, bot.Entry.Name)
-	}
 	var found []Likeness
-	for _, l := range likenesses {
-		if len(l.Bots) > 1 || l.House != "" {
-			slices.Sort(l.Bots)
-			found = append(found, *l)
+	var firsts []int // the first bot of each
+	for i, bot := range field {
+		n := slices.IndexFunc(firsts, func(j int) bool {
+			// Policies can show a difference that the games never came across.
+			own, other := bot.Entry.Policy, field[j].Entry.Policy
+			return prints[i] != "" && prints[i] == prints[j] && (own == nil || other == nil || bytes.Equal(own, other))
+		})
+		if n < 0 {
+			n, found, firsts = len(found), append(found, Likeness{}), append(firsts, i)
+		}
+		found[n].Bots = append(found[n].Bots, bot.Entry.Name)
+		slices.Sort(found[n].Bots)
+		if house := slices.Index(housePrints, prints[i]); house >= 0 && prints[i] != "" {
+			found[n].House, found[n].Starter = houses[house], house == 0
 		}
 	}
+	found = slices.DeleteFunc(found, func(l Likeness) bool { return len(l.Bots) == 1 && l.House == "" })
 	slices.SortFunc(found,
 		func(a, b Likeness) int { return cmp.Or(cmp.Compare(a.House, b.House), slices.Compare(a.Bots, b.Bots)) })
 	return found, nil

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -24,10 +25,8 @@ const name = "bot"
 type Bot struct {
 	Settings results.Settings
 	Entry    results.Entry
-	// Live runs the bot. It is not needed if the entry has a policy.
-	Live arena.Launcher
-	// Workers is as in arena.Tournament.
-	Workers int
+	Live     arena.Launcher // not needed if the entry has a policy
+	Workers  int            // as in arena.Tournament
 }
 
 // Table seats the bot against a house bot, in its settled mode, or playing from its policy if it has one.
@@ -44,7 +43,7 @@ func (b Bot) entrant() (arena.Entrant, error) {
 		if mode == protocol.Pure {
 			mode = protocol.Interleaved // which plays the same, and spares testing the promise again
 		}
-		return arena.Entrant{Name: name, Launcher: inMode{b.Live, mode}}, nil
+		return arena.Entrant{Name: name, Launcher: Proxy{Launcher: b.Live, Mode: mode}}, nil
 	}
 	policy, err := solver.ReadPolicy(b.Settings.Rules, b.Entry.Policy)
 	return arena.InProcess(name, protocol.PureBot(func(p pig.Position) pig.Action {
@@ -52,25 +51,39 @@ func (b Bot) entrant() (arena.Entrant, error) {
 	})), err
 }
 
-type inMode struct {
+// A Proxy launches a bot's players, and stands between them and the arena.
+type Proxy struct {
 	arena.Launcher
-	mode protocol.Mode
+	Mode protocol.Mode             // if set, replaces their promise
+	Note func(arena.Player, error) // if set, is told how each start and each wave of decisions went
 }
 
-func (l inMode) Launch(ctx context.Context, hello protocol.Hello, limits results.Limits) (arena.Player, error) {
+// Launch implements arena.Launcher.
+func (l Proxy) Launch(ctx context.Context, hello protocol.Hello, limits results.Limits) (arena.Player, error) {
 	player, err := l.Launcher.Launch(ctx, hello, limits)
+	if l.Note != nil {
+		l.Note(player, err)
+	}
 	if err != nil {
 		return nil, err
 	}
-	return playerInMode{player, l.mode}, nil
+	return proxied{player, l}, nil
 }
 
-type playerInMode struct {
+type proxied struct {
 	arena.Player
-	mode protocol.Mode
+	proxy Proxy
 }
 
-func (p playerInMode) Mode() protocol.Mode { return p.mode }
+func (p proxied) Mode() protocol.Mode { return cmp.Or(p.proxy.Mode, p.Player.Mode()) }
+
+func (p proxied) Decide(requests []protocol.Request, actions []pig.Action) error {
+	err := p.Player.Decide(requests, actions)
+	if p.proxy.Note != nil {
+		p.proxy.Note(p.Player, err)
+	}
+	return err
+}
 
 // Table returns a tournament of one table: the bot first, and a house bot in every other seat.
 func Table(settings results.Settings, bot arena.Entrant, house string) (arena.Tournament, error) {
@@ -89,17 +102,15 @@ func Table(settings results.Settings, bot arena.Entrant, house string) (arena.To
 
 // A Result is a bot's showing against one house bot.
 type Result struct {
-	Opponent string `json:"opponent"`
-	// WinRate is exact or luck-adjusted where the solver applies. Error is the half-width of its 95% interval.
-	WinRate float64 `json:"win_rate"`
-	Error   float64 `json:"error"`
-	Exact   bool    `json:"exact"`
-	Games   int     `json:"games"`
-	Wins    int     `json:"wins"`
-	Faults  int64   `json:"faults"`
-	// Notices tell of the faults, and Warnings has each on one line.
-	Notices  []results.Notice `json:"-"`
-	Warnings []string         `json:"warnings,omitempty"`
+	Opponent string           `json:"opponent"`
+	WinRate  float64          `json:"win_rate"` // exact or luck-adjusted where the solver applies
+	Error    float64          `json:"error"`    // the half-width of its 95% interval
+	Exact    bool             `json:"exact"`
+	Games    int              `json:"games"`
+	Wins     int              `json:"wins"`
+	Faults   int64            `json:"faults"`
+	Notices  []results.Notice `json:"-"`                  // of the faults
+	Warnings []string         `json:"warnings,omitempty"` // the same, each on one line
 }
 
 func (r Result) String() string {
@@ -132,11 +143,8 @@ func (b Bot) Against(ctx context.Context, house string, games int) (Result, erro
 		return result, err
 	}
 	match := board.Matches[0]
-	for i, bot := range match.Bots {
-		if bot == name {
-			result.WinRate, result.Error, result.Wins = min(max(match.Score[i], 0), 1), match.Error[i], match.Wins[i]
-		}
-	}
+	i := slices.Index(match.Bots, name)
+	result.WinRate, result.Error, result.Wins = min(max(match.Score[i], 0), 1), match.Error[i], match.Wins[i]
 	for _, standing := range board.Standings {
 		result.Faults += standing.Faults
 	}

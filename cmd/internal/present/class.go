@@ -47,8 +47,9 @@ func Import(outcome *course.Import, dir string) []string {
 	lists[absent], lists[retired], lists[strays] = outcome.Absent, outcome.Retired, outcome.Unrecognised
 	source := map[course.Platform]string{course.Canvas: "Canvas", course.Moodle: "Moodle",
 		course.Gradescope: "Gradescope", course.Folders: "plain folders"}[outcome.Platform]
-	lines := []string{fmt.Sprintf("Submissions from %s: %d (%d new, %d resubmitted, %d unchanged, %d refused)", source,
-		len(outcome.Submissions), counts[course.Added], counts[course.Updated], counts[course.Unchanged], counts[course.Refused])}
+	lines := []string{fmt.Sprintf("Submissions from %s: %d (%d new, %d resubmitted, %d unchanged, %d refused)",
+		source, len(outcome.Submissions), counts[course.Added], counts[course.Updated],
+		counts[course.Unchanged], counts[course.Refused])}
 	for _, heading := range []string{"Resubmitted", "Partners", "Late", "Empty", "Ambiguous",
 		"Refused", "Notes", absent, retired, strays} {
 		if len(lists[heading]) > 0 {
@@ -101,8 +102,8 @@ func Gradebook(out *terminal.Console, book *course.Gradebook, filling course.Fil
 		}
 	}
 	if filling.Filled+len(filling.Excused) == 0 {
-		return contest.Refuse(contest.Invalid, book.Path,
-			"no student matches a row of %s: check that it is this course's, or put the students' ids in the roster", book.Path)
+		return contest.Refuse(contest.Invalid, book.Path, "no student matches a row of %s: "+
+			"check that it is this course's, or put the students' ids in the roster", book.Path)
 	}
 	out.Say("Grades entered in %q, out of %g points: %d", book.Column, points, filling.Filled)
 	text := book.String()

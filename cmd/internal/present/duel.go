@@ -36,16 +36,9 @@ func duelVerdict(d *arena.DuelResult) string {
 	return verdict
 }
 
-// signedGap never gives -0.00.
-func signedGap(elo float64) string {
+// signed never gives -0.00.
+func signed(elo float64) string {
 	return strings.Replace(fmt.Sprintf("%+.2f", elo), "-0.00", "+0.00", 1)
-}
-
-func duelFaults(d *arena.DuelResult) string {
-	if d.Faults+d.OldFaults == 0 {
-		return "no faults"
-	}
-	return fmt.Sprintf("%s by %s and %d by %s", english.Plural(d.Faults, "fault", ""), d.New, d.OldFaults, d.Old)
 }
 
 // Duel words a result. It is told whether the bots have the same policy.
@@ -54,26 +47,28 @@ func Duel(d *arena.DuelResult, alike bool) []string {
 	if alike {
 		lines = append(lines, "The two make the same choice in every position. If you changed one, is the file saved?")
 	}
-	seats := fmt.Sprintf("%.2f%% moving first, %.2f%% moving second", 100*min(max(d.First, 0), 1), 100*min(max(d.Second, 0), 1))
+	first, second := min(max(d.First, 0), 1), min(max(d.Second, 0), 1)
+	seats := fmt.Sprintf("%.2f%% moving first, %.2f%% moving second", 100*first, 100*second)
 	if d.Exact {
 		return append(lines, "",
-			fmt.Sprintf("Elo gap:  %s, exact", signedGap(d.Elo)),
+			fmt.Sprintf("Elo gap:  %s, exact", signed(d.Elo)),
 			fmt.Sprintf("Win rate: %.3f%% (%s)", 100*d.Score, seats),
-			fmt.Sprintf("Rules:    %v", d.Rules),
-		)
+			fmt.Sprintf("Rules:    %v", d.Rules))
 	}
-	scoring := "plain wins"
+	scoring, faults := "plain wins", "no faults"
+	if d.Faults+d.OldFaults > 0 {
+		faults = fmt.Sprintf("%s by %s and %d by %s", english.Plural(d.Faults, "fault", ""), d.New, d.OldFaults, d.Old)
+	}
 	if d.Scoring == results.Adjusted {
 		scoring = "luck-adjusted"
 	}
 	return append(lines, "",
-		fmt.Sprintf("Elo gap:  %s (95%% interval %s to %s)", signedGap(d.Elo), signedGap(d.EloLow), signedGap(d.EloHigh)),
+		fmt.Sprintf("Elo gap:  %s (95%% interval %s to %s)", signed(d.Elo), signed(d.EloLow), signed(d.EloHigh)),
 		fmt.Sprintf("Win rate: %.2f%% ± %.2f (%s)", 100*d.Score, 100*d.Error, seats),
 		fmt.Sprintf("Games:    %s, mirrored, %s; %s won; %s",
-			humanize.Comma(int64(d.Games)), scoring, humanize.Comma(int64(d.Wins)), duelFaults(d)),
+			humanize.Comma(int64(d.Games)), scoring, humanize.Comma(int64(d.Wins)), faults),
 		fmt.Sprintf("Test:     %+g against %+g Elo, alpha %g, beta %g, log-likelihood ratio %.2f",
 			d.Elo0, d.Elo1, d.Alpha, d.Beta, d.LLR),
 		fmt.Sprintf("Rules:    %v", d.Rules),
-		"Seed:     "+cmp.Or(d.Seed, "hidden"),
-	)
+		"Seed:     "+cmp.Or(d.Seed, "hidden"))
 }

@@ -18,13 +18,11 @@ func Leaderboard(out *terminal.Console, board *results.Leaderboard, format resul
 	if header.HideSeed {
 		board.Seed, board.Rerun = "", header.Rerun+" --seed-file FILE"
 	}
-	if format == results.CSV || format == results.JSON {
-		if board.Advice != "" {
-			out.Say("%s", board.Advice)
-		}
-		if board.Partial {
-			out.Say("warning: this leaderboard is partial")
-		}
+	forMachines := format == results.CSV || format == results.JSON
+	if forMachines && board.Partial {
+		out.Say("warning: this leaderboard is partial")
+	} else if forMachines && board.Advice != "" {
+		out.Tell(board.Advice)
 	}
 	if format == results.CSV { // which has no place for them
 		if board.Sampled {
@@ -48,15 +46,14 @@ func separateLeaders(board *results.Leaderboard) string {
 	if board.Scoring != results.Wins || board.Partial || len(board.Standings) < 2 || !board.Standings[0].CloseToNext {
 		return ""
 	}
-	more := fmt.Sprintf("more games (--games %d narrows the intervals to a third)", min(10*int64(board.TableGames), 1e9))
-	switch {
-	case solver.Covers(board.Rules) != nil:
-		return "To separate the leaders, play " + more + "."
-	case board.Standings[0].Mode == protocol.Pure && board.Standings[1].Mode == protocol.Pure:
-		return "To separate the leaders, use --scoring exact, or play " + more + "."
-	default:
-		return "To separate the leaders, use --scoring adjusted, or play " + more + "."
+	how := "use --scoring adjusted, or "
+	if solver.Covers(board.Rules) != nil {
+		how = ""
+	} else if board.Standings[0].Mode == protocol.Pure && board.Standings[1].Mode == protocol.Pure {
+		how = "use --scoring exact, or "
 	}
+	return fmt.Sprintf("To separate the leaders, %splay more games (--games %d narrows the intervals to a third).",
+		how, min(10*int64(board.TableGames), 1e9))
 }
 
 // Verdict says what verify found.
@@ -74,9 +71,10 @@ func Verdict(board *results.Leaderboard, committed, rerun bool) []string {
 	} else if exact > 0 {
 		facts += ", " + english.Plural(exact, "exact pairing", "")
 	}
-	lines := []string{fmt.Sprintf("Verified: %s, the ratings and the digest follow from the seed and the decisions.", facts)}
+	lines := []string{"Verified: " + facts + ", the ratings and the digest follow from the seed and the decisions."}
 	if board.Partial {
-		lines[0] = "UNFINISHED: the " + facts + " so far follow from the seed and the decisions, but the tournament has not ended."
+		lines[0] = "UNFINISHED: the " + facts + " so far follow from the seed and the decisions, " +
+			"but the tournament has not ended."
 	}
 	if committed {
 		lines = append(lines, "The seed matches the commitment.")

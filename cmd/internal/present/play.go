@@ -39,7 +39,8 @@ var errQuit = errors.New("quit")
 func Play(ctx context.Context, out *terminal.Console, keyboard io.Reader, game *livegame.Game,
 	steps []livegame.Step, hints bool) error {
 	g := terminalGame{game, out, typedLines(keyboard), hints}
-	lines := []string{fmt.Sprintf("Playing %v. Type r or just Enter to roll, h to hold, ? for a hint and q to quit.", g.Rules)}
+	const keys = "Type r or just Enter to roll, h to hold, ? for a hint and q to quit."
+	lines := []string{fmt.Sprintf("Playing %v. %s", g.Rules, keys)}
 	for _, round := range g.RollOff {
 		lines = append(lines, "Roll-off: "+pairUp(round.Names, round.Faces))
 	}
@@ -53,16 +54,15 @@ func Play(ctx context.Context, out *terminal.Console, keyboard io.Reader, game *
 			steps, err = g.Choose(action)
 		}
 	}
-	switch winner := g.State().Winner(); {
+	switch {
 	case errors.Is(err, errQuit):
 		return nil
 	case err != nil:
 		return err
-	case winner == pig.Nobody:
+	case g.State().Winner() == pig.Nobody:
 		return g.out.Print("The game reached the limit of turns, and is void.")
-	default:
-		return g.out.Print(g.Players[winner].Name + " wins!")
 	}
+	return g.out.Print(g.Players[g.State().Winner()].Name + " wins!")
 }
 
 func pairUp(names []string, numbers []int) string {
@@ -102,9 +102,8 @@ func (g terminalGame) narrate(steps []livegame.Step) (lines []string) {
 }
 
 func (g terminalGame) ask(ctx context.Context) (pig.Action, error) {
-	state := g.State()
-	position := state.Position()
-	prompt := fmt.Sprintf("%s: roll, or hold for a score of %d?", g.Players[state.Seat()].Name, position.Score+position.TurnTotal)
+	name, position := g.Players[g.State().Seat()].Name, g.State().Position()
+	prompt := fmt.Sprintf("%s: roll, or hold for a score of %d?", name, position.Score+position.TurnTotal)
 	if position.InFinalRound {
 		prompt = fmt.Sprintf("Final round, with %d to beat. %s", position.BestOpponent(), prompt)
 	}
@@ -135,7 +134,7 @@ func (g terminalGame) ask(ctx context.Context) (pig.Action, error) {
 			case line == "q" || line == "quit":
 				return 0, errQuit
 			case !hint:
-				_ = g.out.Print("Type r to roll, h to hold, ? for a hint or q to quit.") // the next prompt reports any error
+				_ = g.out.Print("Type r to roll, h to hold, ? for a hint or q to quit.") // the prompt reports any error
 			}
 		}
 	}

@@ -16,7 +16,8 @@ import (
 )
 
 // Solution prints optimal play: at one spot, or with nil at all of them.
-func Solution(ctx context.Context, out *terminal.Console, format results.Format, rules pig.Rules, at *solver.Spot) error {
+func Solution(ctx context.Context, out *terminal.Console, format results.Format, rules pig.Rules,
+	at *solver.Spot) error {
 	solution, err := solver.Optimal(ctx, rules)
 	if err != nil {
 		return err
@@ -25,50 +26,47 @@ func Solution(ctx context.Context, out *terminal.Console, format results.Format,
 	answer.First, _ = solution.Opening()
 	if at != nil {
 		answer.Position = describeSpot(solution, *at)
+	} else {
+		answer.HoldAt = holdThresholds(solution, rules.Target)
 	}
 	switch {
 	case format == results.CSV:
 		return writePolicy(ctx, out, solution, rules.Target, at)
 	case format == results.JSON:
-		if at == nil {
-			answer.HoldAt = holdThresholds(solution, rules.Target)
-		}
 		return results.WriteJSON(out, answer)
 	case at != nil:
 		return out.Print(answer.Position.lines()...)
-	default:
-		return out.Print(holdMap(solution, rules, answer.First, out.Width())...)
 	}
+	return out.Print(answer.holdMap(out.Width())...)
 }
 
 type solutionJSON struct {
 	Rules    pig.Rules     `json:"rules"`
 	First    float64       `json:"first_player_wins"`
 	Position *positionJSON `json:"position,omitempty"`
-	// HoldAt is by score and opponent. It is null where the player goes for the target.
-	HoldAt [][]*int `json:"hold_at,omitempty"`
+	HoldAt   [][]*int      `json:"hold_at,omitempty"` // by score and opponent; null means going for the target
 }
 
 type positionJSON struct {
-	Score     int     `json:"score"`
-	Opponent  int     `json:"opponent"`
-	TurnTotal int     `json:"turn_total"`
-	Action    string  `json:"action"`
-	IfRoll    float64 `json:"win_if_roll"`
-	// IfHold is null for the opening roll, which is no choice.
-	IfHold *float64 `json:"win_if_hold"`
+	Score     int      `json:"score"`
+	Opponent  int      `json:"opponent"`
+	TurnTotal int      `json:"turn_total"`
+	Action    string   `json:"action"`
+	IfRoll    float64  `json:"win_if_roll"`
+	IfHold    *float64 `json:"win_if_hold"` // null for the opening roll, which is no choice
 }
 
-func describeSpot(solution *solver.Solution, spot solver.Spot) *positionJSON {
-	p := &positionJSON{spot.Score, spot.Opponent, spot.TurnTotal, pig.Roll.String(), solution.Chance(spot, pig.Roll), nil}
+func describeSpot(best *solver.Solution, spot solver.Spot) *positionJSON {
+	p := &positionJSON{spot.Score, spot.Opponent, spot.TurnTotal, pig.Roll.String(), best.Chance(spot, pig.Roll), nil}
 	if spot.TurnTotal > 0 {
-		p.Action, p.IfHold = solution.Best(spot).String(), new(solution.Chance(spot, pig.Hold))
+		p.Action, p.IfHold = best.Best(spot).String(), new(best.Chance(spot, pig.Hold))
 	}
 	return p
 }
 
 func (p *positionJSON) lines() []string {
-	lines := []string{fmt.Sprintf("With %d against %d and a turn total of %d: %s.", p.Score, p.Opponent, p.TurnTotal, p.Action)}
+	lines := []string{fmt.Sprintf("With %d against %d and a turn total of %d: %s.",
+		p.Score, p.Opponent, p.TurnTotal, p.Action)}
 	if p.IfHold != nil && *p.IfHold == 1 {
 		return append(lines, "Holding wins the game.")
 	}
@@ -112,7 +110,8 @@ func holdThresholds(solution *solver.Solution, target int) [][]*int {
 	for score := range table {
 		table[score] = make([]*int, target)
 		for opponent := range target {
-			if total := solution.NextHold(solver.Spot{Score: score, Opponent: opponent, TurnTotal: 1}); score+total < target {
+			total := solution.NextHold(solver.Spot{Score: score, Opponent: opponent, TurnTotal: 1})
+			if score+total < target {
 				table[score][opponent] = &total
 			}
 		}
@@ -120,30 +119,30 @@ func holdThresholds(solution *solver.Solution, target int) [][]*int {
 	return table
 }
 
-func holdMap(solution *solver.Solution, rules pig.Rules, first float64, width int) []string {
+func (s solutionJSON) holdMap(width int) []string {
 	const corner, cell = `You \ Opponent`, len("  100")
-	step := (rules.Target + 9) / 10
+	step := (s.Rules.Target + 9) / 10
 	across := step
 	if width > 0 && width < len(corner)+10*cell {
 		across *= 2
 	}
 	rows := [][]string{{corner}}
-	for opponent := 0; opponent < rules.Target; opponent += across {
+	for opponent := 0; opponent < s.Rules.Target; opponent += across {
 		rows[0] = append(rows[0], fmt.Sprint(opponent))
 	}
-	for score := 0; score < rules.Target; score += step {
+	for score := 0; score < s.Rules.Target; score += step {
 		row := []string{fmt.Sprint(score)}
-		for opponent := 0; opponent < rules.Target; opponent += across {
-			total := solution.NextHold(solver.Spot{Score: score, Opponent: opponent, TurnTotal: 1})
-			row = append(row, fmt.Sprint(total))
-			if score+total >= rules.Target {
-				row[len(row)-1] = "go"
+		for opponent := 0; opponent < s.Rules.Target; opponent += across {
+			if total := s.HoldAt[score][opponent]; total != nil {
+				row = append(row, fmt.Sprint(*total))
+			} else {
+				row = append(row, "go")
 			}
 		}
 		rows = append(rows, row)
 	}
 	lines := []string{
-		fmt.Sprintf("With optimal play of %v, the first player wins %.4f%% of games.", rules, 100*first), "",
+		fmt.Sprintf("With optimal play of %v, the first player wins %.4f%% of games.", s.Rules, 100*s.First), "",
 		`The lowest turn total to hold at; "go" means roll for the target:`, "",
 	}
 	lines = append(lines, terminal.Columns(rows, strings.Repeat("r", len(rows[0])), width)...)

@@ -15,13 +15,10 @@ import (
 
 // A Rubric shares out the marks. Plays and the opponents' weights together make a full grade.
 type Rubric struct {
-	// Plays is earned by a bot that is admitted to play.
-	Plays     float64    `toml:"plays"`
+	Plays     float64    `toml:"plays"` // earned by a bot that is admitted to play
 	Opponents []Opponent `toml:"opponents"`
-	// Bonus, in percent of a full grade, goes to the class's first, and falls to 0 for its last.
-	Bonus float64 `toml:"bonus"`
-	// Games is how many are played against an opponent when the result cannot be computed.
-	Games int `toml:"games"`
+	Bonus     float64    `toml:"bonus"` // in percent of a full grade: all for the class's first, 0 for its last
+	Games     int        `toml:"games"` // how many are played against an opponent when the result cannot be computed
 }
 
 // An Opponent has a weight, which is earned in proportion between two win rates, in percent.
