@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/pigarena/pigarena/arena"
-	"github.com/pigarena/pigarena/arena/cluster"
 	"github.com/pigarena/pigarena/cmd/internal/cmdline"
 	"github.com/pigarena/pigarena/cmd/internal/contest"
 	"github.com/pigarena/pigarena/cmd/internal/terminal"
@@ -36,7 +35,7 @@ var remedies = map[contest.Code]string{
 func (o *options) advise(err error) error {
 	if stopped, ok := errors.AsType[contest.Stopped](err); ok {
 		again := terminal.ShellLine("pigarena", "resume", stopped.Path)
-		if o.hub(cluster.OrganiserUser) != nil {
+		if o.hasHub() {
 			again += " --hub TOKEN"
 		}
 		o.out.Say("Whatever was finished is kept. To go on, run: %s", again)

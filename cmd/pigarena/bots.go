@@ -3,6 +3,7 @@ package main
 // The commands for the bots that come with the arena: the house's, and the starters.
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -18,8 +19,9 @@ import (
 	"github.com/pigarena/pigarena/results"
 )
 
-func botsCommand() *cli.Command {
-	return &cli.Command{
+// houseCommands list and run the house bots.
+func houseCommands() []*cli.Command {
+	return []*cli.Command{{
 		Name:  "bots",
 		Usage: "list the house bots",
 		Description: `A house bot's name can stand wherever a command takes a BOT.
@@ -29,27 +31,9 @@ Examples:
   pigarena run hold:20 rolls:4 keep-pace`,
 		Flags:  []cli.Flag{formatFlag(results.Table, results.JSON)},
 		Action: action(listHouseBots),
-	}
-}
-
-func listHouseBots(o *options) error {
-	if format := o.format(); o.err != nil {
-		return o.err
-	} else if format == results.JSON {
-		return results.WriteJSON(o.out, bots.HouseBots())
-	}
-	rows := [][]string{{"Name", "Mode", "Strategy"}}
-	for _, bot := range bots.HouseBots() {
-		rows = append(rows, []string{bot.Name, string(bot.Mode), bot.Strategy})
-	}
-	return o.out.Print(terminal.Columns(rows, "lll", o.out.Width())...)
-}
-
-func botCommand() *cli.Command {
-	return &cli.Command{
-		Name:      "bot",
-		Usage:     "run a house bot as a process that speaks protocol 1",
-		ArgsUsage: "SPEC",
+	}, {
+		Name: "bot", ArgsUsage: "SPEC",
+		Usage: "run a house bot as a process that speaks protocol 1",
 		Description: `SPEC is a name that "pigarena bots" lists.
 
 Examples:
@@ -59,16 +43,23 @@ Examples:
 		Flags: []cli.Flag{cmdline.Choice(general, "mode", "promise this `MODE`", "the bot's own",
 			protocol.Sequential, protocol.Interleaved, protocol.Pure)},
 		Action: action(serveHouseBot),
+	}}
+}
+
+func listHouseBots(o *options) error {
+	rows := [][]string{{"Name", "Mode", "Strategy"}}
+	for _, bot := range bots.HouseBots() {
+		rows = append(rows, []string{bot.Name, string(bot.Mode), bot.Strategy})
 	}
+	return printAs(o, bots.HouseBots(), terminal.Columns(rows, "lll", o.out.Width()))
 }
 
 func serveHouseBot(o *options) error {
 	bot, err := bots.House(o.Args().First())
-	o.fail(err)
-	choose(o, "mode", &bot.Mode)
-	if o.err != nil {
-		return o.err
+	if err != nil {
+		return cmdline.Usage(err)
 	}
+	choose(o, "mode", &bot.Mode)
 	return protocol.Serve(os.Stdin, o.out, bot)
 }
 
@@ -76,9 +67,8 @@ var languages = starters.Languages()
 
 func newCommand() *cli.Command {
 	return &cli.Command{
-		Name:      "new",
-		Usage:     "write a starter bot in " + english.WordSeries(languages, "or"),
-		ArgsUsage: "LANGUAGE DIR",
+		Name: "new", ArgsUsage: "LANGUAGE DIR",
+		Usage: "write a starter bot in " + english.WordSeries(languages, "or"),
 		Description: `Examples:
   pigarena new python mybot
   pigarena check mybot`,
@@ -91,7 +81,7 @@ func writeStarter(o *options) error {
 	starter, err := starters.For(language)
 	if err != nil {
 		if _, wrong := starters.For(dir); wrong == nil {
-			return cmdline.Usagef("the language comes first: write %s", terminal.ShellLine("pigarena", "new", dir, language))
+			err = errors.New("the language comes first: write " + terminal.ShellLine("pigarena", "new", dir, language))
 		}
 		return cmdline.Usage(err)
 	}
@@ -102,10 +92,9 @@ func writeStarter(o *options) error {
 	if err := createFile(path, starter.Source, 0o644, "is never overwritten: choose another folder"); err != nil {
 		return err
 	}
-	folder := dir
 	if isHouseBot(dir) || strings.HasPrefix(dir, "-") { // which check would not take for a path
-		folder = "./" + dir
+		dir = "./" + dir
 	}
 	return o.out.Print("Wrote "+path+". Edit its function choose(), then try it with:",
-		"  "+terminal.ShellLine("pigarena", "check", folder))
+		"  "+terminal.ShellLine("pigarena", "check", dir))
 }

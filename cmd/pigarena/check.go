@@ -19,9 +19,8 @@ const gradescopeFormat results.Format = "gradescope"
 
 func checkCommand() *cli.Command {
 	return &cli.Command{
-		Name:      "check",
-		Usage:     "try a bot as a contest would, and explain what is wrong",
-		ArgsUsage: "BOT",
+		Name: "check", ArgsUsage: "BOT",
+		Usage: "try a bot as a contest would, and explain what is wrong",
 		Description: `Exits with 1 only if the bot cannot play.
 
 Examples:
@@ -37,22 +36,22 @@ Examples:
 }
 
 func checkBot(o *options) error {
-	settings, setup, format, points := o.settings(), o.setup(), o.format(), 100.0
+	settings, setup, points := o.settings(), o.setup(), 100.0
 	parse(o, "points", &points, fullGrade)
 	marking := o.rubric(settings.Rules)
 	o.fail(settings.Validate())
 	if o.err != nil {
 		return o.err
 	}
-	report, err := tryBot(o, settings, setup, marking, format == results.Table)
+	report, err := tryBot(o, settings, setup, marking)
 	refusal, refused := errors.AsType[*contest.Refusal](err)
-	if refused && refusal.Code == contest.MissingBot && format == gradescopeFormat {
+	if refused && refusal.Code == contest.MissingBot && o.format == gradescopeFormat {
 		report, err = checkup.Unfit(o.Args().First(), settings.Rules, err), nil // a student must still get a result
 	}
 	switch {
-	case err == nil && format == results.JSON:
+	case err == nil && o.format == results.JSON:
 		err = results.WriteJSON(o.out, report)
-	case err == nil && format == gradescopeFormat:
+	case err == nil && o.format == gradescopeFormat:
 		err = results.WriteJSON(o.out, report.Gradescope(marking, points))
 	}
 	if err == nil && !report.CanPlay {
@@ -61,9 +60,8 @@ func checkBot(o *options) error {
 	return err
 }
 
-// tryBot prints the report as it goes, if it is live.
-func tryBot(o *options, settings results.Settings, setup contest.Setup,
-	marking rubric.Rubric, live bool) (*checkup.Report, error) {
+// tryBot prints the report as it goes, if it is for people.
+func tryBot(o *options, s results.Settings, setup contest.Setup, marking rubric.Rubric) (*checkup.Report, error) {
 	spec, err := bots.Parse(o.Args().First(), "")
 	if err != nil {
 		return nil, &contest.Refusal{Code: contest.MissingBot, Err: err}
@@ -73,14 +71,14 @@ func tryBot(o *options, settings results.Settings, setup contest.Setup,
 		spec.Name = cmp.Or(spec.Name, spec.Path)
 	}
 	setup.Bots = []bots.Spec{spec}
-	field, err := contest.Open(o.ctx, settings, setup)
+	field, err := contest.Open(o.ctx, s, setup)
 	if err != nil {
 		return nil, err
 	}
-	if !live {
+	if o.format != results.Table {
 		return checkup.Check(o.ctx, field.Tournament, marking, checkup.Options{})
 	}
-	if err := o.out.Print(checkup.Heading(field.Entrants[0].Name, settings.Rules)...); err != nil {
+	if err := o.out.Print(checkup.Heading(field.Entrants[0].Name, s.Rules)...); err != nil {
 		return nil, err
 	}
 	tell := func(step checkup.Step) error { return o.out.Print(step.Lines()...) }
@@ -89,7 +87,7 @@ func tryBot(o *options, settings results.Settings, setup contest.Setup,
 		return nil, err
 	}
 	var notes []string
-	if field.Printed() && report.CanPlay { // otherwise the failed step quotes them
+	if field.Printed.Load() && report.CanPlay { // otherwise the failed step quotes them
 		notes = append(notes, "The bot printed lines of its own: add --logs DIR to keep them in that folder.")
 	}
 	return report, o.out.Print(report.Ending(notes...)...)

@@ -1,7 +1,5 @@
 package main
 
-// The commands that take in a class, and grade it.
-
 import (
 	"errors"
 	"fmt"
@@ -16,11 +14,11 @@ import (
 	"github.com/pigarena/pigarena/results"
 )
 
-func importCommand() *cli.Command {
-	return &cli.Command{
-		Name:      "import",
-		Usage:     "turn a course platform's download into a field of bots",
-		ArgsUsage: "ARCHIVE DIR",
+// classCommands take in a class, and grade it.
+func classCommands() []*cli.Command {
+	return []*cli.Command{{
+		Name: "import", ArgsUsage: "ARCHIVE DIR",
+		Usage: "turn a course platform's download into a field of bots",
 		Description: `ARCHIVE is a Canvas, Moodle or Gradescope download, zipped or unpacked, or a
 folder of repositories. Import again to take in resubmissions.
 
@@ -29,43 +27,9 @@ Examples:
   pigarena run --field class`,
 		Flags:  []cli.Flag{formatFlag(results.Table, results.JSON)},
 		Action: cmdline.Interruptible(action(importClass)),
-	}
-}
-
-func importClass(o *options) error {
-	format, archive, dir := o.format(), o.Args().Get(0), o.Args().Get(1)
-	if o.err != nil {
-		return o.err
-	}
-	outcome, err := course.ImportDownload(o.ctx, archive, dir)
-	switch {
-	case errors.Is(err, course.ErrBadInput):
-		return cmdline.Usage(err)
-	case err != nil:
-		return err
-	case format == results.JSON:
-		return results.WriteJSON(o.out, outcome)
-	default:
-		return o.out.Print(present.Import(outcome, dir)...)
-	}
-}
-
-func gradesFlags() []cli.Flag {
-	return append(recordedBotFlags(),
-		cmdline.Text(general, "gradebook", "fill this exported Canvas or Moodle `CSV`", "write a plain CSV"),
-		cmdline.Text(general, "column", "the `HEADING` of the column to fill", "the only one that can be meant"),
-		cmdline.Text(general, "points", "a full grade is `N` points", "the gradebook's maximum, or 100"),
-		cmdline.Text(general, "roster", "read who is who from `FILE`", "roster.csv in the field"),
-		cmdline.Text(general, "feedback", "write each student a page in `DIR`", ""),
-		cmdline.Text(general, "config", "read the [rubric] and these settings from a TOML `FILE`", ""),
-	)
-}
-
-func gradesCommand() *cli.Command {
-	return &cli.Command{
-		Name:      "grades",
-		Usage:     "grade a tournament's bots, and fill a gradebook",
-		ArgsUsage: "FILE [--gradebook CSV]",
+	}, {
+		Name: "grades", ArgsUsage: "FILE [--gradebook CSV]",
+		Usage: "grade a tournament's bots, and fill a gradebook",
 		Description: `Grades come from play against fixed house bots; rank is only a bonus. The result
 goes to stdout. Bots that have no policy in the record are run again.
 
@@ -74,9 +38,26 @@ Examples:
   pigarena grades final.db > grades.csv
   # an exported gradebook, filled in, and a page for each student
   pigarena grades final.db --gradebook export.csv --column "Pig bot" --feedback pages > filled.csv`,
-		Flags:  gradesFlags(),
+		Flags: append(recordedBotFlags(),
+			cmdline.Text(general, "gradebook", "fill this exported Canvas or Moodle `CSV`", "write a plain CSV"),
+			cmdline.Text(general, "column", "the `HEADING` of the column to fill", "the only one that can be meant"),
+			cmdline.Text(general, "points", "a full grade is `N` points", "the gradebook's maximum, or 100"),
+			cmdline.Text(general, "roster", "read who is who from `FILE`", "roster.csv in the field"),
+			cmdline.Text(general, "feedback", "write each student a page in `DIR`", ""),
+			cmdline.Text(general, "config", "read the [rubric] and these settings from a TOML `FILE`", "")),
 		Action: botAction(grades),
+	}}
+}
+
+func importClass(o *options) error {
+	dir := o.Args().Get(1)
+	outcome, err := course.ImportDownload(o.ctx, o.Args().First(), dir)
+	if errors.Is(err, course.ErrBadInput) {
+		return cmdline.Usage(err)
+	} else if err != nil {
+		return err
 	}
+	return printAs(o, outcome, present.Import(outcome, dir))
 }
 
 func grades(o *options) error {
@@ -84,7 +65,6 @@ func grades(o *options) error {
 	if err != nil {
 		return err
 	}
-	defer r.Close()
 	book, points := o.gradebook()
 	feedback := o.path("feedback")
 	config := grading.Config{Setup: o.setup(), Rubric: o.rubric(r.Board.Rules), Points: points,

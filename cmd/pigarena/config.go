@@ -45,7 +45,12 @@ func (o *options) loadConfig(path string) error {
 	}
 	o.configDir, o.configText = filepath.Dir(path), text
 	// One config serves every command, and each takes the keys that it has flags for.
-	known := slices.Concat(runFlags(), duelFlags(), coachFlags(), gradesFlags(), []cli.Flag{cmdline.List(general, "bots", "")})
+	known := []cli.Flag{cmdline.List(general, "bots", "")}
+	for _, command := range commands() {
+		if cmdline.FindFlag(command.Flags, "config") != nil {
+			known = append(known, command.Flags...)
+		}
+	}
 	seen := map[string]string{}
 	for _, key := range slices.Sorted(maps.Keys(document)) {
 		name := strings.ReplaceAll(strings.ToLower(key), "_", "-")
@@ -55,7 +60,8 @@ func (o *options) loadConfig(path string) error {
 		flag := cmdline.FindFlag(known, name)
 		if flag == nil || name == "config" {
 			const keys = `the keys are bots and the flags of "pigarena run", with no [section] above them`
-			return fmt.Errorf("%s has the unknown key %q: %s", path, key, cmdline.Suggest(name, cmdline.FlagNames(known), "", keys))
+			hint := cmdline.Suggest(name, cmdline.FlagNames(known), "", keys)
+			return fmt.Errorf("%s has the unknown key %q: %s", path, key, hint)
 		}
 		if earlier, twice := seen[name]; twice {
 			return fmt.Errorf("%s has both %s and %s: keep one", path, earlier, key)

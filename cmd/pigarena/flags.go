@@ -1,16 +1,22 @@
 package main
 
-// The flags that commands share.
+// The flags that commands share, and what is read from them.
 
 import (
+	"errors"
+	"fmt"
 	"runtime"
 	"slices"
 
 	"github.com/urfave/cli/v2"
+	"golang.org/x/text/unicode/norm"
 
+	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/bots"
 	"github.com/pigarena/pigarena/cmd/internal/cmdline"
+	"github.com/pigarena/pigarena/cmd/internal/contest"
+	"github.com/pigarena/pigarena/cmd/internal/present"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -23,7 +29,8 @@ const (
 
 func ruleFlags() []cli.Flag {
 	return []cli.Flag{
-		cmdline.Choice(ruleGroup, "variant", "`NAME` of the game", pig.Classic.String(), "classic", "two-dice", "big-pig", "hog"),
+		cmdline.Choice(ruleGroup, "variant", "`NAME` of the game", pig.Classic.String(),
+			"classic", "two-dice", "big-pig", "hog"),
 		cmdline.Text(ruleGroup, "target", "the `SCORE` that wins, from 2 to 10000", "100"),
 		cmdline.Text(ruleGroup, "players", "`N` players at a table, from 2 to 6", "2"),
 		cmdline.Switch(ruleGroup, "final-round", "once the target is banked, every other player gets one more turn"),
@@ -73,7 +80,8 @@ func sandboxFlags(byDefault bots.Sandbox) []cli.Flag {
 	return []cli.Flag{
 		cmdline.Choice(limitGroup, "sandbox", "`MODE` of the sandbox that confines bots", byDefault,
 			bots.SandboxAuto, bots.SandboxRequire, bots.SandboxOff),
-		cmdline.List(limitGroup, "allow-read", "let confined bots read `PATH`, such as shared data or a virtual environment"),
+		cmdline.List(limitGroup, "allow-read",
+			"let confined bots read `PATH`, such as shared data or a virtual environment"),
 	}
 }
 
@@ -96,11 +104,82 @@ func verdictFlags() []cli.Flag {
 var leaderboardFormats = []results.Format{results.Table, results.JSON, results.CSV, results.Markdown}
 
 func keyFlag() cli.Flag {
-	return cmdline.Text(general, "key", "the `FILE` that makes and resolves an anonymous tournament's pseudonyms", bots.KeyFile)
+	return cmdline.Text(general, "key", "the `FILE` that makes and resolves an anonymous tournament's pseudonyms",
+		bots.KeyFile)
 }
 
 // recordedBotFlags belong to the commands that run the bots of a record.
 func recordedBotFlags() []cli.Flag {
 	return append(machineFlags(), keyFlag(),
 		cmdline.List(general, "field", "look for the bots in `DIR`, by name, if they have moved"))
+}
+
+// setup reads how to run the bots that the words name.
+func (o *options) setup(words ...string) contest.Setup {
+	s := contest.Setup{
+		Bots: o.specs("", words), Fields: o.StringSlice("field"), AllowRead: o.StringSlice("allow-read"),
+		Logs: o.path("logs"), Key: o.path("key"), KeyDir: o.configDir, Events: present.Events(o.out), Cleanup: o.atExit,
+	}
+	choose(o, "sandbox", &s.Sandbox)
+	parse(o, "workers", &s.Workers, between(1, arena.MaxWorkers))
+	for _, name := range []string{"seed-file", "config", "gradebook", "feedback", "hub-file", "hub-creds"} {
+		s.Secrets = append(s.Secrets, o.String(name))
+	}
+	return s
+}
+
+// specs reads bots whose paths start at dir.
+func (o *options) specs(dir string, texts []string) []bots.Spec {
+	if len(texts) > results.MaxBots {
+		o.fail(fmt.Errorf("%d bots are too many: the limit is %d", len(texts), results.MaxBots))
+		return nil
+	}
+	specs := make([]bots.Spec, len(texts))
+	for i, text := range texts {
+		var err error
+		specs[i], err = bots.Parse(text, dir)
+		o.fail(err)
+	}
+	return specs
+}
+
+func isHouseBot(name string) bool {
+	_, err := bots.House(name)
+	return err == nil
+}
+
+func (o *options) rules() pig.Rules {
+	rules, variant := pig.Standard(), pig.Classic.String()
+	choose(o, "variant", &variant)
+	o.fail(rules.Variant.UnmarshalText([]byte(variant)))
+	parse(o, "target", &rules.Target, positive)
+	parse(o, "players", &rules.Players, positive)
+	rules.FinalRound = o.Bool("final-round")
+	o.fail(rules.Validate())
+	return rules
+}
+
+// settings reads the playFlags.
+func (o *options) settings() results.Settings {
+	s := results.NewSettings(o.rules(), o.seed())
+	parse(o, "start-timeout", &s.Limits.StartTimeout, duration)
+	parse(o, "move-timeout", &s.Limits.MoveTimeout, duration)
+	parse(o, "move-average", &s.Limits.MoveAverage, duration)
+	parse(o, "max-faults", &s.Limits.MaxFaults, positive)
+	parse(o, "memory", &s.Limits.Memory, size)
+	return s
+}
+
+func (o *options) seed() string {
+	switch {
+	case o.IsSet("seed") && o.IsSet("seed-file"):
+		o.fail(errors.New("--seed and --seed-file are both given: keep one"))
+	case o.IsSet("seed"):
+		return norm.NFC.String(o.String("seed")) // so that seeds which look alike are alike
+	case o.IsSet("seed-file"):
+		seed, err := contest.ReadSeed(o.path("seed-file"))
+		o.fail(err)
+		return norm.NFC.String(seed)
+	}
+	return contest.NewSeed()
 }

@@ -18,9 +18,8 @@ import (
 
 func workerCommand() *cli.Command {
 	return &cli.Command{
-		Name:      "worker",
-		Usage:     `play batches for "pigarena run --hub" on another machine`,
-		ArgsUsage: "--hub TOKEN",
+		Name: "worker", ArgsUsage: "--hub TOKEN",
+		Usage: `play batches for "pigarena run --hub" on another machine`,
 		Description: `It works until it is stopped, and may come and go at any time.
 
 Examples:
@@ -37,7 +36,8 @@ Examples:
 
 func runWorker(o *options) error {
 	setup := o.setup()
-	if setup.Hub = o.hub(cluster.WorkerUser); setup.Hub == nil {
+	setup.Hub = o.hub(cluster.WorkerUser)
+	if setup.Hub == nil {
 		o.fail(errors.New("a worker needs --hub TOKEN, with the worker's token that pigarena-hub printed"))
 	}
 	if o.err != nil {
@@ -58,8 +58,15 @@ func hubFlags() []cli.Flag {
 	}
 }
 
+func (o *options) hasHub() bool {
+	return o.IsSet("hub") || o.IsSet("hub-file") || os.Getenv(hubVariable) != ""
+}
+
 // hub returns nil if there is none. Of the two lines that the hub prints, it takes the user's.
 func (o *options) hub(user string) *cluster.Hub {
+	if !o.hasHub() {
+		return nil
+	}
 	text := os.Getenv(hubVariable)
 	if o.IsSet("hub") {
 		text = o.String("hub")
@@ -67,13 +74,12 @@ func (o *options) hub(user string) *cluster.Hub {
 		var err error
 		text, err = textfile.Read(path, 16<<10)
 		o.fail(err)
-	} else if text == "" {
-		return nil
 	}
 	if o.IsSet("hub") && o.IsSet("hub-file") {
 		o.fail(errors.New("--hub and --hub-file are both given: keep one"))
 	}
-	hub := &cluster.Hub{Credentials: o.path("hub-creds"), CA: o.path("hub-ca"), Say: func(message string) { o.out.Tell(message) }}
+	hub := &cluster.Hub{Credentials: o.path("hub-creds"), CA: o.path("hub-ca")}
+	hub.Say = func(message string) { o.out.Tell(message) }
 	for word := range strings.FieldsSeq(text) {
 		if strings.Contains(word, "://") {
 			hub.URL = word

@@ -3,6 +3,7 @@ package main
 
 import (
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -16,10 +17,9 @@ func main() { os.Exit(newProgram(terminal.New(os.Stdout, os.Stderr)).Execute(os.
 
 func newProgram(out *terminal.Console) *cmdline.Program {
 	return cmdline.New(&cli.App{
-		Writer:    out,
-		Name:      "pigarena",
-		Usage:     "tournaments for bots that play the dice game Pig",
-		ArgsUsage: "COMMAND [ARGUMENT...]",
+		Writer: out,
+		Name:   "pigarena", ArgsUsage: "COMMAND [ARGUMENT...]",
+		Usage: "tournaments for bots that play the dice game Pig",
 		Description: `Flags may come before or after the arguments.
 
 Examples:
@@ -30,13 +30,14 @@ Examples:
   pigarena run mybot hold:20 keep-pace
   # explain a command
   pigarena run --help`,
-		Commands: []*cli.Command{
-			runCommand(), resumeCommand(), showCommand(), replayCommand(), verifyCommand(), seedCommand(),
-			newCommand(), checkCommand(), importCommand(), gradesCommand(),
-			reportCommand(), serveCommand(), playCommand(),
-			duelCommand(), coachCommand(), solveCommand(), workerCommand(), botsCommand(), botCommand(),
-		},
+		Commands: commands(),
 	}, out, placeholders())
+}
+
+func commands() []*cli.Command {
+	return slices.Concat([]*cli.Command{runCommand()}, recordCommands(),
+		[]*cli.Command{seedCommand(), newCommand(), checkCommand()}, classCommands(), pageCommands(),
+		[]*cli.Command{playCommand()}, strategyCommands(), []*cli.Command{workerCommand()}, houseCommands())
 }
 
 // placeholders says what Tab offers for the words in capitals in the help.
@@ -52,10 +53,13 @@ func placeholders() map[string]cmdline.Kind {
 	}
 }
 
-// action gives a command its options.
+// action gives a command its options, once its config, its format and its other choices are known to be sound.
 func action(do func(*options) error) cli.ActionFunc {
 	return func(c *cli.Context) error {
 		o := newOptions(c)
+		if o.err != nil {
+			return o.err
+		}
 		err := do(o)
 		o.out.EndProgress()
 		for _, cleanup := range o.cleanups {

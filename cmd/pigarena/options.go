@@ -25,21 +25,19 @@ import (
 // options reads a command's flags, and keeps the first error.
 type options struct {
 	*cli.Context
-	ctx context.Context
-	out *terminal.Console
-	// typed lists the flags that were on the command line, not in the config.
-	typed []string
-	// bots are the config's, and configDir is where its paths start.
-	bots       []string
-	configDir  string
+	ctx        context.Context
+	out        *terminal.Console
+	format     results.Format
+	typed      []string // the flags that were on the command line, not in the config
+	bots       []string // the config's
+	configDir  string   // where its paths start
 	configText string
 	err        error
-	// cleanups run when the command ends.
-	cleanups []func()
+	cleanups   []func()
 }
 
 func newOptions(c *cli.Context) *options {
-	o := &options{Context: c, ctx: c.Context, out: c.App.Writer.(*terminal.Console)}
+	o := &options{Context: c, ctx: c.Context, out: c.App.Writer.(*terminal.Console), format: results.Table}
 	for _, name := range cmdline.FlagNames(c.Command.Flags) {
 		if c.IsSet(name) {
 			o.typed = append(o.typed, name)
@@ -51,7 +49,22 @@ func newOptions(c *cli.Context) *options {
 	if path := o.path("config"); path != "" {
 		o.fail(o.loadConfig(path))
 	}
+	// A format that is only in the config may be meant for the leaderboard.
+	given := strings.ToLower(o.String("format"))
+	if slices.Contains(o.choices("format"), given) || !slices.Contains(leaderboardFormats, results.Format(given)) {
+		choose(o, "format", &o.format)
+	}
 	return o
+}
+
+func (o *options) atExit(cleanup func()) { o.cleanups = append(o.cleanups, cleanup) }
+
+// printAs prints a result as JSON or, for people, its lines.
+func printAs[T any](o *options, result T, lines []string) error {
+	if o.format == results.JSON {
+		return results.WriteJSON(o.out, result)
+	}
+	return o.out.Print(lines...)
 }
 
 func (o *options) wasTyped(name string) bool { return slices.Contains(o.typed, name) }
@@ -144,16 +157,6 @@ func choose[T ~string](o *options, name string, into *T) {
 
 func (o *options) choices(name string) []string {
 	return cmdline.Choices(cmdline.FindFlag(o.Command.Flags, name))
-}
-
-func (o *options) format() results.Format {
-	format, given := results.Table, strings.ToLower(o.String("format"))
-	// One that is only in the config may be meant for the leaderboard.
-	if o.wasTyped("format") || slices.Contains(o.choices("format"), given) ||
-		!slices.Contains(leaderboardFormats, results.Format(given)) {
-		choose(o, "format", &format)
-	}
-	return format
 }
 
 func fullGrade(text string) (float64, error) {

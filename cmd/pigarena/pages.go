@@ -1,7 +1,5 @@
 package main
 
-// The commands that show a tournament in a browser.
-
 import (
 	"bytes"
 	"cmp"
@@ -10,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"net"
 	"os"
 	"path/filepath"
 	"slices"
@@ -26,6 +23,40 @@ import (
 	"github.com/pigarena/pigarena/cmd/internal/web"
 )
 
+// pageCommands show a tournament in a browser.
+func pageCommands() []*cli.Command {
+	return []*cli.Command{{
+		Name: "report", ArgsUsage: "FILE [--out PAGE.html]",
+		Usage: "write a tournament as one web page, which works offline",
+		Description: `It runs no bot.
+
+Examples:
+  pigarena report final.db --out final.html
+  pigarena report final.db --out public.html --hide-strategies --hide-output`,
+		Flags: append(privacyFlags(),
+			cmdline.Text(general, "out", "write the page to `FILE`", "the record's name, with .html")),
+		Action: cmdline.Interruptible(action(report)),
+	}, {
+		Name: "serve", ArgsUsage: "[FILE] [--listen ADDR] [--bot BOT]",
+		Usage: "show a tournament live in a browser, and offer Pig to play",
+		Description: `The page follows a run that is still writing FILE. The game is at /play.
+
+Examples:
+  # just play
+  pigarena serve
+  # play against your own bot
+  pigarena serve --bot mybot.py
+  # let the room watch
+  pigarena serve final.db --listen :8080`,
+		Flags: slices.Concat(privacyFlags(), limitFlags(), processFlags(), []cli.Flag{
+			cmdline.Text(general, "listen", "listen on `ADDR`; :8080 opens the server to the network", defaultAddress),
+			cmdline.List(general, "bot", "offer this `BOT` as an opponent"),
+			cmdline.List(general, "field", "offer each bot in `DIR` as an opponent"),
+		}),
+		Action: botAction(serve),
+	}}
+}
+
 func privacyFlags() []cli.Flag {
 	const group = "For publishing"
 	return []cli.Flag{
@@ -33,21 +64,6 @@ func privacyFlags() []cli.Flag {
 		cmdline.Switch(group, "hide-strategies", "leave out the hold maps, the advice and the replays"),
 		cmdline.Switch(group, "hide-output", "leave out whatever bots and compilers printed"),
 		cmdline.Switch(group, "anonymous", "show pseudonyms, and no output, even if the record has names"),
-	}
-}
-
-func reportCommand() *cli.Command {
-	return &cli.Command{
-		Name:      "report",
-		Usage:     "write a tournament as one web page, which works offline",
-		ArgsUsage: "FILE [--out PAGE.html]",
-		Description: `It runs no bot.
-
-Examples:
-  pigarena report final.db --out final.html
-  pigarena report final.db --out public.html --hide-strategies --hide-output`,
-		Flags:  append(privacyFlags(), cmdline.Text(general, "out", "write the page to `FILE`", "the record's name, with .html")),
-		Action: cmdline.Interruptible(action(report)),
 	}
 }
 
@@ -59,7 +75,6 @@ func report(o *options) error {
 	if err != nil {
 		return err
 	}
-	defer r.Close()
 	t, err := o.published(r, setup)
 	if err != nil {
 		return err
@@ -108,52 +123,35 @@ func (o *options) published(r *contest.Record, setup contest.Setup) (t web.Tourn
 	return t, err
 }
 
-const (
-	defaultAddress = "127.0.0.1:8080"
-	idleGame       = 15 * time.Minute
-)
+const defaultAddress = "127.0.0.1:8080"
 
-func serveCommand() *cli.Command {
-	return &cli.Command{
-		Name:      "serve",
-		Usage:     "show a tournament live in a browser, and offer Pig to play",
-		ArgsUsage: "[FILE] [--listen ADDR] [--bot BOT]",
-		Description: `The page follows a run that is still writing FILE. The game is at /play.
-
-Examples:
-  # just play
-  pigarena serve
-  # play against your own bot
-  pigarena serve --bot mybot.py
-  # let the room watch
-  pigarena serve final.db --listen :8080`,
-		Flags: slices.Concat(privacyFlags(), limitFlags(), processFlags(), []cli.Flag{
-			cmdline.Text(general, "listen", "listen on `ADDR`; :8080 opens the server to the network", defaultAddress),
-			cmdline.List(general, "bot", "offer this `BOT` as an opponent"),
-			cmdline.List(general, "field", "offer each bot in `DIR` as an opponent"),
-		}),
-		Action: botAction(serve),
-	}
-}
-
-func serve(o *options) error {
+func serve(o *options) (err error) {
 	path, settings, setup := o.Args().First(), o.settings(), o.setup(o.StringSlice("bot")...)
 	if o.err != nil {
 		return o.err
 	}
-	field, err := contest.Open(o.ctx, settings, setup, path)
-	if err != nil {
-		return err
-	}
-	server := web.Server{Bots: field.Entrants, Limits: settings.Limits, IdleGame: idleGame}
+	server := web.Server{Limits: settings.Limits, IdleGame: 15 * time.Minute}
 	if o.NArg() == 1 {
 		if server.Load, err = o.follow(path, setup); err != nil {
 			return err
 		}
 	}
-	listener, url, err := o.listen(&server)
+	field, err := contest.Open(o.ctx, settings, setup, path)
 	if err != nil {
 		return err
+	}
+	server.Bots = field.Entrants
+	address := cmdline.Address(cmp.Or(o.String("listen"), defaultAddress))
+	listener, url, err := server.Listen(address)
+	if errors.Is(err, syscall.EADDRINUSE) && !o.IsSet("listen") {
+		listener, url, err = server.Listen("127.0.0.1:0")
+	}
+	if errors.Is(err, syscall.EADDRINUSE) {
+		return cmdline.Usagef("cannot listen on %q: another program is using that port; "+
+			"give --listen another, or leave it out", address)
+	} else if err != nil {
+		return cmdline.Usagef("cannot listen on %q: %w; give --listen a free address, such as %s",
+			address, err, defaultAddress)
 	}
 	if err := o.out.Print("Serving at " + url); err != nil {
 		return errors.Join(err, listener.Close())
@@ -175,18 +173,4 @@ func (o *options) follow(path string, setup contest.Setup) (func() (web.Tourname
 		now.Record, err = first.Latest()
 		return now, err
 	}, err
-}
-
-func (o *options) listen(server *web.Server) (net.Listener, string, error) {
-	address := cmdline.Address(cmp.Or(o.String("listen"), defaultAddress))
-	listener, url, err := server.Listen(address)
-	switch taken := errors.Is(err, syscall.EADDRINUSE); {
-	case taken && !o.IsSet("listen"):
-		return server.Listen("127.0.0.1:0")
-	case taken:
-		err = cmdline.Usagef("cannot listen on %q: another program is using that port; give --listen another, or leave it out", address)
-	case err != nil:
-		err = cmdline.Usagef("cannot listen on %q: %w; give --listen a free address, such as %s", address, err, defaultAddress)
-	}
-	return listener, url, err
 }

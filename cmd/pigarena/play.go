@@ -20,9 +20,8 @@ import (
 
 func playCommand() *cli.Command {
 	return &cli.Command{
-		Name:      "play",
-		Usage:     "play Pig in the terminal, against bots or people",
-		ArgsUsage: "[BOT...] [--humans N]",
+		Name: "play", ArgsUsage: "[BOT...] [--humans N]",
+		Usage: "play Pig in the terminal, against bots or people",
 		Description: `Type r or just Enter to roll, h to hold, ? for a hint and q to quit. A BOT is
 easy, medium, hard or anything that "pigarena run" takes; medium fills empty seats.
 

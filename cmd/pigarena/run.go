@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -19,26 +20,10 @@ import (
 // houseField plays, as real processes, when no bot is named. It can fill the largest table.
 var houseField = []string{"keep-pace", "score-base", "four-turns", "hold:20", "rolls:3", "random"}
 
-func runFlags() []cli.Flag {
-	return append(append(playFlags(), hubFlags()...),
-		cmdline.List(general, "field", "enter each file and folder in `DIR` as a bot"),
-		cmdline.Text(general, "games", "`N` games at each table, rounded up to whole seat rotations", "2000"),
-		cmdline.Text(general, "tables", "play a balanced sample of `N` tables",
-			"all; with 3 or more players, about 1000 at most"),
-		cmdline.Choice(general, "scoring", "`HOW` to score", results.Wins, results.Wins, results.Adjusted, results.Exact),
-		cmdline.Text(general, "out", "record the tournament in a new `FILE`", "a new file under runs/"),
-		cmdline.Switch(general, "no-record", "keep no record"),
-		cmdline.Text(general, "reuse", "take the seed and all unchanged matches from the record `FILE`", ""),
-		cmdline.Switch(general, "anonymous", "enter the bots under stable pseudonyms, so that the record names nobody"),
-		keyFlag(), hideSeedFlag(), formatFlag(leaderboardFormats...),
-	)
-}
-
 func runCommand() *cli.Command {
 	return &cli.Command{
-		Name:      "run",
-		Usage:     "play a round robin and print the leaderboard",
-		ArgsUsage: "[[NAME=]BOT...] [--field DIR]",
+		Name: "run", ArgsUsage: "[[NAME=]BOT...] [--field DIR]",
+		Usage: "play a round robin and print the leaderboard",
 		Description: `A BOT is a house bot ("pigarena bots" lists them); a .py, .js, .java, .c, .cpp
 or .go file, an executable or a folder; or "cmd:COMMAND LINE".
 
@@ -52,13 +37,25 @@ Examples:
   pigarena run mine.py hold:20 keep-pace --scoring exact
   # each file and folder in class is a bot
   pigarena run --field class --games 10000 --out final.db`,
-		Flags:  runFlags(),
+		Flags: append(append(playFlags(), hubFlags()...),
+			cmdline.List(general, "field", "enter each file and folder in `DIR` as a bot"),
+			cmdline.Text(general, "games", "`N` games at each table, rounded up to whole seat rotations", "2000"),
+			cmdline.Text(general, "tables", "play a balanced sample of `N` tables",
+				"all; with 3 or more players, about 1000 at most"),
+			cmdline.Choice(general, "scoring", "`HOW` to score", results.Wins,
+				results.Wins, results.Adjusted, results.Exact),
+			cmdline.Text(general, "out", "record the tournament in a new `FILE`", "a new file under runs/"),
+			cmdline.Switch(general, "no-record", "keep no record"),
+			cmdline.Text(general, "reuse", "take the seed and all unchanged matches from the record `FILE`", ""),
+			cmdline.Switch(general, "anonymous",
+				"enter the bots under stable pseudonyms, so that the record names nobody"),
+			keyFlag(), hideSeedFlag(), formatFlag(leaderboardFormats...)),
 		Action: botAction(run),
 	}
 }
 
 func run(o *options) error {
-	config, format := o.runConfig(), o.format()
+	config := o.runConfig()
 	if o.err != nil {
 		return o.err
 	}
@@ -69,7 +66,7 @@ func run(o *options) error {
 	if result.Path != "" {
 		o.out.Say("Recorded in %s", result.Path)
 	}
-	err = present.Leaderboard(o.out, result.Board, format, result.Header)
+	err = present.Leaderboard(o.out, result.Board, o.format, result.Header)
 	if err != nil || (len(config.Fields) == 0 && !config.Anonymous) {
 		return err
 	}
@@ -77,10 +74,9 @@ func run(o *options) error {
 }
 
 func (o *options) runConfig() contest.Config {
-	c := contest.Config{
-		Settings: o.settings(), Setup: o.setup(o.Args().Slice()...), Program: cmdline.Version(), Rerun: o.rerunCommand(),
+	c := contest.Config{Settings: o.settings(), Setup: o.setup(o.Args().Slice()...),
 		Out: o.path("out"), NoRecord: o.Bool("no-record"), Reuse: o.path("reuse"), Anonymous: o.Bool("anonymous"),
-	}
+		Program: cmdline.Version(), Rerun: o.rerunCommand()}
 	parse(o, "games", &c.Settings.Games, positive)
 	parse(o, "tables", &c.Settings.Tables, positive)
 	choose(o, "scoring", &c.Settings.Scoring)
@@ -112,7 +108,8 @@ func (o *options) rerunCommand() string {
 	words := []string{"pigarena", "run"}
 	// An anonymous record must not repeat a name or a path.
 	discreet := func(name, value string) string {
-		if o.Bool("anonymous") && !isHouseBot(value) && (name == "bot" || name == "config" || slices.Contains(pathKeys, name)) {
+		telling := name == "bot" || name == "config" || slices.Contains(pathKeys, name)
+		if o.Bool("anonymous") && telling && !isHouseBot(value) {
 			return strings.ToUpper(name)
 		}
 		return value
@@ -133,11 +130,7 @@ func (o *options) rerunCommand() string {
 		}
 		switch cmdline.FindFlag(o.Command.Flags, name).(type) {
 		case *cli.BoolFlag:
-			if o.Bool(name) {
-				words = append(words, "--"+name)
-			} else {
-				words = append(words, "--"+name+"=false")
-			}
+			words = append(words, strings.TrimSuffix(fmt.Sprintf("--%s=%t", name, o.Bool(name)), "=true"))
 		case *cli.StringSliceFlag:
 			for _, value := range o.StringSlice(name) {
 				words = append(words, "--"+name, discreet(name, value))

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/pigarena/pigarena/cmd/internal/cmdline"
@@ -10,9 +12,8 @@ import (
 
 func seedCommand() *cli.Command {
 	return &cli.Command{
-		Name:      "seed",
-		Usage:     "make a secret seed, and a commitment to publish before the deadline",
-		ArgsUsage: "[--out FILE]",
+		Name: "seed", ArgsUsage: "[--out FILE]",
+		Usage: "make a secret seed, and a commitment to publish before the deadline",
 		Description: `Examples:
   # publish the commitment that this prints
   pigarena seed --out seed.txt
@@ -28,27 +29,24 @@ func seedCommand() *cli.Command {
 }
 
 func makeSeed(o *options) error {
-	format, path := o.format(), o.path("out")
+	path, seed := o.path("out"), contest.NewSeed()
 	if o.err != nil {
 		return o.err
 	}
-	var made struct {
+	made := struct {
 		Seed       string `json:"seed,omitempty"`
 		Commitment string `json:"commitment"`
-	}
-	made.Seed = contest.NewSeed()
-	made.Commitment = results.Commitment(made.Seed)
-	shown := made.Seed
+	}{seed, results.Commitment(seed)}
 	if path != "" {
 		const advice = "may hold a seed that you need: choose another name"
-		if err := createFile(path, []byte(made.Seed+"\n"), 0o600, advice); err != nil {
+		if err := createFile(path, []byte(seed+"\n"), 0o600, advice); err != nil {
 			return err
 		}
-		made.Seed, shown = "", "saved in "+path
+		made.Seed = ""
 	}
-	if format == results.JSON {
-		return results.WriteJSON(o.out, made)
+	if o.format != results.JSON {
+		o.out.Say("Keep the seed secret until every bot is in. Publish the commitment now.")
 	}
-	o.out.Say("Keep the seed secret until every bot is in. Publish the commitment now.")
-	return o.out.Print("Seed:       "+shown, "Commitment: "+made.Commitment)
+	shown := cmp.Or(made.Seed, "saved in "+path)
+	return printAs(o, made, []string{"Seed:       " + shown, "Commitment: " + made.Commitment})
 }

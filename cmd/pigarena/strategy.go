@@ -1,7 +1,5 @@
 package main
 
-// The commands that judge a strategy.
-
 import (
 	"bytes"
 	"cmp"
@@ -22,22 +20,12 @@ import (
 	"github.com/pigarena/pigarena/results"
 )
 
-func duelFlags() []cli.Flag {
-	const group = "The test"
-	return append(verdictFlags(),
-		cmdline.Text(group, "elo0", "a gap of `N` Elo or less is not stronger", "0"),
-		cmdline.Text(group, "elo1", "a gap of `N` Elo or more is stronger", "elo0 + 2"),
-		cmdline.Text(group, "alpha", "the highest `CHANCE` of a wrong \"stronger\"", "0.05"),
-		cmdline.Text(group, "beta", "the highest `CHANCE` of a wrong \"not stronger\"", "0.05"),
-		cmdline.Text(group, "max-games", "give up, undecided, after `N` games", "1000000"),
-	)
-}
-
-func duelCommand() *cli.Command {
-	return &cli.Command{
-		Name:      "duel",
-		Usage:     "find out whether a new bot is stronger than an old one",
-		ArgsUsage: "NEW OLD",
+// strategyCommands judge a strategy.
+func strategyCommands() []*cli.Command {
+	const testGroup = "The test"
+	return []*cli.Command{{
+		Name: "duel", ArgsUsage: "NEW OLD",
+		Usage: "find out whether a new bot is stronger than an old one",
 		Description: `The answer is exact for two pure bots. Otherwise they play until it is known.
 Exits with 0 if NEW is stronger, 1 if it is not, and 3 if that is undecided.
 A bot that cannot play gives 2.
@@ -46,13 +34,44 @@ Examples:
   pigarena duel new.py old.py
   # is it at least no worse?
   pigarena duel new.py old.py --elo0 -2 --elo1 0`,
-		Flags:  duelFlags(),
+		Flags: append(verdictFlags(),
+			cmdline.Text(testGroup, "elo0", "a gap of `N` Elo or less is not stronger", "0"),
+			cmdline.Text(testGroup, "elo1", "a gap of `N` Elo or more is stronger", "elo0 + 2"),
+			cmdline.Text(testGroup, "alpha", "the highest `CHANCE` of a wrong \"stronger\"", "0.05"),
+			cmdline.Text(testGroup, "beta", "the highest `CHANCE` of a wrong \"not stronger\"", "0.05"),
+			cmdline.Text(testGroup, "max-games", "give up, undecided, after `N` games", "1000000")),
 		Action: botAction(duel),
-	}
+	}, {
+		Name: "coach", ArgsUsage: "BOT [--against BOT]",
+		Usage: "show a bot's costliest mistakes",
+		Description: `Each decision is compared with the best play against the opponent. The result is
+exact for a pure bot, and sampled from games for any other.
+
+Examples:
+  pigarena coach mine.py
+  pigarena coach mine.py --against hold:20`,
+		Flags: append(verdictFlags(),
+			cmdline.Text(general, "against", "the opponent, a pure `BOT`", "optimal"),
+			cmdline.Text(general, "games", "sample `N` games of a bot that is not pure", "10000")),
+		Action: botAction(coachBot),
+	}, {
+		Name: "solve", ArgsUsage: "[--at SCORE,OPPONENT,TURN_TOTAL]",
+		Usage: "compute optimal play for two players",
+		Description: `Examples:
+  # a map of when to hold
+  pigarena solve
+  # one position
+  pigarena solve --at 41,49,27
+  # every position
+  pigarena solve --format csv > policy.csv`,
+		Flags: append(ruleFlags(), formatFlag(results.Table, results.JSON, results.CSV), cmdline.Text(general, "at",
+			"answer for one `POSITION`: your score, the opponent's and the turn total", "")),
+		Action: cmdline.Interruptible(action(solve)),
+	}}
 }
 
 func duel(o *options) error {
-	settings, format, setup := o.settings(), o.format(), o.setup(o.Args().Slice()...)
+	settings, setup := o.settings(), o.setup(o.Args().Slice()...)
 	settings.Games = 1_000_000
 	parse(o, "max-games", &settings.Games, positive)
 	test := arena.Hypotheses{Alpha: 0.05, Beta: 0.05}
@@ -80,12 +99,9 @@ func duel(o *options) error {
 	if o.Bool("hide-seed") {
 		result.Seed = ""
 	}
-	if format == results.JSON {
-		err = results.WriteJSON(o.out, result)
-	} else {
-		policy := field.Entries[result.New].Policy
-		err = o.out.Print(present.Duel(result, policy != nil && bytes.Equal(policy, field.Entries[result.Old].Policy))...)
-	}
+	policy := field.Entries[result.New].Policy
+	alike := policy != nil && bytes.Equal(policy, field.Entries[result.Old].Policy)
+	err = printAs(o, result, present.Duel(result, alike))
 	if err != nil || result.Verdict == arena.Stronger {
 		return err
 	}
@@ -93,30 +109,8 @@ func duel(o *options) error {
 	return cmdline.Exit{Status: statuses[result.Verdict]}
 }
 
-func coachFlags() []cli.Flag {
-	return append(verdictFlags(),
-		cmdline.Text(general, "against", "the opponent, a pure `BOT`", "optimal"),
-		cmdline.Text(general, "games", "sample `N` games of a bot that is not pure", "10000"))
-}
-
-func coachCommand() *cli.Command {
-	return &cli.Command{
-		Name:      "coach",
-		Usage:     "show a bot's costliest mistakes",
-		ArgsUsage: "BOT [--against BOT]",
-		Description: `Each decision is compared with the best play against the opponent. The result is
-exact for a pure bot, and sampled from games for any other.
-
-Examples:
-  pigarena coach mine.py
-  pigarena coach mine.py --against hold:20`,
-		Flags:  coachFlags(),
-		Action: botAction(coachBot),
-	}
-}
-
 func coachBot(o *options) error {
-	settings, format, against := o.settings(), o.format(), cmp.Or(o.String("against"), "optimal")
+	settings, against := o.settings(), cmp.Or(o.String("against"), "optimal")
 	setup, dir := o.setup(o.Args().First()), ""
 	if !o.wasTyped("against") {
 		dir = o.configDir
@@ -146,32 +140,11 @@ func coachBot(o *options) error {
 	if o.Bool("hide-seed") {
 		report.Seed = ""
 	}
-	if format == results.JSON {
-		return results.WriteJSON(o.out, report)
-	}
-	return o.out.Print(report.Lines()...)
-}
-
-func solveCommand() *cli.Command {
-	return &cli.Command{
-		Name:      "solve",
-		Usage:     "compute optimal play for two players",
-		ArgsUsage: "[--at SCORE,OPPONENT,TURN_TOTAL]",
-		Description: `Examples:
-  # a map of when to hold
-  pigarena solve
-  # one position
-  pigarena solve --at 41,49,27
-  # every position
-  pigarena solve --format csv > policy.csv`,
-		Flags: append(ruleFlags(), formatFlag(results.Table, results.JSON, results.CSV),
-			cmdline.Text(general, "at", "answer for one `POSITION`: your score, the opponent's and the turn total", "")),
-		Action: cmdline.Interruptible(action(solve)),
-	}
+	return printAs(o, report, report.Lines())
 }
 
 func solve(o *options) error {
-	rules, format := o.rules(), o.format()
+	rules := o.rules()
 	var at *solver.Spot
 	parse(o, "at", &at, func(text string) (*solver.Spot, error) { return parseSpot(text, rules.Target) })
 	if err := solver.Covers(rules); err != nil {
@@ -180,20 +153,17 @@ func solve(o *options) error {
 	if o.err != nil {
 		return o.err
 	}
-	return present.Solution(o.ctx, o.out, format, rules, at)
+	return present.Solution(o.ctx, o.out, o.format, rules, at)
 }
 
 func parseSpot(text string, target int) (*solver.Spot, error) {
 	var numbers []int
 	for part := range strings.SplitSeq(text, ",") {
-		n, err := strconv.Atoi(strings.TrimSpace(part))
-		if err != nil || n < 0 || n > pig.MaxTarget {
-			numbers = nil
-			break
+		if n, err := strconv.Atoi(strings.TrimSpace(part)); err == nil && n >= 0 && n <= pig.MaxTarget {
+			numbers = append(numbers, n)
 		}
-		numbers = append(numbers, n)
 	}
-	if len(numbers) != 3 {
+	if len(numbers) != 3 || strings.Count(text, ",") != 2 {
 		return nil, errors.New("write your score, the opponent's and the turn total, as in 41,49,27")
 	}
 	if max(numbers[0], numbers[1]) >= target {
