@@ -251,18 +251,16 @@ func (t Tournament) retabulate(ctx context.Context, record *results.Record) ([]r
 	meter := t.startStage(Admitting, int64(len(entries)))
 	defer meter.stop()
 	workers := cmp.Or(t.Workers, runtime.GOMAXPROCS(0))
-	return entries, forEach(ctx, workers, indexes(len(entries)), func(ctx context.Context, i int) error {
+	return entries, forEach(ctx, workers, indexes(len(entries)), func(ctx context.Context, i int) (err error) {
 		defer meter.done.Add(1)
 		entry := &entries[i]
 		n := slices.IndexFunc(t.Entrants, func(e Entrant) bool { return e.Name == entry.Name })
 		if n < 0 && entry.Mode != "" {
 			return fmt.Errorf("the bot %q is not among the entrants", entry.Name)
 		}
-		if entry.Policy == nil {
-			return nil
+		if entry.Policy != nil {
+			entry.Policy, err = admit.Policy(ctx, record.Settings, t.Entrants[n].Launcher)
 		}
-		var err error
-		entry.Policy, err = admit.Policy(ctx, record.Settings, t.Entrants[n].Launcher)
 		return err
 	})
 }

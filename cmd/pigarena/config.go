@@ -164,8 +164,7 @@ func (o *options) rubric(rules pig.Rules) rubric.Rubric {
 	var config struct {
 		Rubric rubric.Rubric `toml:"rubric"`
 	}
-	defaults := rubric.Default()
-	config.Rubric, config.Rubric.Opponents = defaults, nil
+	config.Rubric, config.Rubric.Opponents = rubric.Default(), nil
 	err := toml.NewDecoder(strings.NewReader(o.configText)).DisallowUnknownFields().Decode(&config)
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		err = nil // the other keys have been checked already
@@ -181,7 +180,7 @@ func (o *options) rubric(rules pig.Rules) rubric.Rubric {
 		o.fail(explainTOML(o.String("config"), o.configText, err))
 	}
 	if config.Rubric.Opponents == nil {
-		config.Rubric.Opponents = defaults.Opponents
+		config.Rubric.Opponents = rubric.Default().Opponents
 	}
 	o.fail(config.Rubric.Validate(rules))
 	return config.Rubric

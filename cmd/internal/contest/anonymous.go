@@ -37,14 +37,11 @@ func (s Setup) findKey(r *Record) (_ *alias.Key, path string, _ error) {
 	problem := "there is no " + places[0]
 	for _, path := range places {
 		key, err := alias.Load(path)
+		unknown := func(e results.Entry) bool { return isHidden(e) && key.Bots[e.Name].Name == "" }
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
-		} else if err != nil {
-			return nil, "", AsInvalid(err)
-		}
-		unknown := func(e results.Entry) bool { return isHidden(e) && key.Bots[e.Name].Name == "" }
-		if !slices.ContainsFunc(r.Facts.Entries, unknown) {
-			return key, path, nil
+		} else if err != nil || !slices.ContainsFunc(r.Facts.Entries, unknown) {
+			return key, path, AsInvalid(err)
 		}
 		problem = path + " is another tournament's"
 	}

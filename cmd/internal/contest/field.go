@@ -139,13 +139,12 @@ func (s Setup) options(records ...string) (bots.Options, error) {
 }
 
 func (s Setup) open(ctx context.Context, settings results.Settings, specs []bots.Spec,
-	options bots.Options) (*Field, error) {
+	options bots.Options) (_ *Field, err error) {
 	f := &Field{Specs: specs, Entries: map[string]results.Entry{}}
 	f.Tournament = arena.Tournament{Settings: settings, Workers: s.Workers, Notify: s.OnNotice, Progress: s.OnProgress}
 	f.Admitted = func(entry results.Entry) { f.Entries[entry.Name] = entry }
 	options.Built, options.ListOnly = s.Counter("building bots", len(specs)), s.Hub != nil
 	options.Log = func(string) io.Writer { return flagWriter{&f.Printed} }
-	var err error
 	if s.Hub == nil {
 		f.Workers, err = s.withinFileLimit(settings.Rules)
 	} else if len(options.AllowRead) > 0 {

@@ -11,11 +11,10 @@ import (
 	"sync/atomic"
 )
 
-// maxLogSize is how much of each bot's output a run saves.
-const maxLogSize = 1 << 20
-
-// logCut ends a log that is full, within maxLogSize.
-const logCut = "\n[pigarena: the log is cut here, at 1 MiB]\n"
+const (
+	maxLogSize = 1 << 20                                         // how much of each bot's output a run saves
+	logCut     = "\n[pigarena: the log is cut here, at 1 MiB]\n" // ends a log that is full, within maxLogSize
+)
 
 func newLogs(dir string) (func(name string) io.Writer, error) {
 	if err := os.MkdirAll(dir, 0o750); err != nil {

@@ -46,13 +46,12 @@ type Stopped struct {
 func (s Stopped) Unwrap() error { return s.error }
 
 // Run plays a tournament into its record.
-func Run(ctx context.Context, c Config) (*Result, error) {
+func Run(ctx context.Context, c Config) (_ *Result, err error) {
 	if _, err := os.Lstat(c.Out); c.Out != "" && err == nil {
 		return nil, Refuse(RecordExists, c.Out, "%s already exists, and is never overwritten", c.Out)
 	}
 	var earlier *Record
 	if c.Reuse != "" {
-		var err error
 		if earlier, err = OpenRecord(c.Reuse); err != nil {
 			return nil, err
 		}

@@ -71,10 +71,9 @@ func (r Rubric) total() float64 {
 }
 
 // Measure plays the bot against each opponent.
-func (r Rubric) Measure(ctx context.Context, bot measure.Bot) ([]measure.Result, error) {
+func (r Rubric) Measure(ctx context.Context, bot measure.Bot) (_ []measure.Result, err error) {
 	measured := make([]measure.Result, len(r.Opponents))
 	for i, o := range r.Opponents {
-		var err error
 		if measured[i], err = bot.Against(ctx, o.Bot, r.Games); err != nil {
 			return nil, err
 		}
