@@ -57,7 +57,13 @@ func Field(dir string) ([]Spec, error) {
 	return specs, nil
 }
 
-// EntryPoint returns the file at which a folder's bot starts. None, or several, is a *results.Fault.
+// These come with EntryPoint's fault if several files could start the bot, or if its program seems to be saved as .txt.
+var (
+	ErrSeveralEntries = build.ErrSeveralEntries
+	ErrSavedAsText    = build.ErrSavedAsText
+)
+
+// EntryPoint returns the file at which a folder's bot starts. For none, or several, errors.As finds a *results.Fault.
 func EntryPoint(folder string) (string, error) {
 	source, err := build.Inspect(folder)
 	if err != nil {

@@ -1,6 +1,11 @@
 package build
 
-import "testing"
+import (
+	"errors"
+	"testing"
+
+	"github.com/pigarena/pigarena/results"
+)
 
 func TestEntry(t *testing.T) {
 	t.Parallel()
@@ -46,4 +51,24 @@ func TestAnEmptyFileIsNotBuilt(t *testing.T) {
 	t.Parallel()
 	_, err := (&Builder{}).Build(t.Context(), files{"bot.py": ""}.source(t))
 	wantFault(t, err, "the file bot.py is empty")
+}
+
+func TestEntryFaultsAreToldApartWithoutTheirWords(t *testing.T) {
+	t.Parallel()
+	for mark, f := range map[error]files{
+		ErrSeveralEntries: {"one.py": "", "two.js": ""},
+		ErrSavedAsText:    {"bot.txt": "", "notes.txt": ""},
+		nil:               {"rename.pdf": "", "notes.txt": ""},
+	} {
+		_, _, err := f.source(t).Entry()
+		fault, ok := errors.AsType[*results.Fault](err)
+		if !ok || fault.Kind != results.Crash || err.Error() != fault.Error() {
+			t.Errorf("%v gives %q, which is not just a crash", f, err)
+		}
+		for _, other := range []error{ErrSeveralEntries, ErrSavedAsText} {
+			if got := errors.Is(err, other); got != errors.Is(mark, other) {
+				t.Errorf("%v: errors.Is(%q) is %t", f, other, got)
+			}
+		}
+	}
 }

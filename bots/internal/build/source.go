@@ -273,25 +273,42 @@ func (s *Source) Entry() (file string, language *lang.Language, err error) {
 		language, _ = lang.Of(candidates[0])
 		return candidates[0], language, nil
 	case len(candidates) > 1:
-		return "", nil, unfit("call the one that starts the bot main, or remove the others",
+		fault := unfit("call the one that starts the bot main, or remove the others",
 			"could start at any of %s", strings.Join(candidates[:min(5, len(candidates))], ", "))
+		return "", nil, markedFault{fault, ErrSeveralEntries}
 	case s.Folder:
-		return "", nil, unfit(s.adviceWithoutProgram(), "is a folder with no program to start")
+		return "", nil, s.withoutProgram()
 	default:
 		return "", nil, unfit("enter "+Kinds, "is neither a known kind of source file nor executable")
 	}
 }
 
-// adviceWithoutProgram looks for a program that an editor has saved as text.
-func (s *Source) adviceWithoutProgram() string {
+// withoutProgram looks for a program that an editor has saved as text.
+func (s *Source) withoutProgram() error {
+	const message = "is a folder with no program to start"
 	for _, file := range s.files {
 		stem, isText := strings.CutSuffix(strings.ToLower(path.Base(file)), ".txt")
 		if _, isSource := lang.Of(stem); isText && (isSource || stem == "bot" || stem == "main") {
-			return "if " + file + " is the program, rename it to end in its language's extension, as in bot.py"
+			advice := "if " + file + " is the program, rename it to end in its language's extension, as in bot.py"
+			return markedFault{unfit(advice, message), ErrSavedAsText}
 		}
 	}
-	return "put a " + lang.List(func(l *lang.Language) string { return l.Title }) + " program in it"
+	return unfit("put a "+lang.List(func(l *lang.Language) string { return l.Title })+" program in it", message)
 }
+
+// These tell Entry's faults apart.
+var (
+	ErrSeveralEntries = errors.New("several files could start the bot")
+	ErrSavedAsText    = errors.New("the program seems to be saved as text")
+)
+
+// A markedFault reads as the fault alone, but errors.Is also finds its mark.
+type markedFault struct {
+	error
+	mark error
+}
+
+func (m markedFault) Unwrap() []error { return []error{m.error, m.mark} }
 
 func (s *Source) canStart(file string) bool {
 	language, _ := lang.Of(file)

@@ -10,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"syscall"
 
 	"github.com/dustin/go-humanize/english"
@@ -204,18 +203,20 @@ func (im *importer) importOne(s *submission) (Imported, error) {
 func (im *importer) describe(outcome Imported, s *submission) Imported {
 	var err error
 	outcome.Entry, err = bots.EntryPoint(filepath.Join(im.dir, outcome.Bot))
-	if err != nil && outcome.Change != Refused {
-		outcome.Ambiguous = strings.HasPrefix(err.Error(), "could start at")
-		outcome.Empty = !outcome.Ambiguous
-		if outcome.Ambiguous {
-			s.notes = append(s.notes, "it "+err.Error())
-		} else if len(s.files) > 0 {
-			s.notes = append(s.notes, fmt.Sprintf("it has no program, only files such as %s", s.files[0].path))
-			if fault, ok := errors.AsType[*results.Fault](err); ok && strings.Contains(fault.Advice, "rename") {
-				s.notes = append(s.notes, fault.Advice)
+	switch {
+	case outcome.Change == Refused:
+	case errors.Is(err, bots.ErrSeveralEntries):
+		outcome.Ambiguous = true
+		s.note("it %v", err)
+	case err != nil:
+		outcome.Empty = true
+		if len(s.files) > 0 {
+			s.note("it has no program, only files such as %s", s.files[0].path)
+			if fault, ok := errors.AsType[*results.Fault](err); ok && errors.Is(err, bots.ErrSavedAsText) {
+				s.note("%s", fault.Advice)
 			}
 		}
-	} else if err == nil && outcome.Change != Refused {
+	default:
 		if info, err := im.root.Stat(filepath.Join(outcome.Bot, outcome.Entry)); err == nil && info.Size() == 0 {
 			s.note("the file %s is empty", outcome.Entry)
 			outcome.Entry, outcome.Empty = "", true
