@@ -5,6 +5,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 
@@ -46,7 +47,12 @@ func serve(c *cli.Context, out *terminal.Console) error {
 		return cmdline.Usagef("--dir is empty: give it a path")
 	}
 	running, err := hub.Start(cmdline.Address(c.String("listen")), cmp.Or(c.String("dir"), defaultDir))
-	if err != nil {
+	switch {
+	case errors.Is(err, hub.ErrAddress):
+		return cmdline.Usagef("%v; give --listen a free address, such as 127.0.0.1:4222", err)
+	case errors.Is(err, hub.ErrFolderInUse):
+		return cmdline.Usagef("%v: stop it, or give another --dir", err)
+	case err != nil:
 		return cmdline.Usage(err)
 	}
 	defer running.Close()

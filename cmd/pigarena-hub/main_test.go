@@ -13,6 +13,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/pigarena/pigarena/arena/cluster"
+	"github.com/pigarena/pigarena/cmd/internal/hub"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"pigarena-hub": main}) }
@@ -55,12 +56,25 @@ func TestPrintsTwoTokensForLoopbackAndStopsOnCtrlC(t *testing.T) {
 func TestWrongUsageEndsWithStatus2(t *testing.T) {
 	for args, says := range map[string]string{
 		"--port 1": `"pigarena-hub --help" lists them`, "--lisen :1": "did you mean --listen?", "start": `does not expect "start"`,
-		"--listen here": "give --listen a free address", "--dir": "--dir needs a value", "--dir=": "--dir is empty",
+		"--listen here": "give --listen a free address, such as 127.0.0.1:4222", "--dir": "--dir needs a value", "--dir=": "--dir is empty",
 	} {
 		cmd := hubCommand(t, strings.Fields(args)...)
 		if output, err := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != 2 || !strings.Contains(string(output), says) {
 			t.Errorf("pigarena-hub %s: %v\n%s", args, err, output)
 		}
+	}
+}
+
+func TestAFolderInUseNamesTheFlag(t *testing.T) {
+	dir := t.TempDir()
+	running, err := hub.Start("", dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer running.Close()
+	cmd, says := hubCommand(t, "--dir", dir), "another hub is using "+dir+": stop it, or give another --dir"
+	if output, err := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != 2 || !strings.Contains(string(output), says) {
+		t.Errorf("%v\n%s", err, output)
 	}
 }
 

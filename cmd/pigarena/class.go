@@ -98,6 +98,9 @@ func (o *options) gradebook() (book *course.Gradebook, points float64) {
 	if path := o.path("gradebook"); path != "" {
 		var err error
 		book, err = course.ReadGradebook(path, o.String("column"))
+		if unclear, ok := errors.AsType[*course.ColumnError](err); ok {
+			err = fmt.Errorf("%s: give --column, one of %s", unclear.Problem, unclear.Choices)
+		}
 		o.fail(err)
 		if err == nil && book.Points != "" && !o.IsSet("points") {
 			var ok bool

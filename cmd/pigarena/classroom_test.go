@@ -43,6 +43,7 @@ func TestGradesListWhoIsUnmatched(t *testing.T) {
 
 	w.write("people.csv", "bot,id\nann,1\nbob,2\ncy,3\nstranger,4\n")
 	w.wantRefusal(grades, `give --column, one of "Quiz (1)", "Pig (2)"`)
+	w.wantRefusal(append(grades, "--column", "Essay"), `no column "Essay" to fill: give --column, one of "Quiz (1)"`)
 	w.wantRefusal([]string{"grades", "t.db", "--column", "Pig"}, "--column needs a --gradebook")
 	w.wantRefusal([]string{"grades", "t.db", "--roster", "gone.csv"}, "gone.csv")
 	w.wantRefusal([]string{"grades", "t.db", "--field", "nowhere"}, "nowhere")

@@ -95,6 +95,11 @@ func ReadGradebook(path, column string) (*Gradebook, error) {
 	return g, g.findStudents()
 }
 
+// A ColumnError asks for the column to fill. Choices lists the headings that it can have.
+type ColumnError struct{ Problem, Choices string }
+
+func (e *ColumnError) Error() string { return e.Problem + ": choose one of " + e.Choices }
+
 func (g *Gradebook) findColumn(wanted string) error {
 	var matches []int
 	var choices []string
@@ -116,9 +121,9 @@ func (g *Gradebook) findColumn(wanted string) error {
 		return fmt.Errorf("%s has no column for an assignment: "+
 			"create the assignment, then export the gradebook again", g.Path)
 	case len(matches) == 0 && wanted != "":
-		return fmt.Errorf("%s has no column %q to fill: --column can be %s", g.Path, wanted, list)
+		return &ColumnError{fmt.Sprintf("%s has no column %q to fill", g.Path, wanted), list}
 	case len(matches) != 1:
-		return fmt.Errorf("it is not clear which column of %s to fill: give --column, one of %s", g.Path, list)
+		return &ColumnError{fmt.Sprintf("it is not clear which column of %s to fill", g.Path), list}
 	}
 	g.column, g.Column = matches[0], g.Header.Cell(matches[0])
 	return nil

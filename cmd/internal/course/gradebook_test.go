@@ -153,7 +153,7 @@ func TestUnclearGradebooksAreRefusedWithTheCause(t *testing.T) {
 	t.Parallel()
 	const header = "Student,ID,Section,Pig (1)\n"
 	for _, c := range []struct{ text, column, says string }{
-		{canvasBook, "", `give --column, one of "Quiz (11)", "Pig bot (12)"`},
+		{canvasBook, "", `to fill: choose one of "Quiz (11)", "Pig bot (12)"`},
 		{canvasBook, "Essay", `no column "Essay" to fill`},
 		{canvasBook, "ID", `no column "ID" to fill`},
 		{canvasBook, "Current Score", `no column "Current Score" to fill`},

@@ -39,6 +39,12 @@ type identity struct {
 	Organiser, Worker string
 }
 
+// These say which of Start's arguments to change.
+var (
+	ErrAddress     = errors.New("cannot listen")
+	ErrFolderInUse = errors.New("another hub is using")
+)
+
 // Start listens on an address such as "127.0.0.1:0", or where it last did if that is empty.
 func Start(address, dir string) (_ *Hub, err error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
@@ -46,7 +52,7 @@ func Start(address, dir string) (_ *Hub, err error) {
 	}
 	h := &Hub{lock: flock.New(filepath.Join(dir, "lock"))}
 	if locked, err := h.lock.TryLock(); !locked {
-		return nil, cmp.Or(err, fmt.Errorf("another hub is using %s: stop it, or give another --dir", dir))
+		return nil, cmp.Or(err, fmt.Errorf("%w %s", ErrFolderInUse, dir))
 	}
 	defer func() {
 		if err != nil {
@@ -59,8 +65,7 @@ func Start(address, dir string) (_ *Hub, err error) {
 		return nil, err
 	}
 	if err := id.choosePort(address); err != nil {
-		return nil, fmt.Errorf("cannot listen on %q: %w; give --listen a free address, such as 127.0.0.1:4222",
-			cmp.Or(address, id.address(id.Host)), err)
+		return nil, fmt.Errorf("%w on %q: %w", ErrAddress, cmp.Or(address, id.address(id.Host)), err)
 	}
 	if err := h.serve(id, dir); err != nil {
 		return nil, err

@@ -64,13 +64,13 @@ func TestStartSaysWhatIsInItsWay(t *testing.T) {
 		{"", damaged, "is damaged"},
 		{"", filepath.Join(damaged, "identity.json"), "cannot make the hub's folder"},
 		{running.Worker.Address, free, "cannot listen on"},
-		{"4222", free, "such as 127.0.0.1:4222"},
+		{"4222", free, `cannot listen on "4222"`},
 	} {
 		h, err := Start(c.address, c.dir)
 		if err == nil {
 			h.Close()
 		}
-		if err == nil || !strings.Contains(err.Error(), c.says) {
+		if err == nil || !strings.Contains(err.Error(), c.says) || strings.Contains(err.Error(), " --") {
 			t.Errorf("Start(%q, %q) gives %v, want %q", c.address, c.dir, err, c.says)
 		}
 	}
