@@ -6,24 +6,24 @@ package main
 
 func (l *lab) recording() {
 	const bots, games, liveGames = 50, 4000, 400_000
-	const tableGames = bots * (bots - 1) / 2 * games
-	var fromTables float64 // seconds a game
+	const policyGames = bots * (bots - 1) / 2 * games
+	var fromPolicies float64 // seconds a game
 	for _, work := range []struct {
 		name       string
 		games, all int
 		field      []string
 	}{
-		{"from tables", games, tableGames, mixedField(bots)},
+		{"from policies", games, policyGames, mixedField(bots)},
 		{"live", liveGames, liveGames, twice(l.compiledBot("interleaved"))},
 	} {
 		without, with := l.runWith(work.games, work.field, "--no-record"), l.run(work.games, work.field...)
-		if fromTables == 0 {
-			fromTables = with.seconds / tableGames
+		if fromPolicies == 0 {
+			fromPolicies = with.seconds / policyGames
 		}
 		l.note("Recorded / unrecorded, "+work.name, "s", with.seconds, without.seconds, goal{})
 		l.note("The record, "+work.name, "bytes/game", 1e6*l.megabytes(record)/float64(work.all), 0, goal{})
 		verify := l.pigarena("verify", record).seconds / float64(work.all)
-		l.note("verify, "+work.name+" / playing from tables", "ns/game", 1e9*verify, 1e9*fromTables, goal{})
+		l.note("verify, "+work.name+" / playing from policies", "ns/game", 1e9*verify, 1e9*fromPolicies, goal{})
 	}
 }
 

@@ -28,7 +28,7 @@ var benchmarks = []benchmark{
 	{name: "compiled", measure: (*lab).compiled},
 	{name: "python", measure: (*lab).python},
 	{name: "sequential", measure: (*lab).sequential},
-	{name: "tables", measure: (*lab).tables},
+	{name: "policies", measure: (*lab).policies},
 	{name: "starter", measure: (*lab).starter},
 	{name: "games", measure: (*lab).tenTimesTheGames},
 	{name: "pairings", measure: (*lab).tenTimesThePairings},

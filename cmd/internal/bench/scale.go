@@ -13,7 +13,7 @@ func (l *lab) tenTimesTheGames() {
 		games int
 		field []string
 	}{
-		{"From tables, 20,000,000 games / 2,000,000", 2_000_000, []string{"hold:20", "keep-pace"}},
+		{"From policies, 20,000,000 games / 2,000,000", 2_000_000, []string{"hold:20", "keep-pace"}},
 		{"Live, 2,000,000 games / 200,000", 200_000, twice(l.compiledBot("interleaved"))},
 	} {
 		few, many := l.run(work.games, work.field...), l.run(10*work.games, work.field...)
@@ -24,7 +24,7 @@ func (l *lab) tenTimesTheGames() {
 
 func (l *lab) tenTimesThePairings() {
 	few, many := l.run(2000, mixedField(45)...), l.run(2000, mixedField(141)...)
-	l.note("From tables, 9,870 pairings / 990", "s", many.seconds, few.seconds, atMost(11))
+	l.note("From policies, 9,870 pairings / 990", "s", many.seconds, few.seconds, atMost(11))
 }
 
 // thousand compares each use of a record of 1,000 bots with one of 317, which has a tenth of the pairings.

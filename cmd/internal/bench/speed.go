@@ -32,16 +32,16 @@ func (l *lab) sequential() {
 		l.decisionRate(sized(4000), plain), l.drive(lockStep, "python3", plain), atLeast(1))
 }
 
-// tables plays the default games a pairing, and includes making the tables.
-func (l *lab) tables() {
+// policies plays the default games a pairing, and includes making the policies.
+func (l *lab) policies() {
 	const bots, games = 100, 2000
 	rateOn := func(cores int) (rate float64) {
 		onCores(cores, func() { rate = bots * (bots - 1) / 2 * games / l.run(games, mixedField(bots)...).seconds })
 		return rate
 	}
 	two, one, bare := rateOn(2), rateOn(1), bareLoop()
-	l.note("Games from tables, one core / bare loop", "games/s", one, bare, atLeast(0.5))
-	l.note("Games from tables, two cores / one", "games/s", two, one, atLeast(1.8))
+	l.note("Games from policies, one core / bare loop", "games/s", one, bare, atLeast(0.5))
+	l.note("Games from policies, two cores / one", "games/s", two, one, atLeast(1.8))
 
 	// Cores that share hardware, as in a virtual machine, give less than double to anything.
 	other := make(chan float64)
