@@ -2,23 +2,20 @@ package solver
 
 import (
 	"math"
-	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
-// fixpoint repeats sweep, which maps a guess to a better one, until the two
-// agree. The last call of sweep is the one that agreed. It reports false if
-// that never happens, as in games that may go on almost for ever.
+// fixpoint repeats sweep, which maps a guess to a better one, until the two agree. The last call of sweep is the one
+// that agreed. It reports false if that never happens, as in games that may go on almost for ever.
 //
-// Plain repetition needs hundreds of sweeps when wipes are frequent. Anderson's
-// acceleration needs tens: it takes the mix of past results whose residuals
-// cancel best.
+// Plain repetition needs hundreds of sweeps when wipes are frequent. Anderson's acceleration needs tens: it takes the
+// mix of past results whose residuals cancel best.
 func fixpoint(guess []float64, sweep func(guess, result []float64)) bool {
 	const maxSweeps, memory, tolerance = 600, 12, 1e-13
-	var (
-		// The changes from sweep to sweep, transformed so that those of the residual are orthonormal.
-		residualSteps, resultSteps [][]float64
-		lastResidual, lastResult   []float64
-	)
+	// The changes from sweep to sweep, transformed so that those of the residual are orthonormal.
+	var residualSteps, resultSteps [][]float64
+	var lastResidual, lastResult []float64
 	for range maxSweeps {
 		result := make([]float64, len(guess))
 		sweep(guess, result)
@@ -56,9 +53,7 @@ func fixpoint(guess []float64, sweep func(guess, result []float64)) bool {
 	return false
 }
 
-// These stand in for gonum's floats, whose assembly rounds differently from
-// one processor to another.
-
+// dot and subtract stand in for gonum's, whose assembly rounds products differently from one processor to another.
 func dot(a, b []float64) float64 {
 	sum := 0.0
 	b = b[:len(a)]
@@ -74,16 +69,6 @@ func subtract(from []float64, times float64, v []float64) {
 	}
 }
 
-func difference(a, b []float64) []float64 {
-	d := slices.Clone(a)
-	subtract(d, 1, b)
-	return d
-}
+func difference(a, b []float64) []float64 { return floats.SubTo(make([]float64, len(a)), a, b) }
 
-func largest(v []float64) float64 {
-	most := 0.0
-	for _, x := range v {
-		most = max(most, math.Abs(x))
-	}
-	return most
-}
+func largest(v []float64) float64 { return floats.Norm(v, math.Inf(1)) }

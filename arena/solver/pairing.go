@@ -7,9 +7,8 @@ import (
 	"github.com/pigarena/pigarena/arena/pig"
 )
 
-// Pair returns the chances that bot a beats bot b when a moves first and when it
-// moves second. Both must be under the same rules. If ok is false, the game
-// may be void with a chance above 1e-9, which the figures would not reflect.
+// Pair returns the chances that bot a beats bot b when a moves first and when it moves second. Both must be under the
+// same rules. If ok is false, the game may be void with a chance above 1e-9, which the figures would not reflect.
 func Pair(a, b *Turns) (first, second float64, ok bool) {
 	p := newPairing(a, b)
 	defer pairings.Put(p)
@@ -96,9 +95,8 @@ func alternate(a, aMoves, b, bMoves float64) (x, y float64) {
 	return x, b + float64((1-bMoves)*x)
 }
 
-// Visit calls visit for each spot in which bot a must choose against bot b,
-// with its choice and the expected number of times a game, over both seats. It
-// reports false, without a call, where Pair would.
+// Visit calls visit for each spot in which bot a must choose against bot b, with its choice and the expected number of
+// times a game, over both seats. It reports false, without a call, where Pair would.
 func Visit(a, b *Turns, visit func(spot Spot, choice pig.Action, perGame float64)) bool {
 	p := newPairing(a, b)
 	defer pairings.Put(p)

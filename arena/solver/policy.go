@@ -6,16 +6,14 @@ import (
 	"github.com/pigarena/pigarena/arena/pig"
 )
 
-// A Policy is a pure bot's choice in every spot that it can reach, against any
-// opponent. It is safe for concurrent use.
+// A Policy is a pure bot's choice in every spot that it can reach, against any opponent. It is safe for concurrent use.
 type Policy struct {
 	rules pig.Rules
 	holds spotSet
 }
 
-// A spotSet has a bit for each spot. There is a row for each pair of scores,
-// ordered by the mover's and then the opponent's, with a bit for each turn
-// total short of the target, lowest first, padded to whole bytes.
+// A spotSet has a bit for each spot. There is a row for each pair of scores, ordered by the mover's and then the
+// opponent's, with a bit for each turn total short of the target, lowest first, padded to whole bytes.
 type spotSet struct {
 	target int
 	starts []int // of each score's rows
@@ -60,8 +58,7 @@ func (p *Policy) Action(s Spot) pig.Action {
 	return p.holds.row(s.Score, s.Opponent).Action(s.TurnTotal)
 }
 
-// Bytes returns the policy's encoding, which the caller must not change. Bots
-// that play alike have the same.
+// Bytes returns the policy's encoding, which the caller must not change. Bots that play alike have the same.
 func (p *Policy) Bytes() []byte { return p.holds.bits }
 
 // ReadPolicy is the inverse of Bytes. The policy keeps using encoded.
@@ -144,8 +141,7 @@ func (e *explorer) answer(q Question, action pig.Action) {
 	}
 }
 
-// reach notes that a turn can start at these scores, and so wherever the
-// opponent's turn or a wipe leads.
+// reach notes that a turn can start at these scores, and so wherever the opponent's turn or a wipe leads.
 func (e *explorer) reach(score, opponent int) {
 	if opponent >= e.target || e.reached[score*e.target+opponent] {
 		return

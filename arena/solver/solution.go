@@ -10,19 +10,15 @@ import (
 	"github.com/pigarena/pigarena/arena/pig"
 )
 
-// holdMargin is how much better holding must be for the best play to hold. It
-// keeps rounding from deciding near-ties.
+// holdMargin is how much better holding must be for the best play to hold. It keeps rounding from deciding near-ties.
 const holdMargin = 1e-9
 
-// A Solution is the best play against one opponent, with its chances to win. It
-// is safe for concurrent use.
+// A Solution is the best play against one opponent, with its chances to win. It is safe for concurrent use.
 type Solution struct {
-	target int
-	odds   odds
-	// rolling is the mover's chance if it rolls, by score, opponent and turn total.
-	rolling [][]float64
-	// waiting is the chance while the opponent is to move, by opponent and score.
-	waiting []float64
+	target  int
+	odds    odds
+	rolling [][]float64 // the mover's chance if it rolls, by score, opponent and turn total
+	waiting []float64   // the chance while the opponent is to move, by opponent and score
 }
 
 // Chance returns the mover's chance to win after a choice, with the best play
@@ -85,9 +81,8 @@ var solved struct {
 }
 
 type cachedSolution struct {
-	rules pig.Rules
-	// done is closed once solution and err are set.
-	done     chan struct{}
+	rules    pig.Rules
+	done     chan struct{} // closed once solution and err are set
 	solution *Solution
 	err      error
 }
@@ -172,8 +167,7 @@ func BestResponse(ctx context.Context, opponent *Turns) (*Solution, error) {
 // A search is a Solution being filled in.
 type search struct {
 	*Solution
-	// best is scratch space, by turn total.
-	best []line
+	best []line // scratch space, by turn total
 }
 
 // A line is a chance, and how it varies with the guess that it was computed from.
@@ -201,9 +195,8 @@ func (s *search) run(unknowns int, sweep func(wiped, result []float64)) (*Soluti
 	return s.Solution, nil
 }
 
-// settle finds x and y, where evaluate gives y as a function of x and x as a
-// function of y. Both are linear while the choices stay the same, so Newton's
-// method lands exactly after a few steps.
+// settle finds x and y, where evaluate gives y as a function of x and x as a function of y. Both are linear while the
+// choices stay the same, so Newton's method lands exactly after a few steps.
 func settle(x, y *float64, evaluate func() (yOfX, xOfY line)) {
 	const maxSteps, tolerance = 100, 1e-14
 	for range maxSteps {

@@ -1,11 +1,9 @@
-// Package solver computes two-player Pig instead of playing it: optimal play,
-// the exact result of two fixed policies, the luck of a roll and the cost of a
-// decision.
+// Package solver computes two-player Pig instead of playing it: optimal play, the exact result of two fixed policies,
+// the luck of a roll and the cost of a decision.
 //
-// Scores only rise, so each pair of scores depends on higher pairs alone, and on
-// itself through pigging out. One backward sweep over the pairs therefore solves
-// a game. Where a score can be wiped, the values after a wipe are guessed and
-// the sweep is repeated until they agree with its result.
+// Scores only rise, so each pair of scores depends on higher pairs alone, and on itself through pigging out. One
+// backward sweep over the pairs therefore solves a game. Where a score can be wiped, the values after a wipe are
+// guessed and the sweep is repeated until they agree with its result.
 //
 // Every product is converted with float64(...), which stops the compiler from
 // fusing multiply-adds, so that all processors compute the same bits.
@@ -20,12 +18,10 @@ import (
 	"github.com/pigarena/pigarena/arena/pig"
 )
 
-// MaxTarget is the highest target that the solver covers. Time and memory grow
-// with its cube.
+// MaxTarget is the highest target that the solver covers. Time and memory grow with its cube.
 const MaxTarget = 250
 
-// Covers returns nil if the solver applies to the rules, and otherwise an error
-// that names the rule in the way.
+// Covers returns nil if the solver applies to the rules, and otherwise an error that names the rule in the way.
 func Covers(rules pig.Rules) error {
 	switch {
 	case rules.Players != 2:

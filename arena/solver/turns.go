@@ -9,23 +9,19 @@ import (
 // Turns is a policy reduced to how its turn ends at each pair of scores, which
 // is all that a pairing needs. It is safe for concurrent use.
 type Turns struct {
-	policy *Policy
-	odds   odds
-	// index finds a pair of scores in distinct. It is 0 where the bot never gets.
-	index    []uint16
+	policy   *Policy
+	odds     odds
+	index    []uint16 // finds a pair of scores in distinct; 0 where the bot never gets
 	distinct []turn
-	// brisk is set when the bot ends any game soon enough to rule out a void one.
-	brisk bool
+	brisk    bool // the bot ends any game soon enough to rule out a void one
 }
 
 // A turn is the distribution of a turn's end.
 type turn struct {
 	win, wipe float64
-	// moves is the chance of anything but passing the dice with scores unchanged.
-	moves float64
-	// banks[n] is the chance to bank least+n points, short of the target.
-	least int
-	banks []float64
+	moves     float64 // the chance of anything but passing the dice with scores unchanged
+	least     int
+	banks     []float64 // banks[n] is the chance to bank least+n points, short of the target
 }
 
 // Turns reduces the policy.
@@ -127,9 +123,8 @@ func (t *turn) banked(score int, values []float64) float64 {
 	return dot(t.banks, values[score+t.least:])
 }
 
-// maxMeanTurns rules out void games. If the expected number of turns left is at
-// most m from every position, n more have a chance of at most (n/m)e^(1-n/m),
-// which is below 1e-9 for n = 25m.
+// maxMeanTurns rules out void games. If the expected number of turns left is at most m from every position, n more have
+// a chance of at most (n/m)e^(1-n/m), which is below 1e-9 for n = 25m.
 const maxMeanTurns = pig.MaxTurns / 25
 
 // isBrisk bounds the bot's expected turns to the target, letting the opponent's
