@@ -1,6 +1,5 @@
-// Package sheet reads CSV files as spreadsheets really save them, and changes
-// single cells while leaving every other character as it was. encoding/csv
-// cannot: it forgets quotes, empty lines and line ends.
+// Package sheet reads CSV files as spreadsheets really save them, and changes single cells while leaving every other
+// character as it was. encoding/csv cannot: it forgets quotes, empty lines and line ends.
 package sheet
 
 import (
@@ -18,17 +17,15 @@ import (
 )
 
 const (
-	maxSize = 32 << 20
-	// delimiters are tried in order.
-	delimiters = ",;\t|"
+	maxSize    = 32 << 20
+	delimiters = ",;\t|" // tried in order
 )
 
 // A Sheet is a table below a header, perhaps with other rows above.
 type Sheet struct {
 	Path   string
 	Header Row
-	// Rows leaves out the empty ones.
-	Rows []Row
+	Rows   []Row // without the empty ones
 
 	text      string
 	delimiter byte
@@ -37,8 +34,7 @@ type Sheet struct {
 
 // A Row is one line's cells.
 type Row struct {
-	// Line counts from 1.
-	Line  int
+	Line  int // from 1
 	cells []cell
 }
 
@@ -158,26 +154,18 @@ func split(text string, delimiter byte) (rows []Row, unclosed bool) {
 }
 
 func readCell(text string, start int, delimiter byte) (c cell, unclosed bool) {
-	at := start + len(text[start:]) - len(strings.TrimLeft(text[start:], " "))
-	var value strings.Builder
-	unclosed = strings.HasPrefix(text[at:], `"`)
-	if unclosed {
-		for at++; at < len(text) && unclosed; at++ {
-			switch {
-			case text[at] != '"':
-				value.WriteByte(text[at])
-			case strings.HasPrefix(text[at:], `""`):
-				value.WriteByte('"')
-				at++
-			default:
-				unclosed = false
-			}
-		}
+	rest, closed := strings.TrimLeft(text[start:], " "), true
+	var quoted []string // a doubled quotation mark ends one part and starts the next
+	for strings.HasPrefix(rest, `"`) {
+		var part string
+		part, rest, closed = strings.Cut(rest[1:], `"`)
+		quoted = append(quoted, part)
 	}
-	for ; at < len(text) && text[at] != delimiter && text[at] != '\n' && text[at] != '\r'; at++ {
-		value.WriteByte(text[at])
+	end := strings.IndexAny(rest, "\r\n"+string(delimiter))
+	if end < 0 {
+		end = len(rest)
 	}
-	return cell{value.String(), start, at}, unclosed
+	return cell{strings.Join(quoted, `"`) + rest[:end], start, len(text) - len(rest) + end}, !closed
 }
 
 var (
