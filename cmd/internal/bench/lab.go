@@ -22,10 +22,8 @@ import (
 )
 
 const (
-	// record is the file that each run writes anew.
-	record = "record.db"
-	// seed is long, as a short one draws a warning.
-	seed = "5f1c0d9e7b3a42688c21e4f6a09d73b5"
+	record = "record.db"                        // each run writes it anew
+	seed   = "5f1c0d9e7b3a42688c21e4f6a09d73b5" // a short one draws a warning
 )
 
 // scratch is the folder with the program and the bots in it.
@@ -66,12 +64,8 @@ func (l *lab) command(args ...string) *exec.Cmd {
 	return cmd
 }
 
-// A cost is what a whole command took, from its start to its exit.
-type cost struct {
-	seconds float64
-	// megabytes is the peak resident memory of its largest process.
-	megabytes float64
-}
+// A cost is a whole command's time from start to exit, and the peak resident memory of its largest process.
+type cost struct{ seconds, megabytes float64 }
 
 // measure runs a command, which must succeed without a warning.
 func (l *lab) measure(args ...string) cost {

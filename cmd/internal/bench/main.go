@@ -1,8 +1,7 @@
 //go:build linux
 
-// Command bench builds pigarena from this checkout and times it beside plain
-// references. Machines drift, so each sample measures both, one after the other.
-// docs/speed.md describes the work.
+// Command bench builds pigarena from this checkout and times it beside plain references. Machines drift, so each sample
+// measures both, one after the other. docs/speed.md describes the work.
 package main
 
 import (

@@ -9,15 +9,13 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
-	"os/exec"
 	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
 )
 
-// referenceTime is the length of one sample.
-const referenceTime = time.Second
+const referenceTime = time.Second // of one sample
 
 // bareLoop returns the games a second of hold-at-20 against itself on one core,
 // with an ordinary generator and no bookkeeping.
@@ -51,13 +49,10 @@ func bareWinner(dice *rand.PCG) int {
 	}
 }
 
-// A driver keeps pairs of unconfined bots busy with prepared requests, and only
-// counts their replies.
+// A driver keeps pairs of unconfined bots busy with prepared requests, and only counts their replies.
 type driver struct {
-	// window is how many requests are written at once.
-	window int
-	// round has one pair answer some, and returns how many.
-	round func(a, b *peer) int
+	window int                  // how many requests are written at once
+	round  func(a, b *peer) int // has one pair answer some, and returns how many
 }
 
 // lockStep waits for each reply before the next request, and changes bots after a turn's worth.
@@ -68,10 +63,9 @@ var lockStep = driver{1, func(a, b *peer) int {
 // pipeCeiling writes in bulk, to both bots before it waits for either.
 var pipeCeiling = driver{256, func(a, b *peer) int { return exchange(a, b) }}
 
-// A peer is a running bot, with what to write to it.
+// A peer is a running bot, with a message for it that has window lines.
 type peer struct {
-	cmd     *exec.Cmd
-	in      io.WriteCloser
+	in      io.Writer
 	out     *bufio.Reader
 	message []byte
 	window  int
@@ -105,6 +99,8 @@ func (l *lab) drive(d driver, bot ...string) float64 {
 }
 
 func (l *lab) drivePairs(d driver, bot []string, pairs int) float64 {
+	const hello = `{"type":"hello","protocol":1,` +
+		`"rules":{"variant":"classic","target":100,"players":2,"final_round":false},"seed":1}` + "\n"
 	var requests []byte
 	for i := range d.window {
 		const layout = `{"type":"decide","id":%d,"game":%d,"score":%d,"opponents":[%d],"turn_total":%d,"rolls":%d}`
@@ -112,9 +108,12 @@ func (l *lab) drivePairs(d driver, bot []string, pairs int) float64 {
 	}
 	peers := make([]*peer, 2*pairs)
 	for i := range peers {
-		p := l.greet(bot)
-		defer func() { _, _ = p.in.Close(), p.cmd.Wait() }()
-		p.message, p.window, peers[i] = requests, d.window, p
+		cmd := l.command(bot...)
+		in, out := must(cmd.StdinPipe()), bufio.NewReaderSize(must(cmd.StdoutPipe()), 64<<10)
+		check(cmd.Start())
+		defer func() { _, _ = in.Close(), cmd.Wait() }()
+		exchange(&peer{in, out, []byte(hello), 1})
+		peers[i] = &peer{in, out, requests, d.window}
 	}
 	var decisions atomic.Int64
 	var group sync.WaitGroup
@@ -128,14 +127,4 @@ func (l *lab) drivePairs(d driver, bot []string, pairs int) float64 {
 	}
 	group.Wait()
 	return float64(decisions.Load()) / time.Since(began).Seconds()
-}
-
-func (l *lab) greet(bot []string) *peer {
-	const hello = `{"type":"hello","protocol":1,` +
-		`"rules":{"variant":"classic","target":100,"players":2,"final_round":false},"seed":1}` + "\n"
-	p := &peer{cmd: l.command(bot...), message: []byte(hello), window: 1}
-	p.in, p.out = must(p.cmd.StdinPipe()), bufio.NewReaderSize(must(p.cmd.StdoutPipe()), 64<<10)
-	check(p.cmd.Start())
-	exchange(p)
-	return p
 }
