@@ -35,16 +35,13 @@ const (
 
 // A file is one entry of a download.
 type file struct {
-	// path has forward slashes, and none of its parts is "." or "..".
-	path       string
+	path       string // with forward slashes, and no part that is "." or ".."
 	size       int64
 	executable bool
 	folder     bool
-	// version rises with resubmissions, where the platform numbers them.
-	version int64
-	// refused, if set, is why the entry is left out.
-	refused string
-	open    func() (io.ReadCloser, error)
+	version    int64  // rises with resubmissions, where the platform numbers them
+	refused    string // if set, why the entry is left out
+	open       func() (io.ReadCloser, error)
 }
 
 func (f file) read() ([]byte, error) {

@@ -19,8 +19,7 @@ import (
 
 // Hidden folders of a field, which are no bots.
 const (
-	// EarlierDir keeps whatever an import replaced.
-	EarlierDir = ".earlier"
+	EarlierDir = ".earlier" // keeps whatever an import replaced
 	stagingDir = ".importing"
 )
 

@@ -58,17 +58,14 @@ type Import struct {
 
 // An importer writes only through root, which no path or link can leave.
 type importer struct {
-	dir      string
-	root     *os.Root
-	platform Platform
-	roster   []Student
-	// claimed has the bots that this download has a submission for, and namesakes counts its students by name.
-	claimed   map[string]bool
-	namesakes map[string]int
-	// present has the ids of its students.
-	present map[string]bool
-	// unpacked counts the bytes of its submissions so far, with their zips opened.
-	unpacked int64
+	dir       string
+	root      *os.Root
+	platform  Platform
+	roster    []Student
+	claimed   map[string]bool // the bots that this download has a submission for
+	namesakes map[string]int  // counts its students by name
+	present   map[string]bool // the ids of its students
+	unpacked  int64           // the bytes of its submissions so far, with their zips opened
 }
 
 // ImportDownload makes dir a field with a folder for each submission, and a
@@ -167,7 +164,7 @@ func (im *importer) importOne(s *submission) (Imported, error) {
 	content, version := hashContents(contents), s.version
 	switch {
 	case im.hasNewer(*known, s):
-		s.notes = append(s.notes, "this download has an older submission than the field, which keeps the newer")
+		s.note("this download has an older submission than the field, which keeps the newer")
 		outcome.Change, outcome.Late = Unchanged, known.Late
 		return im.describe(outcome, s), nil
 	case missing == nil && err == nil && content == known.content:
@@ -179,7 +176,7 @@ func (im *importer) importOne(s *submission) (Imported, error) {
 	}
 	if err != nil {
 		outcome.Change, content, version = Refused, known.content, known.version
-		s.notes = append(s.notes, "refused, as "+err.Error())
+		s.note("refused, as %v", err)
 		if missing != nil { // an empty folder keeps the student in the results
 			if err := im.root.Mkdir(outcome.Bot, 0o750); err != nil {
 				return outcome, err

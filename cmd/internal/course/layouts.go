@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -22,10 +21,9 @@ import (
 type submission struct {
 	students []Student
 	late     bool
-	version  int64 // the highest of its files
-	// files have paths within the submission.
-	files []file
-	notes []string
+	version  int64  // the highest of its files
+	files    []file // with paths within the submission
+	notes    []string
 }
 
 func (s *submission) note(format string, args ...any) {
@@ -36,8 +34,7 @@ func (s *submission) note(format string, args ...any) {
 type download struct {
 	platform    Platform
 	submissions map[string]*submission
-	// strays are entries that belong to nobody.
-	strays []string
+	strays      []string // entries that belong to nobody
 }
 
 var (
@@ -147,13 +144,12 @@ func unwrap(files []file) (inner []file, ok bool) {
 
 func sortOut(platform Platform, files []file) *download {
 	d := &download{platform: platform, submissions: map[string]*submission{}}
-	strays := map[string]bool{}
 	for _, f := range files {
 		student, inside, late, version := identify(platform, f)
 		student.ID = rosterText(student.ID)
 		if student.ID == "" {
 			if top, _, _ := strings.Cut(f.path, "/"); top != gradescopeMetadata || platform != Gradescope {
-				strays[top] = true
+				d.strays = append(d.strays, top)
 			}
 			continue
 		}
@@ -173,7 +169,7 @@ func sortOut(platform Platform, files []file) *download {
 			s.files = append(s.files, f)
 		}
 	}
-	d.strays = slices.Sorted(maps.Keys(strays))
+	d.strays = slices.Compact(slices.Sorted(slices.Values(d.strays)))
 	return d
 }
 
@@ -253,7 +249,7 @@ func (d *download) readMetadata(files []file) error {
 	}
 	for key, s := range d.submissions {
 		if s.students[0].ID == key {
-			s.notes = append(s.notes, gradescopeMetadata+" does not say whose it is")
+			s.note("%s does not say whose it is", gradescopeMetadata)
 		}
 	}
 	return nil

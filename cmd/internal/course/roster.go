@@ -28,10 +28,8 @@ const (
 
 // A Student is one row of a roster. Partners share a Bot.
 type Student struct {
-	// Bot is the entry of the field.
-	Bot, Name string
-	// ID is the one that the Platform knows the student by.
-	ID, Email string
+	Bot, Name string // Bot is the entry of the field
+	ID, Email string // ID is the one that the Platform knows the student by
 	Late      bool
 	Platform  Platform
 	// version and content identify the submission that was imported.

@@ -31,8 +31,7 @@ type unpacker struct {
 	contents map[string]content
 	count    int
 	size     int64
-	// room is what is left of the whole download's limit.
-	room int64
+	room     int64 // what is left of the whole download's limit
 }
 
 // unpack returns the submission's files by path, and adds their size to the
