@@ -29,8 +29,7 @@ type message struct {
 	Winner     *int      `json:"winner"`
 }
 
-// decodeMessage leaves Type empty for a type that this version does not know,
-// whatever its fields hold.
+// decodeMessage leaves Type empty for a type that this version does not know, whatever its fields hold.
 func decodeMessage(line []byte) (message, error) {
 	m := message{Rules: pig.Standard()}
 	err := json.Unmarshal(line, &m)

@@ -8,8 +8,7 @@ import (
 	"github.com/pigarena/pigarena/arena/pig"
 )
 
-// Messages are appended by hand: encoding/json would cost several times what
-// a compiled bot spends on its answer.
+// Messages are appended by hand: encoding/json would cost several times what a compiled bot spends on its answer.
 
 // AppendHello appends a hello line.
 func AppendHello(line []byte, h Hello) []byte {

@@ -13,14 +13,12 @@ const MaxLine = 64 << 10
 // ErrLongLine is the only error of [Lines.Next]: a line over MaxLine.
 var ErrLongLine = errors.New("a line is longer than 64 KiB")
 
-// Lines splits a stream into lines, in bounded memory. Reading is apart from
-// splitting, so that a caller can time each read and carry on after a
-// deadline. The zero value is ready to use.
+// Lines splits a stream into lines, in bounded memory. Reading is apart from splitting, so that a caller can time each
+// read and carry on after a deadline. The zero value is ready to use.
 type Lines struct {
 	buffer     []byte
 	start, end int
-	// limit is MaxLine if it is 0.
-	limit int
+	limit      int // 0 means MaxLine
 }
 
 // Next returns the next whole line that has been read, without its ending. The

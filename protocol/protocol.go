@@ -1,5 +1,4 @@
-// Package protocol speaks protocol 1, in which the arena and a bot exchange
-// one JSON object per line.
+// Package protocol speaks protocol 1, in which the arena and a bot exchange one JSON object per line.
 //
 // To write a bot, describe it as a [Bot] and pass it to [Serve]. The Append
 // functions, [Lines] and [ParseReply] are the arena's side of the wire.
@@ -14,8 +13,7 @@ import (
 
 const version = 1
 
-// A Mode is a bot's promise about its memory. It decides how fast the bot can
-// be played.
+// A Mode is a bot's promise about its memory. It decides how fast the bot can be played.
 type Mode string
 
 // The modes, from the most demanding to the least.
@@ -78,8 +76,7 @@ type Event struct {
 	Winner int
 }
 
-// A Strategy chooses between rolling and holding. The request's Opponents are
-// only valid during the call.
+// A Strategy chooses between rolling and holding. The request's Opponents are only valid during the call.
 type Strategy interface {
 	Decide(Request) pig.Action
 }
@@ -90,14 +87,12 @@ type StrategyFunc func(Request) pig.Action
 // Decide calls f.
 func (f StrategyFunc) Decide(r Request) pig.Action { return f(r) }
 
-// An Observer is a sequential Strategy that wants the events. The event's
-// slices are only valid during the call.
+// An Observer is a sequential Strategy that wants the events. The event's slices are only valid during the call.
 type Observer interface {
 	Observe(Event)
 }
 
-// A Bot is a player written in Go. It can run as a process, through Serve, or
-// inside a tournament's own process.
+// A Bot is a player written in Go. It can run as a process, through Serve, or inside a tournament's own process.
 type Bot struct {
 	Mode Mode
 	// New returns the strategy for one session. Sessions may run concurrently.

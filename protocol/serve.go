@@ -16,8 +16,7 @@ const flushInterval = 25 * time.Millisecond
 // longestEvent has room for a turn of a million rolls. MaxLine binds only what a bot writes.
 const longestEvent = 16 << 20
 
-// Serve plays bot over protocol 1 until in ends. A bot's main function passes
-// os.Stdin and os.Stdout.
+// Serve plays bot over protocol 1 until in ends. A bot's main function passes os.Stdin and os.Stdout.
 func Serve(in io.Reader, out io.Writer, bot Bot) error {
 	s := session{bot: bot, out: out}
 	lines := Lines{limit: longestEvent}

@@ -17,10 +17,8 @@ import (
 )
 
 const (
-	// maxCached bounds the bots and policies in memory. Files and builds stay in the cache.
-	maxCached = 2 * results.MaxBots
-	// retryAfter is when a bot that could not be had is tried again.
-	retryAfter = 30 * time.Second
+	maxCached  = 2 * results.MaxBots // bounds the bots and policies in memory; files and builds stay in the cache
+	retryAfter = 30 * time.Second    // when a bot that could not be had is tried again
 )
 
 type cachedBot struct {

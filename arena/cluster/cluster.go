@@ -1,11 +1,9 @@
 // Package cluster spreads a tournament over machines, through NATS JetStream.
 //
-// An [Organiser] puts assignments on one work queue, which all tournaments
-// share, and bots' files in an object store. A [Worker] takes one, does it with
-// the code of a local run, publishes the outcome on the tournament's own
-// subject, and only then acknowledges it. JetStream delivers at least once, so
-// the organiser knows each assignment by the hash of its content, takes the
-// first sound outcome and drops the rest. docs/cluster.md says what each side trusts.
+// An [Organiser] puts assignments on one work queue, which all tournaments share, and bots' files in an object store. A
+// [Worker] takes one, does it with the code of a local run, publishes the outcome on the tournament's own subject, and
+// only then acknowledges it. JetStream delivers at least once, so the organiser knows each assignment by the hash of
+// its content, takes the first sound outcome and drops the rest. docs/cluster.md says what each side trusts.
 package cluster
 
 import (
@@ -38,10 +36,9 @@ const (
 	versionHeader, orderHeader, objectHeader = "Pig-Version", "Pig-Order", "Pig-Object"
 
 	requestTime, transferTime, farewellTime = 5 * time.Second, 5 * time.Minute, time.Second / 2
-	// keepFor bounds what an abandoned tournament leaves on the hub.
-	keepFor = 14 * 24 * time.Hour
-	// maxObject bounds what is read from an object store.
-	maxObject = 600 << 20
+
+	keepFor   = 14 * 24 * time.Hour // bounds what an abandoned tournament leaves on the hub
+	maxObject = 600 << 20           // bounds what is read from an object store
 )
 
 // timers pace a cluster. A worker shows life every heartbeat, and after ackWait without, its work goes to another.
@@ -53,18 +50,15 @@ var defaultTimers = timers{heartbeat: time.Second, ackWait: 8 * time.Second, dec
 // An order is an assignment on the wire.
 type order struct {
 	Assignment arena.Assignment
-	// Bots follow the assignment's, whose policies travel as objects.
-	Bots []botOrder
-	// Confined refuses workers that would run a bot unconfined.
-	Confined bool
+	Bots       []botOrder // they follow the assignment's, whose policies travel as objects
+	Confined   bool       // as in Tournament
 }
 
 type botOrder struct {
 	// Exactly one is set: a house bot, a cmd: line, or the hash of a bot's files or of its policy.
 	House, Command, Files, Policy string
 	Dir                           string
-	// Discreet keeps the bot's output out of its faults.
-	Discreet bool
+	Discreet                      bool // as in Bot
 }
 
 // A report is what a worker says of an order. With neither field, it has only begun.
@@ -77,8 +71,7 @@ type report struct {
 // A status is a worker's heartbeat.
 type status struct {
 	Worker string
-	// Slots is 0 when it leaves.
-	Slots int
+	Slots  int // 0 when it leaves
 }
 
 func hashOf(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }

@@ -42,11 +42,10 @@ type Organiser struct {
 	hub        Hub
 	tournament Tournament
 	id         string
-	// life ends with Close, or with the trouble that stops the run.
-	life    context.Context
-	end     context.CancelCauseFunc
-	stopped sync.WaitGroup
-	workers workerList
+	life       context.Context // ends with Close, or with the trouble that stops the run
+	end        context.CancelCauseFunc
+	stopped    sync.WaitGroup
+	workers    workerList
 
 	mu      sync.Mutex
 	waiting map[string]*waiter // by order
@@ -56,9 +55,8 @@ type Organiser struct {
 // A waiter is one call of Do.
 type waiter struct {
 	reports chan jetstream.Msg
-	// lost says that the hub no longer has the order.
-	lost chan struct{}
-	sent time.Time // guarded by the organiser's mu; zero until the hub has it
+	lost    chan struct{} // says that the hub no longer has the order
+	sent    time.Time     // guarded by the organiser's mu; zero until the hub has it
 }
 
 // Organise connects, and makes the streams if they are not there yet.

@@ -61,8 +61,7 @@ func (g *Game) Lap() int { return g.lap }
 // TurnTotal returns the points at stake in this turn.
 func (g *Game) TurnTotal() int { return g.turnTotal }
 
-// Scores returns the banked scores by seat. The slice follows the game and
-// must not be changed.
+// Scores returns the banked scores by seat. The slice follows the game and must not be changed.
 func (g *Game) Scores() []int { return g.scores[:g.rules.Players] }
 
 // DroppedOut reports whether a seat has left the game.

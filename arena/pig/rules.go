@@ -96,8 +96,7 @@ func (r Rules) Dice() int {
 	}
 }
 
-// Points are what one roll is worth: a positive addition to the turn total,
-// LoseTurn or LoseScore.
+// Points are what one roll is worth: a positive addition to the turn total, LoseTurn or LoseScore.
 type Points int
 
 // The rolls that end a turn.

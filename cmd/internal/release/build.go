@@ -13,8 +13,6 @@ import (
 	"time"
 )
 
-var programs = []string{"./cmd/pigarena", "./cmd/pigarena-hub"}
-
 // A source is the clone to release, and the Go that builds it.
 type source struct{ root, goroot string }
 
@@ -42,7 +40,7 @@ func output(cmd *exec.Cmd) ([]byte, error) {
 
 // onPrograms runs go on the programs, overriding the user's settings that would change them.
 func (s source) onPrograms(t target, args ...string) ([]byte, error) {
-	cmd := exec.Command("go", append(args, programs...)...)
+	cmd := exec.Command("go", append(args, "./cmd/pigarena", "./cmd/pigarena-hub")...)
 	cmd.Dir = s.root
 	cmd.Env = append(cmd.Environ(), "GOOS="+t.system, "GOARCH="+t.processor, "GOAMD64=v1", "GOARM64=v8.0",
 		"CGO_ENABLED=0", "GOFLAGS=-trimpath", "GOEXPERIMENT=", "GOFIPS140=off", "GOWORK=off")
@@ -97,9 +95,8 @@ func stamp(program []byte) (version string, committed time.Time, err error) {
 
 // readFiles reads files, and whole folders, under root. It leaves out hidden
 // files, which git may be ignoring on one machine only.
-func readFiles(root string, mode fs.FileMode, names ...string) ([]file, error) {
+func readFiles(root string, mode fs.FileMode, names ...string) (files []file, _ error) {
 	tree := os.DirFS(root)
-	var files []file
 	for _, name := range names {
 		err := fs.WalkDir(tree, name, func(path string, entry fs.DirEntry, err error) error {
 			if err != nil || entry.IsDir() || strings.HasPrefix(entry.Name(), ".") {
