@@ -178,7 +178,7 @@ func (o opener) openPath(ctx context.Context, spec Spec, source *results.Source)
 	if l.snapshot, err = build.Snapshot(spec.Path, o.Cache); err != nil {
 		return l, err
 	}
-	source.Hash, l.Copy, l.Original = l.snapshot.Hash, filepath.Dir(l.snapshot.Path), filepath.Dir(l.snapshot.Origin)
+	source.Hash, l.Copy, l.Original = l.snapshot.Hash, l.snapshot.Root, filepath.VolumeName(l.snapshot.Origin)
 	if o.ListOnly {
 		source.Sandbox = results.SandboxFull // until a machine reports less
 		return l, nil

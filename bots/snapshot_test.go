@@ -242,6 +242,35 @@ func TestAnUnconfinedFileFindsItsNeighbours(t *testing.T) {
 	d.want(d.open("bot", "table.txt")[0], "1\n1\n2") // in a field, data is an entry too
 }
 
+func TestABotFindsWhatLiesAboveIt(t *testing.T) {
+	confinedAndNot(t, map[string]string{
+		"project/bots/up":   cat(`"${0%/*}/../data/word" "${0%/*}/../../top"`) + `echo "${0%/*/*/*}"`,
+		"project/data/word": "data\n", "top": "top\n",
+		"project/bots/npm.js": "console.log(require('strategy'))", "project/node_modules/strategy/index.js": "module.exports = 'npm'",
+		"project/bots/far.py": "import os, sys\nsys.path.append(os.path.dirname(__file__) + '/../lib')\nimport kit",
+		"project/lib/kit.py":  "print('kit')",
+	}, func(d *desk) {
+		d.need("python3", "node")
+		d.options.AllowRead = []string{d.dir}
+		entrants := d.open("project/bots/up", "project/bots/npm.js", "project/bots/far.py")
+		d.want(entrants[0], "data\ntop\n"+d.dir)
+		d.want(entrants[1], "npm")
+		d.want(entrants[2], "kit")
+	})
+}
+
+func TestACrowdedFolderGivesWhatTheBotNames(t *testing.T) {
+	t.Parallel()
+	files, names := map[string]string{"bot": cat(`"${0%/*}/table.txt" "${0%/*}"/node* "${0%/*}"/r*l7`), "table.txt": "1\n", "node_modules": "2\n"}, []string{"bot"}
+	for i := range 150 {
+		names = append(names, fmt.Sprint("rival", i))
+		files[names[i+1]] = "3\n"
+	}
+	d := newDesk(t, bots.SandboxOff, files)
+	d.want(d.open(names[:2]...)[0], "1\n2\n3")
+	d.want(d.open(names...)[0], "1\n2\nno")
+}
+
 func TestWhatABotWritesReachesNoTwinAndNoLaterRun(t *testing.T) {
 	t.Parallel()
 	d := newDesk(t, bots.SandboxOff, map[string]string{"bot/run": cat("note") + "echo spoilt >note\n", "bot/note": "clean\n"})
@@ -255,20 +284,23 @@ func TestWhatABotWritesReachesNoTwinAndNoLaterRun(t *testing.T) {
 func TestAConfinedBotReadsOnlyItsOwnSnapshot(t *testing.T) {
 	for _, usable := range []bool{true, false} {
 		d := newDesk(t, bots.SandboxRequire, map[string]string{
-			"bot/run":  cat("word seed alias inner/word $TMPDIR/../.pigarena-*/*/rival/word ../../*/rival/word"),
+			"bot/run":  "",
 			"bot/word": "mine\n", "bot/seed": "secret\n", "bot/alias": "-> .key", "bot/.key": "secret\n",
 			"bot/inner/word": "secret\n", "rival/word": "secret\n", "rival/run": cat("word"), "tmp/": "", "file": "",
 		})
 		t.Setenv("TMPDIR", d.path("tmp"))
 		d.options.Cache = d.path(map[bool]string{true: "bot/cache", false: "file"}[usable])
 		d.options.AllowRead, d.options.Secrets = []string{d.dir}, []string{d.path("bot/seed"), d.path("bot/.key")}
+		rival, toStore := "/*"+d.path("rival/word"), strings.Repeat("../", strings.Count(d.path("bot"), "/"))+".."
+		script := cat("word seed alias inner/word ../rival/word $TMPDIR/../.pigarena-*" + rival + " " + toStore + rival)
+		d.must(os.WriteFile(d.path("bot/run"), []byte(script), 0o700))
 		entrants := d.open("bot", "rival", "bot/inner")
 		if said := d.said(entrants[0]); !strings.HasPrefix(said, "mine\nno") || strings.Contains(said, "secret") {
 			t.Errorf("confined, it says %q", said)
 		}
 		d.want(entrants[1], "secret")
 		d.options.Sandbox = bots.SandboxOff // to show that the paths are right
-		if said := d.said(d.open("bot", "rival")[0]); strings.Count(said, "secret") < 4 {
+		if said := d.said(d.open("bot", "rival")[0]); strings.Count(said, "secret") < 6 {
 			t.Errorf("unconfined, it says %q", said)
 		}
 	}

@@ -84,7 +84,7 @@ func (b *Builder) Build(ctx context.Context, source *Source) (*Program, error) {
 	}
 	// The sandbox judges a link by its target, so it would pass none unless something is shared.
 	if (source.Folder || language.Compile == nil) && (!b.Sandbox.confines() || len(b.Sandbox.Shared) > 0) {
-		source.linkNeighbours(b.Sandbox.Secrets, source.text(entry))
+		source.linkSurroundings(len(b.Sandbox.Secrets), source.text(entry))
 	}
 	if b.Sandbox.confines() {
 		p.open(job.Out, needs)

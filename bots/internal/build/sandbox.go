@@ -43,7 +43,7 @@ func (s Sandbox) readable(own *Source, paths ...string) []string {
 			}
 		}
 	}
-	store := filepath.Dir(filepath.Dir(own.Path)) // which need not lie in the cache
+	store := filepath.Dir(own.Root) // which need not lie in the cache
 	return confine.Carve(slices.Concat(confine.SystemPaths(), s.Shared, paths), append(secrets, store))
 }
 
@@ -54,9 +54,10 @@ func (p *Program) open(built string, interpreters []lang.Toolchain) {
 	if built != "" {
 		paths = append(paths, built)
 	}
-	home := filepath.Dir(source.Origin)
-	if slices.ContainsFunc(sandbox.Shared, func(shared string) bool { return fspath.Within(home, shared) }) {
-		paths = append(paths, filepath.Dir(source.Path)) // an import lists the folder
+	for _, shared := range sandbox.Shared {
+		if fspath.Within(source.Origin, shared) {
+			paths = append(paths, source.underRoot(shared)) // an import lists the folder
+		}
 	}
 	for _, tools := range interpreters {
 		p.tools, paths = append(p.tools, filepath.Dir(tools.Path)), append(paths, tools.Homes...)

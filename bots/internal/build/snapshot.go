@@ -68,7 +68,7 @@ func Snapshot(path, cache string) (*Source, error) {
 	return &s, nil
 }
 
-// reserve moves Path into a new folder of the cache's store, and sets Remove.
+// reserve moves Path under a new Root in the cache's store, and sets Remove.
 func (s *Source) reserve(cache string) (err error) {
 	storesMu.Lock()
 	defer storesMu.Unlock()
@@ -79,16 +79,17 @@ func (s *Source) reserve(cache string) (err error) {
 		}
 		stores[cache] = kept
 	}
-	parent, err := os.MkdirTemp(kept.dir, "")
+	root, err := os.MkdirTemp(kept.dir, "")
 	if err != nil {
 		return err
 	}
 	kept.users++
-	path := filepath.Join(parent, filepath.Base(s.Path))
+	s.Root = root
+	path := s.underRoot(s.Origin)
 	s.Path = path
 	s.Remove = sync.OnceFunc(func() {
 		snapshots.Delete(path)
-		_ = os.RemoveAll(parent) // what is left goes with the store
+		_ = os.RemoveAll(root) // what is left goes with the store
 		storesMu.Lock()
 		defer storesMu.Unlock()
 		kept.users--
@@ -97,6 +98,10 @@ func (s *Source) reserve(cache string) (err error) {
 		}
 	})
 	return nil
+}
+
+func (s *Source) underRoot(original string) string {
+	return filepath.Join(s.Root, strings.TrimPrefix(original, filepath.VolumeName(original)))
 }
 
 // openStore prefers a place where programs may run to one where they may not, and the cache to the temporary folder.
@@ -157,7 +162,7 @@ func (s *store) remove() {
 // copyFrom copies what is hashed. The rest of a folder is linked, so that the bot still finds it.
 func (s *Source) copyFrom(original *Source) error {
 	for _, dir := range s.folders {
-		if err := os.Mkdir(s.path(dir), 0o700); err != nil {
+		if err := os.MkdirAll(s.path(dir), 0o700); err != nil {
 			return err
 		}
 	}
@@ -189,17 +194,19 @@ func (s *Source) copyFrom(original *Source) error {
 	return nil
 }
 
-// linkNeighbours puts what lies beside the original beside the copy too. It leaves out
-// the rivals that the code does not name, or a field would cost the square of its size.
-func (s *Source) linkNeighbours(rivals []string, code string) {
-	rivals = slices.Sorted(slices.Values(rivals))
-	entries, _ := os.ReadDir(filepath.Dir(s.Origin)) // then the bot could not list them either
-	for _, entry := range entries {
-		name := entry.Name()
-		target := filepath.Join(filepath.Dir(s.Origin), name)
-		_, isRival := slices.BinarySearch(rivals, target)
-		if !isRival || strings.Contains(code, strings.TrimSuffix(name, filepath.Ext(name))) {
-			link(target, filepath.Join(filepath.Dir(s.Path), name))
+// linkSurroundings puts what lies beside and above the original around the copy too. So that a field
+// does not cost the square of its size, a crowded folder gives only what the code names or Node looks for.
+func (s *Source) linkSurroundings(bots int, code string) {
+	const mostLinks = 20_000 // to one folder's entries, from all the bots
+	code += " node_modules package.json"
+	for inner := s.Origin; inner != filepath.Dir(inner); inner = filepath.Dir(inner) {
+		entries, _ := os.ReadDir(filepath.Dir(inner)) // then the bot could not list them either
+		for _, entry := range entries {
+			name := entry.Name()
+			if bots*len(entries) <= mostLinks || strings.Contains(code, strings.TrimSuffix(name, filepath.Ext(name))) {
+				target := filepath.Join(filepath.Dir(inner), name)
+				link(target, s.underRoot(target))
+			}
 		}
 	}
 }

@@ -35,6 +35,8 @@ type Source struct {
 	// Path is where they are read, and Origin where the author keeps them. Both are absolute, with links resolved.
 	Path, Origin string
 	Folder       bool
+	// Root stands for the file system's, in a snapshot: Path lies as far below it as Origin does below that.
+	Root string
 	// Hash covers the files' content and, in a folder, their names.
 	Hash string
 	// Remove deletes a snapshot.

@@ -29,7 +29,7 @@ type Program struct {
 	process.Command
 	// Language picks the advice. It may be empty.
 	Language string
-	// Copy, if set, is the folder of its snapshot, which its output shows as Original.
+	// Copy, if set, is the root of its snapshot, which its output shows as Original: a drive, or nothing.
 	Copy, Original string
 	// Log, if set, gets the bot's standard error and chatter, from several goroutines.
 	Log io.Writer

@@ -28,12 +28,11 @@ func (p *Program) spellings() []spelling {
 	if p.Copy == "" {
 		return nil
 	}
-	original := strings.TrimSuffix(p.Original, string(filepath.Separator)) // the root has one
 	quoted := func(path string) string { return strings.ReplaceAll(path, `\`, `\\`) }
 	asURL := func(path string) string { return (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath() }
 	return []spelling{
-		{"file://" + asURL(p.Copy), "file://" + asURL(original)}, {p.Copy, original},
-		{quoted(p.Copy), quoted(original)}, {asURL(p.Copy), asURL(original)},
+		{"file://" + asURL(p.Copy), "file://" + asURL(p.Original)}, {p.Copy, p.Original},
+		{quoted(p.Copy), quoted(p.Original)}, {asURL(p.Copy), asURL(p.Original)},
 	}
 }
 
