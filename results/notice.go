@@ -107,12 +107,17 @@ func (n Notice) Lines() []string {
 }
 
 var (
-	thrown   = regexp.MustCompile(`(?m)^([\w.$]*(Error|Exception|Interrupt)(: | \[| in thread |$)|panic: |fatal error: ).*`)
+	thrown = regexp.MustCompile(`(?m)^([\w.$]*(Error|Exception|Interrupt)(: | \[| in thread |$)|panic: |fatal error: ).*`)
+	// raised finds Python's errors of any name, by the traceback that leads to them.
+	raised   = regexp.MustCompile(`(?m)^  File ".*\n(?: .*\n)*([\pL_][\pL\d_.<>]*(?:: .*)?)$`)
 	rejected = regexp.MustCompile(`(?m)^.*:\d+: (fatal )?error: .*`)
 )
 
 // causeIn finds the line that a stack trace buries: a runtime's last error, or else a compiler's first.
 func causeIn(output string) string {
+	if found := raised.FindAllStringSubmatch(output, -1); found != nil {
+		return found[len(found)-1][1]
+	}
 	if found := thrown.FindAllString(output, -1); found != nil {
 		return found[len(found)-1]
 	}

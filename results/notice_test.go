@@ -44,6 +44,8 @@ func TestTheCauseIsFoundInEachLanguage(t *testing.T) {
 		`Exception in thread "main" java.lang.ArithmeticException` + frames:           `Exception in thread "main" java.lang.ArithmeticException`,
 		"panic: runtime error: index out of range" + frames:                           "panic: runtime error: index out of range",
 		"bot.c:3:5: error: expected ';'" + frames + "\nbot.c:9:1: error: at the end":  "bot.c:3:5: error: expected ';'",
+		traceback + "\n\n  File \"bot.py\"\n    raise\nBadTable: too short\nmore":     "BadTable: too short",
+		"  File \"bot.py\"\n    next(it)\nStopIteration":                              "StopIteration",
 		"panic: it comes first already\n\tat a frame":                                 "",
 		"thinking\nErrors so far: 0":                                                  "",
 	} {
