@@ -17,15 +17,27 @@ import (
 
 func (s Setup) keyPath() string { return cmp.Or(s.Key, filepath.Join(s.KeyDir, bots.KeyFile)) }
 
-// ownKey returns the organiser's key, or a new one that the caller must save.
-func (s Setup) ownKey() (*alias.Key, error) {
-	key, err := alias.Load(s.keyPath())
+// keysMu keeps runs that share a key from saving over each other's changes.
+var keysMu sync.Mutex
+
+// editKey changes a key as it now stands, and saves it. If there is no such file, the key comes from missing.
+func editKey(path string, missing func() *alias.Key, edit func(*alias.Key)) (*alias.Key, error) {
+	keysMu.Lock()
+	defer keysMu.Unlock()
+	key, err := alias.Load(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		s.Notify(results.Notice{Kind: KeyMade, Message: "Made the key " + s.keyPath() +
-			". Keep it, and keep it private: it says whose each pseudonym is, and gives the same ones next time."})
-		return alias.New(), nil
+		key = missing()
+	} else if err != nil {
+		return nil, AsInvalid(err)
 	}
-	return key, AsInvalid(err)
+	edit(key)
+	return key, key.Save(path)
+}
+
+func (s Setup) newKey() *alias.Key {
+	s.Notify(results.Notice{Kind: KeyMade, Message: "Made the key " + s.keyPath() +
+		". Keep it, and keep it private: it says whose each pseudonym is, and gives the same ones next time."})
+	return alias.New()
 }
 
 // findKey returns the key that resolves a record's pseudonyms.
@@ -60,25 +72,22 @@ func namesSomebody(name string, source results.Source) bool {
 
 // anonymise gives the bots pseudonyms, and takes the paths out of the header.
 func (s Setup) anonymise(f *Field, header *store.Header) (*alias.Key, error) {
-	key, err := s.ownKey()
-	if err != nil {
-		return nil, err
-	}
-	for i := range f.Entrants {
-		if bot := &f.Entrants[i]; namesSomebody(bot.Name, bot.Source) {
-			bot.Source, bot.Name = key.Hide(bot.Name, bot.Source), key.Pseudonym(bot.Name)
+	return editKey(s.keyPath(), s.newKey, func(key *alias.Key) {
+		for i := range f.Entrants {
+			if bot := &f.Entrants[i]; namesSomebody(bot.Name, bot.Source) {
+				bot.Source, bot.Name = key.Hide(bot.Name, bot.Source), key.Pseudonym(bot.Name)
+			}
 		}
-	}
-	key.Runs[results.Commitment(f.Settings.Seed)] = alias.Paths{AllowRead: header.AllowRead, Secrets: header.Secrets}
-	header.AllowRead, header.Secrets = nil, nil
-	return key, key.Save(s.keyPath())
+		key.Runs[results.Commitment(f.Settings.Seed)] = alias.Paths{AllowRead: header.AllowRead, Secrets: header.Secrets}
+		header.AllowRead, header.Secrets = nil, nil
+	})
 }
 
 // redact keeps what anonymous bots print out of the record. It goes to the organiser
 // instead: at once, and into the key when save is called, for the students' feedback.
 func (s Setup) redact(f *Field, key *alias.Key, keyPath string) (save func()) {
 	var mu sync.Mutex
-	faulted := false
+	latest := map[string]results.Notice{}
 	for i, entrant := range f.Entrants {
 		if entrant.Source.Spec != alias.Hidden {
 			continue
@@ -86,17 +95,22 @@ func (s Setup) redact(f *Field, key *alias.Key, keyPath string) (save func()) {
 		f.Entrants[i].Launcher = alias.Discreet(entrant.Launcher, func(fault *results.Fault) {
 			mu.Lock()
 			defer mu.Unlock()
-			bot := key.Bots[entrant.Name]
-			bot.Fault, bot.Notice, faulted = "", new(fault.Notice("", "")), true
-			key.Bots[entrant.Name] = bot
-			s.Notify(fault.Notice("", fmt.Sprintf("%s, entered as %s,", bot.Name, entrant.Name)))
+			latest[entrant.Name] = fault.Notice("", "")
+			s.Notify(fault.Notice("", fmt.Sprintf("%s, entered as %s,", key.Bots[entrant.Name].Name, entrant.Name)))
 		})
 	}
 	return func() {
-		if !faulted {
+		if len(latest) == 0 {
 			return
 		}
-		if err := key.Save(keyPath); err != nil {
+		_, err := editKey(keyPath, func() *alias.Key { return key }, func(now *alias.Key) {
+			for pseudonym, notice := range latest {
+				bot := cmp.Or(now.Bots[pseudonym], key.Bots[pseudonym])
+				bot.Fault, bot.Notice = "", &notice
+				now.Bots[pseudonym] = bot
+			}
+		})
+		if err != nil {
 			s.Remark("", "%v", err)
 		}
 	}
@@ -109,14 +123,12 @@ func (r *Record) Anonymise(setup Setup) (map[string]string, error) {
 	if len(named) == 0 {
 		return nil, nil
 	}
-	key, err := setup.ownKey()
-	if err != nil {
-		return nil, err
-	}
 	pseudonyms := map[string]string{}
-	for _, entry := range named {
-		key.Hide(entry.Name, entry.Source)
-		pseudonyms[entry.Name] = key.Pseudonym(entry.Name)
-	}
-	return pseudonyms, key.Save(setup.keyPath())
+	_, err := editKey(setup.keyPath(), setup.newKey, func(key *alias.Key) {
+		for _, entry := range named {
+			key.Hide(entry.Name, entry.Source)
+			pseudonyms[entry.Name] = key.Pseudonym(entry.Name)
+		}
+	})
+	return pseudonyms, err
 }

@@ -92,3 +92,15 @@ func TestAnAnonymousRunResumes(t *testing.T) {
 		t.Error("want a crash after resuming, whose output is kept out of the record")
 	}
 }
+
+func TestRunsThatShareAKeyLoseNothingOfEachOthers(t *testing.T) {
+	l := newLab(t)
+	crashes := l.puppet("quixote", protocol.Interleaved, "crash()")
+	finish := l.hold(t.Context(), l.anonymous("t.db", "random", "hold:9", crashes), "quixote", 1)
+	l.run(l.anonymous("u.db", "random", "ann=hold:5"))
+	l.board(finish())
+	key := must(alias.Load(l.path(bots.KeyFile)))
+	if _, faulted := key.Bots[key.Pseudonym("quixote")].Latest(); !faulted || key.Bots[key.Pseudonym("ann")].Name != "ann" {
+		t.Errorf("the key has only %+v", key.Bots)
+	}
+}
