@@ -259,6 +259,14 @@ func TestABotFindsWhatLiesAboveIt(t *testing.T) {
 	})
 }
 
+func TestWhatTheSandboxKeepsClosedIsNotCalledMissing(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t, bots.SandboxRequire, map[string]string{"class/bot/run": "#!/bin/sh\nread x <../../word", "word": "secret\n"})
+	if err := d.launch(d.open("class/bot")[0]); !strings.Contains(fmt.Sprint(err), "Permission denied") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestACrowdedFolderGivesWhatTheBotNames(t *testing.T) {
 	t.Parallel()
 	files, names := map[string]string{"bot": cat(`"${0%/*}/table.txt" "${0%/*}"/node* "${0%/*}"/r*l7`), "table.txt": "1\n", "node_modules": "2\n"}, []string{"bot"}

@@ -82,8 +82,7 @@ func (b *Builder) Build(ctx context.Context, source *Source) (*Program, error) {
 	if p.command, err = language.Run(job); err != nil {
 		return nil, fmt.Errorf("the build cache is damaged, so delete %s: %w", job.Out, err)
 	}
-	// The sandbox judges a link by its target, so it would pass none unless something is shared.
-	if (source.Folder || language.Compile == nil) && (!b.Sandbox.confines() || len(b.Sandbox.Shared) > 0) {
+	if source.Folder || language.Compile == nil { // the sandbox judges a link by its target
 		source.linkSurroundings(len(b.Sandbox.Secrets), source.text(entry))
 	}
 	if b.Sandbox.confines() {
