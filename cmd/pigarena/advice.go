@@ -22,13 +22,14 @@ var remedies = map[contest.Code]string{
 	contest.Unfinished:     ": finish it first, with pigarena resume SUBJECT",
 	contest.NoKey: ": this step is the organiser's, who gives the private key with --key FILE; " +
 		"anybody else can use show, replay, and verify without --rerun",
-	contest.NoSeed:       `: "pigarena seed --out FILE" makes one`,
-	contest.LoneBot:      `, as in "pigarena run SUBJECT hold:20"`,
-	contest.CannotPlay:   `: "pigarena check SUBJECT" shows why`,
-	contest.NoStudents:   `: grade a tournament that "pigarena run --field" played`,
-	contest.CannotResume: `; restore it, or start anew and keep the other matches with "pigarena run --reuse SUBJECT"`,
-	contest.CannotGrade:  `; restore it, say where it is with --field, or play it with "pigarena run --reuse SUBJECT"`,
-	contest.CannotRerun:  "; say where it is now with NAME=BOT or --field",
+	contest.NoSeed:        `: "pigarena seed --out FILE" makes one`,
+	contest.NothingToRead: "; --allow-read needs a file or folder that exists",
+	contest.LoneBot:       `, as in "pigarena run SUBJECT hold:20"`,
+	contest.CannotPlay:    `: "pigarena check SUBJECT" shows why`,
+	contest.NoStudents:    `: grade a tournament that "pigarena run --field" played`,
+	contest.CannotResume:  `; restore it, or start anew and keep the other matches with "pigarena run --reuse SUBJECT"`,
+	contest.CannotGrade:   `; restore it, say where it is with --field, or play it with "pigarena run --reuse SUBJECT"`,
+	contest.CannotRerun:   "; say where it is now with NAME=BOT or --field",
 }
 
 // advise gives a use case's error its remedy and its exit status.

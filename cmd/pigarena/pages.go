@@ -115,13 +115,14 @@ func checkReplaceable(path string) error {
 // published returns a record as the privacyFlags let a page show it.
 func (o *options) published(r *contest.Record, setup contest.Setup) (t web.Tournament, err error) {
 	t = web.Tournament{File: terminal.ShellLine(filepath.Base(r.Path)), Record: r}
-	t.HideSeed, t.HideStrategies = o.reveal(r.Header).HideSeed, o.Bool("hide-strategies")
-	t.HideOutput = o.Bool("hide-output") || o.Bool("anonymous")
+	t.HideSeed, t.HideStrategies, t.HideOutput = o.reveal(r.Header).HideSeed, o.Bool("hide-strategies"), o.hidesOutput()
 	if o.Bool("anonymous") {
 		t.Pseudonyms, err = r.Anonymise(setup)
 	}
 	return t, err
 }
+
+func (o *options) hidesOutput() bool { return o.Bool("hide-output") || o.Bool("anonymous") }
 
 const defaultAddress = "127.0.0.1:8080"
 
@@ -130,7 +131,7 @@ func serve(o *options) (err error) {
 	if o.err != nil {
 		return o.err
 	}
-	server := web.Server{Limits: settings.Limits, IdleGame: 15 * time.Minute}
+	server := web.Server{Limits: settings.Limits, HideOutput: o.hidesOutput(), IdleGame: 15 * time.Minute}
 	if o.NArg() == 1 {
 		if server.Load, err = o.follow(path, setup); err != nil {
 			return err

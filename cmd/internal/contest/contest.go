@@ -92,6 +92,7 @@ const (
 	Unfinished     Code = "unfinished"
 	NoKey          Code = "no key"
 	NoSeed         Code = "no seed"
+	NothingToRead  Code = "nothing to read"
 	MissingBot     Code = "missing bot"
 	LoneBot        Code = "lone bot"
 	CannotPlay     Code = "cannot play"

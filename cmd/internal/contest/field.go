@@ -117,7 +117,7 @@ func (s Setup) options(records ...string) (bots.Options, error) {
 		absolute, err := filepath.Abs(path)
 		_, missing := os.Stat(path)
 		if err := cmp.Or(err, missing); err != nil {
-			return options, Refuse(Invalid, path, "allow-read needs a file or folder that exists: %w", err)
+			return options, &Refusal{NothingToRead, path, err}
 		}
 		options.AllowRead = append(options.AllowRead, absolute)
 	}

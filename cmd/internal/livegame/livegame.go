@@ -29,12 +29,14 @@ type Step struct {
 	Scores  []int    `json:"scores,omitempty"`  // set when the turn ends
 	Message string   `json:"message,omitempty"` // why a bot dropped out
 	Details []string `json:"details,omitempty"` // the lines that follow the message
+	// Fault is what Explain was given, so that a page can hide the bot's output.
+	Fault results.Notice `json:"-"`
 }
 
 // Explain says why the step's bot dropped out.
 func (s *Step) Explain(fault results.Notice) {
 	lines := fault.Lines()
-	s.Message, s.Details = lines[0], append([]string(nil), lines[1:]...)
+	s.Fault, s.Message, s.Details = fault, lines[0], append([]string(nil), lines[1:]...)
 }
 
 // A RollOff is one round of rolling for the first turn.

@@ -190,7 +190,7 @@ func TestGameGoesOnWithoutACrashedBot(t *testing.T) {
 	game, steps := playOut(t, pig.Standard(), append([]livegame.Player{{Name: "bot", Launcher: bot}}, people("a", "b")...), "", 6, 1, 1, botSeed, 4, 3)
 	equal(t, "steps", []livegame.Step{
 		{Dice: []int{4}, Total: 4},
-		{Total: 4, Outcome: "forfeit", Scores: []int{0, 0, 0}, Message: "fell over"},
+		{Total: 4, Outcome: "forfeit", Scores: []int{0, 0, 0}, Message: "fell over", Fault: crash.Notice("", "")},
 		{Seat: 1, Dice: []int{3}, Total: 3},
 	}, steps)
 	equal(t, "running", false, bot.running)

@@ -259,6 +259,11 @@ func (l *lobby) move(w http.ResponseWriter, id string, r *room, play func() ([]l
 		fail(w, http.StatusConflict, fmt.Errorf("this game cannot go on: %w", err))
 		return
 	}
+	for i, step := range reply.Steps {
+		if step.Message != "" {
+			reply.Steps[i].Explain(Privacy{HideOutput: l.HideOutput}.filter(step.Fault))
+		}
+	}
 	sendJSON(w, reply)
 }
 

@@ -38,11 +38,12 @@ const (
 
 // A Server shows a tournament, if it has one, and offers the game itself.
 type Server struct {
-	Load     func() (Tournament, error) // if set, reads the tournament as it stands now
-	Bots     []arena.Entrant            // may be played besides the house bots; a request can name no other
-	Limits   results.Limits
-	Hosts    []string      // the names that it answers to, besides localhost and bare addresses
-	IdleGame time.Duration // how long a game lasts untouched
+	Load       func() (Tournament, error) // if set, reads the tournament as it stands now
+	Bots       []arena.Entrant            // may be played besides the house bots; a request can name no other
+	Limits     results.Limits
+	HideOutput bool          // of those bots, as Privacy does for a tournament's
+	Hosts      []string      // the names that it answers to, besides localhost and bare addresses
+	IdleGame   time.Duration // how long a game lasts untouched
 }
 
 // Serve answers until ctx ends, and then ends every game.

@@ -9,6 +9,11 @@ function make(tag, properties = {}, ...children) {
   return element;
 }
 
+// setOut gives a notice's quoted lines a block of their own.
+function setOut(notice) {
+  return notice.split(/((?:^ {2}\| .*\n?)+)/m).map((part, i) => (i % 2 ? make("code", {}, part) : part));
+}
+
 function draw(tag, attributes = {}, ...children) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);

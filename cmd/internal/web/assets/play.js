@@ -43,7 +43,7 @@ function readSetup() {
 
 function complain(text) {
   byId("trouble").hidden = !text;
-  byId("trouble").textContent = text;
+  byId("trouble").replaceChildren(...setOut(text));
 }
 
 function quit() {

@@ -33,7 +33,7 @@ function showProfile() {
   const bot = shownProfile;
   if (!bot) return;
   const card = (title, ...children) => make("div", { className: "card" }, make("h3", {}, title), ...children);
-  const faults = (bot.faults.length ? bot.faults : ["None."]).map((text) => make("p", { className: "lines" }, text));
+  const faults = (bot.faults.length ? bot.faults : ["None."]).map((text) => make("p", { className: "lines" }, ...setOut(text)));
   const advice = (bot.advice ?? []).map(([text, fix]) => make("li", {}, make("strong", {}, text), " " + fix));
   const cards = [card("Results", resultBars(bot.name), make("h3", {}, "Faults"), ...faults)];
   if (bot.coach) cards.push(card("The coach's advice", make("p", {}, bot.coach), make("ol", {}, ...advice)));
