@@ -217,20 +217,20 @@ func (l *lockedText) Write(p []byte) (int, error) {
 
 func TestAFolderKeepsWhatIsNotHashed(t *testing.T) {
 	confinedAndNot(t, map[string]string{
-		"bot/run":       cat(".env env/lib/x linked/word out ../shared/word") + "test -d empty && echo empty\n",
+		"bot/run":       cat(".env env/lib/x linked/word out ../common/word") + "test -d empty && echo empty\n",
 		"bot/.env":      "hidden\n",
 		"bot/env/lib/x": "venv\n", "bot/env/pyvenv.cfg": "",
 		"bot/data/word": "inside\n", "bot/linked": "-> data", "bot/empty/": "",
-		"shared/word": "shared\n", "bot/out": "-> ../shared/word",
+		"common/word": "common\n", "bot/out": "-> ../common/word",
 		"py/main.py": "-> src/real.py", "py/src/real.py": "import other", "py/src/other.py": "print('beside')",
-		"shared/lone.py": "import os, sys\nsys.path.append(os.path.dirname(__file__))\nimport kit",
-		"shared/kit.py":  "print('kit')",
+		"common/lone.py": "import os, sys\nsys.path.append(os.path.dirname(__file__))\nimport kit",
+		"common/kit.py":  "print('kit')",
 	}, func(d *desk) {
 		d.need("python3")
-		d.options.AllowRead = []string{d.path("shared")}
-		entrants := d.open("bot", "py", "shared/lone.py")
+		d.options.AllowRead = []string{d.path("common")}
+		entrants := d.open("bot", "py", "common/lone.py")
 		d.must(os.WriteFile(d.path("bot/data/word"), nil, 0o600))
-		d.want(entrants[0], "hidden\nvenv\ninside\nshared\nshared\nempty")
+		d.want(entrants[0], "hidden\nvenv\ninside\ncommon\ncommon\nempty")
 		d.want(entrants[1], "beside")
 		d.want(entrants[2], "kit")
 	})

@@ -24,6 +24,7 @@ func TestEveryRefusalIsWrongUsageAndHasItsRemedy(t *testing.T) {
 		contest.Unfinished:     "pigarena resume 'my t.db'",
 		contest.NoKey:          "--key FILE",
 		contest.NoSeed:         "pigarena seed --out FILE",
+		contest.NothingToRead:  "--allow-read",
 		contest.LoneBot:        "pigarena run 'my t.db' hold:20",
 		contest.CannotPlay:     "pigarena check 'my t.db'",
 		contest.NoStudents:     "pigarena run --field",
