@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/pigarena/pigarena/arena/internal/admit"
+	"github.com/pigarena/pigarena/protocol"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -91,6 +92,11 @@ func (r *run) admitOne(ctx context.Context, entrant Entrant, into *results.Entry
 		entry.Source = entrant.Source
 		return r.keepEntry(entry, into)
 	}
+	if entrant.Known != nil {
+		entry := *entrant.Known
+		entry.Name, entry.Source, entry.Warning, entry.Cause = entrant.Name, entrant.Source, "", nil
+		return r.keepEntry(entry, into)
+	}
 	keep := func(entry results.Entry) error {
 		own := r.own.Entry(entrant.Name)
 		entry.Late = (own != nil && own.Late) ||
@@ -101,12 +107,15 @@ func (r *run) admitOne(ctx context.Context, entrant Entrant, into *results.Entry
 		return r.admitElsewhere(ctx, entrant, keep)
 	}
 	entry := results.Entry{Name: entrant.Name, Source: entrant.Source}
-	err := admit.Bot(ctx, r.Settings, &entry, entrant.Launcher, func() {
+	err := admit.Bot(ctx, r.Settings, admit.TableKey(r.Settings), &entry, entrant.Launcher, func() {
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		r.notify(results.Notice{Kind: results.Remark, Bot: entrant.Name,
+		fix := "it is played instead if the scoring is not exact"
+		if entry.Mode == protocol.Pure { // by its own promise
+			fix = `if it says "interleaved" in place of "pure", it is played instead`
+		}
+		r.notify(results.Notice{Kind: results.Remark, Bot: entrant.Name, Fix: fix,
 			Message: "is slow, and an exact result needs its answer in every position, some 100,000 at a target of 100",
-			Fix:     `if it says "interleaved" in place of "pure", it is played instead`,
 		})
 	})
 	if err != nil {

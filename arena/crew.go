@@ -25,7 +25,7 @@ type Assignment struct {
 	Settings results.Settings
 	// Bots are the table's, in order, or else the one bot to admit.
 	Bots []results.Entry
-	// Batch is nil for an admission. Key gives its dice, and those of no other table.
+	// Batch is nil for an admission. Key gives its dice and those of no other table, or else draws a random bot's table.
 	Batch *results.Batch
 	Key   []byte
 }
@@ -49,7 +49,9 @@ func (a *Assignment) Do(ctx context.Context, entrants []Entrant) (*Outcome, erro
 	}
 	if a.Batch == nil {
 		outcome.Entry = &results.Entry{Name: entrants[0].Name, Source: entrants[0].Source}
-		return outcome, admit.Bot(ctx, a.Settings, outcome.Entry, entrants[0].Launcher, nil)
+		var key engine.Key
+		copy(key[:], a.Key)
+		return outcome, admit.Bot(ctx, a.Settings, key, outcome.Entry, entrants[0].Launcher, nil)
 	}
 	f, err := newField(a.Settings, a.Bots, entrants)
 	if err != nil {
@@ -91,18 +93,23 @@ func (r *run) assignment(bots ...results.Entry) *Assignment {
 
 // admitElsewhere calls keep with the entry before the crew may forget it.
 func (r *run) admitElsewhere(ctx context.Context, entrant Entrant, keep func(results.Entry) error) error {
-	return r.Crew.Do(ctx, r.assignment(results.Entry{Name: entrant.Name}), func(o *Outcome) error {
+	a, key := r.assignment(results.Entry{Name: entrant.Name}), admit.TableKey(r.Settings)
+	a.Key = key[:]
+	return r.Crew.Do(ctx, a, func(o *Outcome) error {
 		if o.Entry == nil || len(o.Sandboxes) != 1 {
 			return engine.Discrepancyf(nil, "the admission of %s is malformed", entrant.Name)
 		}
 		entry := results.Entry{Name: entrant.Name, Source: entrant.Source, Mode: o.Entry.Mode, Policy: o.Entry.Policy}
-		if notice := o.Entry.Notice(); notice.Kind == results.Excluded || notice.Kind == results.Demoted {
+		entry.Found, entry.Table = o.Entry.Found, o.Entry.Table
+		explanations := []results.NoticeKind{results.Excluded, results.Demoted, results.Errs}
+		if notice := o.Entry.Notice(); slices.Contains(explanations, notice.Kind) {
 			entry.Explain(notice)
 		}
 		entry.Source.Sandbox = o.Sandboxes[0]
 		_, err := newField(r.Settings, []results.Entry{entry}, nil)
 		mode, _ := protocol.ParseMode(string(entry.Mode))
-		if err != nil || (entry.Excluded == "") != (entry.Mode != "") || (entry.Mode != "" && mode != entry.Mode) {
+		unsettled := entry.Mode != "" && (mode != entry.Mode || mode == protocol.Auto)
+		if err != nil || (entry.Excluded == "") != (entry.Mode != "") || unsettled {
 			return engine.Discrepancyf(nil, "the admission of %s is malformed", entrant.Name)
 		}
 		return cmp.Or(keep(entry), r.journal(Journal.Sync))

@@ -84,7 +84,7 @@ const duelBatch = 125
 var errDecided = errors.New("the duel is decided")
 
 // Duel asks whether the first of the tournament's two entrants is stronger than the second. It computes the answer for
-// two pure bots. Otherwise it runs Wald's sequential test on mirrored deals, luck-adjusted where the solver applies,
+// two exact bots. Otherwise it runs Wald's sequential test on mirrored deals, luck-adjusted where the solver applies,
 // for at most Settings.Games games. It picks the scoring and the batches itself, and keeps no journal.
 func (t Tournament) Duel(ctx context.Context, hypotheses Hypotheses) (*DuelResult, error) {
 	if len(t.Entrants) != 2 || t.Settings.Rules.Players != 2 {
@@ -105,7 +105,7 @@ func (t Tournament) Duel(ctx context.Context, hypotheses Hypotheses) (*DuelResul
 	d := &duel{bot: slices.Index(r.all[0].Table, t.Entrants[0].Name), bySeat: map[int][2]float64{}}
 	d.DuelResult = DuelResult{Verdict: Undecided, New: t.Entrants[0].Name, Old: t.Entrants[1].Name,
 		Rules: t.Settings.Rules, Seed: t.Settings.Seed, Scoring: t.Settings.Scoring, Hypotheses: hypotheses}
-	if solved := r.solve(&r.all[0]); solved != nil {
+	if solved := r.solve(&r.all[0]); solved != nil && !solved.Sampled() {
 		d.settleExactly(solved)
 		return &d.DuelResult, nil
 	}

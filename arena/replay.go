@@ -127,8 +127,8 @@ func explain(batch *results.Batch, forfeit results.Forfeit) Forfeit {
 	f := Forfeit{Table: batch.Table, Game: engine.GameNumber(batch, forfeit.Deal),
 		Bot: batch.Table[batch.Seats[forfeit.Seat]], Inherited: true}
 	for _, charge := range batch.Charges {
-		own := charge.Deal == forfeit.Deal
-		if charge.Seat == forfeit.Seat && f.Inherited && (own || f.Fault.Kind != results.TooSlow) {
+		own, retires := charge.Deal == forfeit.Deal, charge.Kind != results.Raised
+		if charge.Seat == forfeit.Seat && f.Inherited && (own || (retires && f.Fault.Kind != results.TooSlow)) {
 			f.Fault, f.Inherited = charge.Fault, !own
 		}
 	}
@@ -169,6 +169,8 @@ func (r *Replayer) watch(ctx context.Context, t *table, deals dealRange, leg int
 		if stored = findLeg(legs, leg); stored == nil || err != nil {
 			return err
 		}
+	} else if !r.audit.solvable(t) {
+		return engine.Discrepancyf(t.Table, "an exact result is recorded for a pairing that must be played")
 	}
 	return j.Watch(ctx, stored, wanted, func(game engine.Transcript) {
 		replay := &Replay{Number: game.Number, Turns: game.Turns, Scores: game.Scores,
@@ -177,7 +179,13 @@ func (r *Replayer) watch(ctx context.Context, t *table, deals dealRange, leg int
 			replay.Seats = append(replay.Seats, bot.Name)
 		}
 		for _, forfeit := range game.Forfeits {
-			replay.Forfeits = append(replay.Forfeits, explain(stored, forfeit))
+			if stored != nil {
+				replay.Forfeits = append(replay.Forfeits, explain(stored, forfeit))
+				continue
+			}
+			fault := results.Fault{Kind: results.Raised, Message: "errs in this position, by its table"}
+			replay.Forfeits = append(replay.Forfeits,
+				Forfeit{Table: t.Table, Game: game.Number, Bot: j.Bots[forfeit.Seat].Name, Fault: fault})
 		}
 		visit(replay)
 	})

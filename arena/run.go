@@ -218,7 +218,7 @@ func (r *run) reportFaults(batch *results.Batch) {
 			r.notify(notice)
 		}
 	}
-	faults := make([]int, len(batch.Seats))
+	strikes := make([]engine.Strikes, len(batch.Seats))
 	for _, charge := range batch.Charges {
 		bot := batch.Table[batch.Seats[charge.Seat]]
 		if charge.Kind == results.TooSlow {
@@ -226,9 +226,8 @@ func (r *run) reportFaults(batch *results.Batch) {
 			continue
 		}
 		once(charge.Notice(results.LostGame, bot))
-		faults[charge.Seat]++
-		if engine.Retires(r.Settings.Limits, charge.Kind, faults[charge.Seat]) {
-			limit, games := english.Plural(faults[charge.Seat], "fault", ""), english.Plural(batch.Deals, "game", "")
+		if strikes[charge.Seat].Add(r.Settings.Limits, charge.Kind) {
+			limit, games := english.Plural(int(strikes[charge.Seat]), "fault", ""), english.Plural(batch.Deals, "game", "")
 			message := "reached the limit of " + limit + " in a batch of " + games
 			once(results.Notice{Kind: results.LostBatch, Bot: bot, Message: message, Setting: "max-faults"})
 		}

@@ -12,7 +12,6 @@ import (
 	"gonum.org/v1/gonum/stat/combin"
 
 	"github.com/pigarena/pigarena/arena/internal/engine"
-	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/arena/solver"
 	"github.com/pigarena/pigarena/results"
 )
@@ -39,91 +38,18 @@ func dealRanges(settings *results.Settings) iter.Seq[dealRange] {
 	}
 }
 
-// A sample is a set of different tables.
-type sample struct {
-	tables [][]int
-	taken  map[[pig.MaxPlayers]int]bool
-	counts []int // of tables, by bot
-}
-
-// sampleTables draws count of the possible tables, not all, at which every bot sits equally often, give or take one.
-func sampleTables(seed string, names []string, seats, count int) [][]int {
-	random := engine.NewShuffler(append([]string{"pigarena sample", seed}, names...)...)
-	s := sample{taken: map[[pig.MaxPlayers]int]bool{}, counts: make([]int, len(names))}
-
-	// A chain of overlapping tables comes first, so that every two bots can be compared.
-	order := random.Permutation(len(names))
-	for start := 0; start < len(order)-1; start += seats - 1 {
-		table := make([]int, seats)
-		for i := range table {
-			table[i] = order[(start+i)%len(order)]
-		}
-		s.add(table)
-	}
-	chain := len(s.tables)
-	for len(s.tables) < count {
-		for table := range slices.Chunk(random.Permutation(len(names)), seats) {
-			if len(table) == seats && len(s.tables) < count {
-				s.add(table)
-			}
-		}
-	}
-	for s.rebalance(chain) {
-	}
-	slices.SortFunc(s.tables, slices.Compare)
-	return s.tables
-}
-
-func setOf(table []int) (set [pig.MaxPlayers]int) {
-	slices.Sort(table)
-	copy(set[:], table)
-	return set
-}
-
-func (s *sample) add(table []int) {
-	if set := setOf(table); !s.taken[set] {
-		s.taken[set] = true
-		s.tables = append(s.tables, table)
-		for _, bot := range table {
-			s.counts[bot]++
-		}
-	}
-}
-
-// rebalance gives a busy bot's seat to an idle one, and reports whether it had to. It touches the chain last.
-func (s *sample) rebalance(chain int) bool {
-	most, least := slices.Max(s.counts), slices.Min(s.counts)
-	if most-least <= 1 {
-		return false
-	}
-	busy, idle := slices.Index(s.counts, most), slices.Index(s.counts, least)
-	// As busy has more tables than idle, one of them is new with idle in its place.
-	for n := range s.tables {
-		table := s.tables[(chain+n)%len(s.tables)]
-		seat := slices.Index(table, busy)
-		if seat < 0 || slices.Contains(table, idle) {
-			continue
-		}
-		swapped := slices.Clone(table)
-		swapped[seat] = idle
-		if set := setOf(swapped); !s.taken[set] {
-			delete(s.taken, setOf(table))
-			s.taken[set] = true
-			copy(table, swapped)
-			s.counts[busy]--
-			s.counts[idle]++
-			return true
-		}
-	}
-	return false
-}
-
 // A field is the admitted bots: all that turns a place in the schedule into a job, to play or to replay.
 type field struct {
 	settings results.Settings
 	bots     []*engine.Bot // sorted by name
 	solution *solver.Solution
-	turns    map[*engine.Bot]func() *solver.Turns // reduces each bot's policy when it is first needed
+	turns    map[*engine.Bot]func() reduction // reduces each bot's policy or table when it is first needed
+}
+
+// A reduction is a bot's turns: by all that is known of it, and by each sample alone, of which most bots have one.
+type reduction struct {
+	all      *solver.Turns
+	bySample []*solver.Turns
 }
 
 // newField takes the entries sorted by name, and the entrants if any bot is to be run.
@@ -132,22 +58,39 @@ func newField(settings results.Settings, entries []results.Entry, entrants []Ent
 	for _, entrant := range entrants {
 		launchers[entrant.Name] = entrant.Launcher
 	}
-	f := &field{settings: settings, turns: map[*engine.Bot]func() *solver.Turns{}}
+	f := &field{settings: settings, turns: map[*engine.Bot]func() reduction{}}
 	for _, entry := range entries {
 		if entry.Excluded != "" {
 			continue
 		}
 		bot := &engine.Bot{Name: entry.Name, Launcher: launchers[entry.Name], Mode: entry.Mode}
+		var err error
 		if entry.Policy != nil {
-			var err error
-			if bot.Policy, err = solver.ReadPolicy(settings.Rules, entry.Policy); err != nil {
-				return nil, fmt.Errorf("the policy of %q is damaged: %w", entry.Name, err)
-			}
-			f.turns[bot] = sync.OnceValue(bot.Policy.Turns)
+			bot.Policy, err = solver.ReadPolicy(settings.Rules, entry.Policy)
+		} else if entry.Table != nil {
+			bot.Table, err = solver.ReadTable(settings.Rules, entry.Table)
+		}
+		if bot.Table != nil && bot.Table.Samples != 1 && bot.Table.Samples != results.TableSamples {
+			err = fmt.Errorf("it has %d samples", bot.Table.Samples)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("the policy of %q is damaged: %w", entry.Name, err)
+		}
+		if entry.Answers() != nil {
+			f.turns[bot] = sync.OnceValue(func() reduction { return reduce(bot) })
 		}
 		f.bots = append(f.bots, bot)
 	}
 	return f, nil
+}
+
+func reduce(bot *engine.Bot) reduction {
+	if bot.Policy != nil {
+		turns := bot.Policy.Turns()
+		return reduction{turns, []*solver.Turns{turns}}
+	}
+	all, bySample := bot.Table.Turns()
+	return reduction{all, bySample}
 }
 
 // measureLuck makes jobs subtract luck, if the scoring does.
@@ -199,7 +142,7 @@ func (f *field) job(t *table, r dealRange, leg int) *engine.Job {
 
 // solvable reports whether the scoring would rather compute the table than play it.
 func (f *field) solvable(t *table) bool {
-	return f.settings.Scoring == results.Exact && t.bots[0].Policy != nil && t.bots[1].Policy != nil
+	return f.settings.Scoring == results.Exact && f.turns[t.bots[0]] != nil && f.turns[t.bots[1]] != nil
 }
 
 // solve returns nil for a table that must be played.
@@ -207,11 +150,16 @@ func (f *field) solve(t *table) *results.Solved {
 	if !f.solvable(t) {
 		return nil
 	}
-	first, second, ok := solver.Pair(f.turns[t.bots[0]](), f.turns[t.bots[1]]())
+	a, b := f.turns[t.bots[0]](), f.turns[t.bots[1]]()
+	first, second, ok := solver.Pair(a.all, b.all)
 	if !ok {
 		return nil
 	}
-	return &results.Solved{First: first, Second: second}
+	solved := &results.Solved{First: first, Second: second}
+	for i := 0; len(a.bySample)+len(b.bySample) > 2 && i < len(solved.Samples); i++ {
+		solved.Samples[i] = solver.Share(a.bySample[i%len(a.bySample)], b.bySample[i%len(b.bySample)])
+	}
+	return solved
 }
 
 // findLeg returns nil if the batches lack that leg.

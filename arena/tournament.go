@@ -31,6 +31,8 @@ type Entrant struct {
 	Name     string
 	Launcher Launcher
 	Source   results.Source
+	// Known, if set, is the bot's entry from an admission under the same rules and limits, and spares it another.
+	Known *results.Entry
 }
 
 // InProcess enters a Go bot with no process of its own. A panic is a fault, but no limit on time or memory binds it.

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/pigarena/pigarena/bots/internal/build"
 	"github.com/pigarena/pigarena/bots/internal/fspath"
 	"github.com/pigarena/pigarena/bots/internal/lang"
@@ -57,20 +58,36 @@ func Field(dir string) ([]Spec, error) {
 	return specs, nil
 }
 
-// These come with EntryPoint's fault if several files could start the bot, or if its program seems to be saved as .txt.
+// These come with EntryPoint's fault if several files could start the bot, if its program seems
+// to be saved as .txt, or if that is in a language which the arena does not build.
 var (
 	ErrSeveralEntries = build.ErrSeveralEntries
 	ErrSavedAsText    = build.ErrSavedAsText
+	ErrOtherLanguage  = build.ErrOtherLanguage
 )
 
 // EntryPoint returns the file at which a folder's bot starts. For none, or several, errors.As finds a *results.Fault.
 func EntryPoint(folder string) (string, error) {
+	source, err := Describe(folder)
+	return source.File, err
+}
+
+// Describe is EntryPoint with more to tell: it sets File and Rivals, as Open does.
+func Describe(folder string) (results.Source, error) {
 	source, err := build.Inspect(folder)
 	if err != nil {
-		return "", err
+		return results.Source{}, err
 	}
-	file, _, err := source.Entry()
-	return file, err
+	entry, err := source.Entry()
+	return results.Source{File: entry.File, Rivals: listFiles(entry.Rivals)}, err
+}
+
+func listFiles(files []string) string {
+	const most = 5
+	if len(files) > most {
+		files = append(files[:most:most], fmt.Sprint(len(files)-most, " more"))
+	}
+	return english.WordSeries(files, "and")
 }
 
 // IsSource reports whether a file's name is that of a program in a language which the arena builds.

@@ -14,18 +14,17 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/arena/pig"
-	"github.com/pigarena/pigarena/arena/solver"
 	"github.com/pigarena/pigarena/bots/internal/build"
 	"github.com/pigarena/pigarena/bots/internal/fspath"
 	"github.com/pigarena/pigarena/bots/internal/lang"
 	"github.com/pigarena/pigarena/bots/internal/process"
 	"github.com/pigarena/pigarena/bots/internal/session"
-	"github.com/pigarena/pigarena/protocol"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -72,7 +71,7 @@ func Open(ctx context.Context, specs []Spec, options Options) ([]arena.Entrant, 
 	if err != nil {
 		return nil, err
 	}
-	o := opener{options, &build.Builder{Sandbox: sandbox, Cache: filepath.Join(options.Cache, "builds")}}
+	o := opener{options, &build.Builder{Sandbox: sandbox, Cache: filepath.Join(options.Cache, "builds")}, new(sync.Map)}
 	entrants, snapshots := make([]arena.Entrant, len(specs)), make([]*build.Source, len(specs))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(min(runtime.GOMAXPROCS(0), max(1, MaxWorkers(pig.MinPlayers))))
@@ -130,6 +129,8 @@ func cacheDir(chosen string) string {
 type opener struct {
 	Options
 	builder *build.Builder
+	// trials holds, by language, a *toolTrial.
+	trials *sync.Map
 }
 
 func (o opener) open(ctx context.Context, spec Spec, entrant *arena.Entrant) (err error) {
@@ -153,6 +154,7 @@ func (o opener) open(ctx context.Context, spec Spec, entrant *arena.Entrant) (er
 	if o.Log != nil {
 		program.Log = o.Log(spec.Name)
 	}
+	program.Uneven = new(atomic.Bool)
 	var once sync.Once
 	program.OnChatter = func(line string) {
 		message := fmt.Sprintf("printed a line that is no reply, %.100q", line)
@@ -179,14 +181,34 @@ func (o opener) openPath(ctx context.Context, spec Spec, source *results.Source)
 		return l, err
 	}
 	source.Hash, l.Copy, l.Original = l.snapshot.Hash, l.snapshot.Root, filepath.VolumeName(l.snapshot.Origin)
+	if entry, err := l.snapshot.Entry(); err == nil && l.snapshot.Folder {
+		source.File, source.Rivals = entry.File, listFiles(entry.Rivals)
+		if doubt, exists := source.Doubt(); exists {
+			o.remark(spec.Name, doubt.Message, doubt.Fix)
+		}
+	}
 	if o.ListOnly {
 		source.Sandbox = results.SandboxFull // until a machine reports less
 		return l, nil
 	}
-	if l.built, err = o.builder.Build(ctx, l.snapshot); err == nil {
-		l.Language = l.built.Language.Name
-	} else if fault, ok := errors.AsType[*results.Fault](err); ok && o.NeedTools && errors.Is(err, build.ErrNoTools) {
-		err = fmt.Errorf("%s %s", spec.Name, fault.Error()) // no longer a fault
+	err = l.build(ctx, o.builder)
+	entry, _ := l.snapshot.Entry()
+	switch fault, isFault := errors.AsType[*results.Fault](err); {
+	case err == nil:
+		l.Unready = func(ctx context.Context, fault *results.Fault, erred bool) error {
+			if erred && fault.Kind == results.Crash {
+				if broken := o.tryTools(ctx, entry.Language); broken != nil {
+					return broken
+				}
+			}
+			return l.built.Explain(fault, erred)
+		}
+	case isFault && errors.Is(err, build.ErrNoTools):
+		if o.NeedTools {
+			err = fmt.Errorf("%s %s", spec.Name, fault.Error()) // no longer a fault
+		}
+	case isFault && fault.Output != "": // the compiler has spoken
+		err = cmp.Or(o.tryTools(ctx, entry.Language), err)
 	}
 	return l, err
 }
@@ -222,7 +244,7 @@ func (o opener) openCommand(spec Spec, source *results.Source) (session.Program,
 			continue
 		}
 		if file, err := build.Inspect(path); err == nil {
-			fmt.Fprint(sum, file.Hash)
+			fmt.Fprint(sum, file.Content)
 		}
 		if language, ok := lang.Of(word); ok {
 			program.Language = language.Name
@@ -230,55 +252,6 @@ func (o opener) openCommand(spec Spec, source *results.Source) (session.Program,
 	}
 	source.Hash = fmt.Sprintf("%x", sum.Sum(nil))
 	return program, nil
-}
-
-type processLauncher struct {
-	session.Program
-	// snapshot lasts as long as a copy of the launcher does, and each session points into one.
-	snapshot *build.Source
-	// built, if set, supplies the command.
-	built *build.Program
-}
-
-func (l processLauncher) Launch(ctx context.Context, h protocol.Hello, limits results.Limits) (arena.Player, error) {
-	if l.built != nil {
-		if _, err := os.Stat(l.Copy); err != nil {
-			return nil, fmt.Errorf("a bot's snapshot was deleted from the cache while it was playing: %w", err)
-		}
-		l.Command = l.built.Command(limits.Memory)
-	}
-	s, err := session.Start(ctx, &l.Program, h, limits)
-	if err != nil {
-		return nil, err
-	}
-	return s, nil
-}
-
-// SourceLanguage lets "pigarena check" word its advice.
-func (l processLauncher) SourceLanguage() string { return l.Language }
-
-// IdiomsOf returns how a language says the things that advice recommends. For an unknown one it is worded for any.
-func IdiomsOf(language string) lang.Idioms { return lang.Named(language).Idioms }
-
-type houseLauncher struct {
-	arena.Launcher
-	name string
-}
-
-func (l houseLauncher) Launch(ctx context.Context, h protocol.Hello, limits results.Limits) (arena.Player, error) {
-	// Solving here, where it can be interrupted, leaves the answer ready for the bot.
-	if (l.name == "optimal" || l.name == "hard") && solver.Covers(h.Rules) == nil {
-		if _, err := solver.Optimal(ctx, h.Rules); err != nil {
-			return nil, err
-		}
-	}
-	return l.Launcher.Launch(ctx, h, limits)
-}
-
-type unfitLauncher struct{ reason *results.Fault }
-
-func (l unfitLauncher) Launch(context.Context, protocol.Hello, results.Limits) (arena.Player, error) {
-	return nil, l.reason
 }
 
 // MaxWorkers returns how many batches of bot processes fit the limit on open files. It is 0 if not even one does.

@@ -108,7 +108,12 @@ func Parse(text, dir string) (Spec, error) {
 		}
 		return spec, fmt.Errorf("%q is neither a house bot nor a file or folder in %s: %s", text, folder, advice)
 	case err == nil && !info.IsDir() && !IsSource(text) && !build.IsExecutable(spec.Path):
-		return spec, fmt.Errorf("cannot run %q: a bot is %s, or a line such as \"cmd:ruby bot.rb\"", text, build.Kinds)
+		what := ""
+		if other := build.OtherLanguage(text); other != "" {
+			what = "the arena does not build " + other + "; "
+		}
+		return spec, fmt.Errorf("cannot run %q: %sa bot is %s, or a line such as \"cmd:ruby bot.rb\"",
+			text, what, build.Kinds)
 	}
 	return spec, nil
 }

@@ -15,6 +15,8 @@ type message struct {
 	Protocol   int       `json:"protocol"`
 	Rules      pig.Rules `json:"rules"`
 	Seed       int       `json:"seed"`
+	Bulk       bool      `json:"bulk"`
+	Reseed     int       `json:"reseed"`
 	ID         int       `json:"id"`
 	Game       int       `json:"game"`
 	Score      int       `json:"score"`
@@ -33,6 +35,9 @@ type message struct {
 func decodeMessage(line []byte) (message, error) {
 	m := message{Rules: pig.Standard()}
 	err := json.Unmarshal(line, &m)
+	if _, malformed := errors.AsType[*json.SyntaxError](err); !malformed && m.Type == "decide_many" {
+		return message{Type: m.Type}, nil // its fields are columns
+	}
 	known := []string{"hello", "decide", string(GameStart), string(TurnEnd), string(GameEnd)}
 	if _, malformed := errors.AsType[*json.SyntaxError](err); !malformed && !slices.Contains(known, m.Type) {
 		return message{}, nil
@@ -44,7 +49,8 @@ func decodeMessage(line []byte) (message, error) {
 }
 
 func (m *message) request() Request {
-	r := Request{m.Game, pig.Position{Score: m.Score, Opponents: m.Opponents, TurnTotal: m.TurnTotal, Rolls: m.Rolls}}
+	position := pig.Position{Score: m.Score, Opponents: m.Opponents, TurnTotal: m.TurnTotal, Rolls: m.Rolls}
+	r := Request{Game: m.Game, Position: position, Seed: m.Reseed}
 	if m.TurnsAfter != nil {
 		r.InFinalRound, r.TurnsAfter = true, *m.TurnsAfter
 	}
@@ -86,7 +92,7 @@ func scanRequest(line []byte, r *Request) (id int, ok bool) {
 	r.TurnTotal = s.number()
 	s.expect(`,"rolls":`)
 	r.Rolls = s.number()
-	r.TurnsAfter = 0
+	r.TurnsAfter, r.Seed = 0, 0
 	r.InFinalRound = s.accept(`,"turns_after":`)
 	if r.InFinalRound {
 		r.TurnsAfter = s.number()

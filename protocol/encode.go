@@ -13,9 +13,12 @@ import (
 // AppendHello appends a hello line.
 func AppendHello(line []byte, h Hello) []byte {
 	const layout = `{"type":"hello","protocol":%d,` +
-		`"rules":{"variant":%q,"target":%d,"players":%d,"final_round":%t},"seed":%d}` + "\n"
-	r := h.Rules
-	return fmt.Appendf(line, layout, version, r.Variant, r.Target, r.Players, r.FinalRound, h.Seed)
+		`"rules":{"variant":%q,"target":%d,"players":%d,"final_round":%t},%s"seed":%d}` + "\n"
+	r, offer := h.Rules, ""
+	if h.Bulk {
+		offer = `"bulk":true,`
+	}
+	return fmt.Appendf(line, layout, version, r.Variant, r.Target, r.Players, r.FinalRound, offer, h.Seed)
 }
 
 // AppendRequest appends a decide line, whose reply must echo id.
@@ -36,6 +39,9 @@ func AppendRequest(line []byte, id int, r *Request) []byte {
 	}
 	if r.InFinalRound {
 		line = appendInt(append(line, `,"turns_after":`...), r.TurnsAfter)
+	}
+	if r.Seed != 0 {
+		line = appendInt(append(line, `,"reseed":`...), r.Seed)
 	}
 	return append(line, "}\n"...)
 }

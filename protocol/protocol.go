@@ -24,6 +24,8 @@ const (
 	Interleaved Mode = "interleaved"
 	// Pure bots answer from the scores, the turn total, TurnsAfter and the rules alone.
 	Pure Mode = "pure"
+	// Auto bots promise nothing and get no events: the arena finds out which of the other modes suits them.
+	Auto Mode = "auto"
 )
 
 // ParseMode reads a mode's name. The empty name means Sequential.
@@ -31,7 +33,7 @@ func ParseMode(name string) (Mode, error) {
 	switch mode := Mode(strings.ToLower(strings.TrimSpace(name))); mode {
 	case "":
 		return Sequential, nil
-	case Sequential, Interleaved, Pure:
+	case Sequential, Interleaved, Pure, Auto:
 		return mode, nil
 	default:
 		return "", fmt.Errorf("unknown mode %.40q: use sequential, interleaved or pure", name)
@@ -43,6 +45,8 @@ type Hello struct {
 	Rules pig.Rules
 	// Seed, below 2^31, is for the bot's own randomness. It tells nothing of the dice.
 	Seed int
+	// Bulk offers to send decide_many lines.
+	Bulk bool
 }
 
 // A Request asks for one decision.
@@ -50,6 +54,8 @@ type Request struct {
 	// Game tells the session's games apart.
 	Game int
 	pig.Position
+	// Seed, unless it is 0, is for the bot to seed its generator with before it decides. Only an Auto bot gets one.
+	Seed int
 }
 
 // An EventType says which fields of an Event are set.

@@ -3,7 +3,6 @@ package protocol
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"math"
 	"strings"
@@ -30,6 +29,9 @@ type Reply struct {
 	Action pig.Action // of an Answer
 	ID     int        // of an Answer
 	Mode   Mode       // of Ready
+	// Bulk is set by a Ready that accepts decide_many. Ignores is what it says that the bot never reads.
+	Bulk    bool
+	Ignores Columns
 }
 
 // trim removes a byte-order mark and surrounding space.
@@ -86,20 +88,29 @@ func (s *scanner) action() (action pig.Action) {
 	return action
 }
 
-func decodeReply(line []byte) (Reply, error) {
-	line = trim(line)
-	// A map, as a struct would also match keys in another letter case.
-	var fields map[string]json.RawMessage
-	if !bytes.HasPrefix(line, []byte("{")) || json.Unmarshal(line, &fields) != nil {
-		return Reply{Kind: Chatter}, nil
+// objectIn returns nil for a line that is no JSON object. A struct would also match keys in another letter case.
+func objectIn(line []byte) (fields map[string]json.RawMessage) {
+	if line = trim(line); !bytes.HasPrefix(line, []byte("{")) || json.Unmarshal(line, &fields) != nil {
+		return nil
 	}
+	return fields
+}
+
+func decodeReply(line []byte) (Reply, error) {
+	fields := objectIn(line)
 	if text(fields["type"]) == "ready" {
 		name := text(fields["mode"])
 		if string(fields["mode"]) == "null" {
 			name = ""
 		}
 		mode, err := ParseMode(name)
-		return Reply{Kind: Ready, Mode: mode}, err
+		ready := Reply{Kind: Ready, Mode: mode, Bulk: string(fields["bulk"]) == "true" && mode != Sequential}
+		var ignored []string
+		_ = json.Unmarshal(fields["ignores"], &ignored) // it is only a hint
+		for _, column := range ignored {
+			ready.Ignores |= map[string]Columns{"game": GameColumn, "rolls": RollsColumn}[column]
+		}
+		return ready, err
 	}
 	action, ok := fields["action"]
 	if !ok {
@@ -110,12 +121,20 @@ func decodeReply(line []byte) (Reply, error) {
 	case "roll":
 	case "hold":
 		reply.Action = pig.Hold
-	case "null":
-		return reply, errors.New("the action is null")
 	default:
-		return reply, fmt.Errorf("unknown action %.40q", text(action))
+		return reply, UnknownAction(text(action))
 	}
 	return reply, nil
+}
+
+// An UnknownAction is the error of an answer that neither rolls nor holds: its value, as the bot wrote it.
+type UnknownAction string
+
+func (a UnknownAction) Error() string {
+	if strings.EqualFold(strings.TrimSpace(string(a)), "null") {
+		return "the action is null"
+	}
+	return fmt.Sprintf("unknown action %.40q", string(a))
 }
 
 // text returns a JSON string's value, and any other value as it was written.

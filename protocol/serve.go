@@ -7,6 +7,8 @@ import (
 	"io"
 	"strings"
 	"time"
+
+	"github.com/pigarena/pigarena/arena/pig"
 )
 
 // flushInterval bounds how long a finished reply waits for the rest of its
@@ -49,6 +51,7 @@ type session struct {
 	strategy Strategy
 	observer Observer
 	request  Request
+	bulk     bulkRequest
 	out      io.Writer
 	replies  []byte
 	flushed  time.Time
@@ -57,6 +60,9 @@ type session struct {
 func (s *session) handle(line []byte) error {
 	if id, ok := scanRequest(line, &s.request); ok {
 		return s.answer(id, s.request)
+	}
+	if bytes.HasPrefix(line, []byte(`{"type":"decide_many"`)) {
+		return s.answerMany(line)
 	}
 	if s.observer == nil && bytes.HasPrefix(line, []byte(`{"type":"`+TurnEnd+`"`)) {
 		return nil // the most frequent event is not worth decoding unread
@@ -69,9 +75,11 @@ func (s *session) handle(line []byte) error {
 	case err != nil:
 		return err
 	case m.Type == "hello":
-		return s.greet(Hello{Rules: m.Rules, Seed: m.Seed})
+		return s.greet(Hello{Rules: m.Rules, Seed: m.Seed, Bulk: m.Bulk})
 	case m.Type == "decide":
 		return s.answer(m.ID, m.request())
+	case m.Type == "decide_many":
+		return s.answerMany(line)
 	case m.Type != "" && s.observer != nil:
 		s.observer.Observe(m.event())
 	}
@@ -87,7 +95,31 @@ func (s *session) greet(hello Hello) error {
 		return err
 	}
 	s.observer, _ = s.strategy.(Observer)
-	s.replies = fmt.Appendf(s.replies, `{"type":"ready","mode":%q}`+"\n", mode)
+	s.replies = fmt.Appendf(s.replies, `{"type":"ready","mode":%q`, mode)
+	if hello.Bulk && mode != Sequential {
+		s.replies = append(s.replies, `,"bulk":true`...)
+	}
+	s.replies = append(s.replies, "}\n"...)
+	return nil
+}
+
+func (s *session) answerMany(line []byte) error {
+	if s.strategy == nil {
+		return errors.New("got decide_many before hello")
+	}
+	if err := s.bulk.read(line); err != nil {
+		return err
+	}
+	s.replies = append(appendInt(append(s.replies, `{"id":`...), s.bulk.ID), `,"actions":"`...)
+	for i := range s.bulk.Score {
+		s.bulk.fill(&s.request, i)
+		letter := byte(RollLetter)
+		if s.strategy.Decide(s.request) == pig.Hold {
+			letter = HoldLetter
+		}
+		s.replies = append(s.replies, letter)
+	}
+	s.replies = append(s.replies, `"}`+"\n"...)
 	return nil
 }
 

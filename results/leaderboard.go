@@ -35,22 +35,25 @@ type Leaderboard struct {
 
 // A Standing is one bot's line of the leaderboard.
 type Standing struct {
-	Rank        int           `json:"rank"`
-	Name        string        `json:"name"`
-	Elo         float64       `json:"elo"` // EloLow to EloHigh is its 95% interval
-	EloLow      float64       `json:"elo_low"`
-	EloHigh     float64       `json:"elo_high"`
-	Score       float64       `json:"score"` // the estimated share of wins under the tournament's scoring
-	Games       int64         `json:"games"`
-	Wins        int64         `json:"wins"`
-	Faults      int64         `json:"faults"`
-	CloseToNext bool          `json:"close_to_next"` // the games cannot tell this bot from the next
-	Beats       int           `json:"beats"`         // the two-player tables won by more than their error
-	Tables      int           `json:"tables"`        // the bot's tables with a result
-	Exact       int           `json:"exact_tables"`  // the solved ones
-	Mode        protocol.Mode `json:"mode"`
-	Sandbox     Confinement   `json:"sandbox,omitempty"`
-	Late        bool          `json:"late,omitempty"`
+	Rank        int     `json:"rank"`
+	Name        string  `json:"name"`
+	Elo         float64 `json:"elo"` // EloLow to EloHigh is its 95% interval
+	EloLow      float64 `json:"elo_low"`
+	EloHigh     float64 `json:"elo_high"`
+	Score       float64 `json:"score"` // the estimated share of wins under the tournament's scoring
+	Games       int64   `json:"games"`
+	Wins        int64   `json:"wins"`
+	Faults      int64   `json:"faults"`
+	CloseToNext bool    `json:"close_to_next"` // the games cannot tell this bot from the next
+	Beats       int     `json:"beats"`         // the two-player tables won by more than their error
+	Tables      int     `json:"tables"`        // the bot's tables with a result
+	Exact       int     `json:"exact_tables"`  // the solved ones, except those computed from a sampled table
+	// Found is as in Entry. Errs is set if the bot's table has positions that lose it the game.
+	Found   Finding       `json:"depends_on,omitempty"`
+	Errs    bool          `json:"errs,omitempty"`
+	Mode    protocol.Mode `json:"mode"`
+	Sandbox Confinement   `json:"sandbox,omitempty"`
+	Late    bool          `json:"late,omitempty"`
 }
 
 // A MatchResult is one table's result. Its slices follow Bots.
@@ -61,7 +64,9 @@ type MatchResult struct {
 	Score []float64 `json:"score"`
 	Error []float64 `json:"error"` // the half-width of the 95% interval of Score
 	Exact bool      `json:"exact"`
-	Void  int       `json:"void"` // the games that reached the limit of turns
+	// Sampled is set if the pairing was computed from a random bot's table, with an Error and no games.
+	Sampled bool `json:"sampled,omitempty"`
+	Void    int  `json:"void"` // the games that reached the limit of turns
 }
 
 // An Exclusion is a bot that did not play.
@@ -90,6 +95,7 @@ func (r *Record) Leaderboard() (*Leaderboard, error) {
 		}
 		index[entry.Name] = len(board.Standings)
 		standing := Standing{Name: entry.Name, Mode: entry.Mode, Sandbox: entry.Source.Sandbox, Late: entry.Late}
+		standing.Found, standing.Errs = entry.Found, entry.Notice().Kind == Errs
 		board.Standings = append(board.Standings, standing)
 	}
 	board.Tables, board.Sampled = s.Plan(len(index))
@@ -125,8 +131,9 @@ func (m *Match) Result() MatchResult { return m.result(m.estimate()) }
 func (m *Match) result(e estimate) MatchResult {
 	seats := len(m.Table)
 	result := MatchResult{
-		Bots: m.Table, Games: e.deals * seats, Void: e.deals * seats, Exact: m.Solved != nil,
-		Wins: make([]int, seats), Score: e.share, Error: make([]float64, seats),
+		Bots: m.Table, Games: e.deals * seats, Void: e.deals * seats, Sampled: e.deviations != nil,
+		Exact: m.Solved != nil && e.deviations == nil,
+		Wins:  make([]int, seats), Score: e.share, Error: make([]float64, seats),
 	}
 	for bot := range seats {
 		for _, round := range m.Rounds {
@@ -143,8 +150,8 @@ func (l *Leaderboard) add(match *Match, index map[string]int) observation {
 	seats, e := len(match.Table), match.estimate()
 	result := match.result(e)
 	o := observation{bots: make([]int, seats), share: make([]float64, seats), covariance: e.covariance}
-	o.games = float64(result.Games)
-	if result.Exact {
+	o.games, o.deviations = float64(result.Games), e.deviations
+	if match.Solved != nil {
 		o.games = float64(l.TableGames)
 	}
 	for i, name := range match.Table {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"sync"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
@@ -75,12 +76,15 @@ type estimate struct {
 	deals      int
 	share      []float64
 	covariance []float64 // of share, row by row; nil for a solved pairing
+	// deviations are those of the first bot's share by each sample of a sampled pairing. Their squares add up to
+	// the variance of the share, widened so that z95 gives Student's interval.
+	deviations []float64
 }
 
 func (m *Match) estimate() estimate {
 	if m.Solved != nil {
 		share := (m.Solved.First + m.Solved.Second) / 2
-		return estimate{share: []float64{share, 1 - share}}
+		return estimate{share: []float64{share, 1 - share}, deviations: m.Solved.deviations()}
 	}
 	all := pool(m.Rounds)
 	bots, deals := len(all.Mean), float64(all.Deals)
@@ -102,6 +106,16 @@ func (m *Match) estimate() estimate {
 		e.covariance[i] *= scale
 	}
 	return e
+}
+
+func (s Solved) deviations() []float64 {
+	if !s.Sampled() {
+		return nil
+	}
+	deviations := s.Samples[:]
+	floats.AddConst(-floats.Sum(deviations)/TableSamples, deviations)
+	floats.Scale(student95(TableSamples-1)/z95/math.Sqrt(TableSamples*(TableSamples-1)), deviations)
+	return deviations
 }
 
 // dependence returns the factor by which to widen the variance of the mean when rounds differ by more than their deals
@@ -131,7 +145,7 @@ func dependence(rounds []Round, all Moments) float64 {
 // margin returns the half-width of the 95% interval of a bot's share.
 func (e estimate) margin(bot int) float64 {
 	if e.covariance == nil {
-		return 0
+		return z95 * floats.Norm(e.deviations, 2)
 	}
 	return min(1, student95(max(e.deals-1, 1))*math.Sqrt(max(0, e.covariance[bot*len(e.share)+bot])))
 }

@@ -15,6 +15,7 @@ type NoticeKind string
 const (
 	Excluded  NoticeKind = "excluded"   // the bot does not play
 	Demoted   NoticeKind = "demoted"    // it is played more slowly than it promised
+	Errs      NoticeKind = "errs"       // its table has positions that lose it the game
 	LostGame  NoticeKind = "lost_game"  // a fault cost it a game
 	LostBatch NoticeKind = "lost_batch" // faults cost it the rest of a batch
 	Remark    NoticeKind = "remark"     // no result is affected
@@ -43,6 +44,7 @@ func (f *Fault) Notice(kind NoticeKind, bot string) Notice {
 
 var consequences = map[NoticeKind]string{
 	Excluded: "is excluded: it ", LostGame: "forfeits a game: it ", LostBatch: "forfeits the rest of a batch: it ",
+	Errs: "loses each game in which it errs: it ",
 }
 
 func (n Notice) subject() string { return strings.TrimLeft(n.Bot+" "+consequences[n.Kind], " ") }
@@ -90,7 +92,8 @@ func (n Notice) Lines() []string {
 	if output := strings.NewReplacer("\r\n", "\n", "\t", "    ").Replace(n.Output); strings.TrimSpace(output) != "" {
 		quoted := strings.Split(strings.Trim(output, "\r\n"), "\n")
 		quoted = quoted[max(0, len(quoted)-mostLines):]
-		if cause := causeIn(output); cause != "" && cause != quoted[0] && cmp.Or(n.Fault, Crash) == Crash {
+		crashed := cmp.Or(n.Fault, Crash) == Crash || n.Fault == Raised
+		if cause := causeIn(output); cause != "" && cause != quoted[0] && crashed {
 			lines = append(lines, fmt.Sprintf("  Cause: %.300s", cause))
 		}
 		for _, line := range quoted {
@@ -124,7 +127,7 @@ func causeIn(output string) string {
 	return rejected.FindString(output)
 }
 
-// Explain gives the entry the notice of its exclusion or its demotion.
+// Explain gives the entry the notice of its exclusion, its demotion or its errors.
 func (e *Entry) Explain(n Notice) {
 	n.Bot = e.Name
 	e.Cause = &n
@@ -135,7 +138,7 @@ func (e *Entry) Explain(n Notice) {
 	}
 }
 
-// Notice says why the bot is excluded or demoted. Its Kind is empty if it is neither.
+// Notice says why the bot is excluded or demoted, or where it errs. Its Kind is empty if none of that holds.
 func (e Entry) Notice() Notice {
 	switch {
 	case e.Cause != nil:

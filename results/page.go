@@ -190,10 +190,12 @@ func (l *Leaderboard) grid(p *render.Page) render.Table {
 }
 
 func (l *Leaderboard) notes(p *render.Page, hasGrid bool) {
-	void, played := 0, 0
+	void, played, sampled := 0, 0, 0
 	for _, match := range l.Matches {
 		void += match.Void
-		if !match.Exact {
+		if match.Sampled {
+			sampled++
+		} else if !match.Exact {
 			played++
 		}
 	}
@@ -206,13 +208,18 @@ func (l *Leaderboard) notes(p *render.Page, hasGrid bool) {
 	if l.Scoring == Adjusted {
 		p.Note("Score is the share of wins with each roll's luck subtracted; Wins is the real share.")
 	}
-	if l.Scoring == Exact && played > 0 {
-		note := fmt.Sprintf("%s of %s could not be computed: played and luck-adjusted instead",
-			commas(played), count(len(l.Matches), "pairing"))
+	inexact := func(pairings int, how string) {
 		if hasGrid {
-			note += " (" + p.Text("~") + " in the grid)"
+			how += " (" + p.Text("~") + " in the grid)"
 		}
-		p.Note(note + ".")
+		if l.Scoring == Exact && pairings > 0 {
+			p.Note(fmt.Sprintf("%s of %s %s.", commas(pairings), count(len(l.Matches), "pairing"), how))
+		}
+	}
+	inexact(played, "could not be computed: played and luck-adjusted instead")
+	inexact(sampled, "had a random bot: computed from a sample of its answers")
+	if erring := l.namesWhere(func(s Standing) bool { return s.Errs }); erring != nil {
+		p.Note("Errors in some positions, each counted as a lost game: " + p.Text(strings.Join(erring, ", ")))
 	}
 	if void > 0 {
 		p.Note(fmt.Sprintf("Void: %s reached %s turns, which counts as a loss for every player.",

@@ -24,11 +24,11 @@ const (
 
 // An observation is one table as the fit sees it.
 type observation struct {
-	bots       []int
-	games      float64
-	share      []float64 // clamped to 0..1
-	void       float64   // the share of void games
-	covariance []float64
+	bots                   []int
+	games                  float64
+	share                  []float64 // clamped to 0..1
+	void                   float64   // the share of void games
+	covariance, deviations []float64 // as in estimate
 }
 
 type model struct {
@@ -203,13 +203,21 @@ func (m *model) information(curvature *mat.Dense, strength []float64) {
 
 // sandwich adds the covariance of the strengths: the measured covariance of the
 // gradient, between two copies of the constrained inverse curvature. This one
-// step grows with the cube of the bots, and is skipped where nothing was played.
+// step grows with the cube of the bots, and is skipped where all is exact.
 func (m *model) sandwich(strength []float64, curvature *mat.Dense) (ratings, error) {
 	n := m.bots
-	if !slices.ContainsFunc(m.tables, func(o observation) bool { return o.covariance != nil }) {
+	if !slices.ContainsFunc(m.tables, func(o observation) bool { return o.covariance != nil || o.deviations != nil }) {
 		return ratings{strength: strength}, nil
 	}
-	meat := mat.NewDense(n, n, nil)
+	// All of a random bot's pairings share its samples, so they move the gradient together, sample by sample.
+	bySample, meat := mat.NewDense(n, TableSamples, nil), mat.NewDense(n, n, nil)
+	for _, o := range m.tables {
+		if o.deviations != nil {
+			floats.AddScaled(bySample.RawRowView(o.bots[0]), o.games, o.deviations)
+			floats.AddScaled(bySample.RawRowView(o.bots[1]), -o.games, o.deviations)
+		}
+	}
+	meat.Mul(bySample, bySample.T())
 	for _, o := range m.tables {
 		if o.covariance != nil {
 			o.addGradientCovariance(meat, strength)

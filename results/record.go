@@ -27,6 +27,16 @@ type Source struct {
 	Dir     string      // where a cmd: line runs
 	Hash    string      // identifies the program's content
 	Sandbox Confinement // empty for a bot that is part of the arena's own program
+	// File is where a folder's bot starts. Rivals names, for people, its other files that are bots and do not play.
+	File, Rivals string
+}
+
+// Doubt says which file plays, if the folder has more than one bot.
+func (s Source) Doubt() (_ Notice, exists bool) {
+	return Notice{
+		Kind: Remark, Message: "has more than one bot: " + s.File + " plays, and not " + s.Rivals,
+		Fix: "if that is the wrong one, hand in only the file that should play",
+	}, s.Rivals != ""
 }
 
 // Confinement is how a bot was confined, or why it was not. docs/sandbox.md says what each level stops.
@@ -50,11 +60,35 @@ type Entry struct {
 	Source Source
 	Mode   protocol.Mode // how the bot is played, which may be less than it promised
 	Policy []byte        // a pure bot's action in every position, encoded
-	// Warning says on one line why a bot is played more slowly than it promised, and Excluded why it does not play.
+	// Found is set for a bot that promised nothing. Under exact scoring, one that has no memory and yet no
+	// Policy has a Table of its answers, encoded, from which its pairings are computed.
+	Found Finding
+	Table []byte
+	// Warning says on one line why a bot is played more slowly than it promised or where it errs, and Excluded why it does not play.
 	Warning, Excluded string
 	Cause             *Notice // either as a value; older records lack it, so read it through Notice
 	Late              bool    // it entered or changed after the seed was first used
 }
+
+// Answers returns the bot's Policy or else its Table, or nil. Bots with the same Answers play alike.
+func (e Entry) Answers() []byte {
+	if e.Policy != nil {
+		return e.Policy
+	}
+	return e.Table
+}
+
+// A Finding is the most that a bot's answers were found to depend on.
+type Finding string
+
+// The findings.
+const (
+	OnScores Finding = "scores" // and on the turn total
+	OnRolls  Finding = "rolls"
+	OnChance Finding = "chance"
+	OnMemory Finding = "memory" // or on a generator or a clock that the arena cannot set
+	InDoubt  Finding = "unknown"
+)
 
 // Settled reports whether the bot has been admitted or excluded yet.
 func (e Entry) Settled() bool { return e.Mode != "" || e.Excluded != "" }
@@ -72,6 +106,8 @@ const (
 	Flood       FaultKind = "flood"
 	BrokenLimit FaultKind = "limit"
 	TooSlow     FaultKind = "too_slow" // breaks the average time per move, and forfeits the rest of the batch
+	// Raised is an error or a wrong value that the bot itself reports for one position. It never costs another game.
+	Raised FaultKind = "error"
 )
 
 // A Fault is a failure for which a bot is to blame. Any other error is the arena's own, and stops the run.
@@ -81,9 +117,25 @@ type Fault struct {
 	Output  string // the last that the bot wrote
 	Advice  string // what to try
 	Setting string // the limit that was met, if one was; a record does not keep it
+	// Shared marks a timeout on a line of several positions, of which no one need have been too slow.
+	Shared bool
 }
 
 func (f *Fault) Error() string { return f.Notice("", "").reason() }
+
+// Slips is the error of a player that answered all requests but these, in rising order, and can go on.
+// To errors.As it is also the first of its faults.
+type Slips []Slip
+
+// A Slip is a Raised fault at one of the requests of a call.
+type Slip struct {
+	Request int
+	Fault   *Fault
+}
+
+func (s Slips) Error() string { return s[0].Fault.Error() }
+
+func (s Slips) Unwrap() error { return s[0].Fault }
 
 // A Charge is a fault laid on a seat in one of a batch's games.
 type Charge struct {
@@ -137,7 +189,15 @@ func (r *Round) Count(leg *Batch) {
 // A Solved pairing is one that was computed, not played.
 type Solved struct {
 	First, Second float64 // the first bot's chances when it moves first and second
+	// Samples, if a bot's table is sampled, are the first bot's share of wins by each independent sample alone.
+	Samples [TableSamples]float64
 }
+
+// TableSamples is how many answers a random bot gives in each position of its table.
+const TableSamples = 8
+
+// Sampled reports whether the chances are estimates.
+func (s Solved) Sampled() bool { return s.Samples != [TableSamples]float64{} }
 
 // A Match is what is known of one table.
 type Match struct {
@@ -196,7 +256,7 @@ func (r *Record) Digest() Hash {
 	write(r.Playing()...)
 	policies := map[string]Hash{}
 	for _, entry := range r.Entries {
-		policies[entry.Name] = sha256.Sum256(entry.Policy)
+		policies[entry.Name] = sha256.Sum256(entry.Answers())
 	}
 	for _, match := range r.Matches {
 		write(match.Table...)

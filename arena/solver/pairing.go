@@ -18,6 +18,14 @@ func Pair(a, b *Turns) (first, second float64, ok bool) {
 	return p.aMoves[0], p.bMoves[0], true
 }
 
+// Share is the mean of Pair's chances, whether or not games may be void. It is for one sample of a Table.
+func Share(a, b *Turns) float64 {
+	p := newPairing(a, b)
+	defer pairings.Put(p)
+	p.evaluate(0, 1)
+	return (p.aMoves[0] + p.bMoves[0]) / 2
+}
+
 // A pairing holds a value for each pair of scores and each mover.
 type pairing struct {
 	a, b   *Turns
@@ -32,7 +40,7 @@ var pairings = sync.Pool{New: func() any { return new(pairing) }}
 
 func newPairing(a, b *Turns) *pairing {
 	p := pairings.Get().(*pairing)
-	p.a, p.b, p.target = a, b, a.policy.rules.Target
+	p.a, p.b, p.target = a, b, a.rules.Target
 	if len(p.aMoves) != p.target*p.target {
 		p.aMoves, p.bMoves = make([]float64, p.target*p.target), make([]float64, p.target*p.target)
 	}
@@ -82,7 +90,7 @@ func (p *pairing) sweep(perTurn, prize float64, wiped []float64) {
 			}
 			bMoves := p.bMoves[j*target : (j+1)*target]
 			fromA := perTurn + float64(prize*a.win) + a.banked(i, bMoves) + float64(a.wipe*wiped[target+j])
-			fromB := perTurn + b.banked(j, aMoves) + float64(b.wipe*wiped[i])
+			fromB := perTurn + float64(prize*b.lose) + b.banked(j, aMoves) + float64(b.wipe*wiped[i])
 			aMoves[j], bMoves[i] = alternate(fromA, a.moves, fromB, b.moves)
 		}
 	}
@@ -96,12 +104,12 @@ func alternate(a, aMoves, b, bMoves float64) (x, y float64) {
 }
 
 // Visit calls visit for each spot in which bot a must choose against bot b, with its choice and the expected number of
-// times a game, over both seats. It reports false, without a call, where Pair would.
+// times a game, over both seats. It reports false, without a call, where Pair would or if a is a Table's.
 func Visit(a, b *Turns, visit func(spot Spot, choice pig.Action, perGame float64)) bool {
 	p := newPairing(a, b)
 	defer pairings.Put(p)
 	target := p.target
-	if !p.ends() || !fixpoint(make([]float64, 2*target), p.flow) {
+	if a.policy == nil || !p.ends() || !fixpoint(make([]float64, 2*target), p.flow) {
 		return false
 	}
 	mass := make([]float64, target)

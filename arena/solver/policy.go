@@ -83,87 +83,27 @@ type Question struct {
 // Tabulate builds a bot's policy. It calls ask with up to window questions at a
 // time, once for each spot that the answers so far make reachable.
 func Tabulate(rules pig.Rules, window int, ask func([]Question, []pig.Action) error) (*Policy, error) {
-	if err := Covers(rules); err != nil {
+	actions := make([]pig.Action, window)
+	table, err := Fill(rules, Shape{Samples: 1}, window, func(questions []Question, answers []Answer) error {
+		err := ask(questions, actions[:len(questions)])
+		for i := range answers {
+			answers[i] = Answer(pig.HoldIf(actions[i] == pig.Hold))
+		}
+		return err
+	})
+	if err != nil {
 		return nil, err
 	}
-	p := &Policy{rules: rules, holds: newSpotSet(rules.Target)}
-	e := newExplorer(rules)
-	wave, actions := make([]Question, 0, window), make([]pig.Action, window)
-	for len(e.pending) > 0 {
-		// Taking the newest keeps the list short.
-		rest := max(0, len(e.pending)-window)
-		wave, e.pending = append(wave[:0], e.pending[rest:]...), e.pending[:rest]
-		if err := ask(wave, actions[:len(wave)]); err != nil {
-			return nil, err
-		}
-		for i, q := range wave {
-			if actions[i] == pig.Hold {
-				p.holds.row(q.Score, q.Opponent).set(q.TurnTotal)
-			}
-			e.answer(q, actions[i])
-		}
-	}
-	return p, nil
+	return table.Policy(), nil
 }
 
 // reached marks the pairs of scores at which the bot can start a turn.
 func (p *Policy) reached() []bool {
-	e := newExplorer(p.rules)
+	e := newExplorer(p.rules, Shape{Samples: 1})
 	for len(e.pending) > 0 {
 		q := e.pending[len(e.pending)-1]
 		e.pending = e.pending[:len(e.pending)-1]
-		e.answer(q, p.Action(q.Spot))
+		e.answer(q, Answer(p.Action(q.Spot)))
 	}
 	return e.reached
-}
-
-// An explorer finds the spots that a bot can reach, as its answers come in.
-type explorer struct {
-	target  int
-	odds    odds
-	reached []bool // by pair of scores
-	asked   spotSet
-	pending []Question
-}
-
-func newExplorer(rules pig.Rules) *explorer {
-	target := rules.Target
-	e := &explorer{target: target, odds: oddsOf(rules), asked: newSpotSet(target), reached: make([]bool, target*target)}
-	e.reach(0, 0)
-	return e
-}
-
-func (e *explorer) answer(q Question, action pig.Action) {
-	if action == pig.Hold {
-		e.reach(q.Score+q.TurnTotal, q.Opponent)
-	} else {
-		e.roll(q)
-	}
-}
-
-// reach notes that a turn can start at these scores, and so wherever the opponent's turn or a wipe leads.
-func (e *explorer) reach(score, opponent int) {
-	if opponent >= e.target || e.reached[score*e.target+opponent] {
-		return
-	}
-	e.reached[score*e.target+opponent] = true
-	e.roll(Question{Spot: Spot{score, opponent, 0}})
-	for _, g := range e.odds.gains {
-		e.reach(score, opponent+g.points)
-	}
-	if e.odds.wipes() {
-		e.reach(score, 0)
-		e.reach(0, opponent)
-	}
-}
-
-func (e *explorer) roll(from Question) {
-	asked := e.asked.row(from.Score, from.Opponent)
-	for _, g := range e.odds.gains {
-		total := from.TurnTotal + g.points
-		if from.Score+total < e.target && asked.Action(total) == pig.Roll {
-			asked.set(total)
-			e.pending = append(e.pending, Question{Spot{from.Score, from.Opponent, total}, from.Rolls + 1})
-		}
-	}
 }

@@ -132,7 +132,7 @@ func solveOptimal(rules pig.Rules) (*Solution, error) {
 
 // BestResponse returns the play that maximises the chance to win against one bot.
 func BestResponse(ctx context.Context, opponent *Turns) (*Solution, error) {
-	s := newSearch(opponent.policy.rules)
+	s := newSearch(opponent.rules)
 	target := s.target
 	moving := make([]float64, target) // the chance at the start of a turn, by the opponent's score
 	// The unknowns are the chances after being wiped, and then after the opponent is.
@@ -148,7 +148,7 @@ func BestResponse(ctx context.Context, opponent *Turns) (*Solution, error) {
 				if end == nil {
 					continue
 				}
-				rest := end.banked(other, moving) + float64(end.wipe*wiped[target+score])
+				rest := end.lose + end.banked(other, moving) + float64(end.wipe*wiped[target+score])
 				settle(&s.waiting[other*target+score], &moving[other], func() (line, line) {
 					return s.bestTurn(score, other, wiped[other]),
 						line{rest + float64((1-end.moves)*moving[other]), 1 - end.moves}

@@ -6,10 +6,11 @@ import (
 	"github.com/pigarena/pigarena/arena/pig"
 )
 
-// Turns is a policy reduced to how its turn ends at each pair of scores, which
+// Turns is a Policy or a Table reduced to how its turn ends at each pair of scores, which
 // is all that a pairing needs. It is safe for concurrent use.
 type Turns struct {
-	policy   *Policy
+	rules    pig.Rules
+	policy   *Policy // nil for a Table's
 	odds     odds
 	index    []uint16 // finds a pair of scores in distinct; 0 where the bot never gets
 	distinct []turn
@@ -19,16 +20,22 @@ type Turns struct {
 // A turn is the distribution of a turn's end.
 type turn struct {
 	win, wipe float64
-	moves     float64 // the chance of anything but passing the dice with scores unchanged
+	lose      float64 // the chance of an error, which loses the game
+	moves     float64 // the chance of anything but passing the dice with scores unchanged, errors included
 	least     int
 	banks     []float64 // banks[n] is the chance to bank least+n points, short of the target
+}
+
+func newTurns(rules pig.Rules) *Turns {
+	index := make([]uint16, rules.Target*rules.Target)
+	return &Turns{rules: rules, odds: oddsOf(rules), index: index, distinct: make([]turn, 1)}
 }
 
 // Turns reduces the policy.
 func (p *Policy) Turns() *Turns {
 	target := p.rules.Target
-	t := &Turns{policy: p, odds: oddsOf(p.rules), index: make([]uint16, target*target), distinct: make([]turn, 1)}
-	reached := p.reached()
+	t, reached := newTurns(p.rules), p.reached()
+	t.policy = p
 	mass := make([]float64, target)
 	for score := range target {
 		known := map[string]uint16{}
@@ -50,20 +57,20 @@ func (p *Policy) Turns() *Turns {
 
 // at returns nil for scores at which the bot never starts a turn.
 func (t *Turns) at(score, opponent int) *turn {
-	if i := t.index[score*t.policy.rules.Target+opponent]; i != 0 {
+	if i := t.index[score*t.rules.Target+opponent]; i != 0 {
 		return &t.distinct[i]
 	}
 	return nil
 }
 
 // MeanHold returns the mean turn total of the turns that the bot does not lose at a
-// pair of scores, where a win counts as reaching the target. ok is false if it never gets there.
+// pair of scores, where a win counts as reaching the target. ok is false if there are none.
 func (t *Turns) MeanHold(score, opponent int) (total float64, ok bool) {
 	end := t.at(score, opponent)
-	if end == nil {
+	if end == nil || (end.win == 0 && len(end.banks) == 0) {
 		return 0, false
 	}
-	return end.meanHold(t.policy.rules.Target - score), true
+	return end.meanHold(t.rules.Target - score), true
 }
 
 // MeanHold is that of [Turns], for the best play at any pair of scores short of the target.
@@ -84,7 +91,7 @@ func (t *turn) meanHold(needed int) float64 {
 	for n, chance := range t.banks {
 		total += chance * float64(t.least+n)
 	}
-	return total / (t.moves - t.wipe)
+	return total / (t.moves - t.wipe - t.lose)
 }
 
 // follow plays out one turn, and leaves the chance of each turn total short of the target in mass.
@@ -131,7 +138,7 @@ const maxMeanTurns = pig.MaxTurns / 25
 // score always be the one that slows it most.
 func (t *Turns) isBrisk() bool {
 	const limit = maxMeanTurns / 2 // every other turn is the bot's
-	target := t.policy.rules.Target
+	target := t.rules.Target
 	left := make([]float64, target)
 	for score := target - 1; score >= 0; score-- {
 		for opponent := range target {

@@ -33,6 +33,16 @@ func Languages() (names []string) {
 	return names
 }
 
+// Function returns a function bot in the language of a file's name. It has no loop, as the arena supplies one.
+func Function(file string) ([]byte, error) {
+	language, known := lang.Of(file)
+	if !known || lang.IsNotebook(file) {
+		return nil, fmt.Errorf("there is no starter for %q: end its name in %s", file,
+			lang.List(func(l *lang.Language) string { return l.Extensions[0] }))
+	}
+	return language.Function.Starter(), nil
+}
+
 // For returns the starter in one of the Languages.
 func For(language string) (s Starter, err error) {
 	s.File = lang.Named(strings.ToLower(language)).Starter

@@ -105,13 +105,16 @@ func compress(policy []byte) []byte {
 	return out.Bytes()
 }
 
-func decompress(name string, compressed []byte, rules pig.Rules) (policy []byte, err error) {
+// policySize allows a bit for each three numbers below the target, which the solver keeps small.
+func policySize(rules pig.Rules) int64 {
+	side := int64(min(rules.Target, 256) + 8)
+	return side * side * side / 8
+}
+
+func decompress(name string, compressed []byte, limit int64) (policy []byte, err error) {
 	if compressed == nil {
 		return nil, nil
 	}
-	// A policy has under a bit for each three numbers below the target, which the solver keeps small.
-	side := int64(min(rules.Target, 256) + 8)
-	limit := side * side * side / 8
 	r, err := zlib.NewReader(bytes.NewReader(compressed))
 	if err == nil {
 		policy, err = io.ReadAll(io.LimitReader(r, limit+1))

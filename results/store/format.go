@@ -16,7 +16,7 @@ import (
 const (
 	applicationID = 0x50494741 // "PIGA"
 	newestFormat  = 2
-	noticesFormat = 2 // the first with the table notices
+	noticesFormat = 2 // the first with the tables notices, files, findings and samples
 )
 
 // formats/N.sql turns format N-1 into format N. A released one never changes: records are compared with it.
@@ -110,7 +110,10 @@ func (f *File) checksum(q querier) (string, error) {
 	sum, statements := sha256.New(), slices.Clip(checksummed)
 	if f.format >= noticesFormat { // a migration adds no row, and so keeps the checksum
 		statements = append(statements,
-			`SELECT json_array(bot, kind, fault, message, output, fix, setting) FROM notices ORDER BY bot`)
+			`SELECT json_array(bot, kind, fault, message, output, fix, setting) FROM notices ORDER BY bot`,
+			`SELECT json_array(bot, file, rivals) FROM files ORDER BY bot`,
+			`SELECT json_array(bot, depends_on, hex(answers)) FROM findings ORDER BY bot`,
+			`SELECT json_array(bots, shares) FROM samples ORDER BY bots`)
 	}
 	for _, statement := range statements {
 		var row []byte

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/pigarena/pigarena/arena/solver"
 	"github.com/pigarena/pigarena/protocol"
 	"github.com/pigarena/pigarena/results"
 )
@@ -46,7 +47,7 @@ func (f *File) Record() (*results.Record, error) {
 	}
 	defer func() { _ = tx.Rollback() }() // nothing was written
 	r := reader{File: f, tx: tx, record: &results.Record{Settings: f.header.Settings}, matches: map[string]int{}}
-	for _, read := range []func() error{r.entries, r.notices, r.rounds, r.legs, r.solved} {
+	for _, read := range []func() error{r.entries, r.notices, r.files, r.findings, r.rounds, r.legs, r.solved, r.samples} {
 		if err := read(); err != nil {
 			return nil, f.explain(err)
 		}
@@ -69,28 +70,75 @@ func (r *reader) entries() error {
 	s := &e.Source
 	columns := []any{&e.Name, &s.Spec, &s.Dir, &s.Hash, &s.Sandbox, &e.Late, &e.Mode, &e.Warning, &e.Excluded, &policy}
 	return query(r.tx, selectBots, columns, func() (err error) {
-		if mode, _ := protocol.ParseMode(string(e.Mode)); e.Mode != "" && mode != e.Mode {
+		if mode, _ := protocol.ParseMode(string(e.Mode)); e.Mode != "" && (mode != e.Mode || mode == protocol.Auto) {
 			return damaged("the bot %q has the unknown mode %.40q", e.Name, e.Mode)
 		}
-		e.Policy, err = decompress(e.Name, policy, r.header.Settings.Rules)
+		e.Policy, err = decompress(e.Name, policy, policySize(r.header.Settings.Rules))
 		r.record.Entries = append(r.record.Entries, e)
 		return err
 	})
 }
 
-func (r *reader) notices() error {
+// aboutBots reads a table that has a row for some of the bots, unless the format is older.
+func (r *reader) aboutBots(table string, columns []any, handle func(*results.Entry) error) error {
 	if r.format < noticesFormat {
 		return nil
 	}
 	var id int
-	var n results.Notice
-	columns := []any{&id, &n.Kind, &n.Fault, &n.Message, &n.Output, &n.Fix, &n.Setting}
-	return query(r.tx, `SELECT * FROM notices`, columns, func() error {
-		if id < 1 || id > len(r.record.Entries) || r.record.Entries[id-1].Notice().Kind != n.Kind {
-			return damaged("a notice fits no bot")
+	return query(r.tx, `SELECT * FROM `+table, append([]any{&id}, columns...), func() error {
+		if id < 1 || id > len(r.record.Entries) {
+			return damaged("one of its %s fits no bot", table)
 		}
-		n.Bot = r.record.Entries[id-1].Name
-		r.record.Entries[id-1].Cause = new(n)
+		return handle(&r.record.Entries[id-1])
+	})
+}
+
+func (r *reader) notices() error {
+	var n results.Notice
+	columns := []any{&n.Kind, &n.Fault, &n.Message, &n.Output, &n.Fix, &n.Setting}
+	return r.aboutBots("notices", columns, func(e *results.Entry) error {
+		if kind := e.Notice().Kind; kind != n.Kind && (kind != results.Demoted || n.Kind != results.Errs) {
+			return damaged("one of its notices fits no bot")
+		}
+		n.Bot = e.Name
+		e.Cause = new(n)
+		return nil
+	})
+}
+
+func (r *reader) files() error {
+	var file, rivals string
+	return r.aboutBots("files", []any{&file, &rivals}, func(e *results.Entry) error {
+		e.Source.File, e.Source.Rivals = file, rivals
+		return nil
+	})
+}
+
+func (r *reader) findings() error {
+	var found results.Finding
+	var table []byte
+	return r.aboutBots("findings", []any{&found, &table}, func(e *results.Entry) (err error) {
+		e.Found = found
+		e.Table, err = decompress(e.Name, table, solver.MaxTableBytes)
+		return err
+	})
+}
+
+func (r *reader) samples() error {
+	if r.format < noticesFormat {
+		return nil
+	}
+	var key, text string
+	return query(r.tx, `SELECT * FROM samples`, []any{&key, &text}, func() error {
+		shares, err := parseList[float64](text, "a pairing's samples", results.TableSamples)
+		if err != nil {
+			return err
+		}
+		i, known := r.matches[key]
+		if !known || r.record.Matches[i].Solved == nil || slices.Min(shares) < -0.001 || slices.Max(shares) > 1.001 {
+			return damaged("the samples of the table %.60s fit no computed pairing", key)
+		}
+		copy(r.record.Matches[i].Solved.Samples[:], shares)
 		return nil
 	})
 }

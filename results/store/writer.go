@@ -146,9 +146,13 @@ func (w *Writer) Sync() error { return w.save(w.flush) }
 
 // SaveEntry records how a bot was admitted.
 func (w *Writer) SaveEntry(e results.Entry) error {
+	table := compress(e.Table)
 	return w.save(func() {
 		w.exec(`UPDATE bots SET sandbox = ?, late = ?, mode = ?, warning = ?, excluded = ?, policy = ? WHERE id = ?`,
 			string(e.Source.Sandbox), e.Late, string(e.Mode), e.Warning, e.Excluded, compress(e.Policy), w.ids[e.Name])
+		if e.Found != "" {
+			w.exec(`INSERT OR REPLACE INTO findings VALUES (?, ?, ?)`, w.ids[e.Name], string(e.Found), table)
+		}
 		if n := e.Cause; n != nil {
 			w.exec(`INSERT OR REPLACE INTO notices VALUES (?, ?, ?, ?, ?, ?, ?)`,
 				w.ids[e.Name], string(n.Kind), string(n.Fault), n.Message, n.Output, n.Fix, n.Setting)
@@ -176,10 +180,15 @@ func (w *Writer) SaveBatch(b *results.Batch, round *results.Round) error {
 	})
 }
 
-// SaveSolved records an exact pairing.
+// SaveSolved records a computed pairing.
 func (w *Writer) SaveSolved(table []string, solved results.Solved) error {
 	key := w.tableKey(table)
-	return w.save(func() { w.exec(`INSERT INTO solved VALUES (?, ?, ?)`, key, solved.First, solved.Second) })
+	return w.save(func() {
+		w.exec(`INSERT INTO solved VALUES (?, ?, ?)`, key, solved.First, solved.Second)
+		if solved.Sampled() {
+			w.exec(`INSERT INTO samples VALUES (?, ?)`, key, list(solved.Samples[:]))
+		}
+	})
 }
 
 // Finish marks the tournament as ended with this leaderboard.
@@ -256,6 +265,9 @@ func initialise(path string, header Header, entries []results.Entry) (err error)
 	for i, e := range slices.SortedFunc(slices.Values(entries), byName) {
 		_, err := tx.Exec(`INSERT INTO bots VALUES (?, ?, ?, ?, ?, ?, ?, '', '', '', NULL)`,
 			i+1, e.Name, e.Source.Spec, e.Source.Dir, e.Source.Hash, e.Source.Sandbox, e.Late)
+		if err == nil && e.Source.File != "" {
+			_, err = tx.Exec(`INSERT INTO files VALUES (?, ?, ?)`, i+1, e.Source.File, e.Source.Rivals)
+		}
 		if err != nil {
 			return err
 		}

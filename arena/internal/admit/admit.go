@@ -1,18 +1,14 @@
 // Package admit tries each bot alone before play, on dice that are the same in every tournament. So how
-// a bot is admitted depends neither on the seed nor on the field.
+// a bot is admitted depends neither on the seed nor on the field, though the seed draws a random bot's table.
 package admit
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"slices"
 	"sync/atomic"
-	"time"
 
 	"github.com/pigarena/pigarena/arena/internal/engine"
 	"github.com/pigarena/pigarena/arena/pig"
-	"github.com/pigarena/pigarena/arena/solver"
 	"github.com/pigarena/pigarena/protocol"
 	"github.com/pigarena/pigarena/results"
 )
@@ -33,18 +29,28 @@ var houseOpponent = &engine.Bot{Mode: protocol.Pure, Launcher: engine.Local(prot
 type candidate struct {
 	settings results.Settings
 	launcher engine.Launcher
-	slow     func() // if set, is called if the bot must be tabulated though that will take long
+	key      engine.Key // draws the samples of a table
+	slow     func()     // if set, is called if the bot must be tabulated though that will take long
 }
 
-// Bot settles in the entry how its bot is played, or that it is not. slow may be nil.
-func Bot(ctx context.Context, settings results.Settings, entry *results.Entry, bot engine.Launcher, slow func()) error {
+// TableKey is the same for every bot, so that copies of a random one get the same table.
+func TableKey(settings results.Settings) engine.Key { return engine.KeyOf(settings.Seed, nil) }
+
+// Bot settles in the entry how its bot is played, or that it is not. The key is TableKey's, and slow may be nil.
+func Bot(ctx context.Context, settings results.Settings, key engine.Key, entry *results.Entry, bot engine.Launcher,
+	slow func()) error {
 	defer engine.KeepToACore(true)()
 	settings.Limits.MaxFaults = 1
-	a := candidate{settings, bot, slow}
+	a := candidate{settings, bot, key, slow}
 	player, err := a.launch(ctx, trialKey.BotSeed(0, 0, 0, 0))
-	if err == nil {
+	var lent *lender
+	if err == nil && player.Mode() == protocol.Auto {
+		lent = &lender{bot, player}
+		defer lent.close()
+		err = a.trial(ctx, &recorder{launcher: lent}, protocol.Auto)
+	} else if err == nil {
 		defer player.Close()
-		err = a.trial(ctx, player)
+		err = a.trial(ctx, &recorder{launcher: bot, ready: player}, player.Mode())
 	}
 	if err != nil {
 		fault, err := engine.AssignBlame(ctx, err)
@@ -52,6 +58,9 @@ func Bot(ctx context.Context, settings results.Settings, entry *results.Entry, b
 			entry.Explain(fault.Notice(results.Excluded, entry.Name))
 		}
 		return err
+	}
+	if lent != nil {
+		return a.investigate(ctx, entry, lent)
 	}
 	entry.Mode = player.Mode()
 	if entry.Mode != protocol.Pure {
@@ -65,14 +74,13 @@ func (a candidate) launch(ctx context.Context, seed int) (engine.Player, error) 
 }
 
 // trial plays games until one has no fault. Otherwise it returns the fault for which the bot is excluded.
-func (a candidate) trial(ctx context.Context, first engine.Player) error {
-	tape := &recorder{launcher: a.launcher, ready: first}
+func (a candidate) trial(ctx context.Context, tape *recorder, mode protocol.Mode) error {
 	var fault results.Fault
 	games := 0
 	mute := func() bool { return games >= muteTrialGames && len(tape.answers) == 0 }
 	for deal := 0; games < trialGames && !mute() && fault.Kind != results.TooSlow; deal++ {
 		answered := len(tape.answers)
-		batch, err := a.playHouse(ctx, tape, first.Mode(), deal, 1)
+		batch, err := a.playHouse(ctx, tape, mode, deal, 1)
 		switch {
 		case err != nil:
 			return err
@@ -141,161 +149,4 @@ func (p recordedPlayer) Decide(requests []protocol.Request, actions []pig.Action
 		p.tape.answers = append(p.tape.answers, answer{position, actions[i]})
 	}
 	return err
-}
-
-const (
-	questionWave = 256
-	// Each of the retests asks a fresh process a sample of the first one's
-	// positions: a large one if the bot is fast enough to have a policy.
-	retests                  = 2
-	policySample, liveSample = 8192, 512
-	liveSampleGames          = 16
-
-	// A bot is too slow to tabulate past the grace plus so much an answer, or past the limit.
-	policyGrace, policyPerAnswer, policyLimit = 2 * time.Second, 250 * time.Microsecond, 2 * time.Minute
-)
-
-var errSlowPolicy = errors.New("too slow to tabulate")
-
-// A brokenPromise is a position with two answers.
-type brokenPromise pig.Position
-
-func (b brokenPromise) Error() string {
-	return fmt.Sprintf("says that it is pure, but both rolled and held with a score of %d against %v "+
-		"and a turn total of %d", b.Score, b.Opponents, b.TurnTotal)
-}
-
-// testPromise gives a pure bot's entry its policy, or the slower mode that it must be played in.
-func (a candidate) testPromise(ctx context.Context, entry *results.Entry) error {
-	policy, answers, err := a.tabulate(ctx)
-	if errors.Is(err, errSlowPolicy) {
-		entry.Explain(results.Notice{Kind: results.Demoted,
-			Message: "answers too slowly to be asked for its whole policy, so it is played live"})
-		err = nil
-	}
-	if err == nil && policy == nil {
-		answers, err = a.sampleGames(ctx)
-	}
-	for round := 0; err == nil && round < retests; round++ {
-		err = a.retest(ctx, answers, round)
-	}
-	if broken, ok := errors.AsType[brokenPromise](err); ok {
-		entry.Mode = protocol.Sequential
-		entry.Explain(results.Notice{Kind: results.Demoted, Message: broken.Error() + ", so it is played as sequential",
-			Fix: `a bot that is random or reads "rolls" should say "interleaved"`})
-		return nil
-	}
-	fault, err := engine.AssignBlame(ctx, err)
-	if fault != nil {
-		notice := fault.Notice(results.Demoted, entry.Name)
-		notice.Message = "faulted while its promise to be pure was tested, so it is played live: it " + fault.Message
-		entry.Mode = protocol.Interleaved
-		entry.Explain(notice)
-	} else if err == nil && policy != nil {
-		entry.Policy = policy.Bytes()
-	}
-	return err
-}
-
-// Policy asks a pure bot for its policy again, however slow it is. It is nil if the bot faults.
-func Policy(ctx context.Context, settings results.Settings, launcher engine.Launcher) ([]byte, error) {
-	settings.Scoring = results.Exact
-	policy, _, err := candidate{settings: settings, launcher: launcher}.tabulate(ctx)
-	if err != nil {
-		_, err = engine.AssignBlame(ctx, err)
-		return nil, err
-	}
-	return policy.Bytes(), nil
-}
-
-// tabulate returns the bot's policy and a sample of its answers, or nothing under rules that have no policies.
-func (a candidate) tabulate(ctx context.Context) (*solver.Policy, []answer, error) {
-	if covered := solver.Covers(a.settings.Rules) == nil; !covered {
-		return nil, nil, nil
-	}
-	player, err := a.launch(ctx, trialKey.BotSeed(0, 1, 0, 0))
-	if err != nil {
-		return nil, nil, err
-	}
-	defer player.Close()
-
-	var sample []answer
-	random, began, asked := engine.NewShuffler("pigarena table"), time.Now(), 0
-	requests := engine.NewRequests(questionWave, a.settings.Rules)
-	ask := func(questions []solver.Question, actions []pig.Action) error {
-		allowed := min(policyGrace+time.Duration(asked)*policyPerAnswer, policyLimit)
-		if late := time.Since(began) > allowed; late && a.settings.Scoring != results.Exact {
-			return errSlowPolicy
-		} else if late && a.slow != nil {
-			a.slow()
-			a.slow = nil
-		}
-		for i, q := range questions {
-			r := &requests[i]
-			r.Game, r.Score, r.Opponents[0], r.TurnTotal, r.Rolls = asked+i+1, q.Score, q.Opponent, q.TurnTotal, q.Rolls
-		}
-		if err := errors.Join(ctx.Err(), player.Decide(requests[:len(questions)], actions)); err != nil {
-			return err
-		}
-		for i := range questions {
-			asked++
-			slot := len(sample)
-			if slot < policySample {
-				sample = append(sample, answer{})
-			} else if slot = random.Below(asked); slot >= policySample {
-				continue
-			}
-			sample[slot] = answer{requests[i].Position, actions[i]}
-			sample[slot].position.Opponents = []int{questions[i].Opponent} // the request's are reused
-		}
-		return nil
-	}
-	policy, err := solver.Tabulate(a.settings.Rules, questionWave, ask)
-	return policy, sample, err
-}
-
-// sampleGames returns a sample of the bot's answers in real games.
-func (a candidate) sampleGames(ctx context.Context) ([]answer, error) {
-	tape := &recorder{launcher: a.launcher}
-	batch, err := a.playHouse(ctx, tape, protocol.Pure, trialGames+1, liveSampleGames)
-	if err != nil {
-		return nil, err
-	}
-	if len(batch.Charges) > 0 {
-		return nil, &batch.Charges[0].Fault
-	}
-	var sample []answer
-	order := engine.NewShuffler("pigarena games").Permutation(len(tape.answers))
-	for _, i := range order[:min(len(order), liveSample)] {
-		sample = append(sample, tape.answers[i])
-	}
-	return sample, nil
-}
-
-// retest asks a fresh process again, changing all that a pure bot must ignore: seed, order, game and count of rolls.
-func (a candidate) retest(ctx context.Context, answers []answer, round int) error {
-	player, err := a.launch(ctx, trialKey.BotSeed(0, 2+round, 0, 0))
-	if err != nil {
-		return err
-	}
-	defer player.Close()
-	random := engine.NewShuffler("pigarena retest", fmt.Sprint(round))
-	requests, actions := make([]protocol.Request, questionWave), make([]pig.Action, questionWave)
-	game := 1_000_003 * (round + 1)
-	for wave := range slices.Chunk(random.Permutation(len(answers)), questionWave) {
-		for i, n := range wave {
-			game++
-			requests[i] = protocol.Request{Game: game, Position: answers[n].position}
-			requests[i].Rolls = 1 + random.Below(max(1, requests[i].TurnTotal/2))
-		}
-		if err := player.Decide(requests[:len(wave)], actions[:len(wave)]); err != nil {
-			return err
-		}
-		for i, n := range wave {
-			if actions[i] != answers[n].action {
-				return brokenPromise(answers[n].position)
-			}
-		}
-	}
-	return nil
 }

@@ -21,6 +21,7 @@ type Bot struct {
 	Launcher Launcher
 	Mode     protocol.Mode
 	Policy   *solver.Policy // if set, answers in the bot's place
+	Table    *solver.Table  // if set, answers in games that are only imagined
 }
 
 // A Job is a batch to be played. Playing it again gives the same result.
@@ -31,6 +32,7 @@ type Job struct {
 	Bots     []*Bot           // by seat
 	Solution *solver.Solution // set when luck is to be subtracted
 	expected *recordedGames   // if set, play stops where it departs from them
+	imagined bool             // set for the games of a pairing that was computed
 }
 
 // gameID is what a bot knows a game by. It counts from 1 in every batch.

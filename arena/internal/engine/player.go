@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/pigarena/pigarena/arena/pig"
@@ -21,12 +22,23 @@ type Player interface {
 	// Mode returns the bot's promise.
 	Mode() protocol.Mode
 	// Decide sets an action for each request. An error that the bot is to blame
-	// for is a *results.Fault. After any error the player is only closed.
+	// for is a *results.Fault. After any error but results.Slips the player is only closed.
 	Decide(requests []protocol.Request, actions []pig.Action) error
 	// Observe passes on an event. If that fails, the next Decide does.
 	Observe(event *protocol.Event)
 	// Close ends the session. Closing twice is harmless.
 	Close()
+}
+
+// Ignored returns what a player has said that it never reads. One that wraps another has an Unwrap method.
+func Ignored(p Player) protocol.Columns {
+	switch p := p.(type) {
+	case interface{ Ignores() protocol.Columns }:
+		return p.Ignores()
+	case interface{ Unwrap() Player }:
+		return Ignored(p.Unwrap())
+	}
+	return 0
 }
 
 // Local launches a bot in this process.
@@ -42,7 +54,9 @@ func (l Local) Launch(_ context.Context, hello protocol.Hello, _ results.Limits)
 	if err != nil {
 		return nil, &results.Fault{Kind: results.Crash, Message: "could not start: " + err.Error()}
 	}
-	p.observer, _ = p.strategy.(protocol.Observer)
+	if p.mode != protocol.Auto {
+		p.observer, _ = p.strategy.(protocol.Observer)
+	}
 	return p, nil
 }
 
@@ -55,10 +69,32 @@ type localPlayer struct {
 
 func (p *localPlayer) Mode() protocol.Mode { return p.mode }
 
-func (p *localPlayer) Decide(requests []protocol.Request, actions []pig.Action) (err error) {
+func (p *localPlayer) Decide(requests []protocol.Request, actions []pig.Action) error {
 	if p.failure != nil {
 		return p.failure
 	}
+	if p.mode == protocol.Auto {
+		return p.decideEach(requests, actions)
+	}
+	return p.decide(requests, actions)
+}
+
+// decideEach lets a panic cost one request.
+func (p *localPlayer) decideEach(requests []protocol.Request, actions []pig.Action) error {
+	var slips results.Slips
+	for i := range requests {
+		if fault, ok := errors.AsType[*results.Fault](p.decide(requests[i:i+1], actions[i:])); ok {
+			fault.Kind, actions[i] = results.Raised, pig.Roll
+			slips = append(slips, results.Slip{Request: i, Fault: fault})
+		}
+	}
+	if slips != nil {
+		return slips
+	}
+	return nil
+}
+
+func (p *localPlayer) decide(requests []protocol.Request, actions []pig.Action) (err error) {
 	defer blamePanic(&err)
 	for i := range requests {
 		if actions[i] = p.strategy.Decide(requests[i]); actions[i] > pig.Hold {

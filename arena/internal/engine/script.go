@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/arena/solver"
 	"github.com/pigarena/pigarena/protocol"
 	"github.com/pigarena/pigarena/results"
 )
@@ -85,6 +86,13 @@ func (s *script) playGame(g *game, deal int) error {
 		var action pig.Action
 		if policy := s.Bots[g.Seat()].Policy; policy != nil {
 			action = policy.Action(g.spot())
+		} else if s.imagined {
+			answer := s.fromTable(g)
+			if answer == solver.Errs {
+				s.dealer.dropOut(g, g.Seat())
+				continue
+			}
+			action = pig.Action(answer)
 		} else if s.used < s.decisions.length {
 			action = s.decisions.at(s.used)
 			s.used++
@@ -95,6 +103,12 @@ func (s *script) playGame(g *game, deal int) error {
 	}
 	s.ledger.book(g, g.Winner(), g.Scores())
 	return nil
+}
+
+// fromTable takes a random bot's samples in turn.
+func (s *script) fromTable(g *game) solver.Answer {
+	table := s.Bots[g.Seat()].Table
+	return table.Answer(solver.Question{Spot: g.spot(), Rolls: g.Position().Rolls}, (g.deal+g.Lap())%table.Samples)
 }
 
 // dropOut plays the next forfeit if it is due.
@@ -166,15 +180,14 @@ func (j *Job) checkFaults(batch *results.Batch) error {
 	for _, f := range batch.Forfeits {
 		forfeited[[2]int{f.Deal, f.Seat}] = true
 	}
-	faults, retired := make([]int, len(j.Bots)), make([]bool, len(j.Bots))
+	strikes, retired := make([]Strikes, len(j.Bots)), make([]bool, len(j.Bots))
 	for _, c := range batch.Charges {
 		if !forfeited[[2]int{c.Deal, c.Seat}] {
 			return fmt.Errorf("a fault is recorded in game %d, which that bot did not forfeit",
 				GameNumber(batch, c.Deal))
 		}
 		delete(forfeited, [2]int{c.Deal, c.Seat})
-		faults[c.Seat]++
-		retired[c.Seat] = retired[c.Seat] || Retires(j.Settings.Limits, c.Kind, faults[c.Seat])
+		retired[c.Seat] = strikes[c.Seat].Add(j.Settings.Limits, c.Kind) || retired[c.Seat]
 	}
 	for _, f := range batch.Forfeits {
 		if bot := j.Bots[f.Seat]; bot.Policy != nil || (forfeited[[2]int{f.Deal, f.Seat}] && !retired[f.Seat]) {

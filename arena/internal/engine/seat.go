@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/protocol"
@@ -18,6 +19,7 @@ type seat struct {
 	unstarted error // a failure to start that no request has been blamed for yet
 	launches  int
 	charges   []results.Charge
+	strikes   Strikes
 	retired   bool // set once the bot has forfeited the rest of the batch
 
 	// The current wave. There is room for a request and an action for each of the games.
@@ -79,10 +81,10 @@ func (s *seat) answerWave(ctx context.Context) error {
 	}
 	// How far the bot had got depends on how the pipe cut up its replies, so
 	// ask again, one request at a time, to see which one it fails on.
-	next := 0
+	next, explained := 0, fault.Shared
 	if inFlight <= 1 || fault.Kind == results.TooSlow {
 		s.blame(0, fault)
-		next = 1
+		next, explained = 1, true
 	}
 	for i := next; i < len(s.games) && !s.retired; i++ {
 		again, err := s.ask(ctx, i, i+1)
@@ -91,24 +93,33 @@ func (s *seat) answerWave(ctx context.Context) error {
 		}
 		if again != nil {
 			s.blame(i, again)
+			explained = true
 		}
 	}
-	if len(s.blamed) == 0 {
-		s.blame(0, fault)
+	spared := slices.IndexFunc(s.games, func(g *game) bool { return !slices.Contains(s.blamed, g) })
+	if !explained && spared >= 0 {
+		s.blame(spared, fault)
 	}
 	return nil
 }
 
-// ask returns either the bot's fault or the arena's error.
+// ask blames slips itself. It returns either a fault that has ended the player, or the arena's error.
 func (s *seat) ask(ctx context.Context, from, to int) (*results.Fault, error) {
 	s.start(ctx)
 	err := s.unstarted
 	if err == nil {
 		err = s.player.Decide(s.requests[from:to], s.actions[from:to])
 	}
-	if err != nil {
-		s.stop()
+	if err == nil {
+		return nil, nil
 	}
+	if slips, ok := errors.AsType[results.Slips](err); ok {
+		for _, slip := range slips {
+			s.blame(from+slip.Request, slip.Fault)
+		}
+		return nil, nil
+	}
+	s.stop()
 	return AssignBlame(ctx, err)
 }
 
@@ -129,13 +140,27 @@ func AssignBlame(ctx context.Context, err error) (*results.Fault, error) {
 func (s *seat) blame(request int, fault *results.Fault) {
 	g := s.games[request]
 	s.blamed = append(s.blamed, g)
-	s.charges = append(s.charges, results.Charge{Deal: g.deal, Seat: s.index, Fault: *fault})
-	s.retired = Retires(s.job.Settings.Limits, fault.Kind, len(s.charges))
+	charge := results.Charge{Deal: g.deal, Seat: s.index, Fault: *fault}
+	if fault.Kind == results.Raised && len(s.charges) >= quotedSlips {
+		charge.Output, charge.Advice = "", ""
+	}
+	s.charges = append(s.charges, charge)
+	s.retired = s.strikes.Add(s.job.Settings.Limits, fault.Kind) || s.retired
 }
 
-// Retires reports whether a seat's latest fault in a batch costs it the rest.
-func Retires(limits results.Limits, latest results.FaultKind, faults int) bool {
-	return latest == results.TooSlow || faults >= limits.MaxFaults
+// quotedSlips bounds the traces that a batch keeps of a bot, which may err in every game.
+const quotedSlips = 20
+
+// Strikes counts a seat's faults in one batch against the limit.
+type Strikes int
+
+// Add counts a fault, and reports whether it costs the seat the rest of the batch.
+func (s *Strikes) Add(limits results.Limits, kind results.FaultKind) (retires bool) {
+	if kind == results.Raised {
+		return false
+	}
+	*s++
+	return kind == results.TooSlow || int(*s) >= limits.MaxFaults
 }
 
 func (s *seat) observe(ctx context.Context, event *protocol.Event) {

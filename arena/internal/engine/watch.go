@@ -20,7 +20,7 @@ type Transcript struct {
 	Forfeits []results.Forfeit
 }
 
-// Watch shows the wanted games of a stored batch, which it checks. With none, the bots' policies play.
+// Watch shows the wanted games of a stored batch, which it checks. With none, the bots' policies and tables play.
 func (j *Job) Watch(ctx context.Context, stored *results.Batch, wanted func(number int) bool,
 	visit func(Transcript)) (err error) {
 	var turns []protocol.Event
@@ -41,6 +41,7 @@ func (j *Job) Watch(ctx context.Context, stored *results.Batch, wanted func(numb
 		}
 	}
 	if stored == nil {
+		j.imagined = true
 		_, err = j.replay(ctx, &j.Header, &spectator{turnEnded, gameEnded})
 	} else {
 		_, err = j.check(ctx, stored, &spectator{turnEnded, gameEnded})
@@ -50,7 +51,7 @@ func (j *Job) Watch(ctx context.Context, stored *results.Batch, wanted func(numb
 
 // Rerun checks a stored batch, and has the bots, by seat, play it again until a decision differs.
 func (j *Job) Rerun(ctx context.Context, stored *results.Batch, bots []*Bot, finished *atomic.Int64) error {
-	games := &recordedGames{batch: stored}
+	games := newRecordedGames(stored)
 	keep := func(g *game) {
 		games.decisions = append(games.decisions, bitLog{slices.Clone(g.decisions.bytes), g.decisions.length})
 	}
@@ -64,19 +65,25 @@ func (j *Job) Rerun(ctx context.Context, stored *results.Batch, bots []*Bot, fin
 
 // recordedGames collects a batch's games from a replay.
 type recordedGames struct {
-	batch     *results.Batch
 	decisions []bitLog // by game
+	faults    map[results.Forfeit]*results.Fault
+}
+
+func newRecordedGames(batch *results.Batch) *recordedGames {
+	charged := map[[2]int]*results.Fault{}
+	for i, charge := range batch.Charges {
+		charged[[2]int{charge.Deal, charge.Seat}] = &batch.Charges[i].Fault
+	}
+	r := &recordedGames{faults: map[results.Forfeit]*results.Fault{}}
+	for _, forfeit := range batch.Forfeits {
+		r.faults[forfeit] = charged[[2]int{forfeit.Deal, forfeit.Seat}]
+	}
+	return r
 }
 
 // faultAt returns the recorded fault of the game's mover at this point, or nil.
 func (r *recordedGames) faultAt(g *game) *results.Fault {
-	here := results.Forfeit{Deal: g.deal, Seat: g.Seat(), Rolls: g.rolls}
-	for _, charge := range r.batch.Charges {
-		if charge.Deal == here.Deal && charge.Seat == here.Seat && slices.Contains(r.batch.Forfeits, here) {
-			return &charge.Fault
-		}
-	}
-	return nil
+	return r.faults[results.Forfeit{Deal: g.deal, Seat: g.Seat(), Rolls: g.rolls}]
 }
 
 // compareWave checks a wave's answers against the record. Going wave by wave, not game by game, finds the cause and not

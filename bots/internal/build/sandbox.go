@@ -47,13 +47,10 @@ func (s Sandbox) readable(own *Source, paths ...string) []string {
 	return confine.Carve(slices.Concat(confine.SystemPaths(), s.Shared, paths), append(secrets, store))
 }
 
-// open lets a program reach its own files, its build, if any, and its interpreters.
+// open lets a program reach its own files, its build or its loop, and its interpreters.
 func (p *Program) open(built string, interpreters []lang.Toolchain) {
 	source, sandbox := p.source, p.sandbox
-	paths := []string{source.Path, source.Origin}
-	if built != "" {
-		paths = append(paths, built)
-	}
+	paths := []string{source.Path, source.Origin, built}
 	for _, shared := range sandbox.Shared {
 		if fspath.Within(source.Origin, shared) {
 			paths = append(paths, source.underRoot(shared)) // an import lists the folder
@@ -77,7 +74,7 @@ func bareEnvironment(tools ...string) []string {
 
 // Command returns the command that runs the bot, within so much memory if it is confined.
 func (p *Program) Command(memory int64) process.Command {
-	command := process.Command{Args: p.command.Args, Dir: p.source.dir()}
+	command := process.Command{Args: p.command.Args, Dir: p.dir}
 	if !p.sandbox.confines() {
 		// A bot that forgets to flush must fail on its author's machine too.
 		unbuffers := func(setting string) bool { return strings.HasPrefix(setting, "PYTHONUNBUFFERED=") }

@@ -11,12 +11,11 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 
 	"github.com/pigarena/pigarena/bots/internal/fspath"
@@ -37,14 +36,20 @@ type Source struct {
 	Folder       bool
 	// Root stands for the file system's, in a snapshot: Path lies as far below it as Origin does below that.
 	Root string
-	// Hash covers the files' content and, in a folder, their names.
-	Hash string
+	// Content covers the files' bytes and, in a folder, their names. Hash also covers a loop that the arena adds.
+	Content, Hash string
 	// Remove deletes a snapshot.
 	Remove func()
 	// These are relative to dir, with forward slashes, in order. Others are what a folder holds that is not hashed.
 	files, folders, others []string
 	// links has the targets of those that are links to something inside the folder.
 	links map[string]string
+
+	entry   Entry
+	noEntry error
+	// scanned has the files whose code has been read. Once the bot plays, mu guards it.
+	scanned map[string]*file
+	mu      *sync.Mutex
 }
 
 func (s *Source) dir() string {
@@ -91,6 +96,7 @@ func list(path string) (*Source, error) {
 	}
 	path = fspath.Resolve(path)
 	s := &Source{Path: path, Origin: path, Folder: info.IsDir(), links: map[string]string{}}
+	s.scanned, s.mu = map[string]*file{}, new(sync.Mutex)
 	switch {
 	case s.Folder:
 		err = filepath.WalkDir(path, s.note)
@@ -188,6 +194,11 @@ func (s *Source) hash() error {
 			return err
 		}
 	}
+	s.Content = hex.EncodeToString(sum.Sum(nil))
+	s.entry, s.noEntry = s.findEntry()
+	if s.entry.Function != "" {
+		fmt.Fprintf(sum, "loop %d", lang.LoopVersion)
+	}
 	s.Hash = hex.EncodeToString(sum.Sum(nil))
 	return nil
 }
@@ -222,107 +233,3 @@ func IsExecutable(path string) bool {
 // Kinds lists what can be entered as a bot, for messages.
 var Kinds = "a " + lang.List(func(l *lang.Language) string { return l.Extensions[0] }) +
 	" file, an executable or a folder"
-
-var (
-	saysReady = regexp.MustCompile(`["']ready\\?["']`)
-	testName  = regexp.MustCompile(`(^|/)([Tt]ests?[/_.]|[Tt]est[A-Z])|[_.]test\.\w+$|Tests?\.java$`)
-)
-
-// sources returns the files in some languages, leaving out installed packages, and tests unless there is nothing else.
-func (s *Source) sources(languages ...*lang.Language) []string {
-	all := slices.DeleteFunc(slices.Clone(s.files), func(file string) bool {
-		language, _ := lang.Of(file)
-		return !slices.Contains(languages, language) || slices.Contains(strings.Split(file, "/"), "node_modules")
-	})
-	return narrow(all, func(file string) bool { return !testName.MatchString(file) })
-}
-
-// narrow returns the preferred files, or all if none is.
-func narrow(files []string, prefer func(string) bool) []string {
-	better := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !prefer(file) })
-	if len(better) > 0 {
-		return better
-	}
-	return files
-}
-
-// Entry returns the file at which the bot starts.
-func (s *Source) Entry() (file string, language *lang.Language, err error) {
-	candidates := s.sources(lang.All...)
-	if len(candidates) > 1 {
-		candidates = slices.DeleteFunc(candidates, func(file string) bool { return !s.canStart(file) })
-	}
-	if len(candidates) == 0 {
-		candidates = slices.DeleteFunc(slices.Clone(s.files), func(file string) bool {
-			return strings.Contains(file, "/") || !IsExecutable(s.path(file))
-		})
-	}
-	named := func(stems ...string) func(string) bool {
-		return func(file string) bool {
-			return slices.Contains(stems, strings.ToLower(strings.TrimSuffix(path.Base(file), path.Ext(file))))
-		}
-	}
-	for _, prefer := range []func(string) bool{
-		named("main", "__main__"),
-		func(file string) bool { return saysReady.MatchString(s.text(file)) },
-		named("bot", "index", "run"),
-		func(file string) bool { return !strings.Contains(file, "/") },
-	} {
-		candidates = narrow(candidates, prefer)
-	}
-	switch {
-	case len(candidates) == 1:
-		language, _ = lang.Of(candidates[0])
-		return candidates[0], language, nil
-	case len(candidates) > 1:
-		fault := unfit("call the one that starts the bot main, or remove the others",
-			"could start at any of %s", strings.Join(candidates[:min(5, len(candidates))], ", "))
-		return "", nil, markedFault{fault, ErrSeveralEntries}
-	case s.Folder:
-		return "", nil, s.withoutProgram()
-	default:
-		return "", nil, unfit("enter "+Kinds, "is neither a known kind of source file nor executable")
-	}
-}
-
-// withoutProgram looks for a program that an editor has saved as text.
-func (s *Source) withoutProgram() error {
-	const message = "is a folder with no program to start"
-	for _, file := range s.files {
-		stem, isText := strings.CutSuffix(strings.ToLower(path.Base(file)), ".txt")
-		if _, isSource := lang.Of(stem); isText && (isSource || stem == "bot" || stem == "main") {
-			advice := "if " + file + " is the program, rename it to end in its language's extension, as in bot.py"
-			return markedFault{unfit(advice, message), ErrSavedAsText}
-		}
-	}
-	return unfit("put a "+lang.List(func(l *lang.Language) string { return l.Title })+" program in it", message)
-}
-
-// These tell Entry's faults apart.
-var (
-	ErrSeveralEntries = errors.New("several files could start the bot")
-	ErrSavedAsText    = errors.New("the program seems to be saved as text")
-)
-
-// A markedFault reads as the fault alone, but errors.Is also finds its mark.
-type markedFault struct {
-	error
-	mark error
-}
-
-func (m markedFault) Unwrap() []error { return []error{m.error, m.mark} }
-
-func (s *Source) canStart(file string) bool {
-	language, _ := lang.Of(file)
-	return language.Main == nil || language.Main.MatchString(lang.BareCode(s.text(file)))
-}
-
-// text returns "" for a file that is too large to be written by hand.
-func (s *Source) text(file string) string {
-	const maxSource = 4 << 20
-	if sizeOf(s.path(file)) > maxSource {
-		return ""
-	}
-	text, _ := os.ReadFile(s.path(file)) // it has just been hashed
-	return strings.TrimPrefix(string(text), "\uFEFF")
-}

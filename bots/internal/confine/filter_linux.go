@@ -26,7 +26,8 @@ const (
 		rt_sigpending rt_sigsuspend rt_sigtimedwait sigaltstack restart_syscall nanosleep clock_nanosleep
 		clock_gettime clock_getres gettimeofday time times getrusage alarm setitimer getitimer pause getpid gettid
 		getppid getpgrp getuid geteuid getgid getegid getresuid getresgid getgroups uname sysinfo getcpu getrandom
-		getrlimit setrlimit sched_yield sched_getaffinity sched_get_priority_min sched_get_priority_max sendto
+		getrlimit setrlimit sched_yield sched_getaffinity sched_get_priority_min sched_get_priority_max
+		sched_getparam sched_getscheduler sendto
 		recvfrom getsockname getsockopt shutdown wait4 waitid execve exit exit_group`
 
 	// compilersNeed is safe because a compiler runs none of the bot's code. It still cannot leave its process group.

@@ -23,9 +23,16 @@ type Language struct {
 	// Extensions starts with the usual one.
 	Aliases, Extensions []string
 	// Starter, if set, names its file in the package starters.
-	Starter string
-	// Main, if set, is in the BareCode of each file that can start a bot.
+	Starter  string
+	Function Function
+	// Main, if set, is in the bare Code of each file that can start a bot.
 	Main *regexp.Regexp
+	// Declares, if set, finds in bare Code the names by which other files use a file. Without it they import the file.
+	Declares *regexp.Regexp
+	// Guard, if set, is in a script that does not start its program when another imports it.
+	Guard *regexp.Regexp
+	// syntax finds comments and strings, if they are not written as in C.
+	syntax *regexp.Regexp
 	// Script, if set, matches a script that needs this language's tools.
 	Script *regexp.Regexp
 	Probe  Probe
@@ -33,6 +40,8 @@ type Language struct {
 	Compile func(Build) (Command, error)
 	// Links, if set, is another language whose files are compiled with this one's.
 	Links *Language
+	// Trace, if set, turns what the loop of a built function says of an error into files and lines.
+	Trace func(Build) func(text string) string
 	// Static says that a built bot reads nothing of its toolchain.
 	Static bool
 	Run    func(Build) (Command, error)
@@ -54,6 +63,8 @@ type Idioms struct {
 type Probe struct {
 	// Names are tried in order, with Args.
 	Names, Args []string
+	// RootArgs, if set, may make it print a further folder that it needs, inside one of its own.
+	RootArgs []string
 	// Offered, if set, returns the programs to prefer in a folder that every bot may read.
 	Offered func(folder string) []string
 	// Read interprets the output of the program found. No Path means that it will not do.
@@ -74,11 +85,16 @@ type Toolchain struct {
 type Build struct {
 	Tools Toolchain
 	// Dir is a copy of the Files that Compile may change. Out is for the program, and Cache lasts between builds.
+	// Where nothing is compiled, Run may write into Out, which need not exist.
 	Dir, Out, Cache string
 	Folder          bool
+	// Function names the strategy, if the arena supplies the loop.
+	Function string
 	// These are relative to Dir. Units are the Entry, and the sources that are not programs of their own.
+	// If Lean, they are only those that the Entry uses.
 	Entry        string
 	Files, Units []string
+	Lean         bool
 }
 
 // A Command is a program's arguments, and what it adds to the environment.
@@ -127,11 +143,6 @@ func List(word func(*Language) string) string {
 	}
 	return english.WordSeries(words, "or")
 }
-
-var commentsAndStrings = regexp.MustCompile(`(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`)
-
-// BareCode blanks the comments and strings of the languages that write them as C does.
-func BareCode(text string) string { return commentsAndStrings.ReplaceAllString(text, " ") }
 
 func (b Build) path(file string) string { return filepath.Join(b.Dir, filepath.FromSlash(file)) }
 

@@ -1,18 +1,21 @@
 package session
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os/exec"
+	"path"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/pigarena/pigarena/bots/internal/confine"
 	"github.com/pigarena/pigarena/bots/internal/lang"
 	"github.com/pigarena/pigarena/results"
 )
-
-const actionAdvice = `make sure that every path through the strategy gives "roll" or "hold"; ` +
-	"a function that returns nothing needs a last line such as: "
 
 func (s *Session) idioms() lang.Idioms { return lang.Named(s.program.Language).Idioms }
 
@@ -20,18 +23,96 @@ var (
 	replyInside = regexp.MustCompile(`\{.*"(action|ready)".*\}`)
 	almostJSON  = regexp.MustCompile(`^\s*\{.*(action|ready)`)
 	bareAction  = regexp.MustCompile(`(?i)^\s*"?(roll|hold|ready)"?\s*$`)
+	endOfInput  = regexp.MustCompile(`EOFError|NoSuchElementException.*\s+at .*java\.util\.Scanner`)
+	// missingPackage has the name of a Python or Node module.
+	missingPackage = regexp.MustCompile(`(?:No module named|Cannot find (?:module|package)) '([^']+)'`)
 )
+
+const (
+	mendAdvice   = "mend the error that its output names"
+	promptAdvice = "nobody is there to type, and the strategy is given all that it needs: remove any prompt, as in "
+)
+
+// valueAdvice is for a strategy that gave this value, as its language prints it.
+func (s *Session) valueAdvice(value string) string {
+	say, name := s.idioms(), s.program.Function
+	value = strings.ToLower(strings.TrimSpace(value))
+	isNothing := slices.Contains([]string{"null", "none", "undefined", "", `""`}, value)
+	switch {
+	case lang.IsQuestion(name) && isNothing:
+		return "every path through " + name + "() must end in a return, of true or false"
+	case lang.IsQuestion(name):
+		return name + "() is a question, so return true or false, or else call the function choose"
+	case isNothing:
+		return `make sure that every path through the strategy gives "roll" or "hold"; ` +
+			"a function that returns nothing needs a last line such as: " + say.Roll
+	case !slices.Contains([]string{"true", "false", "np.true_", "np.false_", "0", "1"}, value):
+		return `the only answers are the words "roll" and "hold", as in: ` + say.Roll
+	}
+	const ambiguous = `True or False could mean either: return the word "roll" or "hold"`
+	if name == "" {
+		return ambiguous + ", as in: " + say.Hold
+	}
+	return ambiguous + ", or rename the function to " + lang.Named(s.program.Language).Function.Questions()
+}
+
+// errorAdvice is for the trace of an error at one position.
+func (s *Session) errorAdvice(trace string) (advice, setting string) {
+	switch jail := s.program.Jail; {
+	case missingPackage.MatchString(trace):
+		return s.packageAdvice(trace)
+	case endOfInput.MatchString(trace):
+		return promptAdvice + s.idioms().Prompt, ""
+	case jail != nil:
+		if breach := jail.Limits.Diagnose(trace); breach != nil {
+			return breach.Advice, breach.Setting
+		}
+		advice, setting = jail.Limits.Advise(trace, s.program.Dir == confine.Scratch)
+	}
+	return cmp.Or(advice, mendAdvice), setting
+}
+
+// packageAdvice tells a file that was left behind from a package that is not installed.
+func (s *Session) packageAdvice(output string) (advice, setting string) {
+	name := missingPackage.FindStringSubmatch(output)[1]
+	isIt := func(file string) bool {
+		stem, _, _ := strings.Cut(file, ".")
+		wanted, _, _ := strings.Cut(path.Base(name), ".")
+		return stem == wanted
+	}
+	switch {
+	case s.program.Beside != nil && slices.ContainsFunc(s.program.Beside(), isIt):
+		return fmt.Sprintf("%.60s is another file of yours: enter a bot of several files as a folder", name), ""
+	case strings.HasPrefix(name, ".") || filepath.IsAbs(name):
+		return fmt.Sprintf("%.200s is not among the bot's files: put it in the bot's folder, and enter that", name), ""
+	}
+	return fmt.Sprintf("%.60s is neither among the bot's files nor installed for bots: if it is yours, hand it in with "+
+		"the bot, as a folder; if it is a package, use the standard library, or ask the organiser to offer it",
+		name), "allow-read"
+}
+
+// functionAdvice is for a bot whose loop is the arena's, and so cannot be what is wrong.
+func (s *Session) functionAdvice(fault *results.Fault) string {
+	switch {
+	case fault.Kind == results.Crash:
+		return mendAdvice
+	case s.clock.playing:
+		fault.Setting = "move-timeout"
+		return "look for a sleep or an endless loop in " + s.program.Function + "()"
+	}
+	fault.Setting = "start-timeout"
+	return "code outside the functions runs at each start: look there for an endless loop, a game or a long test"
+}
 
 // advise names the likeliest cause of a timeout or a crash. If that is a limit, it sets the fault's Setting.
 // Unfinished is the output that has no newline yet.
 func (s *Session) advise(fault *results.Fault, unfinished string) string {
 	say, logged := s.idioms(), s.output.String()
 	switch {
-	case strings.Contains(logged, "ModuleNotFoundError") || strings.Contains(logged, "Cannot find module"):
-		return "use the standard library alone, and enter a bot of several files as a folder"
-	case strings.Contains(logged, "EOFError") || strings.Contains(logged, "java.util.Scanner"):
-		return "nobody is there to type, and the strategy is given all that it needs: remove any prompt, as in " +
-			say.Prompt
+	case endOfInput.MatchString(logged):
+		return promptAdvice + say.Prompt
+	case s.program.Function != "":
+		return s.functionAdvice(fault)
 	case replyInside.MatchString(unfinished):
 		return "end each reply with a newline"
 	case strings.TrimSpace(s.chatter) == "}":
@@ -44,7 +125,7 @@ func (s *Session) advise(fault *results.Fault, unfinished string) string {
 	case bareAction.MatchString(s.chatter):
 		return "a reply must be a JSON object, not a bare word: write " + say.Encode
 	case fault.Kind == results.Crash:
-		return "mend the error that its output names"
+		return mendAdvice
 	case strings.TrimSpace(unfinished) != "":
 		return "that looks like a prompt, but nobody is there to type: remove any, as in " + say.Prompt
 	case replyInside.MatchString(logged):

@@ -37,6 +37,8 @@ type clock struct {
 	// waited and answers are the totals since the bot was ready, when its usage was atReady.
 	waited  time.Duration
 	answers int
+	// pending is how many positions the next reply answers.
+	pending int
 	atReady process.Usage
 	quiet   bool
 }
@@ -53,7 +55,7 @@ type silence struct {
 }
 
 func newClock(p *process.Process, limits results.Limits) clock {
-	c := clock{process: p, limits: limits, epoch: time.Now()}
+	c := clock{process: p, limits: limits, epoch: time.Now(), pending: 1}
 	c.silence = silence{sampled: true, usage: process.Born()}
 	c.startWait()
 	return c
@@ -92,7 +94,7 @@ func (c *clock) renew() {
 }
 
 func (c *clock) answered() {
-	c.answers++
+	c.answers += c.pending
 	c.silence.length, c.silence.sampled, c.silence.overdue, c.quiet = 0, false, false, false
 }
 
@@ -130,7 +132,7 @@ func (c *clock) check() error {
 
 // audit holds the bot to its average. CPU time counts whenever it is used, so that work between requests is not free.
 func (c *clock) audit() error {
-	earned := min(float64(c.answers+1)*float64(c.limits.MoveAverage), 1e18)
+	earned := min(float64(c.answers+c.pending)*float64(c.limits.MoveAverage), 1e18)
 	budget := grace + c.limits.MoveTimeout + time.Duration(earned)
 	used, what := c.process.CPU()-c.atReady.CPU, "of CPU time"
 	if used <= budget && c.waited > budget {

@@ -46,6 +46,9 @@ func (s *Session) fail(err error) error {
 	if fault.Kind == results.Timeout && s.chatterSize > maxChatter/16 {
 		*fault = *flood()
 	}
+	if fault.Kind == results.Timeout && s.program.Function != "" && !s.clock.playing {
+		fault.Message = fmt.Sprintf("was still loading after the start timeout of %v", s.clock.limits.StartTimeout)
+	}
 	unfinished := s.lines.Partial()
 	if fault.Kind == results.LongLine {
 		unfinished = unfinished[:min(len(unfinished), protocol.MaxLine)]
@@ -54,14 +57,16 @@ func (s *Session) fail(err error) error {
 	}
 	s.output.add(s.output.restore(string(unfinished)))
 	fault.Output = runtimeFrames.ReplaceAllString(s.output.String(), "")
-	if fault.Output == "" {
+	if fault.Output == "" && s.program.Function == "" {
 		reply := s.output.restore(string(s.lastReply))
 		fault.Output = strings.ToValidUTF8(reply[:min(len(reply), tailSize)], "\uFFFD")
 	}
 	if fault.Kind != results.Crash && fault.Kind != results.Timeout {
 		return fault
 	}
-	if jail := s.program.Jail; jail != nil {
+	if fault.Kind == results.Crash && missingPackage.MatchString(s.output.String()) {
+		fault.Advice, fault.Setting = s.packageAdvice(s.output.String())
+	} else if jail := s.program.Jail; jail != nil {
 		// A limit or a rule of the sandbox may lie behind it.
 		lastWords := fault.Message + s.output.String()
 		if breach := cmp.Or(s.process.Breach(), jail.Limits.Diagnose(lastWords)); breach != nil {
@@ -88,7 +93,13 @@ func (s *Session) ended() error {
 	}
 	exit, clean := s.process.Exit()
 	fault := &results.Fault{Kind: results.Crash, Message: exit + " " + when}
-	if clean && len(s.chatter) == 0 {
+	s.erred = !clean
+	if s.program.Function != "" && !s.clock.playing {
+		fault.Message = "stopped while it was being loaded"
+	}
+	if clean && s.program.Function != "" {
+		fault.Advice = "remove whatever ends the program, such as exit(): the arena calls the function many times"
+	} else if clean && len(s.chatter) == 0 {
 		fault.Advice = "keep reading and answering lines in a loop until the input ends, as in: " + s.idioms().Loop
 	}
 	return fault

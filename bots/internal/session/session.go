@@ -3,10 +3,12 @@ package session
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"sync/atomic"
 	"time"
 
 	"github.com/pigarena/pigarena/arena/pig"
@@ -29,6 +31,17 @@ type Program struct {
 	process.Command
 	// Language picks the advice. It may be empty.
 	Language string
+	// Function names the strategy that the arena's own loop calls, if it does.
+	Function string
+	// Beside, if set, lists what lies next to a bot that is a single file.
+	Beside func() []string
+	// Unready, if set, may put a better explanation in the place of a failure to start.
+	// With erred, the program stopped at an error of its own.
+	Unready func(ctx context.Context, fault *results.Fault, erred bool) error
+	// Trace, if set, makes the text of a reported error fit for people.
+	Trace func(string) string
+	// Uneven, if set, is shared by the bot's sessions. It is set once a line of several positions has timed out.
+	Uneven *atomic.Bool
 	// Copy, if set, is the root of its snapshot, which its output shows as Original: a drive, or nothing.
 	Copy, Original string
 	// Log, if set, gets the bot's standard error and chatter, from several goroutines.
@@ -43,12 +56,20 @@ type Session struct {
 	ctx     context.Context // the process lives no longer
 	process *process.Process
 	clock   clock
-	mode    protocol.Mode
-	lastID  int
-	unsent  []byte
-	lines   protocol.Lines
+	ready   protocol.Reply
+	// perLine is how many positions fit the next decide_many.
+	perLine   int
+	explained explanation
+	lastID    int
+	unsent    []byte
+	lines     protocol.Lines
 	// failure ends the session.
 	failure error
+	// erred is set if the process has ended with a status other than 0.
+	erred bool
+	// These are set for a function bot.
+	parameters [][2]string
+	target     int
 	// extraFields, if set, replaces the end of each request.
 	extraFields string
 
@@ -64,55 +85,77 @@ type Session struct {
 // Start runs the program and waits for its ready.
 func Start(ctx context.Context, program *Program, hello protocol.Hello, limits results.Limits) (*Session, error) {
 	s := &Session{program: program, ctx: ctx, output: tail{log: program.Log, paths: program.spellings()}}
-	var err error
+	err := s.start(hello, limits)
+	if fault, ok := errors.AsType[*results.Fault](err); ok && program.Unready != nil && ctx.Err() == nil {
+		err = program.Unready(ctx, fault, s.erred)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *Session) start(hello protocol.Hello, limits results.Limits) (err error) {
+	ctx, program := s.ctx, s.program
 	s.process, err = process.Start(ctx, program.Command, &s.output)
 	if cause, ok := errors.AsType[*process.Unstartable](err); ok {
 		fault := newFault(results.Crash, "could not be started: "+s.output.restore(cause.Error()), "")
 		fault.Advice, fault.Setting = startAdvice(cause.Cause, program.Jail != nil)
-		return nil, fault
+		return fault
 	} else if err != nil {
-		return nil, err
+		return err
 	}
 	s.clock = newClock(s.process, limits)
+	hello.Bulk = true
 	s.unsent = protocol.AppendHello(s.unsent, hello)
 	reply, line, err := s.nextReply()
 	switch {
 	case line == nil:
-		return nil, s.fail(err)
+		return s.fail(err)
 	case reply.Kind == protocol.Answer:
 		const advice = `reply to "hello" with {"type":"ready"}, and act only on "decide"`
-		return nil, s.failAt(results.BadReply, "answered before it said ready", advice)
+		return s.failAt(results.BadReply, "answered before it said ready", advice)
 	case err != nil:
-		return nil, s.failAt(results.BadReply, "named an "+err.Error(), "")
+		return s.failAt(results.BadReply, "named an "+err.Error(), "")
 	}
-	s.mode = reply.Mode
+	s.ready = reply
+	if program.Function != "" {
+		var ready struct{ Parameters [][2]string }
+		_ = json.Unmarshal(line, &ready) // the arena's own loop wrote it
+		s.parameters, s.target = ready.Parameters, hello.Rules.Target
+	}
 	s.process.Inspect(true)
 	if s.process.Breach() != nil {
-		return nil, s.fail(s.ended())
+		return s.fail(s.ended())
 	}
 	s.clock.startPlay()
 	s.process.Rest()
-	return s, nil
+	return nil
 }
 
 // Mode returns what the bot promised in its ready.
-func (s *Session) Mode() protocol.Mode { return s.mode }
+func (s *Session) Mode() protocol.Mode { return s.ready.Mode }
+
+// Ignores returns what its ready said that it never reads.
+func (s *Session) Ignores() protocol.Columns { return s.ready.Ignores }
 
 // Decide asks for all the decisions at once.
 func (s *Session) Decide(requests []protocol.Request, actions []pig.Action) error {
 	if s.failure != nil {
 		return s.failure
 	}
+	s.process.Wake()
+	defer s.process.Rest()
+	if s.ready.Bulk {
+		s.clock.startWait()
+		return s.decideMany(requests, actions)
+	}
 	firstID := s.lastID + 1
 	for i := range requests {
 		s.lastID++
 		s.unsent = protocol.AppendRequest(s.unsent, s.lastID, &requests[i])
-		if s.extraFields != "" {
-			s.unsent = append(s.unsent[:len(s.unsent)-len("}\n")], s.extraFields...)
-		}
+		s.addExtraFields()
 	}
-	s.process.Wake()
-	defer s.process.Rest()
 	s.clock.startWait()
 	for i := 0; i < len(requests); {
 		reply, line, err := s.nextReply()
@@ -123,7 +166,8 @@ func (s *Session) Decide(requests []protocol.Request, actions []pig.Action) erro
 			s.chatterSize += len(line) // harmless, unless endless
 			continue
 		case err != nil:
-			return s.failAt(results.BadReply, "gave a bad reply: "+err.Error(), actionAdvice+s.idioms().Roll)
+			value, _ := errors.AsType[protocol.UnknownAction](err)
+			return s.failAt(results.BadReply, "gave a bad reply: "+err.Error(), s.valueAdvice(string(value)))
 		case reply.ID != firstID+i:
 			return s.wrongID(reply.ID, firstID+i)
 		}
@@ -135,21 +179,18 @@ func (s *Session) Decide(requests []protocol.Request, actions []pig.Action) erro
 	return nil
 }
 
+func (s *Session) addExtraFields() {
+	if s.extraFields != "" {
+		s.unsent = append(s.unsent[:len(s.unsent)-len("}\n")], s.extraFields...)
+	}
+}
+
 // nextReply returns the next ready or answer, with ParseReply's error. Without a line, the error is why none came.
 func (s *Session) nextReply() (protocol.Reply, []byte, error) {
 	for {
-		line, ok, err := s.lines.Next()
-		switch {
-		case err != nil:
-			const advice = "end each reply with a newline, and print debugging to stderr"
-			return protocol.Reply{}, nil, newFault(results.LongLine, "wrote a line longer than 64 KiB", advice)
-		case s.chatterSize > maxChatter:
-			return protocol.Reply{}, nil, flood()
-		case !ok:
-			if err := s.exchange(); err != nil {
-				return protocol.Reply{}, nil, err
-			}
-			continue
+		line, err := s.nextLine()
+		if err != nil {
+			return protocol.Reply{}, nil, err
 		}
 		reply, err := protocol.ParseReply(line)
 		if reply.Kind != protocol.Chatter {
@@ -157,6 +198,24 @@ func (s *Session) nextReply() (protocol.Reply, []byte, error) {
 			return reply, line, err
 		}
 		s.noteChatter(line)
+	}
+}
+
+func (s *Session) nextLine() ([]byte, error) {
+	for {
+		line, ok, err := s.lines.Next()
+		switch {
+		case err != nil:
+			const advice = "end each reply with a newline, and print debugging to stderr"
+			return nil, newFault(results.LongLine, "wrote a line longer than 64 KiB", advice)
+		case s.chatterSize > maxChatter:
+			return nil, flood()
+		case ok:
+			return line, nil
+		}
+		if err := s.exchange(); err != nil {
+			return nil, err
+		}
 	}
 }
 
@@ -200,7 +259,7 @@ func (s *Session) send() {
 
 // Observe queues an event. It travels with the next request, which saves the bot a wake-up.
 func (s *Session) Observe(event *protocol.Event) {
-	if s.failure != nil {
+	if s.failure != nil || s.ready.Mode == protocol.Auto {
 		return
 	}
 	s.unsent = protocol.AppendEvent(s.unsent, event)
@@ -250,6 +309,9 @@ func (s *Session) Surprise() {
 	s.unsent = append(s.unsent, `{"type":"weather","outlook":"fair"}`+"\n"...)
 	s.extraFields = `,"cheer":"go, pig!","crowd":{"size":12,"moods":[1,2]}}` + "\n"
 }
+
+// Parameters returns a function's parameters and what each gets, if an unknown name makes them go by position.
+func (s *Session) Parameters() [][2]string { return s.parameters }
 
 // Chatter returns the first line that was no reply, or "".
 func (s *Session) Chatter() string { return s.firstChatter }

@@ -21,6 +21,8 @@ func Redact(n results.Notice) results.Notice {
 		plain.Message = "replied with a wrong id"
 	case results.BadReply:
 		plain.Message = "gave a bad reply"
+	case results.Raised:
+		plain.Message = "raised an error or returned a wrong value"
 	default:
 		if n.Kind == results.Excluded {
 			plain.Message = "could not be built or started, or failed its trial games"
@@ -41,6 +43,13 @@ type redactor struct {
 }
 
 func (l *redactor) redact(err error, started bool) error {
+	if slips, ok := errors.AsType[results.Slips](err); ok {
+		plain, _ := errors.AsType[*results.Fault](l.redact(slips[0].Fault, true))
+		for i := range slips {
+			slips[i].Fault = plain
+		}
+		return slips
+	}
 	fault, ok := errors.AsType[*results.Fault](err)
 	if !ok {
 		return err
@@ -51,7 +60,7 @@ func (l *redactor) redact(err error, started bool) error {
 	if fault.Kind == results.Crash && !started {
 		return &results.Fault{Kind: fault.Kind, Message: "could not be built or started"}
 	}
-	return &results.Fault{Kind: fault.Kind, Message: Redact(fault.Notice("", "")).Message}
+	return &results.Fault{Kind: fault.Kind, Message: Redact(fault.Notice("", "")).Message, Shared: fault.Shared}
 }
 
 func (l *redactor) Launch(ctx context.Context, hello protocol.Hello, limits results.Limits) (arena.Player, error) {
@@ -66,6 +75,9 @@ type discreetPlayer struct {
 	arena.Player
 	launcher *redactor
 }
+
+// Unwrap lets the arena see what the bot said in its ready.
+func (p discreetPlayer) Unwrap() arena.Player { return p.Player }
 
 func (p discreetPlayer) Decide(requests []protocol.Request, actions []pig.Action) error {
 	return p.launcher.redact(p.Player.Decide(requests, actions), true)

@@ -1,0 +1,47 @@
+package admit
+
+import (
+	"slices"
+
+	"github.com/pigarena/pigarena/arena/internal/engine"
+	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/protocol"
+)
+
+// probeOf returns the positions of one seat in some imagined games, in the order of play, which is
+// the order that a bot's memory was written for. No bot has a say in them, so they can be asked at once.
+func probeOf(rules pig.Rules) (probe []protocol.Request) {
+	const size, leastGames, mostGames, stretch = 2048, 4, 400, 32
+	random := engine.NewShuffler("pigarena probe")
+	roll := func(faces []int) {
+		for i := range faces {
+			faces[i] = 1 + random.Below(6)
+		}
+	}
+	for game := 1; game <= mostGames && (game <= leastGames || len(probe) < size); game++ {
+		holdAt := 20
+		dealer := engine.NewDealer(rules, roll, func(*protocol.Event) { holdAt = rules.Dice() * (10 + random.Below(26)) })
+		for dealer.Open(); !dealer.Game().Over(); {
+			state := dealer.Game()
+			if state.Seat() == game%rules.Players {
+				probe = append(probe, protocol.Request{Game: game, Position: state.Position()})
+			}
+			dealer.Act(pig.HoldIf(state.TurnTotal() >= holdAt))
+		}
+	}
+	// Of long games, stretches from all their parts are enough.
+	var thinned []protocol.Request
+	for part := range slices.Chunk(probe, stretch*max(1, len(probe)/size)) {
+		thinned = append(thinned, part[:min(len(part), stretch)]...)
+	}
+	return thinned
+}
+
+// withOtherRolls returns the requests with counts of rolls that are drawn anew.
+func withOtherRolls(requests []protocol.Request) []protocol.Request {
+	random, changed := engine.NewShuffler("pigarena rolls"), slices.Clone(requests)
+	for i := range changed {
+		changed[i].Rolls = 1 + random.Below(max(1, changed[i].TurnTotal/2))
+	}
+	return changed
+}

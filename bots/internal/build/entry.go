@@ -1,0 +1,154 @@
+package build
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pigarena/pigarena/bots/internal/lang"
+)
+
+// An Entry is where a bot starts.
+type Entry struct {
+	File     string
+	Language *lang.Language
+	// Function names the strategy of a bot that has no loop of its own.
+	Function string
+	// Rivals are other files that are bots too, and do not play.
+	Rivals []string
+}
+
+// Entry returns where the bot starts.
+func (s *Source) Entry() (Entry, error) { return s.entry, s.noEntry }
+
+var (
+	saysReady = regexp.MustCompile(`["']ready\\?["']`)
+	testName  = regexp.MustCompile(`(^|/)([Tt]ests?[/_.]|[Tt]est[A-Z])|[_.]test\.\w+$|Tests?\.java$`)
+)
+
+// sources returns the files in some languages, leaving out installed packages, and tests unless there is nothing else.
+func (s *Source) sources(languages ...*lang.Language) []string {
+	all := only(s.files, func(file string) bool {
+		language, _ := lang.Of(file)
+		return slices.Contains(languages, language) && !slices.Contains(strings.Split(file, "/"), "node_modules")
+	})
+	programs := only(all, func(file string) bool { return !lang.IsNotebook(file) })
+	isNoTest := func(file string) bool { return !testName.MatchString(file) }
+	return append(narrow(programs, isNoTest), narrow(only(all, lang.IsNotebook), isNoTest)...)
+}
+
+// code returns the sources and the headers.
+func (s *Source) code() []string {
+	return append(s.sources(lang.All...), only(s.files, lang.IsHeader)...)
+}
+
+func only(files []string, keep func(string) bool) []string {
+	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !keep(file) })
+}
+
+// narrow returns the preferred files, or all if none is.
+func narrow(files []string, prefer func(string) bool) []string {
+	if better := only(files, prefer); len(better) > 0 {
+		return better
+	}
+	return files
+}
+
+// findEntry keeps the file that the names point to if that starts a protocol loop, so that a folder
+// which has ever played starts where it always did. Otherwise it looks for a file that is a bot.
+func (s *Source) findEntry() (Entry, error) {
+	sources, chosen := s.sources(lang.All...), s.prefer(s.programs())
+	loops := only(sources, func(name string) bool { return s.read(name).canStart() && s.speaks(s.read(name)) })
+	functions := only(sources, func(name string) bool { return s.read(name).strategy() != "" && !s.speaks(s.read(name)) })
+	isFunction := false
+	switch {
+	case len(chosen) == 1 && (!slices.Contains(sources, chosen[0]) || s.reachesLoop(s.read(chosen[0]))):
+	case len(loops) > 0:
+		starters := only(sources, func(name string) bool { return s.read(name).canStart() && s.reachesLoop(s.read(name)) })
+		chosen = s.prefer(s.outermost(starters))
+	case slices.ContainsFunc(s.code(), func(name string) bool { return s.speaks(s.read(name)) }):
+	case len(functions) > 0:
+		chosen, isFunction = s.prefer(s.outermost(functions)), true
+	case len(chosen) == 0:
+		chosen = s.prefer(only(sources, lang.IsNotebook))
+	}
+	switch {
+	case len(chosen) > 1:
+		fault := unfit("call the one that starts the bot main, or remove the others",
+			"could start at any of %s", strings.Join(chosen[:min(5, len(chosen))], ", "))
+		return Entry{}, markedFault{fault, ErrSeveralEntries}
+	case len(chosen) == 0:
+		return Entry{}, s.withoutProgram()
+	}
+	entry := Entry{File: chosen[0]}
+	entry.Language, _ = lang.Of(entry.File)
+	if entry.Language == lang.Executable {
+		return entry, nil
+	}
+	if isFunction {
+		entry.Function = s.read(entry.File).strategy()
+	}
+	used := s.used(s.read(entry.File))
+	entry.Rivals = only(append(loops, functions...), func(name string) bool {
+		return !slices.Contains(used, s.read(name)) && s.text(name) != s.text(entry.File)
+	})
+	return entry, nil
+}
+
+// programs returns the files that can be started, whatever they would do.
+func (s *Source) programs() []string {
+	programs := only(s.sources(lang.All...), func(name string) bool { return !lang.IsNotebook(name) })
+	if len(programs) > 1 {
+		programs = only(programs, func(name string) bool { return s.read(name).canStart() })
+	}
+	if len(programs) > 0 {
+		return programs
+	}
+	return only(s.files, func(name string) bool { return !strings.Contains(name, "/") && IsExecutable(s.path(name)) })
+}
+
+// outermost leaves out the files that another of them uses.
+func (s *Source) outermost(names []string) []string {
+	isUsed := map[string]bool{}
+	for _, name := range names[:min(len(names), 50)] {
+		for _, f := range s.used(s.read(name))[1:] {
+			isUsed[f.name] = true
+		}
+	}
+	return narrow(names, func(name string) bool { return !isUsed[name] })
+}
+
+// prefer narrows files down to those whose names and places mark them as the start.
+func (s *Source) prefer(files []string) []string {
+	named := func(stems ...string) func(string) bool {
+		return func(file string) bool { return slices.Contains(stems, strings.ToLower(stem(file))) }
+	}
+	for _, isPreferred := range []func(string) bool{
+		named("main", "__main__"),
+		func(file string) bool { return saysReady.MatchString(s.text(file)) },
+		named("bot", "index", "run"),
+		func(file string) bool { return !strings.Contains(file, "/") },
+		func(file string) bool { return !lang.IsNotebook(file) },
+	} {
+		if len(files) > 1 {
+			files = narrow(files, isPreferred)
+		}
+	}
+	return files
+}
+
+// These tell Entry's faults apart.
+var (
+	ErrSeveralEntries = errors.New("several files could start the bot")
+	ErrSavedAsText    = errors.New("the program seems to be saved as text")
+	ErrOtherLanguage  = errors.New("the program is in a language that the arena does not build")
+)
+
+// A markedFault reads as the fault alone, but errors.Is also finds its mark.
+type markedFault struct {
+	error
+	mark error
+}
+
+func (m markedFault) Unwrap() []error { return []error{m.error, m.mark} }

@@ -1,0 +1,10 @@
+// Return "roll" to roll again, or "hold" to bank the turn total.
+//
+// myScore and opponentScore are the points that each of you has banked.
+// turnTotal is this turn's points, which you lose if you pig out.
+function choose(myScore, opponentScore, turnTotal) {
+  if (turnTotal >= 10) {
+    return "hold";
+  }
+  return "roll";
+}
