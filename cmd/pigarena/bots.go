@@ -67,17 +67,46 @@ var languages = starters.Languages()
 
 func newCommand() *cli.Command {
 	return &cli.Command{
-		Name: "new", ArgsUsage: "LANGUAGE DIR",
-		Usage: "write a starter bot in " + english.WordSeries(languages, "or"),
-		Description: `Examples:
-  pigarena new python mybot
-  pigarena check mybot`,
-		Action: action(writeStarter),
+		Name: "new", ArgsUsage: "FILE|LANGUAGE [DIR]",
+		Usage: "write a bot to start from",
+		Description: `A FILE gets a bot that is one function. Its name picks the language: end it in
+.py, .js, .java, .c, .cpp or .go.
+
+LANGUAGE DIR writes a longer bot into a folder, which speaks the protocol itself.
+It comes in ` + english.WordSeries(languages, "or") + `.
+
+Examples:
+  pigarena new mybot.py
+  pigarena check mybot.py
+  # with a loop of its own
+  pigarena new python mybot`,
+		Action: action(func(o *options) error {
+			if o.NArg() == 1 {
+				return writeFunction(o, o.Args().First())
+			}
+			return writeStarter(o, o.Args().Get(0), o.Args().Get(1))
+		}),
 	}
 }
 
-func writeStarter(o *options) error {
-	language, dir := o.Args().Get(0), o.Args().Get(1)
+func writeFunction(o *options, path string) error {
+	source, err := starters.Function(path)
+	if starter, unknown := starters.For(path); unknown == nil {
+		return cmdline.Usagef("new needs the argument DIR after a language: write %s, or pigarena new mybot%s",
+			terminal.ShellLine("pigarena", "new", path, "mybot"), filepath.Ext(starter.File))
+	} else if err != nil {
+		return cmdline.Usage(err)
+	}
+	if err := makeFolder(filepath.Dir(path), "the bot"); err != nil {
+		return err
+	}
+	if err := createFile(path, source, 0o644, "is never overwritten: choose another name"); err != nil {
+		return err
+	}
+	return printNextStep(o, path, path)
+}
+
+func writeStarter(o *options, language, dir string) error {
 	starter, err := starters.For(language)
 	if err != nil {
 		if _, wrong := starters.For(dir); wrong == nil {
@@ -92,9 +121,13 @@ func writeStarter(o *options) error {
 	if err := createFile(path, starter.Source, 0o644, "is never overwritten: choose another folder"); err != nil {
 		return err
 	}
-	if isHouseBot(dir) || strings.HasPrefix(dir, "-") { // which check would not take for a path
-		dir = "./" + dir
+	return printNextStep(o, path, dir)
+}
+
+func printNextStep(o *options, file, bot string) error {
+	if isHouseBot(bot) || strings.HasPrefix(bot, "-") { // which check would not take for a path
+		bot = "./" + bot
 	}
-	return o.out.Print("Wrote "+path+". Edit its function choose(), then try it with:",
-		"  "+terminal.ShellLine("pigarena", "check", dir))
+	return o.out.Print("Wrote "+file+". Edit its function choose(), then try it with:",
+		"  "+terminal.ShellLine("pigarena", "check", bot))
 }

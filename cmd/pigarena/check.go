@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"os"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -30,7 +31,9 @@ Examples:
   # as an autograder
   pigarena check /autograder/submission --format gradescope > results.json`,
 		Flags: append(playFlags(), formatFlag(results.Table, results.JSON, gradescopeFormat),
-			cmdline.Text(general, "points", "a full grade is `N` points, with --format gradescope", "100")),
+			cmdline.Text(general, "points", "a full grade is `N` points, with --format gradescope", "100"),
+			cmdline.Text(general, "time-limit", "answer within `TIME`, by trying less of a slow bot",
+				"15s, or 5m with --format gradescope")),
 		Action: botAction(checkBot),
 	}
 }
@@ -38,12 +41,20 @@ Examples:
 func checkBot(o *options) error {
 	settings, setup, points := o.settings(), o.setup(), 100.0
 	parse(o, "points", &points, fullGrade)
+	limit := 15 * time.Second
+	if o.format == gradescopeFormat {
+		limit = 5 * time.Minute // half of what Gradescope allows by default
+	}
+	parse(o, "time-limit", &limit, duration)
+	if limit < time.Second {
+		o.fail(errors.New("--time-limit must be at least 1s"))
+	}
 	marking := o.rubric(settings.Rules)
 	o.fail(settings.Validate())
 	if o.err != nil {
 		return o.err
 	}
-	report, err := tryBot(o, settings, setup, marking)
+	report, err := tryBot(o, settings, setup, marking, limit)
 	refusal, refused := errors.AsType[*contest.Refusal](err)
 	if refused && refusal.Code == contest.MissingBot && o.format == gradescopeFormat {
 		report, err = checkup.Unfit(o.Args().First(), settings.Rules, err), nil // a student must still get a result
@@ -61,7 +72,9 @@ func checkBot(o *options) error {
 }
 
 // tryBot prints the report as it goes, if it is for people.
-func tryBot(o *options, s results.Settings, setup contest.Setup, marking rubric.Rubric) (*checkup.Report, error) {
+func tryBot(o *options, s results.Settings, setup contest.Setup, marking rubric.Rubric,
+	limit time.Duration) (*checkup.Report, error) {
+	began := time.Now()
 	spec, err := bots.Parse(o.Args().First(), "")
 	if err != nil {
 		return nil, &contest.Refusal{Code: contest.MissingBot, Err: err}
@@ -75,20 +88,25 @@ func tryBot(o *options, s results.Settings, setup contest.Setup, marking rubric.
 	if err != nil {
 		return nil, err
 	}
+	// A tenth is kept for the ending. A compiler's first build may be slow, which is not the bot's doing.
+	waiting := checkup.Options{Deadline: time.Now().Add(max(limit-limit/10-time.Since(began), limit/2))}
 	if o.format != results.Table {
-		return checkup.Check(o.ctx, field.Tournament, marking, checkup.Options{})
+		return checkup.Check(o.ctx, field.Tournament, marking, waiting)
 	}
 	if err := o.out.Print(checkup.Heading(field.Entrants[0].Name, s.Rules)...); err != nil {
 		return nil, err
 	}
-	tell := func(step checkup.Step) error { return o.out.Print(step.Lines()...) }
-	report, err := checkup.Check(o.ctx, field.Tournament, marking, checkup.Options{Brief: true, Tell: tell})
+	waiting.Brief, waiting.Tell = true, func(step checkup.Step) error { return o.out.Print(step.Lines()...) }
+	report, err := checkup.Check(o.ctx, field.Tournament, marking, waiting)
 	if err != nil {
 		return nil, err
 	}
 	var notes []string
 	if field.Printed.Load() && report.CanPlay { // otherwise the failed step quotes them
 		notes = append(notes, "The bot printed lines of its own: add --logs DIR to keep them in that folder.")
+	}
+	if report.Hurried {
+		notes = append(notes, "The bot is slow, so it was not tried in full: --time-limit 5m allows more.")
 	}
 	return report, o.out.Print(report.Ending(notes...)...)
 }

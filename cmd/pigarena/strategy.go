@@ -99,8 +99,8 @@ func duel(o *options) error {
 	if o.Bool("hide-seed") {
 		result.Seed = ""
 	}
-	policy := field.Entries[result.New].Policy
-	alike := policy != nil && bytes.Equal(policy, field.Entries[result.Old].Policy)
+	answers := field.Entries[result.New].Answers()
+	alike := answers != nil && bytes.Equal(answers, field.Entries[result.Old].Answers())
 	err = printAs(o, result, present.Duel(result, alike))
 	if err != nil || result.Verdict == arena.Stronger {
 		return err

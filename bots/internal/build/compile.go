@@ -78,7 +78,7 @@ func (b *Builder) attempt(ctx context.Context, s *Source, language *lang.Languag
 	if err != nil {
 		return err
 	}
-	return b.run(ctx, b.compilerCommand(s, job, compiler), language)
+	return b.run(ctx, b.compilerCommand(s, job, compiler), language.Idioms.For(job.Function))
 }
 
 // keep makes a folder of the cache, unless check accepts the one that is there. Fill
@@ -129,7 +129,7 @@ var (
 )
 
 // run runs a compiler in the copy of the source.
-func (b *Builder) run(ctx context.Context, compiler process.Command, language *lang.Language) error {
+func (b *Builder) run(ctx context.Context, compiler process.Command, say lang.Idioms) error {
 	var output head
 	err := process.Run(ctx, compiler, buildTime, &output, &output)
 	text := strings.TrimSpace(strings.ToValidUTF8(string(output.first), "\uFFFD"))
@@ -143,7 +143,7 @@ func (b *Builder) run(ctx context.Context, compiler process.Command, language *l
 	}
 	advice := "mend the first error, and try again"
 	if missingReturn.MatchString(text) {
-		advice = "a function returns nothing on some path: end it with a return, such as " + language.Idioms.Roll
+		advice = "a function returns nothing on some path: end it with a return, such as " + say.Roll
 	}
 	if failure, failed := errors.AsType[*process.Failure](err); failed && b.Sandbox.confines() {
 		if breach := cmp.Or(failure.Breach, confine.BuildLimits.Diagnose(exhaustion.FindString(text))); breach != nil {

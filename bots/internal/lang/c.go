@@ -27,7 +27,7 @@ var c = &Language{
 		LoopToEnd: "while (fgets(line, sizeof line, stdin)) { ... } return 0;",
 		Flush:     "fflush(stdout)", Encode: `printf("{\"id\":%d,\"action\":\"roll\"}\n", id)`,
 		Prompt: `printf("...") before scanf`, Debug: "fprintf(stderr, ...)",
-		Mode: `#define MODE "interleaved"`, Seed: "srand(seed), not srand(time(NULL))",
+		Mode: `#define MODE "interleaved"`, Seed: "srand(seed), not srand(time(NULL))", Random: "rand()",
 	},
 }
 
@@ -42,7 +42,7 @@ var cpp = &Language{
 		Loop: "while (std::getline(std::cin, line))", LoopToEnd: "while (std::getline(std::cin, line))",
 		Encode: `std::cout << "{\"id\":" << id << ",\"action\":\"roll\"}" << std::endl`,
 		Flush:  "std::endl or fflush(stdout)", Prompt: `std::cout << "..." before std::cin`,
-		Debug: "std::cerr << ...", Mode: `"mode":"interleaved"`, Seed: "std::mt19937 random(seed)",
+		Debug: "std::cerr << ...", Mode: `"mode":"interleaved"`, Seed: "std::mt19937 random(seed)", Random: "rand()",
 	},
 }
 

@@ -44,7 +44,7 @@ var golang = &Language{
 		Loop: "for scanner.Scan()", LoopToEnd: "for scanner.Scan() { ... }",
 		Flush: "Flush on the bufio.Writer", Encode: "json.NewEncoder(os.Stdout).Encode(reply)",
 		Prompt: `fmt.Print("...") before fmt.Scan`, Debug: "fmt.Fprintln(os.Stderr, ...)",
-		Mode: `const mode = "interleaved"`, Seed: "rand.New(rand.NewSource(seed))",
+		Mode: `const mode = "interleaved"`, Seed: "rand.New(rand.NewSource(seed))", Random: "the functions of math/rand",
 	},
 }
 

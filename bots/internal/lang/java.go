@@ -45,7 +45,7 @@ var java = &Language{
 		Loop: "while ((line = input.readLine()) != null)", LoopToEnd: "while ((line = input.readLine()) != null)",
 		Flush: "System.out.flush()", Encode: `System.out.println("{\"id\":" + id + ",\"action\":\"roll\"}")`,
 		Prompt: `System.out.print("...") before a Scanner`, Debug: "System.err.println(...)",
-		Mode: `MODE = "interleaved";`, Seed: "new Random(seed), not Math.random()",
+		Mode: `MODE = "interleaved";`, Seed: "new Random(seed), not Math.random()", Random: "Math.random() or new Random()",
 	},
 }
 

@@ -34,6 +34,6 @@ var javaScript = &Language{
 		LoopToEnd: `process.stdin.on("data", ...), with no timer left running`,
 		Flush:     "console.log(...)", Encode: "console.log(JSON.stringify(reply))", Prompt: `question("...")`,
 		Debug: "console.error(...)", Mode: `const MODE = "interleaved";`,
-		Seed: "seedRandom(message.seed), from the starter",
+		Seed: "seedRandom(message.seed), from the starter", Random: "Math.random()",
 	},
 }

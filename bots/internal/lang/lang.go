@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
+
+	"github.com/pigarena/pigarena/protocol"
 )
 
 // All lists the languages, in the order of messages.
@@ -57,7 +59,31 @@ type Idioms struct {
 	// Loop reads the input, and LoopToEnd also stops with it.
 	Loop, LoopToEnd                          string
 	Flush, Encode, Prompt, Debug, Mode, Seed string
+	// Random is the generator that a function bot's loop seeds.
+	Random string
 }
+
+// For returns the idioms of a function bot whose strategy has that name. With none, it returns them as they are.
+func (i Idioms) For(strategy string) Idioms {
+	if strategy == "" {
+		return i
+	}
+	hold, roll := `"hold"`, `"roll"`
+	if IsQuestion(strategy) {
+		hold, roll = "true", "false"
+		if strings.Contains(i.Hold, ":") { // as in Python
+			hold, roll = "True", "False"
+		}
+		if yesLetter(strategy) == protocol.RollLetter {
+			hold, roll = roll, hold
+		}
+	}
+	i.Function = strategy + "()"
+	i.Hold, i.Roll = answerWord.ReplaceAllString(i.Hold, hold), answerWord.ReplaceAllString(i.Roll, roll)
+	return i
+}
+
+var answerWord = regexp.MustCompile(`(?i)(Action\.|")?(hold|roll)\b"?`)
 
 // A Probe finds an installed tool and asks where it really lives, as version managers' shims are slow and fork.
 type Probe struct {

@@ -45,6 +45,7 @@ var python = &Language{
 		Loop: "for line in sys.stdin:", LoopToEnd: "for line in sys.stdin:",
 		Flush: "print(..., flush=True)", Encode: "print(json.dumps(reply), flush=True)", Prompt: `input("...")`,
 		Debug: "print(..., file=sys.stderr)", Mode: `MODE = "interleaved"`, Seed: `random.seed(message["seed"])`,
+		Random: "the module random",
 	},
 }
 

@@ -17,7 +17,9 @@ import (
 	"github.com/pigarena/pigarena/results"
 )
 
-func (s *Session) idioms() lang.Idioms { return lang.Named(s.program.Language).Idioms }
+func (s *Session) idioms() lang.Idioms {
+	return lang.Named(s.program.Language).Idioms.For(s.program.Function)
+}
 
 var (
 	replyInside = regexp.MustCompile(`\{.*"(action|ready)".*\}`)

@@ -37,6 +37,8 @@ type Bot struct {
 	Name   string          `json:"name"`
 	Spec   string          `json:"spec"`
 	Dir    string          `json:"dir,omitempty"`
+	File   string          `json:"file,omitempty"`   // as in results.Source
+	Rivals string          `json:"rivals,omitempty"` // likewise
 	Notice *results.Notice `json:"notice,omitempty"` // its latest fault, with the output that the record leaves out
 	Fault  string          `json:"fault,omitempty"`  // the same on one line, in older keys
 }
@@ -103,7 +105,7 @@ func (k *Key) Pseudonym(name string) string {
 // it. Even the content's hash is disguised: whoever has a classmate's file could look it up.
 func (k *Key) Hide(name string, source results.Source) results.Source {
 	bot := k.Bots[k.Pseudonym(name)]
-	bot.Name, bot.Spec, bot.Dir = name, source.Spec, source.Dir
+	bot.Name, bot.Spec, bot.Dir, bot.File, bot.Rivals = name, source.Spec, source.Dir, source.File, source.Rivals
 	k.Bots[k.Pseudonym(name)] = bot
 	hidden := results.Source{Spec: Hidden, Sandbox: source.Sandbox}
 	if source.Hash != "" {

@@ -7,11 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
+	"strings"
+	"time"
 
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/arena/pig"
-	"github.com/pigarena/pigarena/bots"
 	"github.com/pigarena/pigarena/cmd/internal/measure"
 	"github.com/pigarena/pigarena/cmd/internal/rubric"
 	"github.com/pigarena/pigarena/protocol"
@@ -21,73 +21,91 @@ import (
 // A process is the Player of a bot that runs as one.
 type process interface {
 	arena.Player
-	Surprise()              // sends a message of an unknown type, and adds unknown fields to later requests
-	Chatter() string        // returns the first line that was no reply, or ""
-	Finish() *results.Fault // closes the bot's input, and returns what was wrong with its exit, or nil
+	Surprise()               // sends a message of an unknown type, and adds unknown fields to later requests
+	Chatter() string         // returns the first line that was no reply, or ""
+	Finish() *results.Fault  // closes the bot's input, and returns what was wrong with its exit, or nil
+	Parameters() [][2]string // returns a function's, and what each gets, if they go by position
+}
+
+// A program is the Launcher of such a bot.
+type program interface {
+	SourceLanguage() string
+	StrategyName() string
 }
 
 // A checkup is one bot being tried.
 type checkup struct {
 	arena.Tournament
-	rubric      rubric.Rubric
-	launcher    arena.Launcher
-	language    string
-	brief       bool
-	report      Report
-	entry       results.Entry
-	answers     []pig.Action // to openingPositions
-	fingerprint string
+	Options
+	rubric   rubric.Rubric
+	launcher arena.Launcher
+	// function names the strategy, if the loop is the arena's.
+	language, function string
+	report             Report
+	promised           protocol.Mode
+	entry              results.Entry
+	isUntested         bool         // there was no time to settle the entry
+	answers            []pig.Action // to openingPositions
+	fingerprint        string
 }
 
 // Options suit a checkup to someone who is waiting for it.
 type Options struct {
 	Brief bool             // a bot that is played as sequential, the slowest way, gets only briefGames
 	Tell  func(Step) error // if set, is given each step as it ends; its error ends the checkup
+	// Deadline, if set, is met by trying less of a slow bot. Only its first start is always waited for.
+	Deadline time.Time
 }
 
 const briefGames = 500
 
+// A trial is a step before it is taken.
+type trial struct {
+	name  string
+	vital bool    // a fault in it means that the bot cannot play
+	share float64 // of the time that is left, or 0 to see to that itself
+	try   func(context.Context) (Step, error)
+}
+
+func (c *checkup) trials() []trial {
+	first := []trial{
+		{"build", true, 0, c.build},
+		{"start-up", true, 0, c.started(c.startUp)},
+		{"replies", true, 0, c.replies},
+	}
+	surprises := trial{"unknown fields and messages", false, 0.3, c.started(c.surprises)}
+	edges := trial{"edge positions", false, 0.3, c.started(c.edges)}
+	repeats := trial{"same seed, same play", false, 0.4, c.repeats}
+	speed := trial{"speed", false, 0.6, c.started(c.speed)}
+	strategy, games := trial{"strategy", false, 0, c.strategy}, trial{"games", false, 0, c.games}
+	if c.function != "" {
+		return append(first, edges, trial{"depends on", false, 0, c.dependence}, repeats, speed, strategy, games)
+	}
+	return append(first, surprises, edges, trial{"mode's promise", false, 0, c.promise}, repeats, speed,
+		trial{"clean exit", false, 0.7, c.started(c.exit)}, strategy, games)
+}
+
 // Check tries the tournament's one entrant under its settings. An error is never the bot's doing.
 func Check(ctx context.Context, t arena.Tournament, marking rubric.Rubric, options Options) (*Report, error) {
 	bot := t.Entrants[0]
-	c := &checkup{Tournament: t, rubric: marking, brief: options.Brief, launcher: bot.Launcher}
+	c := &checkup{Tournament: t, Options: options, rubric: marking, launcher: bot.Launcher}
 	c.report = Report{Bot: bot.Name, Rules: t.Settings.Rules, Sandbox: bot.Source.Sandbox, CanPlay: true}
-	if source, ok := bot.Launcher.(interface{ SourceLanguage() string }); ok {
-		c.language = source.SourceLanguage()
+	c.report.File = bot.Source.File
+	if source, ok := bot.Launcher.(program); ok {
+		c.language, c.function = source.SourceLanguage(), source.StrategyName()
 	}
-	for _, step := range []struct {
-		name  string
-		vital bool // a fault in it means that the bot cannot play
-		try   func(context.Context) (Step, error)
-	}{
-		{"build", true, c.build},
-		{"start-up", true, c.started(c.startUp)},
-		{"replies", true, c.replies},
-		{"unknown fields and messages", false, c.started(c.surprises)},
-		{"edge positions", false, c.started(c.edges)},
-		{"mode's promise", false, c.promise},
-		{"same seed, same play", false, c.repeats},
-		{"speed", false, c.started(c.speed)},
-		{"clean exit", false, c.started(c.exit)},
-		{"strategy", false, c.strategy},
-		{"games", false, c.games},
-	} {
-		result := Step{Status: Skipped}
-		if c.report.CanPlay {
-			var err error
-			result, err = step.try(ctx)
-			if fault, ok := errors.AsType[*results.Fault](err); ok && ctx.Err() == nil {
-				where := result.Detail
-				result = warning("the bot ", fault.Notice("", ""))
-				result.Detail += where
-				if step.vital {
-					result.Status = Failed
-				}
-			} else if err != nil {
-				return nil, cmp.Or(context.Cause(ctx), err)
-			}
+	for _, next := range c.trials() {
+		result, err := c.take(ctx, next)
+		if err != nil {
+			return nil, err
 		}
-		result.Name = step.name
+		result.Name = next.name
+		isQuoted := func(s Step) bool {
+			return s.Fault == results.Raised && s.Output == result.Output && s.Fix == result.Fix
+		}
+		if result.Fault == results.Raised && slices.ContainsFunc(c.report.Steps, isQuoted) {
+			result.Detail, result.Output, result.Fix = result.Detail+", as above", "", ""
+		}
 		c.report.Steps, c.report.CanPlay = append(c.report.Steps, result), c.report.CanPlay && result.Status != Failed
 		if options.Tell != nil {
 			if err := options.Tell(result); err != nil {
@@ -96,6 +114,48 @@ func Check(ctx context.Context, t arena.Tournament, marking rubric.Rubric, optio
 		}
 	}
 	return &c.report, nil
+}
+
+// take makes a step's result of a fault, or of running out of time.
+func (c *checkup) take(ctx context.Context, next trial) (Step, error) {
+	if !c.report.CanPlay {
+		return Step{Status: Skipped}, nil
+	}
+	limited, cancel := c.within(ctx, next.share)
+	defer cancel()
+	result, err := next.try(limited)
+	fault, isFault := errors.AsType[*results.Fault](err)
+	switch {
+	case err == nil || ctx.Err() != nil:
+		return result, context.Cause(ctx)
+	case limited.Err() != nil || errors.Is(err, errNoTime):
+		return c.noTime(), nil
+	case !isFault:
+		return result, err
+	}
+	step := warning("the bot ", fault.Notice("", ""))
+	if fault.Kind != results.Raised { // which says where itself
+		step.Detail += result.Detail
+	}
+	if next.vital {
+		step.Status = Failed
+	}
+	return step, nil
+}
+
+var errNoTime = errors.New("the checkup's time is up")
+
+// within returns a context that ends after a share of the time that is left.
+func (c *checkup) within(ctx context.Context, share float64) (context.Context, context.CancelFunc) {
+	if c.Deadline.IsZero() || share == 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeoutCause(ctx, time.Duration(share*float64(time.Until(c.Deadline))), errNoTime)
+}
+
+func (c *checkup) noTime() Step {
+	c.report.Hurried = true
+	return Step{Status: Skipped, Detail: "the bot is too slow for this to fit the time"}
 }
 
 // Unfit returns the report on something that is no bot at all.
@@ -128,100 +188,42 @@ func (c *checkup) started(try func(arena.Player) (Step, error)) func(context.Con
 }
 
 func (c *checkup) build(ctx context.Context) (Step, error) {
-	if c.Entrants[0].Source.Hash == "" { // it could not be built, and launching it only says why
+	source := c.Entrants[0].Source
+	if source.Hash == "" { // it could not be built, and launching it only says why
 		_, err := c.launch(ctx, 0)
+		if source.File != "" {
+			return Step{Detail: " (it starts at " + source.File + ")"}, err
+		}
 		return Step{}, err
 	}
 	detail := cmp.Or(c.language, "ready to run")
 	if c.report.Sandbox != "" {
 		detail += fmt.Sprintf(", sandbox: %s", c.report.Sandbox)
 	}
+	if doubt, exists := source.Doubt(); exists {
+		return warning(detail+"; the folder ", doubt), nil
+	} else if source.File != "" {
+		detail += "; the file that runs is " + source.File
+	}
 	return passed("%s", detail), nil
 }
 
 func (c *checkup) startUp(player arena.Player) (Step, error) {
-	c.report.Mode = player.Mode()
-	return passed("says ready, as %s", player.Mode()), nil
-}
-
-// replies has the arena admit the bot, so that the verdict is the contest's own.
-func (c *checkup) replies(ctx context.Context) (Step, error) {
-	var witness witness
-	watched := measure.Proxy{Launcher: c.launcher, Note: witness.note}
-	t, err := measure.Table(c.Settings, arena.Entrant{Name: "it", Launcher: watched}, "easy")
-	if err != nil {
-		return Step{}, err
+	c.promised, c.report.Mode = player.Mode(), player.Mode()
+	p, isProcess := player.(process)
+	if c.function == "" || !isProcess {
+		return passed("says ready, as %s", player.Mode()), nil
 	}
-	t.Progress = c.Progress
-	entries, err := t.Admit(ctx)
-	if errors.Is(err, arena.ErrTooFewBots) && witness.fault != nil {
-		return Step{}, witness.fault
-	} else if err != nil {
-		return Step{}, err
+	var gifts []string
+	for _, parameter := range p.Parameters() {
+		gifts = append(gifts, parameter[0]+" gets "+parameter[1])
 	}
-	c.entry = entries[slices.IndexFunc(entries, func(e results.Entry) bool { return e.Name == "it" })]
-	switch {
-	case witness.fault != nil:
-		return warning("the bot would be admitted, but it had a fault, which forfeits a game: it ",
-			witness.fault.Notice("", "")), nil
-	case witness.chatter != "":
-		return mistake("the bot prints lines that are no replies; the arena ignores them",
-			witness.chatter, "print debugging with "+bots.IdiomsOf(c.language).Debug), nil
+	if gifts != nil {
+		return passed("found %s(), whose parameters go by position: %s", c.function, strings.Join(gifts, ", ")), nil
 	}
-	return passed("answers every request of its trial games"), nil
-}
-
-// A witness keeps the last fault and the chatter of a bot's players.
-type witness struct {
-	mu      sync.Mutex
-	fault   *results.Fault
-	chatter string
-}
-
-func (w *witness) note(player arena.Player, err error) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if fault, ok := errors.AsType[*results.Fault](err); ok {
-		w.fault = fault
-	}
-	if p, ok := player.(process); ok && w.chatter == "" {
-		w.chatter = p.Chatter()
-	}
-}
-
-func (c *checkup) promise(context.Context) (Step, error) {
-	switch {
-	case c.report.Mode != protocol.Pure:
-		return passed("%s promises nothing that could be broken here", c.report.Mode), nil
-	case c.entry.Mode == protocol.Sequential:
-		return mistake("the bot "+c.entry.Notice().Message, "",
-			"if it is meant to be random or to count rolls, write "+bots.IdiomsOf(c.language).Mode), nil
-	case c.entry.Warning != "":
-		return warning("the bot ", c.entry.Notice()), nil
-	}
-	return passed("pure: a position always gets the same answer"), nil
+	return passed("found %s()", c.function), nil
 }
 
 func (c *checkup) admitted(launcher arena.Launcher) measure.Bot {
 	return measure.Bot{Settings: c.Settings, Entry: c.entry, Live: launcher, Workers: c.Workers}
-}
-
-func (c *checkup) games(ctx context.Context) (Step, error) {
-	var witness witness
-	if c.brief && c.entry.Mode == protocol.Sequential {
-		c.rubric.Games = min(c.rubric.Games, briefGames)
-	}
-	measured, err := c.rubric.Measure(ctx, c.admitted(measure.Proxy{Launcher: c.launcher, Note: witness.note}))
-	if err != nil {
-		return Step{}, err
-	}
-	c.report.WinRates = measured
-	if witness.fault == nil {
-		return passed("no faults"), nil
-	}
-	step := warning("the bot forfeits games: it ", witness.fault.Notice("", ""))
-	if !slices.ContainsFunc(measured, func(r measure.Result) bool { return r.Wins > 0 }) {
-		step.Status, step.Detail = Failed, "the bot faults so often that it wins no game: it "+witness.fault.Message
-	}
-	return step, nil
 }

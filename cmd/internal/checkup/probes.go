@@ -4,6 +4,7 @@ package checkup
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -37,7 +38,7 @@ func describe(p pig.Position) string {
 	return fmt.Sprintf("with %d against %d and a turn total of %d", p.Score, p.BestOpponent(), p.TurnTotal)
 }
 
-// ask puts each position in a game of its own. On a fault, the step says where.
+// ask puts each position in a game of its own. On a fault, the step says where, and the actions end there.
 func (c *checkup) ask(player arena.Player, positions []pig.Position) ([]pig.Action, Step, error) {
 	actions := make([]pig.Action, len(positions))
 	for i, position := range positions {
@@ -45,7 +46,7 @@ func (c *checkup) ask(player arena.Player, positions []pig.Position) ([]pig.Acti
 			player.Observe(&protocol.Event{Type: protocol.GameStart, Game: i + 1})
 		}
 		if err := player.Decide([]protocol.Request{{Game: i + 1, Position: position}}, actions[i:i+1]); err != nil {
-			return nil, Step{Detail: ", " + describe(position)}, err
+			return actions[:i], Step{Detail: ", " + describe(position)}, err
 		}
 	}
 	return actions, Step{}, nil
@@ -87,6 +88,10 @@ func (c *checkup) edges(player arena.Player) (Step, error) {
 func (c *checkup) repeats(ctx context.Context) (Step, error) {
 	live := c.admitted(c.launcher)
 	live.Entry.Policy = nil
+	fix := `take all randomness from the "seed" of "hello": ` + bots.IdiomsOf(c.language).Seed
+	if c.function != "" {
+		fix = "take all randomness from " + bots.IdiomsOf(c.language).Random + ", which the arena seeds, and read no clock"
+	}
 	first, err := live.Fingerprint(ctx)
 	if err != nil {
 		return Step{}, err
@@ -98,8 +103,7 @@ func (c *checkup) repeats(ctx context.Context) (Step, error) {
 	case first == "" || second == "":
 		return Step{Status: Warning, Detail: "unknown, as the bot faults in these games"}, nil
 	case first != second:
-		return mistake("the bot plays differently on the same seed, so its games cannot be played again", "",
-			`take all randomness from the "seed" of "hello": `+bots.IdiomsOf(c.language).Seed), nil
+		return mistake("the bot plays differently on the same seed, so its games cannot be played again", "", fix), nil
 	}
 	return passed("%d games came out the same twice", measure.LikenessGames), nil
 }
@@ -107,11 +111,12 @@ func (c *checkup) repeats(ctx context.Context) (Step, error) {
 func (c *checkup) speed(player arena.Player) (Step, error) {
 	positions, began := c.openingPositions(), time.Now()
 	answers, step, err := c.ask(player, positions)
-	if err != nil {
+	if err == nil {
+		c.answers = answers
+	} else if len(answers) == 0 || !errors.Is(err, errNoTime) {
 		return step, err
 	}
-	c.answers = answers
-	each, limit := time.Since(began)/time.Duration(max(1, len(positions))), c.Settings.Limits.MoveAverage
+	each, limit := time.Since(began)/time.Duration(max(1, len(answers))), c.Settings.Limits.MoveAverage
 	step = passed("%v a decision, and the limit is %v", each.Round(time.Microsecond), limit)
 	if each > limit/2 {
 		step.Status, step.Fix = Warning, "do less for each decision: compute tables once, at the start, and never sleep"
@@ -134,13 +139,17 @@ func (c *checkup) strategy(ctx context.Context) (Step, error) {
 	if err != nil {
 		return Step{}, err
 	}
-	positions, answers, say := c.openingPositions(), c.answers, bots.IdiomsOf(c.language)
+	positions, answers, say := c.openingPositions(), c.answers, bots.IdiomsOf(c.language).For(c.function)
 	if len(answers) < 30 {
 		return Step{Status: Skipped}, nil // the game is too short for these mistakes, or the bot faulted
 	}
 	first, last := 0, len(answers)-1
 	quote := func(indexes ...int) (text string) {
 		for _, i := range indexes {
+			if c.function != "" {
+				text += fmt.Sprintf("%s: %v\n", describe(positions[i]), answers[i])
+				continue
+			}
 			text += fmt.Sprintf("%s: {\"action\":%q}\n", describe(positions[i]), answers[i])
 		}
 		return text

@@ -37,13 +37,16 @@ type Step struct {
 
 // A Report is a checkup's finding. Its JSON form is the program's JSON output.
 type Report struct {
-	Bot      string              `json:"bot"`
-	CanPlay  bool                `json:"can_play"`
-	Rules    pig.Rules           `json:"rules"`
-	Mode     protocol.Mode       `json:"mode,omitempty"`
-	Sandbox  results.Confinement `json:"sandbox,omitempty"`
-	Steps    []Step              `json:"steps"`
-	WinRates []measure.Result    `json:"win_rates,omitempty"`
+	Bot       string              `json:"bot"`
+	CanPlay   bool                `json:"can_play"`
+	Rules     pig.Rules           `json:"rules"`
+	Mode      protocol.Mode       `json:"mode,omitempty"`
+	DependsOn results.Finding     `json:"depends_on,omitempty"`
+	File      string              `json:"file,omitempty"`    // where a folder's bot starts
+	Hurried   bool                `json:"hurried,omitempty"` // the bot was too slow to be tried in full
+	Sandbox   results.Confinement `json:"sandbox,omitempty"`
+	Steps     []Step              `json:"steps"`
+	WinRates  []measure.Result    `json:"win_rates,omitempty"`
 }
 
 // Lines words the report for a beginner.
@@ -118,7 +121,7 @@ type gradescopeRank struct {
 
 // Gradescope scores the report out of some points.
 func (r *Report) Gradescope(marking rubric.Rubric, points float64) Gradescope {
-	measured := r.WinRates
+	measured := append([]measure.Result{}, r.WinRates...) // not nil, even if there was no time for games
 	if !r.CanPlay {
 		measured = nil
 	}

@@ -76,6 +76,8 @@ func Coach(ctx context.Context, t arena.Tournament, againstOptimal bool) (*Repor
 
 // sample plays games, and judges each of the bot's decisions in them.
 func sample(ctx context.Context, t arena.Tournament, book *notebook, tally *tally, report *Report) error {
+	t.Settings.Scoring = results.Adjusted // or a bot with a table would be computed
+	book.record.Settings = t.Settings
 	board, err := t.Run(ctx)
 	if err != nil {
 		return err

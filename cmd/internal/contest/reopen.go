@@ -35,13 +35,21 @@ func (r *Record) Unlock(setup Setup) (*Entered, error) {
 	return &Entered{r, setup, key.Runs[results.Commitment(r.Facts.Settings.Seed)], key, file}, nil
 }
 
+// Source returns where a bot came from, with what an anonymous record leaves out. Its Hash stays disguised.
+func (e *Entered) Source(entry results.Entry) results.Source {
+	source := entry.Source
+	if bot := e.key.Bots[entry.Name]; isHidden(entry) {
+		source.Spec, source.Dir, source.File, source.Rivals = bot.Spec, bot.Dir, bot.File, bot.Rivals
+	}
+	return source
+}
+
 // Spec returns a bot as it was entered, under its real name.
 func (e *Entered) Spec(entry results.Entry) bots.Spec {
-	if bot := e.key.Bots[entry.Name]; isHidden(entry) {
-		entry.Name, entry.Source.Spec, entry.Source.Dir = bot.Name, bot.Spec, bot.Dir
+	spec := bots.SpecOf(e.Source(entry))
+	if spec.Name = entry.Name; isHidden(entry) {
+		spec.Name = e.key.Bots[entry.Name].Name
 	}
-	spec := bots.SpecOf(entry.Source)
-	spec.Name = entry.Name
 	return spec
 }
 

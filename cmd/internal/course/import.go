@@ -39,7 +39,10 @@ type Imported struct {
 	Change   Change   `json:"change"`
 	Late     bool     `json:"late"`
 	// Entry is where the bot starts. Without one, it is Ambiguous or else Empty.
-	Entry     string   `json:"entry,omitempty"`
+	Entry string `json:"entry,omitempty"`
+	// Chosen says that it was one of several source files, and Rivals names those of the others that are bots too.
+	Chosen    bool     `json:"-"`
+	Rivals    string   `json:"rivals,omitempty"`
 	Empty     bool     `json:"empty"`
 	Ambiguous bool     `json:"ambiguous"`
 	Notes     []string `json:"notes,omitempty"`
@@ -197,9 +200,23 @@ func (im *importer) importOne(s *submission) (Imported, error) {
 	return im.describe(outcome, s), nil
 }
 
+func (im *importer) countSources(bot string) (count int) {
+	_ = fs.WalkDir(im.root.FS(), bot, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && bots.IsSource(path) {
+			count++
+		}
+		return nil // what cannot be read is named when the bot is described
+	})
+	return count
+}
+
 func (im *importer) describe(outcome Imported, s *submission) Imported {
-	var err error
-	outcome.Entry, err = bots.EntryPoint(filepath.Join(im.dir, outcome.Bot))
+	source, err := bots.Describe(filepath.Join(im.dir, outcome.Bot))
+	outcome.Entry, outcome.Rivals = source.File, source.Rivals
+	sources := im.countSources(outcome.Bot)
+	if doubt, exists := source.Doubt(); exists {
+		s.note("it %s", doubt.Message)
+	}
 	switch {
 	case outcome.Change == Refused:
 	case errors.Is(err, bots.ErrSeveralEntries):
@@ -207,13 +224,16 @@ func (im *importer) describe(outcome Imported, s *submission) Imported {
 		s.note("it %v", err)
 	case err != nil:
 		outcome.Empty = true
-		if len(s.files) > 0 {
+		if sources > 0 || errors.Is(err, bots.ErrOtherLanguage) {
+			s.note("it %v", err)
+		} else if len(s.files) > 0 {
 			s.note("it has no program, only files such as %s", s.files[0].path)
 			if fault, ok := errors.AsType[*results.Fault](err); ok && errors.Is(err, bots.ErrSavedAsText) {
 				s.note("%s", fault.Advice)
 			}
 		}
 	default:
+		outcome.Chosen = sources > 1
 		if info, err := im.root.Stat(filepath.Join(outcome.Bot, outcome.Entry)); err == nil && info.Size() == 0 {
 			s.note("the file %s is empty", outcome.Entry)
 			outcome.Entry, outcome.Empty = "", true

@@ -103,6 +103,11 @@ func (c *Class) Feedback(s Student) (string, error) {
 		p.add("  ", fmt.Sprintf("%s: %.2f of %.2f; %s", mark.Name, mark.Earned, mark.Most, mark.Reason))
 	}
 	p.add("", "", "Result")
+	if doubt, exists := s.Source.Doubt(); exists {
+		p.explain("Your folder", doubt)
+	} else if s.Source.File != "" {
+		p.add("  ", "The file that ran is "+s.Source.File+".")
+	}
 	notice := s.Entry.Notice()
 	if notice.Kind == results.Excluded {
 		if whole, withheld := c.record.WithheldFault(s.Entry.Name); withheld {
@@ -133,9 +138,14 @@ func (c *Class) Feedback(s Student) (string, error) {
 func (c *Class) describeFaults(p *page, w *Work, standing results.Standing) error {
 	faults, err := c.record.Faults(standing)
 	p.add("", "", "Faults")
-	if faults.Count == 0 {
+	switch {
+	case faults.Count == 0 && standing.Errs:
+		p.add("  ", "The error above, which was counted as a loss wherever it happens.")
+	case faults.Count == 0:
 		p.add("  ", "None in the tournament.")
-	} else {
+	case !slices.ContainsFunc(faults.First, func(f arena.Forfeit) bool { return f.Fault.Kind != results.Raised }):
+		p.add("  ", faults.String())
+	default:
 		limit := english.Plural(c.record.Facts.Settings.Limits.MaxFaults, "fault", "")
 		p.add("  ", faults.String(), "Games are played in batches, and a bot that reaches the limit of "+limit+
 			" in one forfeits the rest of that batch.")
@@ -146,7 +156,7 @@ func (c *Class) describeFaults(p *page, w *Work, standing results.Standing) erro
 	// These quote the bot's output even if an anonymous record does not.
 	if i := slices.IndexFunc(w.Measured, func(r measure.Result) bool { return r.Notices != nil }); i >= 0 {
 		p.explain("Against "+w.Measured[i].Opponent+": The bot", w.Measured[i].Notices[0])
-	} else if whole, withheld := c.record.WithheldFault(w.Entry.Name); withheld && faults.Count > 0 {
+	} else if whole, withheld := c.record.WithheldFault(w.Entry.Name); withheld && (faults.Count > 0 || standing.Errs) {
 		p.explain("Its latest fault in full: it", whole)
 	}
 	return err

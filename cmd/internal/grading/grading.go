@@ -55,6 +55,7 @@ type Student struct {
 // A Work is one bot, graded.
 type Work struct {
 	Entry    results.Entry
+	Source   results.Source   // the Entry's, with what an anonymous record leaves out
 	Measured []measure.Result // nil if the bot cannot play
 	Place    int              // 0 then
 	Marks    []rubric.Mark
@@ -135,8 +136,8 @@ func (c *Class) bonus(w *Work, among int) rubric.Mark {
 	best := w.Place
 	for _, other := range c.works {
 		sameFiles := w.content != "" && w.content == other.content
-		samePolicy := w.Entry.Policy != nil && bytes.Equal(w.Entry.Policy, other.Entry.Policy)
-		if other.Place > 0 && (sameFiles || samePolicy) {
+		sameAnswers := w.Entry.Answers() != nil && bytes.Equal(w.Entry.Answers(), other.Entry.Answers())
+		if other.Place > 0 && (sameFiles || sameAnswers) {
 			best = min(best, other.Place)
 		}
 	}
@@ -171,9 +172,9 @@ func (c *Class) WriteCSV(w io.Writer) error {
 		row := []string{s.Name, s.ID, s.Email, s.Bot, number(s.Grade), number(c.config.Points),
 			map[bool]string{true: "late"}[s.Late]}
 		if s.Measured == nil {
-			row = append(append(row, "", "cannot play"), make([]string, len(opponents))...)
+			row = append(append(row, "", s.note()), make([]string, len(opponents))...)
 		} else {
-			row = append(row, strconv.Itoa(s.Place), "")
+			row = append(row, strconv.Itoa(s.Place), s.note())
 		}
 		for _, result := range s.Measured {
 			row = append(row, number(100*result.WinRate))
@@ -189,6 +190,18 @@ func (c *Class) WriteCSV(w io.Writer) error {
 	return csv.NewWriter(w).WriteAll(rows)
 }
 
+// note says what an instructor should know before trusting the grade.
+func (w *Work) note() string {
+	var notes []string
+	if w.Measured == nil {
+		notes = append(notes, "cannot play")
+	}
+	if doubt, exists := w.Source.Doubt(); exists {
+		notes = append(notes, doubt.Message)
+	}
+	return strings.Join(notes, "; ")
+}
+
 // enrol matches the roster to the record. Without a roster, each bot but the house's is a student.
 func (c *Class) enrol() error {
 	roster, err := c.readRosters()
@@ -202,7 +215,8 @@ func (c *Class) enrol() error {
 		if spec.House != "" && strings.HasPrefix(spec.Name, spec.House) {
 			continue
 		}
-		w, before, folder := &Work{Entry: entry}, len(c.Students), norm.NFC.String(filepath.Base(spec.Path))
+		w, before := &Work{Entry: entry, Source: c.record.Source(entry)}, len(c.Students)
+		folder := norm.NFC.String(filepath.Base(spec.Path))
 		for i, student := range roster {
 			if student.Bot == spec.Name || (spec.Path != "" && student.Bot == folder) {
 				c.Students, enrolled[i] = append(c.Students, Student{student, w}), true

@@ -43,6 +43,7 @@ func (b Bot) Fingerprint(ctx context.Context) (string, error) {
 	for i := range t.Entrants {
 		// One game at a time, so that the mode cannot matter. That also spares policies.
 		t.Entrants[i].Launcher = Proxy{Launcher: t.Entrants[i].Launcher, Mode: protocol.Sequential}
+		t.Entrants[i].Known = nil
 	}
 	board, err := t.Run(ctx)
 	switch {

@@ -37,7 +37,42 @@ func (b Bot) Table(house string) (arena.Tournament, error) {
 	return t, cmp.Or(err, unknown)
 }
 
+// Tabulated returns the bot with a table of its answers, if it can have one and its tournament needed none.
+func (b Bot) Tabulated(ctx context.Context) (Bot, error) {
+	canHave := slices.Contains([]results.Finding{results.OnScores, results.OnRolls, results.OnChance}, b.Entry.Found)
+	if covered := solver.Covers(b.Settings.Rules) == nil; !covered || !canHave || b.Entry.Answers() != nil ||
+		b.Settings.Scoring == results.Exact {
+		return b, nil
+	}
+	b.Settings.Scoring = results.Exact
+	entry, err := Admit(ctx, b.Settings, b.Live, nil)
+	if errors.Is(err, arena.ErrTooFewBots) {
+		return b, nil // its games will tell
+	}
+	entry.Name = b.Entry.Name
+	b.Entry = entry
+	return b, err
+}
+
+// Admit tries a bot as a tournament would. One that cannot play gives arena.ErrTooFewBots. progress may be nil.
+func Admit(ctx context.Context, settings results.Settings, bot arena.Launcher,
+	progress func(arena.Progress)) (results.Entry, error) {
+	t, err := Table(settings, arena.Entrant{Name: name, Launcher: bot}, "easy")
+	if err != nil {
+		return results.Entry{}, err
+	}
+	t.Progress = progress
+	entries, err := t.Admit(ctx)
+	if err != nil {
+		return results.Entry{}, err
+	}
+	return entries[slices.IndexFunc(entries, func(e results.Entry) bool { return e.Name == name })], nil
+}
+
 func (b Bot) entrant() (arena.Entrant, error) {
+	if b.Entry.Policy == nil && b.Entry.Found != "" {
+		return arena.Entrant{Name: name, Launcher: b.Live, Known: &b.Entry}, nil
+	}
 	if b.Entry.Policy == nil {
 		mode := b.Entry.Mode
 		if mode == protocol.Pure {
@@ -54,15 +89,16 @@ func (b Bot) entrant() (arena.Entrant, error) {
 // A Proxy launches a bot's players, and stands between them and the arena.
 type Proxy struct {
 	arena.Launcher
-	Mode protocol.Mode             // if set, replaces their promise
-	Note func(arena.Player, error) // if set, is told how each start and each wave of decisions went
+	Mode protocol.Mode // if set, replaces their promise
+	// Note, if set, is told how each start and each wave of decisions went.
+	Note func(player arena.Player, decisions int, err error)
 }
 
 // Launch implements arena.Launcher.
 func (l Proxy) Launch(ctx context.Context, hello protocol.Hello, limits results.Limits) (arena.Player, error) {
 	player, err := l.Launcher.Launch(ctx, hello, limits)
 	if l.Note != nil {
-		l.Note(player, err)
+		l.Note(player, 0, err)
 	}
 	if err != nil {
 		return nil, err
@@ -75,12 +111,15 @@ type proxied struct {
 	proxy Proxy
 }
 
+// Unwrap lets the arena see what the bot said in its ready.
+func (p proxied) Unwrap() arena.Player { return p.Player }
+
 func (p proxied) Mode() protocol.Mode { return cmp.Or(p.proxy.Mode, p.Player.Mode()) }
 
 func (p proxied) Decide(requests []protocol.Request, actions []pig.Action) error {
 	err := p.Player.Decide(requests, actions)
 	if p.proxy.Note != nil {
-		p.proxy.Note(p.Player, err)
+		p.proxy.Note(p.Player, len(requests), err)
 	}
 	return err
 }
@@ -106,6 +145,7 @@ type Result struct {
 	WinRate  float64          `json:"win_rate"` // exact or luck-adjusted where the solver applies
 	Error    float64          `json:"error"`    // the half-width of its 95% interval
 	Exact    bool             `json:"exact"`
+	Sampled  bool             `json:"sampled,omitempty"` // computed from a random bot's table, with no games
 	Games    int              `json:"games"`
 	Wins     int              `json:"wins"`
 	Faults   int64            `json:"faults"`
@@ -117,8 +157,11 @@ func (r Result) String() string {
 	if r.Exact {
 		return fmt.Sprintf("%.1f%% against %s (exact)", 100*r.WinRate, r.Opponent)
 	}
-	return fmt.Sprintf("%.1f%% ± %.1f against %s (%s)",
-		100*r.WinRate, 100*r.Error, r.Opponent, english.Plural(r.Games, "game", ""))
+	how := english.Plural(r.Games, "game", "")
+	if r.Sampled {
+		how = "from a sample of its answers"
+	}
+	return fmt.Sprintf("%.1f%% ± %.1f against %s (%s)", 100*r.WinRate, 100*r.Error, r.Opponent, how)
 }
 
 // Against measures the bot against a house bot, taking out as much luck as the rules allow.
@@ -148,6 +191,6 @@ func (b Bot) Against(ctx context.Context, house string, games int) (Result, erro
 	for _, standing := range board.Standings {
 		result.Faults += standing.Faults
 	}
-	result.Exact, result.Games = match.Exact, match.Games
+	result.Exact, result.Sampled, result.Games = match.Exact, match.Sampled, match.Games
 	return result, nil
 }

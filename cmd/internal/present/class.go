@@ -15,6 +15,7 @@ import (
 
 // Import words what was imported into a folder.
 func Import(outcome *course.Import, dir string) []string {
+	const rivals, chosen = "More than one bot", "The file that plays, of several"
 	counts, lists := map[course.Change]int{}, map[string][]string{}
 	for _, s := range outcome.Submissions {
 		counts[s.Change]++
@@ -31,6 +32,11 @@ func Import(outcome *course.Import, dir string) []string {
 			heading = "Empty"
 		case s.Ambiguous:
 			heading = "Ambiguous"
+		case s.Rivals != "":
+			heading = rivals
+		}
+		if s.Chosen && s.Rivals == "" {
+			lists[chosen] = append(lists[chosen], who+": "+s.Entry)
 		}
 		if len(s.Notes) > 0 || heading != "Notes" {
 			lists[heading] = append(lists[heading], strings.TrimSuffix(who+": "+strings.Join(s.Notes, "; "), ": "))
@@ -51,7 +57,7 @@ func Import(outcome *course.Import, dir string) []string {
 		source, len(outcome.Submissions), counts[course.Added], counts[course.Updated],
 		counts[course.Unchanged], counts[course.Refused])}
 	for _, heading := range []string{"Resubmitted", "Partners", "Late", "Empty", "Ambiguous",
-		"Refused", "Notes", absent, retired, strays} {
+		"Refused", rivals, "Notes", chosen, absent, retired, strays} {
 		if len(lists[heading]) > 0 {
 			lines = append(lines, "", heading+":")
 		}
@@ -63,7 +69,7 @@ func Import(outcome *course.Import, dir string) []string {
 	return append(lines, "", "The roster is "+filepath.Join(dir, bots.RosterFile)+". Next: "+next)
 }
 
-// Exceptions names the students whose bots cannot play, or came late.
+// Exceptions names the students whose bots cannot play, came late, or may be the wrong one of several.
 func Exceptions(out *terminal.Console, class *grading.Class) {
 	var late, unfit []string
 	for _, s := range class.Students {
@@ -72,6 +78,9 @@ func Exceptions(out *terminal.Console, class *grading.Class) {
 		}
 		if s.Measured == nil {
 			unfit = append(unfit, s.String())
+		}
+		if doubt, exists := s.Source.Doubt(); exists {
+			out.Say("Check the grade of %s, whose folder %s", s, doubt.Message)
 		}
 	}
 	if unfit != nil {

@@ -2,6 +2,7 @@ package present
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -49,28 +50,39 @@ func separateLeaders(board *results.Leaderboard) string {
 	how := "use --scoring adjusted, or "
 	if solver.Covers(board.Rules) != nil {
 		how = ""
-	} else if board.Standings[0].Mode == protocol.Pure && board.Standings[1].Mode == protocol.Pure {
+	} else if isComputable(board.Standings[0]) && isComputable(board.Standings[1]) {
 		how = "use --scoring exact, or "
 	}
 	return fmt.Sprintf("To separate the leaders, %splay more games (--games %d narrows the intervals to a third).",
 		how, min(10*int64(board.TableGames), 1e9))
 }
 
+func isComputable(s results.Standing) bool {
+	return s.Mode == protocol.Pure || s.Found == results.OnRolls || s.Found == results.OnChance
+}
+
 // Verdict says what verify found.
 func Verdict(board *results.Leaderboard, committed, rerun bool) []string {
-	var games, exact int
+	var games, exact, sampled int
 	for _, match := range board.Matches {
 		games += match.Games
 		if match.Exact {
 			exact++
+		} else if match.Sampled {
+			sampled++
 		}
 	}
-	facts := english.Plural(games, "game", "")
-	if exact > 0 && games == 0 {
-		facts = english.Plural(exact, "exact pairing", "")
-	} else if exact > 0 {
-		facts += ", " + english.Plural(exact, "exact pairing", "")
+	var parts []string
+	if games > 0 || exact+sampled == 0 {
+		parts = append(parts, english.Plural(games, "game", ""))
 	}
+	if exact > 0 {
+		parts = append(parts, english.Plural(exact, "exact pairing", ""))
+	}
+	if sampled > 0 {
+		parts = append(parts, english.Plural(sampled, "sampled pairing", ""))
+	}
+	facts := strings.Join(parts, ", ")
 	lines := []string{"Verified: " + facts + ", the ratings and the digest follow from the seed and the decisions."}
 	if board.Partial {
 		lines[0] = "UNFINISHED: the " + facts + " so far follow from the seed and the decisions, " +

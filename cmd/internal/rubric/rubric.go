@@ -72,6 +72,9 @@ func (r Rubric) total() float64 {
 
 // Measure plays the bot against each opponent.
 func (r Rubric) Measure(ctx context.Context, bot measure.Bot) (_ []measure.Result, err error) {
+	if bot, err = bot.Tabulated(ctx); err != nil {
+		return nil, err
+	}
 	measured := make([]measure.Result, len(r.Opponents))
 	for i, o := range r.Opponents {
 		if measured[i], err = bot.Against(ctx, o.Bot, r.Games); err != nil {
@@ -98,7 +101,7 @@ func (r Rubric) Marks(measured []measure.Result, players int, points float64) []
 		mark := Mark{Name: "Against " + o.Bot, Reason: "not played", Most: scale * o.Weight}
 		// At a larger table an even share is smaller, and the win rates shrink with it.
 		zero, full := o.ZeroAt*2/float64(players), o.FullAt*2/float64(players)
-		if measured != nil {
+		if i < len(measured) {
 			mark.Earned = mark.Most * min(max((100*measured[i].WinRate-zero)/(full-zero), 0), 1)
 			mark.Reason = fmt.Sprintf("wins %v; marks start at %.3g%% and are full at %.3g%%", measured[i], zero, full)
 		}

@@ -58,6 +58,11 @@ func (v *view) profile(ctx context.Context, place int) (*profile, error) {
 		lines := v.filter(forfeit.Fault.Notice("", "")).Lines()
 		p.Faults, p.forfeit = append(p.Faults, "It "+strings.Join(lines, "\n")), &faults.First[0]
 	}
+	if standing.Errs {
+		notice := v.filter(entry.Notice())
+		notice.Bot = "It"
+		p.Faults = append(p.Faults, strings.Join(notice.Lines(), "\n"))
+	}
 	if v.HideStrategies || len(tables) == 0 {
 		return p, nil
 	}
@@ -101,7 +106,14 @@ func describeStanding(s results.Standing, among int) []string {
 	if s.Beats > 0 {
 		facts = append(facts, fmt.Sprintf("Clearly beats %d of %d", s.Beats, s.Tables))
 	}
-	facts = append(facts, "Played as "+string(s.Mode))
+	switch s.Found {
+	case "":
+		facts = append(facts, "Played as "+string(s.Mode))
+	case results.InDoubt:
+		facts = append(facts, "Played game by game")
+	default:
+		facts = append(facts, "Depends on "+string(s.Found))
+	}
 	if s.Sandbox != "" {
 		facts = append(facts, "Sandbox: "+string(s.Sandbox))
 	}
