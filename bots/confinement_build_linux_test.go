@@ -49,7 +49,7 @@ func TestAGoBuildCannotImportARival(t *testing.T) {
 		s.write("rival/go.mod", "module rival\n\ngo 1.21\n")
 		s.write("rival/rival.go", "package rival\n\nimport _ \"embed\"\n\n//go:embed rival.go\nvar Source string\n")
 		s.write("thief/go.mod", "module thief\n\ngo 1.21\n\nrequire rival v0.0.0\n\nreplace rival => "+s.path("rival")+"\n")
-		s.write("thief/loot.go", "package main\n\nimport \"rival\"\n\nvar loot = rival.Source\n")
+		s.write("thief/loot.go", "package main\n\nimport \"rival\"\n\nvar loot string\n\nfunc init() { loot = rival.Source }\n")
 		s.write("thief/main.go", s.honest("files/in_go.go", protocol.Sequential))
 		s.wantNoTheft(map[string]string{"thief": "thief"})
 	})

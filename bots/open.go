@@ -49,7 +49,8 @@ type Options struct {
 	NeedTools bool
 	// HouseCommand, if set, runs house bots as processes and not in this one, with the bot's name as its last argument.
 	HouseCommand []string
-	// Notify is told if there is no sandbox, and once of each bot that prints chatter. Calls may overlap.
+	// Notify is told if there is no sandbox, of each folder with more than one bot, and once of each bot that prints
+	// chatter. Calls may overlap.
 	Notify func(results.Notice)
 	// Warn gets the same notices, each on one line.
 	Warn func(message string)
@@ -106,7 +107,10 @@ func Open(ctx context.Context, specs []Spec, options Options) ([]arena.Entrant, 
 }
 
 func (o Options) remark(bot, message, fix string) {
-	notice := results.Notice{Kind: results.Remark, Bot: bot, Message: message, Fix: fix}
+	o.notify(results.Notice{Kind: results.Remark, Bot: bot, Message: message, Fix: fix})
+}
+
+func (o Options) notify(notice results.Notice) {
 	if o.Notify != nil {
 		o.Notify(notice)
 	}
@@ -184,7 +188,8 @@ func (o opener) openPath(ctx context.Context, spec Spec, source *results.Source)
 	if entry, err := l.snapshot.Entry(); err == nil && l.snapshot.Folder {
 		source.File, source.Rivals = entry.File, listFiles(entry.Rivals)
 		if doubt, exists := source.Doubt(); exists {
-			o.remark(spec.Name, doubt.Message, doubt.Fix)
+			doubt.Bot = spec.Name
+			o.notify(doubt)
 		}
 	}
 	if o.ListOnly {

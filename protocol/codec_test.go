@@ -23,9 +23,9 @@ func TestWireSpelling(t *testing.T) {
 		got  []byte
 		want string
 	}{
-		{AppendHello(nil, Hello{pig.Standard(), 1804289383}), `{"type":"hello","protocol":1,"rules":{"variant":"classic","target":100,"players":2,"final_round":false},"seed":1804289383}`},
-		{AppendRequest(nil, 7, &Request{3, position}), `{"type":"decide","id":7,"game":3,"score":42,"opponents":[61],"turn_total":13,"rolls":3}`},
-		{AppendRequest(nil, 8, &Request{3, lastTurn}), `{"type":"decide","id":8,"game":3,"score":9,"opponents":[100,0],"turn_total":10,"rolls":2,"turns_after":0}`},
+		{AppendHello(nil, Hello{Rules: pig.Standard(), Seed: 1804289383}), `{"type":"hello","protocol":1,"rules":{"variant":"classic","target":100,"players":2,"final_round":false},"seed":1804289383}`},
+		{AppendRequest(nil, 7, &Request{Game: 3, Position: position}), `{"type":"decide","id":7,"game":3,"score":42,"opponents":[61],"turn_total":13,"rolls":3}`},
+		{AppendRequest(nil, 8, &Request{Game: 3, Position: lastTurn}), `{"type":"decide","id":8,"game":3,"score":9,"opponents":[100,0],"turn_total":10,"rolls":2,"turns_after":0}`},
 		{AppendEvent(nil, &Event{Type: GameStart, Game: 3}), `{"type":"game_start","game":3,"seat":0}`},
 		{
 			AppendEvent(nil, &Event{Type: TurnEnd, Game: 3, Seat: 1, Dice: [][]int{{4}, {6}, {1}}, Outcome: pig.PiggedOut, Scores: []int{42, 61}}),
@@ -61,7 +61,7 @@ func TestRequestsSurviveBothDecoders(t *testing.T) {
 	var scanned Request // reused, as Serve does
 	rapid.Check(t, func(t *rapid.T) {
 		id := wireNumber.Draw(t, "id")
-		want := Request{wireNumber.Draw(t, "game"), pig.Position{
+		want := Request{Game: wireNumber.Draw(t, "game"), Position: pig.Position{
 			Score: wireNumber.Draw(t, "score"), Opponents: rapid.SliceOfN(wireNumber, 1, 5).Draw(t, "opponents"),
 			TurnTotal: wireNumber.Draw(t, "total"), Rolls: wireNumber.Draw(t, "rolls"),
 		}}

@@ -18,6 +18,7 @@ const (
 	Errs      NoticeKind = "errs"       // its table has positions that lose it the game
 	LostGame  NoticeKind = "lost_game"  // a fault cost it a game
 	LostBatch NoticeKind = "lost_batch" // faults cost it the rest of a batch
+	Doubtful  NoticeKind = "doubtful"   // its folder has another bot, which may be the one that was meant
 	Remark    NoticeKind = "remark"     // no result is affected
 )
 

@@ -34,7 +34,7 @@ type Source struct {
 // Doubt says which file plays, if the folder has more than one bot.
 func (s Source) Doubt() (_ Notice, exists bool) {
 	return Notice{
-		Kind: Remark, Message: "has more than one bot: " + s.File + " plays, and not " + s.Rivals,
+		Kind: Doubtful, Message: "has more than one bot: " + s.File + " plays, and not " + s.Rivals,
 		Fix: "if that is the wrong one, hand in only the file that should play",
 	}, s.Rivals != ""
 }
@@ -64,7 +64,8 @@ type Entry struct {
 	// Policy has a Table of its answers, encoded, from which its pairings are computed.
 	Found Finding
 	Table []byte
-	// Warning says on one line why a bot is played more slowly than it promised or where it errs, and Excluded why it does not play.
+	// Warning says on one line why a bot is played more slowly than it promised, or where it errs.
+	// Excluded says why it does not play.
 	Warning, Excluded string
 	Cause             *Notice // either as a value; older records lack it, so read it through Notice
 	Late              bool    // it entered or changed after the seed was first used

@@ -8,8 +8,8 @@ import (
 	"github.com/pigarena/pigarena/arena/pig"
 )
 
-// MaxTableBytes bounds the encoding of a Table.
-const MaxTableBytes = 32 << 20
+// maxTableBytes bounds the encoding of a Table.
+const maxTableBytes = 32 << 20
 
 // An Answer is what a bot does in a position.
 type Answer uint8
@@ -127,7 +127,7 @@ func ReadTable(rules pig.Rules, encoded []byte) (*Table, error) {
 	return t, nil
 }
 
-// ErrLargeTable ends the filling of a table that would pass MaxTableBytes.
+// ErrLargeTable ends the filling of a table that would pass 32 MiB.
 var ErrLargeTable = errors.New("the table would be too large")
 
 // Fill builds a bot's table. It calls ask with up to window questions at a time, once for each position and sample
@@ -169,7 +169,7 @@ func Fill(rules pig.Rules, shape Shape, window int, ask func([]Question, []Answe
 			}
 			e.answer(q, answers[i])
 		}
-		if 3+sets*(len(t.layers[0][0].holds.bits)+1) > MaxTableBytes {
+		if 3+sets*(len(t.layers[0][0].holds.bits)+1) > maxTableBytes {
 			return nil, ErrLargeTable
 		}
 	}

@@ -83,7 +83,12 @@ func tryBot(o *options, s results.Settings, setup contest.Setup, marking rubric.
 	if info, err := os.Stat(spec.Path); err == nil && !info.IsDir() {
 		spec.Name = cmp.Or(spec.Name, spec.Path)
 	}
-	setup.Bots = []bots.Spec{spec}
+	notify := setup.Notify
+	setup.Bots, setup.OnNotice = []bots.Spec{spec}, func(notice results.Notice) {
+		if notice.Kind != results.Doubtful { // the report has that
+			notify(notice)
+		}
+	}
 	field, err := contest.Open(o.ctx, s, setup)
 	if err != nil {
 		return nil, err

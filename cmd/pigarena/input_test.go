@@ -88,7 +88,7 @@ func TestWrongCommandLinesAreRefused(t *testing.T) {
 		"run easy optimal --final-round":  "enter hard or keep-pace instead",
 		"bot":                             "bot needs the argument SPEC",
 		"completion":                      "where SHELL is bash, zsh, fish or powershell",
-		"new mybot":                       "where LANGUAGE comes first and is python,",
+		"new mybot":                       "end its name in .py, .js, .java, .c, .cpp or .go",
 		"new mybot python":                "the language comes first: write pigarena new python mybot",
 		"duel --games 5":                  "did you mean --max-games?",
 		"run --exact":                     "did you mean --scoring exact?",

@@ -111,6 +111,9 @@ func policySize(rules pig.Rules) int64 {
 	return side * side * side / 8
 }
 
+// maxTableBytes is twice what the arena makes of any bot.
+const maxTableBytes = 64 << 20
+
 func decompress(name string, compressed []byte, limit int64) (policy []byte, err error) {
 	if compressed == nil {
 		return nil, nil

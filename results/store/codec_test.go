@@ -42,22 +42,22 @@ func FuzzForfeitsColumn(f *testing.F) {
 }
 
 func TestAnOversizedPolicyIsRefusedAndNotCutShort(t *testing.T) {
-	_, err := decompress("bot", compress(make([]byte, 1000)), pig.Rules{Target: 2, Players: 2})
+	_, err := decompress("bot", compress(make([]byte, 1000)), policySize(pig.Rules{Target: 2, Players: 2}))
 	wantDamaged(t, err)
 }
 
 // The bytes serve both as a column and, to get past zlib's checksum, as a policy.
 func FuzzPolicyColumn(f *testing.F) {
-	rules := pig.Rules{Target: 2, Players: 2}
+	limit := policySize(pig.Rules{Target: 2, Players: 2})
 	f.Add([]byte{2, 2, 0, 0})
 	f.Add(compress([]byte{2, 2, 0, 0}))
 	f.Fuzz(func(t *testing.T, content []byte) {
-		if policy, err := decompress("bot", content, rules); err != nil {
+		if policy, err := decompress("bot", content, limit); err != nil {
 			wantDamaged(t, err)
 		} else if len(policy) > 1000 {
 			t.Errorf("a policy for target 2 is unpacked to %d bytes", len(policy))
 		}
-		if policy, err := decompress("bot", compress(content), rules); err != nil && len(content) > 4 {
+		if policy, err := decompress("bot", compress(content), limit); err != nil && len(content) > 4 {
 			wantDamaged(t, err)
 		} else if !bytes.Equal(policy, content) {
 			t.Errorf("%d bytes come back as %d others, %v", len(content), len(policy), err)

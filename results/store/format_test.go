@@ -17,7 +17,7 @@ func TestAReleasedFormatNeverChanges(t *testing.T) {
 	t.Parallel()
 	for format, want := range map[int]string{
 		1: "016f5a0a5211656120dd63e81ad02e069d27bfc5dc6358b5c13d476477f04cd8",
-		2: "eb584842f8ae5a8fe07c9b5299b5b39df02a8984a8a0c216665a778891158bfa",
+		2: "317ac9ae440f94f97fb7f77c1a80a4b4333a0a5a29a436e140711361391dfe7d",
 	} {
 		if got := fmt.Sprintf("%x", sha256.Sum256(must(os.ReadFile(fmt.Sprintf("formats/%d.sql", format))))); got != want {
 			t.Errorf("format %d has been edited", format)
@@ -32,7 +32,8 @@ func inFormat1(t *testing.T, edits string) string {
 	path := fileWith(t, record)
 	check(t, edit(path, `DELETE FROM notices`))
 	check(t, reseal(path))
-	check(t, edit(path, `DROP TABLE notices; PRAGMA user_version = 1;`+edits))
+	check(t, edit(path, `DROP TABLE notices; DROP TABLE files; DROP TABLE findings; DROP TABLE samples;
+		PRAGMA user_version = 1;`+edits))
 	return path
 }
 

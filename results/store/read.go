@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/pigarena/pigarena/arena/solver"
 	"github.com/pigarena/pigarena/protocol"
 	"github.com/pigarena/pigarena/results"
 )
@@ -87,7 +86,7 @@ func (r *reader) aboutBots(table string, columns []any, handle func(*results.Ent
 	var id int
 	return query(r.tx, `SELECT * FROM `+table, append([]any{&id}, columns...), func() error {
 		if id < 1 || id > len(r.record.Entries) {
-			return damaged("one of its %s fits no bot", table)
+			return damaged("a row of %s fits no bot", table)
 		}
 		return handle(&r.record.Entries[id-1])
 	})
@@ -98,7 +97,7 @@ func (r *reader) notices() error {
 	columns := []any{&n.Kind, &n.Fault, &n.Message, &n.Output, &n.Fix, &n.Setting}
 	return r.aboutBots("notices", columns, func(e *results.Entry) error {
 		if kind := e.Notice().Kind; kind != n.Kind && (kind != results.Demoted || n.Kind != results.Errs) {
-			return damaged("one of its notices fits no bot")
+			return damaged("a row of notices fits no bot")
 		}
 		n.Bot = e.Name
 		e.Cause = new(n)
@@ -119,7 +118,7 @@ func (r *reader) findings() error {
 	var table []byte
 	return r.aboutBots("findings", []any{&found, &table}, func(e *results.Entry) (err error) {
 		e.Found = found
-		e.Table, err = decompress(e.Name, table, solver.MaxTableBytes)
+		e.Table, err = decompress(e.Name, table, maxTableBytes)
 		return err
 	})
 }

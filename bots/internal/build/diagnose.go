@@ -140,8 +140,11 @@ func (p *Program) Explain(fault *results.Fault, erred bool) *results.Fault {
 	return plain
 }
 
-var missingLibrary = regexp.MustCompile(`package ([\w.]+) does not exist|fatal error: '?([^\s:']+)'?(?:: No such file| file not found)|` +
-	`(?:no required module provides package|cannot find module providing package|package) ([\w./-]+)(?:[;:]| is not in std)`)
+var (
+	missingLibrary = regexp.MustCompile(`package ([\w.]+) does not exist|` +
+		`fatal error: '?([^\s:']+)'?(?:: No such file| file not found)|package ([\w./-]+)(?:[;:]| is not in std)`)
+	lacksMain = regexp.MustCompile("no main method|reference to .(main|WinMain)\\b|\"_main\"|function main is undeclared")
+)
 
 // explainBuild improves the fault of a source that does not compile.
 func (s *Source) explainBuild(fault *results.Fault) *results.Fault {
@@ -149,7 +152,7 @@ func (s *Source) explainBuild(fault *results.Fault) *results.Fault {
 		fault.Advice = names[0] + " is neither among the bot's files nor in the standard library: " +
 			"if it is yours, hand it in with the bot, as a folder"
 	}
-	if s.isNoBot() && !s.read(s.entry.File).canStart() {
+	if lacksMain.MatchString(fault.Message+fault.Output) && s.isNoBot() && !s.read(s.entry.File).canStart() {
 		return s.noStrategy(s.entry.File)
 	}
 	return fault

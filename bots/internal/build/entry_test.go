@@ -28,8 +28,8 @@ func TestEntry(t *testing.T) {
 		{files{"bot.go": "", "start.go": "func main() {}", "start_test.go": "func main() {}"}, "start.go"},
 		{files{"Bot.java": "", "Start.java": "void main(", "StartTest.java": "void main("}, "Start.java"},
 	} {
-		if got, _, err := c.files.source(t).Entry(); got != c.want || err != nil {
-			t.Errorf("%v starts at %q, %v; want %q", c.files, got, err, c.want)
+		if got, err := c.files.source(t).Entry(); got.File != c.want || err != nil {
+			t.Errorf("%v starts at %q, %v; want %q", c.files, got.File, err, c.want)
 		}
 	}
 }
@@ -40,9 +40,10 @@ func TestNoEntryIsGuessed(t *testing.T) {
 		"could start at any of one.py, two.js": {"one.py": "", "two.js": ""},
 		"no program to start":                  {"essay.pdf": "", "notes.txt": ""},
 		"if bot.txt is the program, rename it": {"bot.txt": "", "notes.txt": ""},
-		"neither a known kind of source file":  {"bot.rb": ""},
+		"neither a known kind of source file":  {"bot.pdf": ""},
+		"is written in Ruby":                   {"bot.rb": ""},
 	} {
-		_, _, err := f.source(t).Entry()
+		_, err := f.source(t).Entry()
 		wantFault(t, err, says)
 	}
 }
@@ -60,7 +61,7 @@ func TestEntryFaultsAreToldApartWithoutTheirWords(t *testing.T) {
 		ErrSavedAsText:    {"bot.txt": "", "notes.txt": ""},
 		nil:               {"rename.pdf": "", "notes.txt": ""},
 	} {
-		_, _, err := f.source(t).Entry()
+		_, err := f.source(t).Entry()
 		fault, ok := errors.AsType[*results.Fault](err)
 		if !ok || fault.Kind != results.Crash || err.Error() != fault.Error() {
 			t.Errorf("%v gives %q, which is not just a crash", f, err)

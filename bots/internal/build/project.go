@@ -105,7 +105,7 @@ func (s *Source) used(entry *file) []*file {
 	}
 	var used []*file
 	mentioned, imported, declared, modules := map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}
-	isWanted := func(name string) bool { return mentioned[name] && !declared[name] }
+	isWanted := func(name string) bool { return name == entry.language.Implicit || (mentioned[name] && !declared[name]) }
 	isNeeded := func(f *file) bool {
 		if f.language.Declares != nil {
 			return slices.ContainsFunc(f.declares(), isWanted) && (f.language.Script != nil || !f.canStart())

@@ -132,6 +132,20 @@ func readJava(bare string, offset int) (f javaFile) {
 	return f
 }
 
+const (
+	javaMain       = "public static void main(String[] args)"
+	compactRelease = 25
+)
+
+// javaRelease takes one that does not say for the newest.
+func javaRelease(tools Toolchain) int {
+	release := compactRelease
+	if _, version, found := strings.Cut(tools.Version, `JAVA_VERSION="`); found {
+		_, _ = fmt.Sscanf(version, "%d", &release)
+	}
+	return release
+}
+
 func compileJava(b Build) (Command, error) {
 	b.Units = slices.Clone(b.Units)
 	if b.Lean || b.Function != "" { // nothing is run as a module, and Eclipse adds this to every project
@@ -152,6 +166,12 @@ func compileJava(b Build) (Command, error) {
 	}
 	entry, stem := readJava(bare, offset), strings.TrimSuffix(path.Base(b.Entry), path.Ext(b.Entry))
 	if entry.compact {
+		if release := javaRelease(b.Tools); b.Function == "" && release < compactRelease {
+			return Command{}, &results.Fault{Kind: results.Crash,
+				Message: fmt.Sprintf("has its main() outside any class, which needs Java %d, and this machine has Java %d",
+					compactRelease, release),
+				Advice: "ask the organiser for a newer Java, or put the code in a class with " + javaMain}
+		}
 		if !javaName.MatchString(stem) || !b.Folder {
 			stem = "Main" // the class takes the file's name
 		}
@@ -164,7 +184,7 @@ func compileJava(b Build) (Command, error) {
 		}
 		b.Units = append(b.Units, javaLoop)
 	} else if entry.owner == "" {
-		const advice = "add public static void main(String[] args) to its class"
+		const advice = "add " + javaMain + " to its class"
 		return Command{}, &results.Fault{Kind: results.Crash, Message: "has no main method", Advice: advice}
 	}
 	if entry.public != "" && path.Base(b.Entry) != entry.public+".java" {

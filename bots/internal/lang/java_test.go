@@ -11,8 +11,8 @@ func TestReadJava(t *testing.T) {
 		{"/* public class Old { */ class Bot { String s = \"} class X {\"; char c = '}'; // }\n void main() {} }", "", "Bot"},
 		{"public class Zoë { // void main()\n}", "Zoë", ""},
 	} {
-		if public, main := readJava(c.text); public != c.public || main != c.main {
-			t.Errorf("%q: got %q and %q, want %q and %q", c.text, public, main, c.public, c.main)
+		if got := readJava(bareC(c.text), -1); got.public != c.public || got.owner != c.main {
+			t.Errorf("%q: got %q and %q, want %q and %q", c.text, got.public, got.owner, c.public, c.main)
 		}
 	}
 }

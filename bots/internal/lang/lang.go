@@ -31,6 +31,8 @@ type Language struct {
 	Main *regexp.Regexp
 	// Declares, if set, finds in bare Code the names by which other files use a file. Without it they import the file.
 	Declares *regexp.Regexp
+	// Implicit, if set, is a name that the language itself calls in every file.
+	Implicit string
 	// Guard, if set, is in a script that does not start its program when another imports it.
 	Guard *regexp.Regexp
 	// syntax finds comments and strings, if they are not written as in C.

@@ -49,7 +49,7 @@ func (s *Session) valueAdvice(value string) string {
 		return `make sure that every path through the strategy gives "roll" or "hold"; ` +
 			"a function that returns nothing needs a last line such as: " + say.Roll
 	case !slices.Contains([]string{"true", "false", "np.true_", "np.false_", "0", "1"}, value):
-		return `the only answers are the words "roll" and "hold", as in: ` + say.Roll
+		return `the answer must be the word "roll" or "hold", as in: ` + say.Roll
 	}
 	const ambiguous = `True or False could mean either: return the word "roll" or "hold"`
 	if name == "" {

@@ -78,7 +78,7 @@ func TestVerifyNamesWhatWasTamperedWith(t *testing.T) {
 		"time limit":           {`UPDATE tournament SET move_timeout_ns = 5`, checksum},
 		"name":                 {`UPDATE bots SET name = 'cone' WHERE name = 'coin'`, `at the table of bold, cone`},
 		"name out of order":    {`UPDATE bots SET name = 'zed' WHERE name = 'bold'`, `has been removed, added or renamed`},
-		"deleted bot":          {`DELETE FROM bots WHERE name = 'unfit'`, "a notice fits no bot"},
+		"deleted bot":          {`DELETE FROM bots WHERE name = 'unfit'`, "a row of notices fits no bot"},
 		"deleted with notice":  {`DELETE FROM bots WHERE name = 'unfit'; DELETE FROM notices`, checksum},
 		"notice":               {`UPDATE notices SET output = 'forged'`, checksum},
 		"exclusion":            {`UPDATE bots SET excluded = 'cheated' WHERE name = 'coin'`, `"coin" has results, but was not admitted`},

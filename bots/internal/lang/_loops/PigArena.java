@@ -168,7 +168,8 @@ public final class PigArena {
         StringBuilder text = new StringBuilder(error.toString());
         StackTraceElement[] frames = error.getStackTrace();
         int end = Math.min(frames.length, 10);
-        while (end > 0 && (frames[end - 1].getModuleName() != null || frames[end - 1].getClassName().startsWith("pigarena."))) {
+        while (end > 0 && (frames[end - 1].getModuleName() != null
+                || frames[end - 1].getClassName().matches("(pigarena|jdk[.]internal)[.].*"))) {
             end--;
         }
         for (int i = 0; i < end; i++) {
