@@ -5,8 +5,9 @@ package main
 import (
 	_ "embed"
 	"fmt"
-	"os"
 	"strings"
+
+	"github.com/pigarena/pigarena/bots/starters"
 )
 
 var (
@@ -37,13 +38,10 @@ func (l *lab) plainBot(mode string) string {
 	return l.write("plain_"+mode+".py", edit(plainSource, "interleaved", mode))
 }
 
-// starterBot is the Python starter, made to play as the plain bot does.
-func (l *lab) starterBot() string {
-	check(os.RemoveAll(l.path("starter")))
-	l.pigarena("new", "python", "starter")
-	source := string(must(os.ReadFile(l.path("starter/bot.py"))))
-	source = edit(source, `MODE = "pure"`, `MODE = "interleaved"`, "turn_total >= 10", "turn_total >= 20")
-	return l.write("starter.py", source)
+// pythonStarter returns the starter that has a loop of its own, with another mode and another condition to hold on.
+func (l *lab) pythonStarter(mode, condition string) string {
+	source := string(must(starters.For("python")).Source)
+	return edit(source, `MODE = "pure"`, `MODE = "`+mode+`"`, "turn_total >= 10", condition)
 }
 
 // pythonField writes every so many of a class of plain bots, which each follow another rule, and returns their folder.

@@ -29,6 +29,8 @@ var benchmarks = []benchmark{
 	{name: "sequential", measure: (*lab).sequential},
 	{name: "policies", measure: (*lab).policies},
 	{name: "starter", measure: (*lab).starter},
+	{name: "functions", measure: (*lab).functionClass},
+	{name: "random", measure: (*lab).randomFunctions},
 	{name: "games", measure: (*lab).tenTimesTheGames},
 	{name: "pairings", measure: (*lab).tenTimesThePairings},
 	{name: "class", measure: (*lab).class, once: true},

@@ -50,7 +50,7 @@ func (l *lab) policies() {
 }
 
 func (l *lab) starter() {
-	starter := l.decisionRate(sized(20_000), l.starterBot())
+	starter := l.decisionRate(sized(20_000), l.write("starter.py", l.pythonStarter("interleaved", "turn_total >= 20")))
 	plain := l.decisionRate(sized(6000), l.plainBot("interleaved"))
 	l.note("The Python starter / the plain Python bot", decisionsASecond, starter, plain, atLeast(2))
 }
