@@ -65,6 +65,9 @@ func runPython(b Build) (Command, error) {
 	}
 	loop, err := writeLoop("loop.py", filepath.Join(b.Out, "loop.py"))
 	command.Args = []string{b.Tools.Path, "-B", loop, root, b.path(b.Entry), b.Function}
+	if b.Function != "" {
+		command.Args[1] = "-BS" // the loop runs site itself
+	}
 	return command, err
 }
 

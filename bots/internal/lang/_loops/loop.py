@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import site
 import sys
 from itertools import repeat
 
@@ -20,6 +21,18 @@ def trace(error: BaseException) -> str:
         part.stack[:] = [f for f in part.stack if f.filename != OURS and not f.filename.startswith("<frozen")]
         part = part.__cause__ or part.__context__
     return "".join(summary.format())
+
+
+class LateSite:
+    """Sets up installed packages at the first import that needs one. Their hooks can take longer than a bot's table."""
+
+    @classmethod
+    def find_spec(cls, name: str, path: object = None, target: object = None) -> object:
+        from importlib.util import find_spec
+
+        sys.meta_path.remove(cls)
+        site.main()
+        return None if path else find_spec(name)
 
 
 def new_module(name: str) -> dict:
@@ -192,6 +205,9 @@ def answer(calls: object, count: int, letters: dict) -> str:
 
 
 def serve() -> None:
+    sys.meta_path.append(LateSite)
+    site.setquit()
+    site.sethelper()
     lines, replies = open(os.dup(0), "rb", 1 << 16), open(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
