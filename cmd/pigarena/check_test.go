@@ -17,9 +17,12 @@ const quickCheck = `target = 40
 start-timeout = "5m"
 move-timeout = "5m"
 move-average = "1m"
+time-limit = "1h"
 [rubric]
 games = 40
 `
+
+var patientCheck = append([]string{"--time-limit", "1h"}, patientLimits...)
 
 // checkup checks a bot, and wants an exit status and a verdict that agree.
 func (w workspace) checkup(status int, bot string, flags ...string) (report checkup.Report) {
@@ -59,7 +62,7 @@ func TestCheckReportsEachStepOfAGoodBot(t *testing.T) {
 	}
 	t.Parallel()
 	w := newWorkspace(t)
-	got := w.pigarena(append([]string{"check", "good=cmd:pigarena bot hold:25"}, patientLimits...)...).endsWith(t, 0)
+	got := w.pigarena(append([]string{"check", "good=cmd:pigarena bot hold:25"}, patientCheck...)...).endsWith(t, 0)
 	for _, step := range []string{"build", "start-up", "replies", "unknown fields and messages", "edge positions", "mode's promise", "same seed, same play", "speed", "clean exit", "strategy", "games"} {
 		wantPhrases(t, got.stdout, "\nok       "+step+": ")
 	}
@@ -72,7 +75,7 @@ func TestCheckShowsAFailureAndSkipsTheRest(t *testing.T) {
 	need(t, "python3")
 	w := newWorkspace(t)
 	bot := w.writeStarter("mine", "if turn_total >= 10", "if turn_totl >= 10")
-	got := w.pigarena(append([]string{"check", bot}, patientLimits...)...).endsWith(t, exitFailed)
+	got := w.pigarena(append([]string{"check", bot}, patientCheck...)...).endsWith(t, exitFailed)
 	wantPhrases(t, got.stdout, "failed   replies: ", "| NameError: name 'turn_totl'", "Fix: ", "skipped  games", "cannot play yet")
 }
 
@@ -86,6 +89,7 @@ func TestCheckRefusesWrongInput(t *testing.T) {
 	w.wantRefusal([]string{"check", "gone.py"}, "gone.py is missing")
 	w.wantRefusal([]string{"check", "easy", "--format", "csv"}, "gradescope")
 	w.wantRefusal([]string{"check", "easy", "--points", "0"}, "above 0")
+	w.wantRefusal([]string{"check", "easy", "--time-limit", "0s"}, "at least 1s")
 	for rubric, says := range map[string]string{
 		"bonsu = 1":                             `line 2: the rubric has no key "bonsu"`,
 		"target = 50":                           "other settings go above [rubric]",
@@ -185,7 +189,7 @@ func TestCheckIsBriefWithASequentialBotUnlessItGrades(t *testing.T) {
 	t.Parallel()
 	w := newWorkspace(t)
 	w.write("c.toml", "target = 10\n[rubric]\ngames = 600\n")
-	args := append([]string{"check", "cmd:pigarena bot hold:5 --mode sequential", "--config", "c.toml"}, patientLimits...)
+	args := append([]string{"check", "cmd:pigarena bot hold:5 --mode sequential", "--config", "c.toml"}, patientCheck...)
 	got := w.pigarena(args...).endsWith(t, 0).stdout
 	wantPhrases(t, got, "(500 games)", "\nskipped  strategy\n")
 	wantUnshown(t, got, "--logs")
@@ -213,7 +217,17 @@ func TestCheckTellsASleepingBotNotToSleep(t *testing.T) {
 	need(t, "python3")
 	w := newWorkspace(t)
 	bot := w.writeStarter("mine", "if turn_total >= 10", "if time.sleep(1.5) or turn_total >= 10")
-	got := w.pigarena("check", bot, "--move-timeout", "2s", "--start-timeout", "5m").endsWith(t, exitFailed)
+	got := w.pigarena("check", bot, "--move-timeout", "2s", "--start-timeout", "5m", "--time-limit", "1h").endsWith(t, exitFailed)
 	_, fixes, _ := strings.Cut(got.stdout, "Fix: ")
 	wantPhrases(t, fixes, "remove any sleep")
+}
+
+// Without its limit, this check would take hours.
+func TestCheckTriesLessOfASlowBot(t *testing.T) {
+	t.Parallel()
+	need(t, "python3")
+	w := newWorkspace(t)
+	w.write("slow.py", "import time\ndef should_hold(turn_total):\n    time.sleep(0.05)\n    return turn_total >= 20\n")
+	got := w.pigarena(append([]string{"check", "slow.py", "--time-limit", "2s"}, patientLimits...)...).endsWith(t, 0)
+	wantPhrases(t, got.stdout, "skipped  games: the bot is too slow", "not tried in full: --time-limit", "slow.py can play")
 }

@@ -161,3 +161,27 @@ func TestOddNamesAreKnownAgain(t *testing.T) {
 		equal(t, "the field", before, readTree(t, f.dir))
 	}
 }
+
+func TestImportSaysWhichFilePlays(t *testing.T) {
+	t.Parallel()
+	const bot = "def choose(turn_total):\n    return HOLD\n"
+	got := newField(t).takeZip(tree{
+		"ann/mine.py": bot, "ann/notes.txt": "",
+		"bob/main.py": "import plan\nprint(plan.choose(5))\n", "bob/plan.py": bot,
+		"cy/bot.py": bot, "cy/bot_v2.py": bot + "\nLIMIT = 2\n",
+		"di/bot.rb": "puts 1",
+	}).Submissions
+	type choice struct {
+		Entry, Rivals string
+		Chosen, Empty bool
+	}
+	var choices []choice
+	for _, s := range got {
+		choices = append(choices, choice{s.Entry, s.Rivals, s.Chosen, s.Empty})
+	}
+	equal(t, "the choices", []choice{
+		{Entry: "mine.py"}, {Entry: "plan.py", Chosen: true}, {Entry: "bot.py", Rivals: "bot_v2.py", Chosen: true}, {Empty: true},
+	}, choices)
+	wantNote(t, got[2], "bot.py plays, and not bot_v2.py")
+	wantNote(t, got[3], "is written in Ruby")
+}

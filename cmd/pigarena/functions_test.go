@@ -1,0 +1,85 @@
+package main
+
+// Bots that are one function, through the real program.
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/pigarena/pigarena/results"
+)
+
+func TestANewFunctionPassesCheck(t *testing.T) {
+	t.Parallel()
+	for _, c := range firstOrAll([2]string{"py", "python3"}, [2]string{"js", "node"}, [2]string{"java", "javac"},
+		[2]string{"c", "cc"}, [2]string{"cpp", "c++"}, [2]string{"go", "go"}) {
+		t.Run(c[0], func(t *testing.T) {
+			t.Parallel()
+			need(t, c[1])
+			w, file := newWorkspace(t), "week 1/my bot."+c[0]
+			wantPhrases(t, w.pigarena("new", file).endsWith(t, 0).stdout, "choose()", "pigarena check ")
+			if source := w.recordBytes(file); strings.Count(source, "\n") > 12 || strings.Contains(strings.ToLower(source), "mode") {
+				t.Errorf("this is too much for a first bot:\n%s", source)
+			}
+			report := w.checkup(0, file)
+			wantTrouble(t, report, "strategy", "warning", "like the unchanged starter", "turn total of 10", "edit choose()")
+			wantNoOtherTrouble(t, report, "strategy")
+			w.wantRefusal([]string{"new", file}, "never overwritten")
+		})
+	}
+}
+
+// writeFunctions writes a class with a bot of each kind, in whose names and errors the telltale stands.
+func (w workspace) writeFunctions() {
+	need(w.t, "python3")
+	for name, answer := range map[string]string{
+		"scores.py":       "turn_total >= 9",
+		"rolls.py":        "rolls >= 3",
+		"chance.py":       "turn_total >= random.randint(5, 12)",
+		"memory.py":       "turn_total >= 5 + len(calls.append(0) or calls) % 7",
+		"raises.py":       "quixote if my_score == 11 else turn_total >= 9",
+		"babbles.py":      `"quixote" if my_score == 11 else turn_total >= 9`,
+		"two/bot.py":      "turn_total >= 6",
+		"two/quixote2.py": "turn_total >= 7",
+	} {
+		w.write("class/quixote-"+name, "import random\ncalls = []\ndef should_hold(my_score, turn_total, rolls):\n    return "+answer+"\n")
+	}
+}
+
+var smallExactClass = strings.Fields("--field class --target 20 --games 40 --scoring exact")
+
+func TestAClassOfFunctionsIsRunAndVerifiedWithNobodyNamed(t *testing.T) {
+	if testing.Short() {
+		t.Skip("starts many bots")
+	}
+	t.Parallel()
+	w := newWorkspace(t)
+	w.fixKey()
+	w.writeFunctions()
+	run := append([]string{"run", "--anonymous", "--seed", longSeed, "--out", "t.db"}, smallExactClass...)
+	board, warnings := w.leaderboard(append(run, patientLimits...)...)
+	wantPhrases(t, warnings, "NameError: name 'quixote'", "bot.py plays, and not quixote2.py")
+	for name, want := range map[string]results.Standing{
+		"scores": {Found: results.OnScores, Exact: 4}, "rolls": {Found: results.OnRolls, Exact: 4},
+		"chance": {Found: results.OnChance}, "memory": {Found: results.OnMemory},
+		"raises": {Found: results.OnScores, Exact: 4, Errs: true}, "babbles": {Found: results.OnScores, Exact: 4, Errs: true},
+	} {
+		got := standingOf(t, board, w.pseudonym("quixote-"+name))
+		if got.Found != want.Found || got.Exact != want.Exact || got.Errs != want.Errs {
+			t.Errorf("%s stands as %+v", name, got)
+		}
+	}
+	w.wantNobodyNamed("the record", w.recordBytes("t.db"))
+	w.wantNobodyNamed("the report", w.reportPage())
+	wantPhrases(t, w.pigarena("verify", "t.db", "--rerun").endsWith(t, 0).stdout, "10 exact pairings, 5 sampled pairings", "same decisions")
+}
+
+func TestFunctionsGiveOneDigestOnACluster(t *testing.T) {
+	t.Parallel()
+	l := newLab(t)
+	l.writeFunctions()
+	run, local := l.plan(smallExactClass...)
+	l.worker()
+	equalBoards(t, local, l.organise(append(run, "--out", "t.db")...).finishesAs(local))
+	l.pigarena("verify", "t.db").endsWith(t, 0)
+}
