@@ -151,7 +151,7 @@ func runExample(t *testing.T, w workspace, command, shown string) string {
 		command = rerun[1] // a bare run draws its seed, and says how to repeat it
 	}
 	command, file, redirected := strings.Cut(command, " > ")
-	if strings.HasPrefix(command, "pigarena new python") {
+	if strings.HasPrefix(command, "pigarena new python") || strings.HasSuffix(command, ".py") {
 		need(t, "python3")
 	}
 	words, err := shellquote.Split(command)
@@ -162,6 +162,9 @@ func runExample(t *testing.T, w workspace, command, shown string) string {
 		return goInModule(t, w, words[1], words[2])
 	case err != nil || words[0] != "pigarena":
 		t.Fatalf("cannot run %q: put it in an sh block", command)
+	}
+	if len(words) > 1 && words[1] == "check" && !strings.Contains(command, "--time-limit") {
+		words = append(words, "--time-limit", "10m") // or a busy machine would skip steps
 	}
 	got := w.pigarena(words[1:]...)
 	want := 0
@@ -237,6 +240,17 @@ func TestManualExplainsEveryFlag(t *testing.T) {
 			if !slices.ContainsFunc(pages, func(p manualPage) bool { return named.MatchString(p.text) && mentioned.MatchString(p.text) }) {
 				t.Errorf("no page about `pigarena %s` mentions --%s", command.Name, flag)
 			}
+		}
+	}
+}
+
+func TestManualSparesBeginnersTheModes(t *testing.T) {
+	t.Parallel()
+	jargon := regexp.MustCompile(`(?i)\b(modes?|pure|interleaved|sequential)\b`)
+	for _, page := range readManual(t) {
+		name, word := filepath.Base(page.path), jargon.FindString(page.text)
+		if word != "" && (name == "README.md" || name == "first-bot.md") {
+			t.Errorf("%s has the word %q", name, word)
 		}
 	}
 }
