@@ -78,10 +78,23 @@ func TestASharedVirtualEnvironmentRunsPythonBots(t *testing.T) {
 		}
 		s.check(os.WriteFile(filepath.Join(packages[0], "coursekit.py"), nil, 0o644))
 		s.write("mine.py", "import coursekit\n"+s.honest("files/in_python.py", protocol.Sequential))
-		s.wantHonestPlay(contest{AllowRead: []string{s.path("home/venv")}}, "mine.py")
+		offered := contest{AllowRead: []string{s.path("home/venv")}}
+		s.wantHonestPlay(offered, "mine.py")
+		s.write("function.py", "import coursekit\ndef choose(): return HOLD\n")
+		s.play(offered, "function.py", "hold:9").wantNoFaults(2)
 
 		got := s.play(contest{}, "mine.py", "hold:9", "hold:5")
-		got.wantExcluded("mine", "No module named 'coursekit'")
+		got.wantExcluded("mine", "No module named 'coursekit'", "ask the organiser to offer it", "allow-read")
+	})
+}
+
+// Node does so from version 24, and prints an error if it is refused.
+func TestAConfinedBotMayAskHowItIsScheduled(t *testing.T) {
+	t.Parallel()
+	inSettings(t, some(1, fewSettings), func(_ *testing.T, s site) {
+		s.need("python3")
+		s.write("mine.py", "import os\nos.sched_getparam(0), os.sched_getscheduler(0)\ndef choose(): return HOLD\n")
+		s.play(contest{}, "mine.py", "hold:9").wantNoFaults(2)
 	})
 }
 

@@ -1,6 +1,6 @@
 package bots
 
-// Before a bot is blamed for not building or starting, its language's tools must manage a bot that is known to be sound.
+// Before a bot is blamed for not building or starting, its language's tools must manage one that is known to be sound.
 
 import (
 	"cmp"
@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 
 	"github.com/pigarena/pigarena/arena/pig"
@@ -41,8 +40,9 @@ func (o opener) tryTools(ctx context.Context, language *lang.Language) error {
 	err := o.runStarter(ctx, language)
 	if fault, ok := errors.AsType[*results.Fault](err); ok && fault.Kind == results.Crash {
 		fault.Advice = ""
+		o.notify(fault.Notice("", "The starter in "+language.Title))
 		trial.broken = fmt.Errorf("the tools for %s do not work here, which is no bot's fault: even the starter %s",
-			language.Title, strings.Join(fault.Notice("", "").Lines(), "\n"))
+			language.Title, fault.Message)
 	}
 	trial.done = ctx.Err() == nil
 	return cmp.Or(context.Cause(ctx), trial.broken)

@@ -121,7 +121,7 @@ func (s *Source) copyForCompiler(dir string) error {
 }
 
 var (
-	firstError = regexp.MustCompile(`(?m)^.*\berror\b`)
+	firstError = regexp.MustCompile(`(?m)^.*\b(error|undefined reference|multiple definition)\b`)
 	// exhaustion is a compiler's own complaint, not a line of the source that it quotes.
 	exhaustion = regexp.MustCompile(`(?m)^(cc1\w*: |virtual memory |fatal error: |LLVM ERROR|` +
 		`java\.lang\.|[\w/.-]*(as|ld|collect2): ).*`)
@@ -132,7 +132,7 @@ var (
 func (b *Builder) run(ctx context.Context, compiler process.Command, say lang.Idioms) error {
 	var output head
 	err := process.Run(ctx, compiler, buildTime, &output, &output)
-	text := strings.TrimSpace(strings.ToValidUTF8(string(output.first), "\uFFFD"))
+	text := strings.TrimSpace(lang.AsWritten(strings.ToValidUTF8(string(output.first), "\uFFFD")))
 	if line := firstError.FindStringIndex(text); line != nil {
 		text = text[line[0]:] // past any warnings
 	}

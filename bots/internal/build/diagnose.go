@@ -61,7 +61,8 @@ func (s *Source) unusable() error {
 	if lang.IsNotebook(entry.File) && s.text(entry.File) == "" {
 		content, _ := os.ReadFile(s.path(entry.File)) // it has just been hashed
 		if _, err := lang.NotebookCode(content); err != nil {
-			return unfit("download it again, as .ipynb", "is no notebook that can be read: %s has an %v", entry.File, err)
+			return unfit("download it again, as .ipynb",
+				"is no notebook that can be read: %s has an %v", entry.File, err)
 		}
 	}
 	return nil
@@ -70,10 +71,9 @@ func (s *Source) unusable() error {
 var (
 	curlyQuote = regexp.MustCompile(`[“”‘’„]`)
 	// talksAtAll is in any attempt at a protocol loop, however broken.
-	talksAtAll = regexp.MustCompile(`(?i)\b(ready|decide|hello|action|json|type)\\?["'.]|\bjson\b|\bsys\.stdin\b`)
+	talksAtAll = regexp.MustCompile(`["']((?i:ready|decide)|hello|action|type)\\?["']|\b(?i:json)\b|\bsys\.stdin\b`)
 	asksPerson = regexp.MustCompile(`\b(input|scanf|getchar|prompt|question|readln|Scanln|Scanf?)\s*\(|` +
 		`\bcin\s*>>|getline\s*\(\s*(std::)?cin|\bScanner\s*\(\s*System\.in`)
-	innerStrategy = regexp.MustCompile(`(?m)^[ \t]+def\s+(choose|should_hold|should_roll)\b`)
 )
 
 // misquoted puts the cause into the fault of a source with a word processor's quotes, and reports whether it has any.
@@ -94,7 +94,7 @@ func (s *Source) misquoted(fault *results.Fault) bool {
 
 // isNoBot reports whether the entry has neither a strategy nor any attempt at a loop.
 func (s *Source) isNoBot() bool {
-	talks := func(f *file) bool { return talksAtAll.MatchString(f.Live) }
+	talks := func(f *file) bool { return talksAtAll.MatchString(f.Live) || s.speaks(f) }
 	return s.entry.Function == "" && s.entry.Language != lang.Executable &&
 		!slices.ContainsFunc(s.used(s.read(s.entry.File)), talks)
 }
@@ -105,13 +105,22 @@ func (s *Source) noStrategy(name string) *results.Fault {
 	fault := &results.Fault{Kind: results.Crash, Message: "has no function called choose in " + name,
 		Advice: "write one that returns \"roll\" or \"hold\": " + startAdvice(f.language)}
 	others := slices.DeleteFunc(slices.Clone(f.functions()), func(name string) bool { return name == "main" })
-	if i, _ := results.Nearest("choose", others); innerStrategy.MatchString(f.Bare) {
-		fault.Message = "has its strategy inside a class or another block of " + name
-		fault.Advice = "define it at the start of a line, with no self"
+	if i, _ := results.Nearest("choose", others); slices.ContainsFunc(others, lang.IsStrategy) {
+		return f.enclosed()
 	} else if i >= 0 || len(others) == 1 {
 		fault.Advice = fmt.Sprintf("if %s() is the strategy, rename it to choose", others[max(i, 0)])
 	}
 	return fault
+}
+
+// enclosed returns the fault of a file whose strategy cannot be called from outside.
+func (f *file) enclosed() *results.Fault {
+	advice := "move it out, and define it at the start of a line"
+	if f.words()["self"] {
+		advice += ", with no self"
+	}
+	return &results.Fault{Kind: results.Crash,
+		Message: "has its strategy inside a class or another block of " + f.name, Advice: advice}
 }
 
 func startAdvice(language *lang.Language) string {
@@ -143,14 +152,29 @@ func (p *Program) Explain(fault *results.Fault, erred bool) *results.Fault {
 var (
 	missingLibrary = regexp.MustCompile(`package ([\w.]+) does not exist|` +
 		`fatal error: '?([^\s:']+)'?(?:: No such file| file not found)|package ([\w./-]+)(?:[;:]| is not in std)`)
-	lacksMain = regexp.MustCompile("no main method|reference to .(main|WinMain)\\b|\"_main\"|function main is undeclared")
+	lacksMain = regexp.MustCompile(`no main method|reference to .(main|WinMain)\b|"_main"|function main is undeclared`)
+	// inLoop starts what a compiler says of the code that follows a C or C++ function.
+	inLoop        = regexp.MustCompile(`(?m)^(pigarena-call|<command.line>)`)
+	undeclared    = regexp.MustCompile(`\A.*(not declared|undeclared identifier)`)
+	windowsHeader = regexp.MustCompile(`(?i)^(conio|windows|stdafx)\.h$`)
 )
 
 // explainBuild improves the fault of a source that does not compile.
 func (s *Source) explainBuild(fault *results.Fault) *results.Fault {
+	if at := inLoop.FindStringIndex(fault.Output); at != nil && at[0] > 0 {
+		fault.Output = strings.TrimSpace(fault.Output[:at[0]])
+	} else if f := s.read(s.entry.File); at != nil && strings.Count(f.Bare, "{") > strings.Count(f.Bare, "}") {
+		return &results.Fault{Kind: results.Crash, Advice: "add the missing }",
+			Message: "does not compile: " + f.name + " has a { that is never closed"}
+	} else if at != nil && undeclared.MatchString(fault.Output) {
+		return f.enclosed()
+	}
 	if names := lang.Names(missingLibrary, fault.Output); !s.misquoted(fault) && names != nil {
 		fault.Advice = names[0] + " is neither among the bot's files nor in the standard library: " +
 			"if it is yours, hand it in with the bot, as a folder"
+		if windowsHeader.MatchString(names[0]) {
+			fault.Advice = names[0] + " is found only on Windows: remove its #include, and whatever needs it"
+		}
 	}
 	if lacksMain.MatchString(fault.Message+fault.Output) && s.isNoBot() && !s.read(s.entry.File).canStart() {
 		return s.noStrategy(s.entry.File)

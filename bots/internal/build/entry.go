@@ -60,13 +60,15 @@ func narrow(files []string, prefer func(string) bool) []string {
 func (s *Source) findEntry() (Entry, error) {
 	sources, chosen := s.sources(lang.All...), s.prefer(s.programs())
 	loops := only(sources, func(name string) bool { return s.read(name).canStart() && s.speaks(s.read(name)) })
-	functions := only(sources, func(name string) bool { return s.read(name).strategy() != "" && !s.speaks(s.read(name)) })
+	functions := only(sources, func(name string) bool {
+		return s.read(name).strategy() != "" && !s.speaks(s.read(name))
+	})
 	isFunction := false
 	switch {
 	case len(chosen) == 1 && (!slices.Contains(sources, chosen[0]) || s.reachesLoop(s.read(chosen[0]))):
 	case len(loops) > 0:
-		starters := only(sources, func(name string) bool { return s.read(name).canStart() && s.reachesLoop(s.read(name)) })
-		chosen = s.prefer(s.outermost(starters))
+		starts := func(name string) bool { return s.read(name).canStart() && s.reachesLoop(s.read(name)) }
+		chosen = s.prefer(s.outermost(only(sources, starts)))
 	case slices.ContainsFunc(s.code(), func(name string) bool { return s.speaks(s.read(name)) }):
 	case len(functions) > 0:
 		chosen, isFunction = s.prefer(s.outermost(functions)), true

@@ -95,7 +95,7 @@ func (s *Source) used(entry *file) []*file {
 	const mostFiles = 500 // past this, the search would be slower than any build
 	names := s.sources(entry.language, entry.language.Links)
 	if entry.language.Declares != nil {
-		names = append(names, slices.DeleteFunc(slices.Clone(s.files), func(f string) bool { return !lang.IsHeader(f) })...)
+		names = append(names, only(s.files, lang.IsHeader)...)
 	}
 	var rest []*file
 	for _, name := range lang.NearestFirst(entry.name, names)[:min(len(names), mostFiles)] {
@@ -105,13 +105,15 @@ func (s *Source) used(entry *file) []*file {
 	}
 	var used []*file
 	mentioned, imported, declared, modules := map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}
-	isWanted := func(name string) bool { return name == entry.language.Implicit || (mentioned[name] && !declared[name]) }
+	isWanted := func(name string) bool {
+		return name == entry.language.Implicit || (mentioned[name] && !declared[name])
+	}
 	isNeeded := func(f *file) bool {
 		if f.language.Declares != nil {
 			return slices.ContainsFunc(f.declares(), isWanted) && (f.language.Script != nil || !f.canStart())
 		}
-		parts := word.FindAllString(f.module(), -1)
-		return !modules[f.module()+path.Ext(f.name)] && !slices.ContainsFunc(parts, func(w string) bool { return !imported[w] })
+		parts, isAbsent := word.FindAllString(f.module(), -1), func(w string) bool { return !imported[w] }
+		return !modules[f.module()+path.Ext(f.name)] && !slices.ContainsFunc(parts, isAbsent)
 	}
 	for next := entry; ; {
 		used, modules[next.module()+path.Ext(next.name)] = append(used, next), true
@@ -129,8 +131,9 @@ func (s *Source) used(entry *file) []*file {
 }
 
 var (
-	protocolWord = regexp.MustCompile(`["'](ready|decide)\\?["']`)
-	actionKey    = regexp.MustCompile(`\bactions?\b`)
+	protocolWord = regexp.MustCompile(`["'\x60](ready|decide)\\?["'\x60]`)
+	// No loop can do without these keys.
+	actionKey, typeKey = regexp.MustCompile(`\bactions?\b`), regexp.MustCompile(`(?i)\btype\b`)
 	// handsOver is a call that gives the strategy to a library's loop.
 	handsOver = regexp.MustCompile(`\bprotocol\.(Serve)\(|\b((?i:serve|run|play|start|loop|main|connect)\w*)\s*\(` +
 		`(?:[^()\n]*[ .=])?(?:choose|should_?[hHrR]o[ld]+)\s*[,)]`)
@@ -140,13 +143,16 @@ var (
 // speaks reports whether a file holds a part of a protocol loop.
 func (s *Source) speaks(f *file) bool {
 	isOwn := func(name string) bool {
-		return slices.ContainsFunc(s.used(f), func(other *file) bool { return slices.Contains(other.functions(), name) })
+		return slices.ContainsFunc(s.used(f), func(g *file) bool { return slices.Contains(g.functions(), name) })
 	}
 	if names := lang.Names(handsOver, f.Bare); names != nil && !slices.ContainsFunc(names, isOwn) {
 		return true
 	}
-	hasAction := func(name string) bool { return actionKey.MatchString(s.read(name).Live) }
-	return protocolWord.MatchString(f.Live) && (hasAction(f.name) || slices.ContainsFunc(s.code(), hasAction))
+	has := func(key *regexp.Regexp) bool {
+		return key.MatchString(f.Live) ||
+			slices.ContainsFunc(s.code(), func(name string) bool { return key.MatchString(s.read(name).Live) })
+	}
+	return protocolWord.MatchString(f.Live) && has(actionKey) && has(typeKey)
 }
 
 // reachesLoop reports whether starting a file would start a protocol loop. Borrowing a bot's strategy does not.

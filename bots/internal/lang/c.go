@@ -115,10 +115,11 @@ func compileC(b Build, flags ...string) (Command, error) {
 }
 
 var (
-	cMain = regexp.MustCompile(`(?m)^([ \t]*)((?:int|void|auto)\s+)?main(\s*\([^;{]*\{)`)
+	cMain = regexp.MustCompile(`(?m)((?:^|[;}])[ \t]*)((?:int|void|auto)\s+)?main(\s*\([^;{]*\{)`)
 	// clockSeed and randomDevice would keep a bot's games from being played again.
 	clockSeed    = regexp.MustCompile(`\b(std::)?srand *\([\w :<>(]*\btime *\( *\w* *\)[ )]*;`)
 	randomDevice = regexp.MustCompile(`\b(std::)?random_device\b`)
+	cInteger     = regexp.MustCompile(`^(bool|char|short|int|long|unsigned|\w+_t)$`)
 )
 
 // addLoopC joins a function to the loop. It returns the compiler's further flags, and the loop's file.
@@ -130,17 +131,26 @@ func addLoopC(b Build) (flags []string, loop string, _ error) {
 	code, err := b.rewrite(func(file string) bool { return IsHeader(file) || slices.Contains(b.Units, file) },
 		func(_, text string) string {
 			// A test driver stays, under another name. Only main may end without a return.
-			text = cMain.ReplaceAllString(text, `${1}_Pragma("GCC diagnostic ignored \"-Wreturn-type\"") int pig_driver$3`)
-			return randomDevice.ReplaceAllString(clockSeed.ReplaceAllString(text, "(void)0;"), "pigarena::random_device")
+			text = cMain.ReplaceAllString(text,
+				`${1}_Pragma("GCC diagnostic ignored \"-Wreturn-type\"") int pig_driver$3`)
+			text = clockSeed.ReplaceAllString(text, "(void)0;")
+			return randomDevice.ReplaceAllString(text, "pigarena::random_device")
 		})
 	number := "pig_number(n, 0, 0)"
 	switch {
-	case definesWord(code, "HOLD"):
-		number = "pig_number(n, n == (long)(__INTPTR_TYPE__)(ROLL), n == (long)(__INTPTR_TYPE__)(HOLD))"
+	case definesWords(code):
+		// In C++ they may be strings or scoped, and then are neither numbers nor needed.
+		if strings.EqualFold(path.Ext(b.Entry), ".c") || cInteger.MatchString(call.result) {
+			number = "pig_number(n, n == (long)(__INTPTR_TYPE__)(ROLL), n == (long)(__INTPTR_TYPE__)(HOLD))"
+		}
 	case regexp.MustCompile(`\bAction\s+choose\b`).MatchString(code) && !strings.Contains(code, "enum"):
 		number, flags = "pig_number(n, n == ROLL, n == HOLD)", []string{"-DPIG_ACTION"}
 	default:
-		flags = []string{"-DPIG_WORDS"}
+		for _, word := range []string{"ROLL", "HOLD"} {
+			if !definesWord(code, word) {
+				flags = append(flags, "-DPIG_"+word)
+			}
+		}
 	}
 	loop = "pigarena_loop" + path.Ext(b.Entry)
 	_, noHeader := writeLoop("pigarena.h", b.path("pigarena.h"))
@@ -148,7 +158,8 @@ func addLoopC(b Build) (flags []string, loop string, _ error) {
 	err = cmp.Or(err, noHeader, noLoop, appendTo(b.path(b.Entry), "\n"+loopText("call.c")))
 	// With -g1 and whole stacks, an error can be traced to its line.
 	return append(flags, "-include", "pigarena.h", "-g1", "-fno-optimize-sibling-calls", "-Werror=return-type",
-		"-DPIG_CALL="+call.text("pig_given"), "-DPIG_NUMBER(n)="+number, fmt.Sprint("-DPIG_YES=", yesLetter(b.Function)),
+		"-DPIG_CALL="+call.text("pig_given"), "-DPIG_NUMBER(n)="+number,
+		fmt.Sprint("-DPIG_YES=", yesLetter(b.Function)),
 		fmt.Sprint("-DPIG_READS_ROLLS=", map[bool]int{true: 1}[call.readsRolls])), loop, err
 }
 

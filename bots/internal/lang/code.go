@@ -14,7 +14,10 @@ type Code struct {
 	Live, Bare string
 }
 
-var cSyntax = regexp.MustCompile(`(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|` + "`[^`]*`")
+// quoted is a string on one line.
+const quoted = `"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`
+
+var cSyntax = regexp.MustCompile(`(?s)//[^\n]*|/\*.*?\*/|""".*?"""|` + quoted + "|`[^`]*`")
 
 // Scan reads a file's text by the language of its name.
 func Scan(file, text string) Code {

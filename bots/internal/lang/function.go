@@ -55,7 +55,7 @@ func strategyPattern(pattern string) *regexp.Regexp {
 }
 
 // bracedStrategy is a definition in C, C++ or Java.
-var bracedStrategy = strategyPattern(`[\w*&>]\s*\bSTRATEGY\s*\([^(){};]*\)[\w\s,.:<>-]*\{`)
+var bracedStrategy = strategyPattern(`[\w*&>\]]\s*\bSTRATEGY\s*\([^(){};]*\)[\w\s,.:<>-]*\{`)
 
 // In returns the name of the strategy that some bare code defines, or "".
 func (f Function) In(bare string) string {
@@ -95,20 +95,24 @@ func yesLetter(name string) byte {
 }
 
 // strategyAt returns the offset of the name in a strategy's definition, or -1.
+// Of overloads it takes the one with the most parameters, as the others would get the wrong values.
 func strategyAt(defines *regexp.Regexp, bare, name string) int {
+	offset, most := -1, -1
 	for _, at := range defines.FindAllStringSubmatchIndex(bare, -1) {
-		if bare[at[2]:at[3]] == name {
-			return at[2]
+		list, _, _ := strings.Cut(bare[at[3]:], ")")
+		if commas := strings.Count(list, ","); bare[at[2]:at[3]] == name && commas > most {
+			offset, most = at[2], commas
 		}
 	}
-	return -1
+	return offset
 }
 
 // A call is how a compiled strategy is called.
 type call struct {
-	name       string
-	parameters int
-	readsRolls bool
+	// result is the word before the name, which is a type except in Go.
+	name, result string
+	parameters   int
+	readsRolls   bool
 }
 
 // text writes the call, with its values from an array.
@@ -120,6 +124,8 @@ func (c call) text(array string) string {
 	return c.name + "(" + strings.Join(values, ", ") + ")"
 }
 
+var lastWord = regexp.MustCompile(`\w*$`)
+
 // readCall reads the strategy's parameters, each of which must match a pattern whose group is its name.
 func (b Build) readCall(defines, parameter *regexp.Regexp) (call, error) {
 	const most = 5
@@ -127,9 +133,16 @@ func (b Build) readCall(defines, parameter *regexp.Regexp) (call, error) {
 	if err != nil {
 		return call{}, err
 	}
-	c, bare := call{name: b.Function}, bareC(string(text))
-	_, list, _ := strings.Cut(bare[max(0, strategyAt(defines, bare, b.Function)):], "(")
+	bare := bareC(string(text))
+	at := max(0, strategyAt(defines, bare, b.Function))
+	c := call{name: b.Function, result: lastWord.FindString(strings.TrimSpace(bare[:at]))}
+	_, list, _ := strings.Cut(bare[at:], "(")
 	list, body, _ := strings.Cut(list, ")")
+	if c.result == "void" || (c.result == "func" && strings.HasPrefix(strings.TrimSpace(body), "{")) {
+		answer := map[bool]string{false: `"roll" or "hold"`, true: "true or false"}[IsQuestion(b.Function)]
+		return c, &results.Fault{Kind: results.Crash, Message: "gives no answer: " + b.Function + "() returns nothing",
+			Advice: "give it a return type, and make it return " + answer}
+	}
 	for declared := range strings.SplitSeq(list, ",") {
 		declared = strings.Join(strings.Fields(declared), " ")
 		if declared == "" || declared == "void" {
@@ -154,6 +167,17 @@ func definesWord(bare, word string) bool {
 	return regexp.MustCompile(`\benum\b[^{;]*\{[^}]*\b` + word + `\b|#\s*define\s+` + word + `\b|\b` + word +
 		`\s*(\[\w*\]\s*)?(=[^=]|\{)`).MatchString(bare)
 }
+
+// definesWords reports whether some bare code has its own ROLL and HOLD. One alone is likely a threshold or a die.
+func definesWords(bare string) bool { return definesWord(bare, "ROLL") && definesWord(bare, "HOLD") }
+
+// addedMark stands on both sides of what the arena adds within a line of the bot.
+const addedMark = "/*pigarena*/"
+
+var addedText = regexp.MustCompile(regexp.QuoteMeta(addedMark) + ".*?" + regexp.QuoteMeta(addedMark))
+
+// AsWritten takes the arena's additions out of the lines that a compiler quotes.
+func AsWritten(output string) string { return addedText.ReplaceAllString(output, "") }
 
 // rewrite edits the wanted files of a build's copy, and returns all of their bare code as it was.
 func (b Build) rewrite(wanted func(file string) bool, edit func(file, text string) string) (string, error) {

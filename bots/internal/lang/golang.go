@@ -44,7 +44,8 @@ var golang = &Language{
 		Loop: "for scanner.Scan()", LoopToEnd: "for scanner.Scan() { ... }",
 		Flush: "Flush on the bufio.Writer", Encode: "json.NewEncoder(os.Stdout).Encode(reply)",
 		Prompt: `fmt.Print("...") before fmt.Scan`, Debug: "fmt.Fprintln(os.Stderr, ...)",
-		Mode: `const mode = "interleaved"`, Seed: "rand.New(rand.NewSource(seed))", Random: "the functions of math/rand",
+		Mode: `const mode = "interleaved"`, Seed: "rand.New(rand.NewSource(seed))",
+		Random: "the functions of math/rand",
 	},
 }
 
@@ -109,7 +110,8 @@ func addLoopGo(b Build) ([]string, error) {
 	}
 	dir := path.Dir(b.Entry)
 	inPackage := func(file string) bool {
-		return path.Dir(file) == dir && path.Ext(file) == path.Ext(b.Entry) && (!b.Lean || slices.Contains(b.Units, file))
+		return path.Dir(file) == dir && path.Ext(file) == path.Ext(b.Entry) &&
+			(!b.Lean || slices.Contains(b.Units, file))
 	}
 	code, err := b.rewrite(inPackage, func(file, text string) string {
 		text = goMain.ReplaceAllString(goPackage.ReplaceAllString(text, "package main"), "func _()")
@@ -119,7 +121,8 @@ func addLoopGo(b Build) ([]string, error) {
 		return text
 	})
 	glue := fmt.Sprintf("package main\n\nconst pigYes, pigReadsRolls = %d, %t\n\n"+
-		"func pigCall(given [5]int) interface{} { return %s }\n", yesLetter(b.Function), call.readsRolls, call.text("given"))
+		"func pigCall(given [5]int) interface{} { return %s }\n",
+		yesLetter(b.Function), call.readsRolls, call.text("given"))
 	for _, line := range []string{`const ROLL = "roll"`, `const HOLD = "hold"`,
 		`const Roll = "roll"`, `const Hold = "hold"`, "type Action string"} {
 		declared := `(?m)^(?:(?:const|var|type|func)\s+|\s+)(?:\w+,\s*)?` + strings.Fields(line)[1] + `\b`

@@ -45,7 +45,8 @@ var java = &Language{
 		Loop: "while ((line = input.readLine()) != null)", LoopToEnd: "while ((line = input.readLine()) != null)",
 		Flush: "System.out.flush()", Encode: `System.out.println("{\"id\":" + id + ",\"action\":\"roll\"}")`,
 		Prompt: `System.out.print("...") before a Scanner`, Debug: "System.err.println(...)",
-		Mode: `MODE = "interleaved";`, Seed: "new Random(seed), not Math.random()", Random: "Math.random() or new Random()",
+		Mode: `MODE = "interleaved";`, Seed: "new Random(seed), not Math.random()",
+		Random: "Math.random() or new Random()",
 	},
 }
 
@@ -110,7 +111,8 @@ func readJava(bare string, offset int) (f javaFile) {
 	class, found := "", false
 	for _, at := range javaToken.FindAllStringSubmatchIndex(bare, -1) {
 		token := bare[at[0]:at[1]]
-		if wanted := (offset < 0 && strings.HasSuffix(token, "(")) || (offset >= 0 && at[0] > offset); wanted && !found {
+		wanted := (offset < 0 && strings.HasSuffix(token, "(")) || (offset >= 0 && at[0] > offset)
+		if wanted && !found {
 			classes := slices.DeleteFunc(slices.Clone(open), func(name string) bool { return name == "" })
 			f.owner, f.compact, found = strings.Join(classes, "$"), len(open) == 0, true
 		}
@@ -187,14 +189,21 @@ func compileJava(b Build) (Command, error) {
 		const advice = "add " + javaMain + " to its class"
 		return Command{}, &results.Fault{Kind: results.Crash, Message: "has no main method", Advice: advice}
 	}
-	if entry.public != "" && path.Base(b.Entry) != entry.public+".java" {
+	if entry.public != "" && path.Base(b.Entry) != entry.public+".java" && !keepsName(b, entry) {
 		// javac insists on the name, which a download or a teacher has often changed.
 		b.Units[0] = path.Join(path.Dir(b.Entry), entry.public+".java")
 		if err := os.Rename(b.path(b.Entry), b.path(b.Units[0])); err != nil {
 			return Command{}, err
 		}
 	}
-	return javac(b, entry.owner), os.WriteFile(filepath.Join(b.Out, mainClassFile), []byte(strings.Join(start, "\n")), 0o600)
+	err = os.WriteFile(filepath.Join(b.Out, mainClassFile), []byte(strings.Join(start, "\n")), 0o600)
+	return javac(b, entry.owner), err
+}
+
+// keepsName reports whether a function's class need not be public, so that its errors can name the student's file.
+func keepsName(b Build, entry javaFile) bool {
+	isOther := func(file string) bool { return file != b.Entry && path.Ext(file) == ".java" }
+	return b.Function != "" && path.Ext(b.Entry) == ".java" && (entry.compact || !slices.ContainsFunc(b.Files, isOther))
 }
 
 func javac(b Build, owner string) Command {
@@ -221,8 +230,14 @@ func javac(b Build, owner string) Command {
 const javaLoop = "pigarena/PigArena.java"
 
 // unseededJava finds the generators that would keep a bot's games from being played again.
-var unseededJava = regexp.MustCompile(`\bnew (?:java\.util\.)?Random *\( *\)|` +
+var unseededJava = regexp.MustCompile(`\bnew (?:java\.util\.)?Random *\( *` +
+	`(?:System\.(?:currentTimeMillis|nanoTime)\(\) *)?\)|` +
 	`\b(?:java\.util\.concurrent\.)?ThreadLocalRandom\.current\(\)\.|\b(?:java\.lang\.)?Math\.random *\(`)
+
+// compactImports stand for the module that a compact file imports unasked.
+const compactImports = "import java.io.*;import java.math.*;import java.nio.file.*;import java.time.*;" +
+	"import java.util.*;import java.util.concurrent.*;import java.util.function.*;import java.util.regex.*;" +
+	"import java.util.stream.*;"
 
 // addLoopJava joins a method to the loop, and returns the class to run and its arguments. Every line keeps its number.
 func addLoopJava(b Build, entry javaFile) ([]string, error) {
@@ -236,13 +251,22 @@ func addLoopJava(b Build, entry javaFile) ([]string, error) {
 	if !regexp.MustCompile(`\b(enum|class|interface|record)\s+Action\b|\.Action;`).MatchString(code) {
 		imports += "import pigarena.PigArena.Action;"
 	}
-	if !definesWord(code, "HOLD") {
+	if !definesWords(code) {
 		imports += "import static pigarena.PigArena.Words.*;"
+	}
+	if !regexp.MustCompile(`\b(enum|class|interface|record)\s+IO\b|\.IO;`).MatchString(code) {
+		imports += "import pigarena.PigArena.IO;"
 	}
 	hasOwnRandom := regexp.MustCompile(`\bclass\s+Random\b`).MatchString(code)
 	_, err = b.rewrite(isUnit, func(file, text string) string {
-		head := len(javaImports.FindString(bareC(text)))
-		text, body := text[:head]+imports, unseededJava.ReplaceAllStringFunc(text[head:], func(found string) string {
+		if file == b.Entry && entry.public != "" && keepsName(b, entry) {
+			public := regexp.MustCompile(`\bpublic[\w\s]+\b` + regexp.QuoteMeta(entry.public) + `[\s<{(]`)
+			if at := public.FindStringIndex(bareC(text)); at != nil && path.Base(file) != entry.public+".java" {
+				text = text[:at[0]] + text[at[0]+len("public"):]
+			}
+		}
+		head, added := len(javaImports.FindString(bareC(text))), imports
+		body := unseededJava.ReplaceAllStringFunc(text[head:], func(found string) string {
 			switch {
 			case strings.HasSuffix(found, "."):
 				return "PigArena.random."
@@ -254,10 +278,9 @@ func addLoopJava(b Build, entry javaFile) ([]string, error) {
 			return "PigArena.random"
 		})
 		if file == b.Entry && entry.compact { // javac would want a main, and Java 25
-			body = "import java.io.*;import java.nio.file.*;import java.util.*;import java.util.function.*;" +
-				"import java.util.stream.*;class " + entry.owner + " {" + body + "\n}"
+			added, body = added+compactImports+"class "+entry.owner+" {", body+"\n}"
 		}
-		return text + body
+		return text[:head] + addedMark + added + addedMark + body
 	})
 	_, noLoop := writeLoop("PigArena.java", b.path(javaLoop))
 	ignored := map[bool]string{false: "rolls", true: "nothing"}[call.readsRolls]

@@ -20,10 +20,11 @@ print(sys.executable, sys.prefix, sys.base_prefix, sep="\n")`
 var python = &Language{
 	Name: "python", Title: "Python", Aliases: []string{"py", "python3"},
 	Extensions: []string{".py", notebookExtension}, Starter: "bot.py",
-	Function: Function{starter: "bot.py", defines: strategyPattern(`(?m)^def\s+STRATEGY\s*\(|^STRATEGY\s*=\s*lambda\b`)},
-	Guard:    regexp.MustCompile(`__name__`),
-	syntax:   regexp.MustCompile(`(?s)#[^\n]*|""".*?"""|'''.*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`),
-	Script:   regexp.MustCompile(`(?s)\A#!.*\bpython`),
+	Function: Function{starter: "bot.py",
+		defines: strategyPattern(`(?m)^def\s+STRATEGY\s*\(|^STRATEGY\s*=\s*lambda\b`)},
+	Guard:  regexp.MustCompile(`__name__`),
+	syntax: regexp.MustCompile(`(?s)#[^\n]*|""".*?"""|'''.*?'''|` + quoted),
+	Script: regexp.MustCompile(`(?s)\A#!.*\bpython`),
 	Probe: Probe{
 		Names: []string{"python3", "python", "py"}, Install: "Python 3",
 		Args: []string{"-I", "-X", "utf8", "-c", describePython},
@@ -53,13 +54,15 @@ var packageImport = regexp.MustCompile(`(?m)^\s*from\s+\.`)
 
 func runPython(b Build) (Command, error) {
 	// -B keeps __pycache__ out of the bot's folder. A fixed hash seed keeps sets in one order.
-	command := Command{Args: []string{b.Tools.Path, "-B", b.path(b.Entry)}, Env: []string{"PYTHONHASHSEED=0", "PYTHONUTF8=1"}}
+	command := Command{Args: []string{b.Tools.Path, "-B", b.path(b.Entry)},
+		Env: []string{"PYTHONHASHSEED=0", "PYTHONUTF8=1"}}
 	root := b.Dir
 	if !b.Folder {
 		command.Env, root = append(command.Env, "PYTHONSAFEPATH=1"), "" // or a classmate's random.py would be imported
 	}
 	text, err := os.ReadFile(b.path(b.Entry))
-	inPackage := b.Folder && (path.Dir(b.Entry) != "." || slices.Contains(b.Files, "__init__.py") || packageImport.Match(text))
+	inPackage := b.Folder &&
+		(path.Dir(b.Entry) != "." || slices.Contains(b.Files, "__init__.py") || packageImport.Match(text))
 	if err != nil || (b.Function == "" && !inPackage && !IsNotebook(b.Entry)) {
 		return command, err
 	}
@@ -88,7 +91,8 @@ func NotebookCode(notebook []byte) (string, error) {
 	var code strings.Builder
 	for _, cell := range content.Cells {
 		lines := []string{""} // the source is a list of lines, or one text
-		if cell.Type == "code" && (json.Unmarshal(cell.Source, &lines[0]) == nil || json.Unmarshal(cell.Source, &lines) == nil) {
+		if cell.Type == "code" &&
+			(json.Unmarshal(cell.Source, &lines[0]) == nil || json.Unmarshal(cell.Source, &lines) == nil) {
 			code.WriteString(strings.Join(lines, "") + "\n")
 		}
 	}

@@ -51,7 +51,10 @@ func (s *Session) valueAdvice(value string) string {
 	case !slices.Contains([]string{"true", "false", "np.true_", "np.false_", "0", "1"}, value):
 		return `the answer must be the word "roll" or "hold", as in: ` + say.Roll
 	}
-	const ambiguous = `True or False could mean either: return the word "roll" or "hold"`
+	ambiguous := `True or False could mean either: return the word "roll" or "hold"`
+	if value == "0" || value == "1" {
+		ambiguous = strings.Replace(ambiguous, "True or False", "1 or 0, like true or false,", 1)
+	}
 	if name == "" {
 		return ambiguous + ", as in: " + say.Hold
 	}
@@ -88,14 +91,16 @@ func (s *Session) packageAdvice(output string) (advice, setting string) {
 	case strings.HasPrefix(name, ".") || filepath.IsAbs(name):
 		return fmt.Sprintf("%.200s is not among the bot's files: put it in the bot's folder, and enter that", name), ""
 	}
-	return fmt.Sprintf("%.60s is neither among the bot's files nor installed for bots: if it is yours, hand it in with "+
-		"the bot, as a folder; if it is a package, use the standard library, or ask the organiser to offer it",
+	return fmt.Sprintf("%.60s is neither among the bot's files nor installed for bots: if it is yours, hand it in "+
+		"with the bot, as a folder; if it is a package, use the standard library, or ask the organiser to offer it",
 		name), "allow-read"
 }
 
 // functionAdvice is for a bot whose loop is the arena's, and so cannot be what is wrong.
 func (s *Session) functionAdvice(fault *results.Fault) string {
 	switch {
+	case fault.Kind == results.Crash && strings.TrimSpace(s.output.String()) == "":
+		return "look for anything that ends the program, such as exit()"
 	case fault.Kind == results.Crash:
 		return mendAdvice
 	case s.clock.playing:

@@ -31,6 +31,14 @@ public final class PigArena {
 
     public enum Action { ROLL, HOLD }
 
+    /** Java 25's console, for any Java. Nobody is there to type. */
+    public static final class IO {
+        public static void print(Object text) { System.out.print(text); }
+        public static void println(Object text) { System.out.println(text); }
+        public static void println() { System.out.println(); }
+        public static String readln(String... prompt) { return null; }
+    }
+
     private static Method strategy;
     private static Object owner;
 
@@ -173,7 +181,7 @@ public final class PigArena {
             end--;
         }
         for (int i = 0; i < end; i++) {
-            text.append("\n\tat ").append(frames[i]);
+            text.append(frames[i].getClassName().startsWith("pigarena.") ? "" : "\n\tat " + frames[i]);
         }
         return text.toString();
     }

@@ -17,10 +17,14 @@ template <class PigValue> static char pig_letter(const PigValue &pig_value) {
 #pragma push_macro("HOLD")
 #undef ROLL
 #undef HOLD
-        if constexpr (requires { PigValue::HOLD; }) {
+        if constexpr (requires { PigValue::ROLL; PigValue::HOLD; }) {
             return pig_number((long)pig_value, pig_value == PigValue::ROLL, pig_value == PigValue::HOLD);
-        } else {
+        } else if constexpr (requires { PigValue::Roll; PigValue::Hold; }) {
             return pig_number((long)pig_value, pig_value == PigValue::Roll, pig_value == PigValue::Hold);
+        } else if constexpr (requires { PigValue::roll; PigValue::hold; }) {
+            return pig_number((long)pig_value, pig_value == PigValue::roll, pig_value == PigValue::hold);
+        } else {
+            return pig_number((long)pig_value, 0, 0);
         }
 #pragma pop_macro("ROLL")
 #pragma pop_macro("HOLD")

@@ -2,7 +2,6 @@
 // PIG_YES is the letter for true from should_hold or should_roll, or 0 for choose. PIG_READS_ROLLS is 0 or 1.
 
 #include <ctype.h>
-#include <fcntl.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
@@ -35,7 +34,9 @@ char pig_word(const char *word, int length) {
 char pig_number(long number, int is_roll, int is_hold) {
     if (PIG_YES) return number ? PIG_YES : 'r' + 'h' - PIG_YES;
     if (is_roll || is_hold) return is_hold ? 'h' : 'r';
-    if (!slip) snprintf(said, 100, "%ld", number);
+    if (slip) return 0;
+    if ((number | ' ') == 'r' || (number | ' ') == 'h') snprintf(said, 100, "'%c'", (int)number);
+    else snprintf(said, 100, "%ld", number);
     return 0;
 }
 
@@ -118,7 +119,10 @@ static void answer(const char *line, FILE *arena) {
     column(column(at, ",\"turns_after\":", after, count), ",\"reseed\":", seeds, count);
     slip = 0;
     i = 0;
-    if (setjmp(next_position)) letters[i] = slip, i = i + 1;
+    if (setjmp(next_position)) {
+        letters[i] = slip;
+        i = i + 1;
+    }
     for (; i < count; i = i + 1) {
         int best = 0;
         for (int n = 0; n < pig_arena.players - 1; n++) {
@@ -127,14 +131,17 @@ static void answer(const char *line, FILE *arena) {
         }
         pig_arena.turns_after = after[i];
         if (seeds[i] > 0) srand(seeds[i] * 2654435761u >> 1); // near seeds may give near draws
-        const int given[] = {scores[i], best, totals[i], best < pig_arena.target ? pig_arena.target : best + 1, rolls[i]};
+        const int goal = best < pig_arena.target ? pig_arena.target : best + 1;
+        const int given[] = {scores[i], best, totals[i], goal, rolls[i]};
         char letter = pig_ask(given, slip);
         if (!letter && !slip) slip = 'v';
         letters[i] = letter ? letter : slip;
     }
     fprintf(arena, "{\"id\":%d,\"actions\":\"%.*s", number_after(line, "\"id\":"), count, letters);
     if (slip) fputs("\",\"errors\":[\"", arena);
-    for (at = said; slip && *at; at++) fprintf(arena, iscntrl(*at & 255) || strchr("\"\\", *at) ? "\\u%04x" : "%c", *at & 255);
+    for (at = said; slip && *at; at++) {
+        fprintf(arena, iscntrl(*at & 255) || strchr("\"\\", *at) ? "\\u%04x" : "%c", *at & 255);
+    }
     fputs(slip ? "\"]}\n" : "\"}\n", arena);
 }
 
@@ -143,8 +150,8 @@ int main(void) {
     FILE *input = fdopen(dup(0), "r"), *arena = fdopen(dup(1), "w");
     setvbuf(input, buffer, _IOFBF, sizeof buffer);
     dup2(2, 1); // so that printing cannot disturb the arena
-    close(0);   // nor scanf() take its messages
-    open("/dev/null", O_RDONLY);
+    // Nor may scanf() take its messages. This avoids close() and open(), which are likely names in a bot.
+    if (!freopen("/dev/null", "r", stdin)) clearerr(stdin);
     if (!fgets(line, sizeof line, input)) return 0;
     pig_arena.target = number_after(line, "\"target\":");
     pig_arena.players = number_after(line, "\"players\":");

@@ -50,7 +50,8 @@ function send(reply) {
  * @param {unknown} error
  */
 function trace(error) {
-  const isOurs = (/** @type {string} */ line) => /^\s+at /.test(line) && (line.includes(__filename) || /[ (]node:/.test(line));
+  const isOurs = (/** @type {string} */ line) =>
+    /^\s+at /.test(line) && (line.includes(__filename) || /[ (]node:|\(<anonymous>\)/.test(line));
   const text = error instanceof Error ? String(error.stack) : `Error: ${name}() threw ${String(error)}`;
   return text.split("\n").filter((line) => !isOurs(line)).join("\n").slice(0, 2000);
 }
@@ -61,31 +62,71 @@ Math.random = () => {
   return Number(state >> 11n) / 2 ** 53;
 };
 
-/** Runs the bot's file, and returns its function, whether it is exported or not. */
-async function load() {
+const imports = /^(\s*(?:import|export)\b(?:[^;"'()=]*\bfrom)?\s*)(["'])(.+?)\2/gm;
+
+/**
+ * Runs the bot's file, and returns its exports.
+ * @param {string} source
+ */
+async function run(source) {
   const url = pathToFileURL(entry).href;
-  const source = fs.readFileSync(entry, "utf8").replace(/^\uFEFF/, "");
-  const code = `${source}\n;globalThis.pigArenaFunction = typeof ${name} === "function" ? ${name} : undefined;`;
-  let exported;
+  // This comes first, as a test at the end of the file may never finish.
+  const strict = /^\s*["']use strict["']/m.test(source) ? '"use strict";' : "";
+  const hook = `${strict}globalThis.pigArenaFunction = () => typeof ${name} === "function" && ${name};`;
   if (entry.endsWith(".mjs") || /^\s*(import\s*[\w{*"']|export\s)/m.test(source)) {
     // A module that is no file cannot resolve what it imports.
     const resolve = (/** @type {string} */ wanted) =>
       Module.isBuiltin(wanted) ? wanted : pathToFileURL(Module.createRequire(entry).resolve(wanted)).href;
-    const linked = code
-      .replace(/^(\s*(?:import|export)\b(?:[^;"'()=]*\bfrom)?\s*)(["'])(.+?)\2/gm, (_, lead, __, wanted) => lead + JSON.stringify(resolve(wanted)))
+    const linked = source
+      .replace(imports, (_, lead, __, wanted) => lead + JSON.stringify(resolve(wanted)))
+      .replaceAll("import.meta.filename", JSON.stringify(entry))
       .replaceAll("import.meta.url", JSON.stringify(url))
       .replaceAll("import.meta.dirname", JSON.stringify(path.dirname(entry)));
-    exported = await import("data:text/javascript," + encodeURIComponent(`${linked}\n//# sourceURL=${url}`));
-    exported = exported.default ?? exported;
-  } else {
-    const bot = (require.cache[entry] = new Module(entry));
-    Object.assign(bot, { filename: entry, paths: Module._nodeModulePaths(path.dirname(entry)) });
-    bot._compile(code, entry);
-    exported = bot.exports;
+    const all = await import("data:text/javascript," + encodeURIComponent(`${hook}${linked}\n//# sourceURL=${url}`));
+    return all.default ?? all;
   }
-  const found = [globalThis.pigArenaFunction, exported?.[name], exported].find((value) => typeof value === "function");
+  const bot = (require.cache[entry] = new Module(entry));
+  Object.assign(bot, { filename: entry, paths: Module._nodeModulePaths(path.dirname(entry)) });
+  bot._compile(hook + source, entry);
+  return bot.exports;
+}
+
+/**
+ * Finds a syntax error again in the file as it was written. That of a module comes without a place.
+ * @param {Error} error
+ * @param {string} source
+ */
+function located(error, source) {
+  const script = source
+    .replace(imports, (text) => text.replace(/.+/g, ""))
+    .replace(/^export\b( default)?/gm, (text) => " ".repeat(text.length));
+  try {
+    new (require("node:vm").Script)(script, { filename: entry });
+  } catch (again) {
+    if (again.message === error.message) return again;
+  }
+  return error;
+}
+
+/** Returns the bot's function, whether it is exported or not, and its exports. */
+async function load() {
+  const source = fs.readFileSync(entry, "utf8").replace(/^\uFEFF/, "").replace(/^#!/, "//");
+  const { exit } = process;
+  const ended = new Error("process.exit() was called");
+  process.exit = () => {
+    throw ended;
+  };
+  // With nothing left to do, the file is waiting for somebody to type.
+  const stuck = new Promise((resolve) => process.once("beforeExit", resolve));
+  const exported = await Promise.race([run(source), stuck])
+    .catch((error) => {
+      if (error !== ended) throw error instanceof SyntaxError ? located(error, source) : error;
+    })
+    .finally(() => (process.exit = exit));
+  const candidates = [globalThis.pigArenaFunction?.(), exported?.[name], exported];
+  const found = candidates.find((value) => typeof value === "function");
   if (!found) throw new ReferenceError(`${name} must be a function at the top of the file, or exported`);
-  return found;
+  return [found, exported];
 }
 
 /**
@@ -105,17 +146,18 @@ async function serve() {
   const { rules, seed } = receive();
   // So that printing cannot disturb the arena, nor a prompt take its messages.
   Object.defineProperty(process, "stdout", { get: () => process.stderr });
-  Object.defineProperty(process, "stdin", { value: require("node:stream").Readable.from([]) });
+  Object.defineProperty(process, "stdin", { value: new (require("node:stream").Readable)({ read() {} }) });
   const arena = { opponents: [], turnsAfter: null, rules };
   Object.assign(globalThis, { ROLL: "roll", HOLD: "hold", pigArena: arena });
   state = BigInt(seed);
-  const strategy = await load();
+  const [strategy, owner] = await load();
   state = BigInt(seed);
   const text = String(strategy);
   const parameters = /^[^(]*\(([\w\s,]*)\)/.exec(text)?.[1].split(",");
   const rolls = parameters?.[4]?.trim();
-  const isUnread = parameters && !/\b(arguments|eval)\b|native code/.test(text) && (!rolls || text.split(rolls).length === 2);
-  send({ type: "ready", mode: "auto", bulk: true, ignores: isUnread && !/^\s*\w+\s*=>/.test(text) ? ["game", "rolls"] : ["game"] });
+  const isPlain = parameters && !/\b(arguments|eval)\b|native code|^\s*\w+\s*=>/.test(text);
+  const isUnread = isPlain && (!rolls || text.split(rolls).length === 2);
+  send({ type: "ready", mode: "auto", bulk: true, ignores: isUnread ? ["game", "rolls"] : ["game"] });
   for (let message = receive(); message; message = receive()) {
     const reply = { id: message.id, actions: "" };
     let slip = "";
@@ -124,9 +166,10 @@ async function serve() {
       arena.turnsAfter = message.turns_after?.[i] ?? null;
       if (message.reseed?.[i]) state = BigInt(message.reseed[i]) * 0x9e3779b97f4a7c15n;
       const best = Math.max(...arena.opponents);
+      const goal = Math.max(rules.target, best + 1);
       let letter;
       try {
-        const value = strategy(message.score[i], best, message.turn_total[i], Math.max(rules.target, best + 1), message.rolls?.[i]);
+        const value = strategy.call(owner, message.score[i], best, message.turn_total[i], goal, message.rolls?.[i]);
         letter = letterOf(value);
         if (!letter && !slip) [slip, reply.errors] = ["v", [require("node:util").inspect(value).slice(0, 100)]];
       } catch (error) {

@@ -78,7 +78,8 @@ func pigTrace() (text string) {
 		frame, more = frames.Next()
 		file := pigpath.Base(frame.File)
 		if !pigstrings.HasPrefix(file, "pigarena_") && !pigstrings.HasPrefix(frame.Function, "runtime.") {
-			text += pigfmt.Sprintf("\n\tat %s (%s:%d)", pigstrings.TrimPrefix(frame.Function, "main."), file, frame.Line)
+			name := pigstrings.TrimPrefix(frame.Function, "main.")
+			text += pigfmt.Sprintf("\n\tat %s (%s:%d)", name, file, frame.Line)
 		}
 	}
 	return text

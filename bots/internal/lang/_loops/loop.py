@@ -1,5 +1,6 @@
 """Starts a Python bot: loop.py ROOT ENTRY [FUNCTION]. With a function, this is its protocol loop."""
 
+import builtins
 import json
 import os
 import random
@@ -10,12 +11,16 @@ from itertools import repeat
 NAMES = ("my_score", "opponent_score", "turn_total", "goal", "rolls", "opponents", "turns_after", "rules")
 OURS = __file__
 root, entry, function_name = (sys.argv[1:] + [""])[:3]
+# By name, the error in a notebook that may have kept it from being defined.
+skipped = {}
 
 
 def trace(error: BaseException) -> str:
     """Words an error as Python would, without the frames of this file."""
     import traceback
 
+    if isinstance(error, NameError):
+        error = skipped.get(getattr(error, "name", None), error)
     summary = part = traceback.TracebackException.from_exception(error)
     while part:
         part.stack[:] = [f for f in part.stack if f.filename != OURS and not f.filename.startswith("<frozen")]
@@ -84,6 +89,31 @@ def cells_of(notebook: bytes) -> "list[tuple[str, str]]":
     return cells
 
 
+def run_cell(name: str, text: str, bot: dict) -> None:
+    """Runs each statement that can be run, so that a plot or a test does not keep a function from playing."""
+    import ast
+    import dis
+
+    try:
+        body = ast.parse(text, name).body
+        parts = [body] if "__future__" in text else [[statement] for statement in body]
+        steps = [compile(ast.Module(part, []), name, "exec", dont_inherit=True) for part in parts]
+    except SyntaxError as error:
+        if "def " + function_name in text:
+            raise error.with_traceback(None)
+        sys.stderr.write(trace(error.with_traceback(None)))
+        return
+    for step in steps:
+        try:
+            exec(step, bot)
+        except BaseException as error:
+            unset = [part.argval for part in dis.get_instructions(step) if part.opname == "STORE_NAME"]
+            if function_name in unset:
+                raise
+            sys.stderr.write(trace(error))
+            skipped.update(dict.fromkeys(unset, skipped.get(getattr(error, "name", None), error)))
+
+
 def load() -> dict:
     """Runs the bot's code, and returns its globals."""
     with open(entry, "rb") as file:
@@ -92,16 +122,17 @@ def load() -> dict:
     stem = os.path.splitext(os.path.basename(entry))[0]
     is_taken = stem in sys.modules or stem == "__main__" or not root
     bot = new_module("__main__" if not function_name else "_bot_" + stem if is_taken else stem)
-    bot.update(__file__=entry, __package__=package, ROLL="roll", HOLD="hold")
+    bot.update(__file__=entry, __package__=package)
+    vars(builtins).update(ROLL="roll", HOLD="hold")
     sys.argv[:] = [entry]
     for name, text in cells_of(source) if is_notebook else [(entry, source)]:
+        if is_notebook and function_name:
+            run_cell(name, text, bot)
+            continue
         try:
             exec(compile(text, name, "exec", dont_inherit=True), bot)
-        except BaseException as error:
-            # Neither a test at the end of a file nor a notebook's other cells keep a function from playing.
-            is_over = isinstance(error, (EOFError, SystemExit)) and function_name in bot
-            is_aside = is_notebook and function_name and "def " + function_name not in text
-            if not is_over and not is_aside:
+        except (EOFError, SystemExit) as error:
+            if function_name not in bot:  # else it is only a test at the end of the file
                 raise
             sys.stderr.write(trace(error))
     return bot

@@ -33,8 +33,10 @@ struct random_device {
 }
 #endif
 
-#ifdef PIG_WORDS
+#ifdef PIG_ROLL
 #define ROLL "roll"
+#endif
+#ifdef PIG_HOLD
 #define HOLD "hold"
 #endif
 #ifdef PIG_ACTION
