@@ -110,8 +110,5 @@ func tryBot(o *options, s results.Settings, setup contest.Setup, marking rubric.
 	if field.Printed.Load() && report.CanPlay { // otherwise the failed step quotes them
 		notes = append(notes, "The bot printed lines of its own: add --logs DIR to keep them in that folder.")
 	}
-	if report.Hurried {
-		notes = append(notes, "The bot is slow, so it was not tried in full: --time-limit 5m allows more.")
-	}
 	return report, o.out.Print(report.Ending(notes...)...)
 }

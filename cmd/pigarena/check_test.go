@@ -229,5 +229,5 @@ func TestCheckTriesLessOfASlowBot(t *testing.T) {
 	w := newWorkspace(t)
 	w.write("slow.py", "import time\ndef should_hold(turn_total):\n    time.sleep(0.05)\n    return turn_total >= 20\n")
 	got := w.pigarena(append([]string{"check", "slow.py", "--time-limit", "2s"}, patientLimits...)...).endsWith(t, 0)
-	wantPhrases(t, got.stdout, "skipped  games: the bot is too slow", "not tried in full: --time-limit", "slow.py can play")
+	wantPhrases(t, got.stdout, "skipped  games: the bot is too slow", "not tried in full: a longer --time-limit", "slow.py can play")
 }

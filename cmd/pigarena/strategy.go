@@ -100,7 +100,8 @@ func duel(o *options) error {
 		result.Seed = ""
 	}
 	answers := field.Entries[result.New].Answers()
-	alike := answers != nil && bytes.Equal(answers, field.Entries[result.Old].Answers())
+	alike := answers != nil && field.Entries[result.New].Found != results.OnChance &&
+		bytes.Equal(answers, field.Entries[result.Old].Answers())
 	err = printAs(o, result, present.Duel(result, alike))
 	if err != nil || result.Verdict == arena.Stronger {
 		return err

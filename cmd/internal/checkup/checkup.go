@@ -47,7 +47,20 @@ type checkup struct {
 	isUntested         bool         // there was no time to settle the entry
 	answers            []pig.Action // to openingPositions
 	fingerprint        string
+	perDecision        time.Duration // when it is asked one at a time
 }
+
+// isSlow reports whether the bot's own time outweighs that of asking it.
+func (c *checkup) isSlow() bool { return c.isUntested || c.perDecision > time.Millisecond/2 }
+
+// isHopeless reports whether a slow bot could not make so many decisions in time. Not trying leaves that to its games.
+func (c *checkup) isHopeless(ctx context.Context, decisions int) bool {
+	end, isLimited := ctx.Deadline()
+	return isLimited && c.isSlow() && time.Duration(decisions)*c.perDecision > time.Until(end)
+}
+
+// decisionsPerGame is a little more than most bots make.
+func (c *checkup) decisionsPerGame() int { return max(10, c.Settings.Rules.Target/2) }
 
 // Options suit a checkup to someone who is waiting for it.
 type Options struct {
@@ -76,12 +89,12 @@ func (c *checkup) trials() []trial {
 	surprises := trial{"unknown fields and messages", false, 0.3, c.started(c.surprises)}
 	edges := trial{"edge positions", false, 0.3, c.started(c.edges)}
 	repeats := trial{"same seed, same play", false, 0.4, c.repeats}
-	speed := trial{"speed", false, 0.6, c.started(c.speed)}
+	speed := trial{"speed", false, 0.4, c.started(c.speed)}
 	strategy, games := trial{"strategy", false, 0, c.strategy}, trial{"games", false, 0, c.games}
 	if c.function != "" {
-		return append(first, edges, trial{"depends on", false, 0, c.dependence}, repeats, speed, strategy, games)
+		return append(first, edges, speed, trial{"depends on", false, 0, c.dependence}, repeats, strategy, games)
 	}
-	return append(first, surprises, edges, trial{"mode's promise", false, 0, c.promise}, repeats, speed,
+	return append(first, surprises, edges, speed, trial{"mode's promise", false, 0, c.promise}, repeats,
 		trial{"clean exit", false, 0.7, c.started(c.exit)}, strategy, games)
 }
 

@@ -7,9 +7,9 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/pigarena/pigarena/arena"
-	"github.com/pigarena/pigarena/arena/solver"
 	"github.com/pigarena/pigarena/bots"
 	"github.com/pigarena/pigarena/cmd/internal/measure"
 	"github.com/pigarena/pigarena/protocol"
@@ -18,11 +18,8 @@ import (
 
 // replies has the arena admit the bot, so that the verdict is the contest's own.
 func (c *checkup) replies(ctx context.Context) (_ Step, err error) {
-	if covered := solver.Covers(c.Settings.Rules) == nil; covered && c.promised == protocol.Auto {
-		c.Settings.Scoring = results.Exact // so that it gives its table
-	}
 	var seen witness
-	limited, cancel := c.within(ctx, 0.55)
+	limited, cancel := c.within(ctx, 0.5)
 	defer cancel()
 	c.entry, err = measure.Admit(limited, c.Settings, seen.watch(c.launcher), c.Progress)
 	if c.isUntested = errors.Is(err, errNoTime); c.isUntested {
@@ -83,16 +80,30 @@ var findings = map[results.Finding]string{
 }
 
 // dependence says in plain words what was found out about a bot that promised nothing.
-func (c *checkup) dependence(context.Context) (Step, error) {
-	switch found := c.entry.Found; {
-	case c.isUntested:
+func (c *checkup) dependence(ctx context.Context) (Step, error) {
+	if c.isUntested {
 		return Step{}, errNoTime
+	}
+	limited, cancel := c.within(ctx, 0.5)
+	defer cancel()
+	bot, err := c.admitted(c.launcher), errNoTime
+	if target := c.Settings.Rules.Target; bot.Entry.Answers() != nil || !c.isHopeless(limited, 10*target*target) {
+		bot, err = bot.Tabulated(limited)
+	}
+	c.Settings.Scoring = results.Exact // so that it is not asked again
+	isLate := errors.Is(err, errNoTime)
+	if isLate {
+		c.report.Hurried = true
+	} else if c.entry = bot.Entry; err != nil {
+		return Step{}, err
+	}
+	c.report.DependsOn = c.entry.Found
+	switch found := c.entry.Found; {
 	case found == results.InDoubt:
-		notice := c.entry.Notice()
-		return warning("not known: the bot ", notice), nil
+		return warning("not known: the bot ", c.entry.Notice()), nil
 	case found == results.OnMemory:
 		return passed("%s", findings[found]), nil
-	case c.entry.Answers() == nil:
+	case c.entry.Answers() == nil && !isLate:
 		return passed(findings[found], "come from many games at once"), nil
 	case found == results.OnChance:
 		return passed(findings[found], "can be computed from a sample of its answers"), nil
@@ -142,7 +153,7 @@ func (c *checkup) games(ctx context.Context) (Step, error) {
 }
 
 // measureInTime tries for all of the rubric's games, so that a quick bot's result owes nothing to the clock. A slow
-// one then plays as many as its speed so far allows.
+// one plays as many as its speed allows.
 func (c *checkup) measureInTime(ctx context.Context, seen *witness) ([]measure.Result, error) {
 	const leastGames = 10
 	attempt := func(share float64) ([]measure.Result, error) {
@@ -150,18 +161,23 @@ func (c *checkup) measureInTime(ctx context.Context, seen *witness) ([]measure.R
 		defer cancel()
 		return c.rubric.Measure(limited, c.admitted(seen.watch(c.launcher)))
 	}
-	if c.entry.Policy != nil { // the bot has no part in the time
+	if c.entry.Answers() != nil || c.Deadline.IsZero() { // with a table, the bot has no part in the time
 		return attempt(0)
 	}
-	measured, err := attempt(0.55)
-	if !errors.Is(err, errNoTime) {
-		return measured, err
+	decisions := int(time.Until(c.Deadline) / max(c.perDecision, 1))
+	if !c.isSlow() {
+		measured, err := attempt(0.55)
+		if !errors.Is(err, errNoTime) {
+			return measured, err
+		}
+		decisions = seen.decisions * 2 / 3
 	}
-	decisionsPerGame := max(10, c.Settings.Rules.Target/2)
-	c.report.Hurried = true
-	c.rubric.Games = min(c.rubric.Games, seen.decisions/decisionsPerGame/max(1, len(c.rubric.Opponents))) / 2
-	if c.rubric.Games < leastGames {
-		return nil, err
+	perGame := c.decisionsPerGame() * max(1, len(c.rubric.Opponents))
+	if games := decisions / perGame * 3 / 4; games < c.rubric.Games {
+		c.rubric.Games, c.report.Hurried = games, true
+		if games < leastGames {
+			return nil, errNoTime
+		}
 	}
 	return attempt(1)
 }

@@ -86,6 +86,9 @@ func (c *checkup) edges(player arena.Player) (Step, error) {
 }
 
 func (c *checkup) repeats(ctx context.Context) (Step, error) {
+	if c.isHopeless(ctx, 2*measure.LikenessGames*c.decisionsPerGame()) {
+		return Step{}, errNoTime
+	}
 	live := c.admitted(c.launcher)
 	live.Entry.Policy = nil
 	fix := `take all randomness from the "seed" of "hello": ` + bots.IdiomsOf(c.language).Seed
@@ -117,6 +120,7 @@ func (c *checkup) speed(player arena.Player) (Step, error) {
 		return step, err
 	}
 	each, limit := time.Since(began)/time.Duration(max(1, len(answers))), c.Settings.Limits.MoveAverage
+	c.perDecision = each
 	step = passed("%v a decision, and the limit is %v", each.Round(time.Microsecond), limit)
 	if each > limit/2 {
 		step.Status, step.Fix = Warning, "do less for each decision: compute tables once, at the start, and never sleep"

@@ -87,6 +87,9 @@ func (r *Report) Ending(notes ...string) []string {
 		lines = append(lines, fmt.Sprintf("Wins %v", result))
 	}
 	lines = append(lines, notes...)
+	if r.Hurried {
+		lines = append(lines, "The bot is slow, so it was not tried in full: a longer --time-limit allows more.")
+	}
 	switch {
 	case !r.CanPlay:
 		return append(lines, r.Bot+" cannot play yet: mend the failed step, and check it again.")
