@@ -29,7 +29,7 @@ const (
 )
 
 // AppendRequests appends a decide_many line, whose reply must echo id. It leaves out
-// the ignored columns, and takes as many of the requests as fit into MaxLine.
+// the ignored columns, and takes as many of the requests as fit into MaxLine. There must be at least one.
 func AppendRequests(line []byte, id int, requests []Request, ignored Columns) (_ []byte, taken int) {
 	for start := len(line); ; requests = requests[:len(requests)/2] {
 		if line = appendColumns(line[:start], id, requests, ignored); len(line)-start < MaxLine {
@@ -160,8 +160,8 @@ func (s *scanner) column(opening string, old []int) []int {
 
 // fill sets r to one position, and reuses its Opponents.
 func (b *bulkRequest) fill(r *Request, i int) {
-	position := pig.Position{Score: b.Score[i], Opponents: r.Opponents[:0], TurnTotal: b.TurnTotal[i], Rolls: b.Rolls[i]}
-	*r = Request{Game: b.Game[i], Position: position}
+	*r = Request{Game: b.Game[i], Position: pig.Position{Opponents: r.Opponents[:0]}}
+	r.Score, r.TurnTotal, r.Rolls = b.Score[i], b.TurnTotal[i], b.Rolls[i]
 	for _, column := range b.Opponents {
 		r.Opponents = append(r.Opponents, column[i])
 	}

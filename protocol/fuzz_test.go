@@ -32,7 +32,15 @@ func documentedReply(line string) (reply protocol.Reply, valid bool) {
 			name = string(protocol.Sequential)
 		}
 		mode := protocol.Mode(name)
-		return protocol.Reply{Kind: protocol.Ready, Mode: mode}, isText && slices.Contains([]protocol.Mode{protocol.Sequential, protocol.Interleaved, protocol.Pure}, mode)
+		reply = protocol.Reply{Kind: protocol.Ready, Mode: mode, Bulk: string(fields["bulk"]) == "true" && mode != protocol.Sequential}
+		var ignored []json.RawMessage
+		_ = json.Unmarshal(fields["ignores"], &ignored)
+		for _, raw := range ignored {
+			var column string
+			_ = json.Unmarshal(raw, &column)
+			reply.Ignores |= map[string]protocol.Columns{"game": protocol.GameColumn, "rolls": protocol.RollsColumn}[column]
+		}
+		return reply, isText && slices.Contains([]protocol.Mode{protocol.Sequential, protocol.Interleaved, protocol.Pure, protocol.Auto}, mode)
 	}
 	if fields["action"] == nil {
 		return protocol.Reply{Kind: protocol.Chatter}, true
@@ -51,6 +59,7 @@ func FuzzRepliesAreReadAsDocumented(f *testing.F) {
 		`{"id":07,"action":"roll"}`, `{"id":7.0,"action":" HOLD "}`, `{"id":1e400,"action":"\u0072oll"}`, `{"id":"7","action":null}`,
 		`{"id":18446744073709551623,"action":"roll"}`, `{"id":1,"action":"roll","action":"hold"}`, `{"ID":1,"Action":"roll"}`,
 		`{"type":"ready"}`, "\uFEFF{\"type\":\"ready\",\"mode\":\"Pure\"}\r", `{"type":"ready","mode":null}`, `{"type":"ready","mode":3,"action":"roll"}`,
+		`{"type":"ready","mode":"auto","bulk":true,"ignores":["game",7,"rolls"]}`, `{"type":"ready","bulk":true}`,
 		`thinking...`, `null`, `["action"]`, `{"id":7,"action":"roll"}}`, ``,
 	} {
 		f.Add(line)
@@ -105,6 +114,7 @@ func FuzzServeDoesNotDependOnSpelling(f *testing.F) {
 	const hello = `{"type":"hello","protocol":1,"rules":{"variant":"hog","target":100,"players":3,"final_round":true},"seed":5}` + "\n"
 	const decide = `{"type":"decide","id":7,"game":3,"score":42,"opponents":[61,0],"turn_total":23,"rolls":3`
 	for _, input := range []string{
+		`{"type":"decide_many","id":7,"game":[3,4],"score":[42,0],"opponents":[[61,18]],"turn_total":[23,5],"rolls":[3,1]}`,
 		decide + "}", decide + `,"turns_after":0}` + "\r\n" + decide + "}\n\n", decide + `,"mood":[{}]}`, decide,
 		"\uFEFF" + hello + `{"type":"later","id":"x"}` + "\n" + `{"type":"decide","id":1,"opponents":[]}`,
 		`{"type":"game_start","game":3,"seat":0}` + "\n" + `{"type":"game_end","game":3,"winner":null,"scores":[42,103]}`,
@@ -127,7 +137,12 @@ func FuzzServeDoesNotDependOnSpelling(f *testing.F) {
 		var readies int
 		var answers, wanted []pig.Action
 		for line := range strings.Lines(got.Output) {
+			many, inBulk, _ := protocol.ParseBulkReply([]byte(line))
 			switch reply, valid := documentedReply(line); {
+			case inBulk:
+				for _, letter := range many.Actions {
+					answers = append(answers, pig.HoldIf(letter == protocol.HoldLetter))
+				}
 			case !valid || reply.Kind == protocol.Chatter:
 				t.Fatalf("the bot wrote %q", line)
 			case reply.Kind == protocol.Ready:

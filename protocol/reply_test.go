@@ -42,6 +42,13 @@ var replyCases = []struct {
 	{line: `{"type":"ready","mode":"interleaved","name":"x"}`, want: Reply{Kind: Ready, Mode: Interleaved}},
 	{line: `{"type":"ready","mode":"Pure"}`, want: Reply{Kind: Ready, Mode: Pure}},
 	{line: `{"type":"ready","mode":"fast"}`, want: Reply{Kind: Ready}, problem: `"fast"`},
+	{line: `{"type":"ready","mode":"auto"}`, want: Reply{Kind: Ready, Mode: Auto}},
+	{line: `{"type": "ready", "mode": "pure", "bulk": true}`, want: Reply{Kind: Ready, Mode: Pure, Bulk: true}},
+	{line: `{"type":"ready","mode":"pure","bulk":"true"}`, want: Reply{Kind: Ready, Mode: Pure}},
+	{line: `{"type":"ready","bulk":true}`, want: Reply{Kind: Ready, Mode: Sequential}},
+	{line: `{"type":"ready","mode":"auto","ignores":["rolls","score"]}`, want: Reply{Kind: Ready, Mode: Auto, Ignores: RollsColumn}},
+	{line: `{"type":"ready","mode":"auto","ignores":["game",1,"rolls"]}`, want: Reply{Kind: Ready, Mode: Auto, Ignores: GameColumn | RollsColumn}},
+	{line: `{"type":"ready","mode":"auto","ignores":"rolls"}`, want: Reply{Kind: Ready, Mode: Auto}},
 
 	// Chatter.
 	{line: ``},
