@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/protocol"
 	"github.com/pigarena/pigarena/results"
@@ -85,7 +87,8 @@ func (s *Session) bulkReply(positions int) (none protocol.BulkReply, _ error) {
 			}
 			err = errors.New(`it has "action" where decide_many needs "actions"`)
 		} else if err == nil && reply.ID == s.lastID && len(reply.Actions) != positions {
-			err = fmt.Errorf("it has %d letters for %d positions", len(reply.Actions), positions)
+			err = fmt.Errorf("it has %s for %s",
+				english.Plural(len(reply.Actions), "letter", ""), english.Plural(positions, "position", ""))
 		}
 		s.lastReply = line
 		switch {
@@ -118,7 +121,8 @@ func (s *Session) slip(letter byte, text string, r *protocol.Request) *results.F
 	}
 	e := s.explained
 	fault := &results.Fault{
-		Kind: results.Raised, Message: "raised an error " + where, Output: e.output, Advice: e.advice, Setting: e.setting,
+		Kind: results.Raised, Message: "raised an error " + where,
+		Output: e.output, Advice: e.advice, Setting: e.setting,
 	}
 	if letter == protocol.ValueLetter {
 		fault.Message = fmt.Sprintf("returned %.60s %s", text, where)

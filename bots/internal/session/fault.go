@@ -120,7 +120,11 @@ func (s *Session) wrongID(got, want int) error {
 	if got == protocol.NoID {
 		message = fmt.Sprintf("replied to request %d without its id as a number", want)
 	}
-	const advice = `answer each "decide" once and in order, echo its "id", and answer no other message`
+	request := "decide"
+	if s.ready.Bulk {
+		request = "decide_many"
+	}
+	advice := fmt.Sprintf(`answer each %q once and in order, echo its "id", and answer no other message`, request)
 	return s.failAt(results.WrongID, message, advice)
 }
 

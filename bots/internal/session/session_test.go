@@ -27,6 +27,10 @@ func TestMain(m *testing.M) {
 		playBot(habit)
 		return
 	}
+	if habit, isBot := strings.CutPrefix(os.Args[len(os.Args)-1], "bulk:"); isBot {
+		playInBulk(habit)
+		return
+	}
 	goleak.VerifyTestMain(m)
 }
 
@@ -65,7 +69,11 @@ func playBot(habit string) {
 
 func startBot(ctx context.Context, t *testing.T, habit string, moveTimeout time.Duration) *Session {
 	t.Helper()
-	program := &Program{Command: process.Command{Args: []string{os.Args[0], "bot:" + habit}}}
+	return startProgram(ctx, t, &Program{Command: process.Command{Args: []string{os.Args[0], "bot:" + habit}}}, moveTimeout)
+}
+
+func startProgram(ctx context.Context, t *testing.T, program *Program, moveTimeout time.Duration) *Session {
+	t.Helper()
 	limits := results.NewSettings(pig.Standard(), "").Limits
 	limits.StartTimeout, limits.MoveTimeout, limits.MoveAverage = time.Hour, moveTimeout, time.Second
 	s, err := Start(ctx, program, protocol.Hello{Rules: pig.Standard()}, limits)
