@@ -25,7 +25,8 @@ func (t *Table) Turns() (all *Turns, bySample []*Turns) {
 			answers = t.appendRow(answers[:0], at, sample)
 			key := row{sample, at.Score, string(answers)}
 			if known[key] == 0 {
-				known[key], turns.distinct = uint16(len(turns.distinct)), append(turns.distinct, t.follow(all.odds, at, sample))
+				known[key] = uint16(len(turns.distinct))
+				turns.distinct = append(turns.distinct, t.follow(all.odds, at, sample))
 			}
 			turns.index[at.Score*target+at.Opponent], ends[sample] = known[key], turns.distinct[known[key]]
 			for n, chance := range ends[sample].banks {
@@ -35,7 +36,8 @@ func (t *Table) Turns() (all *Turns, bySample []*Turns) {
 			}
 		}
 		if t.Samples > 1 {
-			all.index[at.Score*target+at.Opponent], all.distinct = uint16(len(all.distinct)), append(all.distinct, mean(ends))
+			all.index[at.Score*target+at.Opponent] = uint16(len(all.distinct))
+			all.distinct = append(all.distinct, mean(ends))
 		}
 	}
 	if t.Samples == 1 {
