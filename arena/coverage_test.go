@@ -3,7 +3,10 @@ package arena_test
 import (
 	"fmt"
 	"math"
+	"slices"
 	"testing"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/arena/pig"
@@ -15,7 +18,10 @@ import (
 func checkCoverage(t *testing.T, tournament arena.Tournament, truth *results.Leaderboard) {
 	t.Helper()
 	const seeds = 1000
-	diary := admitFirst(t, &tournament)
+	diary := new(diary)
+	if tournament.Settings.Scoring != results.Exact { // where each seed draws its own tables
+		diary = admitFirst(t, &tournament)
+	}
 	var scores, ratings float64
 	for seed := range seeds {
 		tournament.Settings.Seed, diary.batches = fmt.Sprint(seed), nil
@@ -59,4 +65,60 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 		tournament.Settings.Games, tournament.Settings.Batching.Window = 150, 16
 		checkCoverage(t, tournament, truth)
 	})
+}
+
+// trueShare is the share of wins in classic Pig of two bots that hold as holdsBetween does, by value iteration.
+func trueShare(target int, bots [2][2]int) float64 {
+	opening := make([][2]float64, target*target) // the mover's chance, by the two scores and then by the mover
+	for range 100 {
+		for i := range 2 * target * target {
+			mover, score, other := i%2, i/2/target, i/2%target
+			low, high := bots[mover][0], bots[mover][1]
+			wins := slices.Repeat([]float64{1}, target+6) // by the score with the turn total
+			for sum := target - 1; sum >= score; sum-- {
+				roll := (1 - opening[other*target+score][1-mover] + floats.Sum(wins[sum+2:sum+7])) / 6
+				holds := min(1, max(0, float64(sum-score-low+1)/float64(high-low+1)))
+				wins[sum] = holds*(1-opening[other*target+sum][1-mover]) + (1-holds)*roll
+			}
+			opening[i/2][mover] = wins[score]
+		}
+	}
+	return (opening[0][0] + 1 - opening[0][1]) / 2
+}
+
+func TestIntervalsOfSampledTablesCoverTheTruth(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs many seeds")
+	}
+	t.Parallel()
+	type field struct {
+		target int
+		holds  [][2]int
+	}
+	for _, c := range firstOrAll(
+		field{12, [][2]int{{2, 8}, {4, 10}, {6, 6}}}, field{20, [][2]int{{5, 12}, {8, 8}}}, field{20, [][2]int{{5, 12}, {2, 16}}},
+	) {
+		t.Run(fmt.Sprint(c), func(t *testing.T) {
+			t.Parallel()
+			tournament := exactly(pig.Rules{Target: c.target, Players: 2})
+			record := results.Record{Settings: tournament.Settings}
+			for i, holds := range c.holds {
+				name := fmt.Sprint(i)
+				bot := withoutRolls(function(name, holdsBetween(holds[0], holds[1])))
+				if holds[0] == holds[1] {
+					bot = arena.InProcess(name, houseBot(fmt.Sprint("hold:", holds[0])))
+				}
+				tournament.Entrants, record.Entries = append(tournament.Entrants, bot), append(record.Entries, results.Entry{Name: name})
+				for j := range i {
+					share := trueShare(c.target, [2][2]int{c.holds[j], holds})
+					matchIn(&record, fmt.Sprint(j), name).Solved = &results.Solved{First: share, Second: share}
+				}
+			}
+			truth, err := record.Leaderboard()
+			if err != nil {
+				t.Fatal(err)
+			}
+			checkCoverage(t, tournament, truth)
+		})
+	}
 }

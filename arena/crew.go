@@ -25,7 +25,8 @@ type Assignment struct {
 	Settings results.Settings
 	// Bots are the table's, in order, or else the one bot to admit.
 	Bots []results.Entry
-	// Batch is nil for an admission. Key gives its dice and those of no other table, or else draws a random bot's table.
+	// Batch is nil for an admission. Key gives its dice and those of no other table, or else, under exact
+	// scoring, draws a random bot's table.
 	Batch *results.Batch
 	Key   []byte
 }
@@ -93,8 +94,11 @@ func (r *run) assignment(bots ...results.Entry) *Assignment {
 
 // admitElsewhere calls keep with the entry before the crew may forget it.
 func (r *run) admitElsewhere(ctx context.Context, entrant Entrant, keep func(results.Entry) error) error {
-	a, key := r.assignment(results.Entry{Name: entrant.Name}), admit.TableKey(r.Settings)
-	a.Key = key[:]
+	a := r.assignment(results.Entry{Name: entrant.Name})
+	if r.Settings.Scoring == results.Exact {
+		key := admit.TableKey(r.Settings)
+		a.Key = key[:]
+	}
 	return r.Crew.Do(ctx, a, func(o *Outcome) error {
 		if o.Entry == nil || len(o.Sandboxes) != 1 {
 			return engine.Discrepancyf(nil, "the admission of %s is malformed", entrant.Name)
@@ -106,7 +110,10 @@ func (r *run) admitElsewhere(ctx context.Context, entrant Entrant, keep func(res
 			entry.Explain(notice)
 		}
 		entry.Source.Sandbox = o.Sandboxes[0]
-		_, err := newField(r.Settings, []results.Entry{entry}, nil)
+		f, err := newField(r.Settings, []results.Entry{entry}, nil)
+		if err == nil {
+			err = f.checkFindings([]results.Entry{entry})
+		}
 		mode, _ := protocol.ParseMode(string(entry.Mode))
 		unsettled := entry.Mode != "" && (mode != entry.Mode || mode == protocol.Auto)
 		if err != nil || (entry.Excluded == "") != (entry.Mode != "") || unsettled {

@@ -227,8 +227,8 @@ func (r *run) reportFaults(batch *results.Batch) {
 		}
 		once(charge.Notice(results.LostGame, bot))
 		if strikes[charge.Seat].Add(r.Settings.Limits, charge.Kind) {
-			limit, games := english.Plural(int(strikes[charge.Seat]), "fault", ""), english.Plural(batch.Deals, "game", "")
-			message := "reached the limit of " + limit + " in a batch of " + games
+			limit := english.Plural(int(strikes[charge.Seat]), "fault", "")
+			message := "reached the limit of " + limit + " in a batch of " + english.Plural(batch.Deals, "game", "")
 			once(results.Notice{Kind: results.LostBatch, Bot: bot, Message: message, Setting: "max-faults"})
 		}
 	}

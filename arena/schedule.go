@@ -13,6 +13,7 @@ import (
 
 	"github.com/pigarena/pigarena/arena/internal/engine"
 	"github.com/pigarena/pigarena/arena/solver"
+	"github.com/pigarena/pigarena/protocol"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -82,6 +83,36 @@ func newField(settings results.Settings, entries []results.Entry, entrants []Ent
 		f.bots = append(f.bots, bot)
 	}
 	return f, nil
+}
+
+// checkFindings names a bot whose finding is not one that admission gives with its mode and its answers.
+func (f *field) checkFindings(entries []results.Entry) error {
+	for _, e := range entries {
+		bot := find(f.bots, func(b *engine.Bot) int { return cmp.Compare(b.Name, e.Name) })
+		if bot == nil {
+			continue
+		}
+		table, fits := (*bot).Table, false
+		switch e.Found {
+		case "":
+			fits = e.Table == nil
+		case results.OnScores:
+			plain := table != nil && table.Shape == solver.Shape{Samples: 1}
+			fits = e.Mode == protocol.Pure && (e.Table == nil || plain)
+		case results.OnRolls:
+			counts := table != nil && table.Shape == solver.Shape{ByRolls: true, Samples: 1}
+			fits = e.Mode == protocol.Interleaved && (e.Answers() == nil || counts)
+		case results.OnChance:
+			fits = e.Mode == protocol.Interleaved && (e.Answers() == nil || (table != nil && table.Samples > 1))
+		case results.OnMemory, results.InDoubt:
+			fits = e.Mode != protocol.Pure && e.Answers() == nil
+		}
+		if !fits {
+			return engine.Discrepancyf(nil, "%q is said to depend on %.40q, which does not fit how it is played",
+				e.Name, e.Found)
+		}
+	}
+	return nil
 }
 
 func reduce(bot *engine.Bot) reduction {

@@ -23,6 +23,9 @@ func Verify(ctx context.Context, archive Archive, whole bool, progress func(Prog
 	if err != nil {
 		return nil, err
 	}
+	if err := a.checkFindings(a.record.Entries); err != nil {
+		return nil, err
+	}
 	if slices.ContainsFunc(a.all, func(t table) bool { return a.unsolved(&t) }) {
 		if err := a.measureLuck(ctx); err != nil {
 			return nil, err
@@ -56,7 +59,8 @@ func (a *audit) verifySolved(t *table, match *results.Match, r dealRange) error 
 		return engine.Discrepancyf(t.Table, "an exact result is recorded for a pairing that must be played")
 	}
 	if was := match.Solved; !nearlyEqual([]float64{solved.First, solved.Second}, []float64{was.First, was.Second}) {
-		return engine.Discrepancyf(t.Table, "the exact chances are recorded as {%v %v}, but the bots' policies give {%v %v}",
+		return engine.Discrepancyf(t.Table,
+			"the exact chances are recorded as {%v %v}, but the bots' policies give {%v %v}",
 			was.First, was.Second, solved.First, solved.Second)
 	}
 	if !nearlyEqual(solved.Samples[:], match.Solved.Samples[:]) {

@@ -4,6 +4,7 @@ package admit
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync/atomic"
 
@@ -71,6 +72,15 @@ func Bot(ctx context.Context, settings results.Settings, key engine.Key, entry *
 
 func (a candidate) launch(ctx context.Context, seed int) (engine.Player, error) {
 	return a.launcher.Launch(ctx, protocol.Hello{Rules: a.settings.Rules, Seed: seed}, a.settings.Limits)
+}
+
+// patiently asks once more if a line of many positions has timed out, since the bot then gets shorter ones.
+func patiently(ask func() error) error {
+	err := ask()
+	if fault, ok := errors.AsType[*results.Fault](err); ok && fault.Shared {
+		return ask()
+	}
+	return err
 }
 
 // trial plays games until one has no fault. Otherwise it returns the fault for which the bot is excluded.

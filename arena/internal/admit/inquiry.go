@@ -2,6 +2,7 @@ package admit
 
 // A bot that promises nothing is asked the same things in two processes, in different orders. If they agree it has no
 // memory. If they agree only once its generator is seeded before each answer, it is random and has none either.
+// The order of play is always for a fresh process, as a memory may soon settle, like a flag that is never cleared.
 
 import (
 	"cmp"
@@ -26,6 +27,7 @@ const (
 // An inquiry finds out what one bot's answers depend on.
 type inquiry struct {
 	candidate
+	lent          *lender // has the first player
 	first, second engine.Player
 	probe         []protocol.Request
 	found         results.Finding // set once the probe has shown no memory
@@ -35,12 +37,11 @@ type inquiry struct {
 
 // investigate settles the entry of an Auto bot, of which it is lent a player.
 func (a candidate) investigate(ctx context.Context, entry *results.Entry, lent *lender) error {
-	q := &inquiry{candidate: a}
-	fault, err := engine.AssignBlame(ctx, q.run(ctx, lent))
-	if fault != nil && fault.Shared { // from now on it gets shorter lines
-		q = &inquiry{candidate: a}
-		fault, err = engine.AssignBlame(ctx, q.run(ctx, lent))
-	}
+	var q *inquiry
+	fault, err := engine.AssignBlame(ctx, patiently(func() error {
+		q = &inquiry{candidate: a, lent: lent}
+		return q.run(ctx)
+	}))
 	entry.Found, entry.Mode = q.found, protocol.Interleaved
 	switch {
 	case q.found == "" || q.found == results.OnMemory:
@@ -67,9 +68,14 @@ func (a candidate) investigate(ctx context.Context, entry *results.Entry, lent *
 	return err
 }
 
-func (q *inquiry) run(ctx context.Context, lent *lender) (err error) {
+func (q *inquiry) borrow(ctx context.Context) (err error) {
 	hello := protocol.Hello{Rules: q.settings.Rules, Seed: trialKey.BotSeed(0, 0, 0, 0)}
-	if q.first, err = lent.Launch(ctx, hello, q.settings.Limits); err != nil {
+	q.first, err = q.lent.Launch(ctx, hello, q.settings.Limits)
+	return err
+}
+
+func (q *inquiry) run(ctx context.Context) (err error) {
+	if err = q.borrow(ctx); err != nil {
 		return err
 	}
 	if q.second, err = q.launch(ctx, trialKey.BotSeed(0, 1, 0, 0)); err != nil {
@@ -77,11 +83,11 @@ func (q *inquiry) run(ctx context.Context, lent *lender) (err error) {
 	}
 	defer q.second.Close()
 	q.probe = probeOf(q.settings.Rules)
-	answers, err := answersOf(q.first, q.probe)
+	answers, err := answersOf(q.second, q.probe)
 	if err != nil {
 		return err
 	}
-	differing, err := disagreements(q.second, q.probe, answers)
+	differing, err := disagreements(q.first, q.probe, answers)
 	if err == nil && differing == nil {
 		differing, err = q.asSteady(ctx, answers)
 	}
@@ -94,21 +100,34 @@ func (q *inquiry) run(ctx context.Context, lent *lender) (err error) {
 // asSteady goes on with a bot that has always answered alike so far. It returns where it then did not.
 func (q *inquiry) asSteady(ctx context.Context, answers []solver.Answer) ([]protocol.Request, error) {
 	q.found = results.OnScores
-	if q.settings.Scoring != results.Exact && q.shape().ByRolls { // otherwise the table tells
-		differing, err := disagreements(q.first, withOtherRolls(q.probe), answers)
-		if differing != nil || err != nil {
-			q.found = results.OnRolls
-			return nil, err
+	exact := q.settings.Scoring == results.Exact
+	if !exact { // where only a policy is of use
+		if differing, err := q.tryRolls(answers); q.found == results.OnRolls || err != nil {
+			return differing, err
 		}
 	}
-	asked, answers, err := q.fill(ctx)
-	if q.table == nil || err != nil {
+	kept, keptAnswers, err := q.fill(ctx)
+	switch {
+	case err != nil || (q.table == nil && !exact):
 		return nil, err
-	}
-	if q.table.ByRolls {
+	case q.table == nil:
+		return q.tryRolls(answers)
+	case q.table.ByRolls:
 		q.found = results.OnRolls
 	}
-	return disagreements(q.first, asked, answers)
+	return disagreements(q.first, kept, keptAnswers)
+}
+
+// tryRolls finds without a table whether the count of rolls matters. It returns where the bot itself has changed.
+func (q *inquiry) tryRolls(answers []solver.Answer) ([]protocol.Request, error) {
+	if !q.shape().ByRolls {
+		return nil, nil
+	}
+	if differing, err := disagreements(q.first, withOtherRolls(q.probe), answers); differing == nil || err != nil {
+		return nil, err
+	}
+	q.found = results.OnRolls
+	return disagreements(q.first, q.probe, answers)
 }
 
 // asRandom tells chance from memory, for a bot that has answered these requests in two ways.
@@ -125,6 +144,9 @@ func (q *inquiry) asRandom(ctx context.Context, differing []protocol.Request) er
 	}
 	differing, err = disagreements(q.second, seeded, answers)
 	if err == nil && differing == nil {
+		differing, err = q.afresh(ctx, seeded, answers)
+	}
+	if err == nil && differing == nil {
 		q.found = results.OnChance
 		if q.settings.Scoring != results.Exact {
 			return nil
@@ -137,6 +159,19 @@ func (q *inquiry) asRandom(ctx context.Context, differing []protocol.Request) er
 		q.found = results.OnMemory
 	}
 	return err
+}
+
+// afresh asks a new process in the same order, and returns the requests unless they all get the answers.
+func (q *inquiry) afresh(ctx context.Context, requests []protocol.Request,
+	answers []solver.Answer) ([]protocol.Request, error) {
+	q.lent.close()
+	if err := q.borrow(ctx); err != nil {
+		return nil, err
+	}
+	if again, err := answersOf(q.first, requests); err != nil || slices.Equal(again, answers) {
+		return nil, err
+	}
+	return requests, nil
 }
 
 func (q *inquiry) shape() solver.Shape {
@@ -222,17 +257,20 @@ func disagreements(p engine.Player, requests []protocol.Request,
 // Again asks a bot anew for the Policy or the Table in its entry, however slow it is. One that faults gives neither.
 func Again(ctx context.Context, settings results.Settings, entry *results.Entry, launcher engine.Launcher) error {
 	settings.Scoring = results.Exact
-	q := inquiry{candidate: candidate{settings: settings, launcher: launcher, key: TableKey(settings)}, found: entry.Found}
+	a := candidate{settings: settings, launcher: launcher, key: TableKey(settings)}
+	q := inquiry{candidate: a, found: entry.Found}
 	wasPolicy := entry.Policy != nil
 	entry.Policy, entry.Table = nil, nil
 	var policy *solver.Policy
-	var err error
-	if entry.Found == "" {
-		policy, _, err = q.tabulate(ctx)
-	} else if q.second, err = q.launch(ctx, trialKey.BotSeed(0, 1, 0, 0)); err == nil {
-		defer q.second.Close()
-		_, _, err = q.fill(ctx)
-	}
+	err := patiently(func() (err error) {
+		if entry.Found == "" {
+			policy, _, err = q.tabulate(ctx)
+		} else if q.second, err = q.launch(ctx, trialKey.BotSeed(0, 1, 0, 0)); err == nil {
+			defer q.second.Close()
+			_, _, err = q.fill(ctx)
+		}
+		return err
+	})
 	if q.table != nil && wasPolicy {
 		policy = q.table.Policy()
 	}

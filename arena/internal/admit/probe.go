@@ -20,7 +20,8 @@ func probeOf(rules pig.Rules) (probe []protocol.Request) {
 	}
 	for game := 1; game <= mostGames && (game <= leastGames || len(probe) < size); game++ {
 		holdAt := 20
-		dealer := engine.NewDealer(rules, roll, func(*protocol.Event) { holdAt = rules.Dice() * (10 + random.Below(26)) })
+		turnEnded := func(*protocol.Event) { holdAt = rules.Dice() * (10 + random.Below(26)) }
+		dealer := engine.NewDealer(rules, roll, turnEnded)
 		for dealer.Open(); !dealer.Game().Over(); {
 			state := dealer.Game()
 			if state.Seat() == game%rules.Players {

@@ -40,7 +40,12 @@ func (b brokenPromise) Error() string {
 
 // testPromise gives a pure bot's entry its policy, or the slower mode that it must be played in.
 func (a candidate) testPromise(ctx context.Context, entry *results.Entry) error {
-	policy, answers, err := a.tabulate(ctx)
+	var policy *solver.Policy
+	var answers []answer
+	err := patiently(func() (err error) {
+		policy, answers, err = a.tabulate(ctx)
+		return err
+	})
 	if errors.Is(err, errSlowPolicy) {
 		entry.Explain(results.Notice{Kind: results.Demoted,
 			Message: "answers too slowly to be asked for its whole policy, so it is played live"})
@@ -50,7 +55,7 @@ func (a candidate) testPromise(ctx context.Context, entry *results.Entry) error 
 		answers, err = a.sampleGames(ctx)
 	}
 	for round := 0; err == nil && round < retests; round++ {
-		err = a.retest(ctx, answers, round)
+		err = patiently(func() error { return a.retest(ctx, answers, round) })
 	}
 	if broken, ok := errors.AsType[brokenPromise](err); ok {
 		entry.Mode = protocol.Sequential
