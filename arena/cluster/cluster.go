@@ -21,8 +21,8 @@ import (
 	"github.com/pigarena/pigarena/arena"
 )
 
-// version changes whenever an order or a report does. The headers and notes never do.
-const version = "1"
+// version changes whenever an order or a report does, or what a worker makes of a bot. The headers and notes never do.
+const version = "2"
 
 const (
 	workStream, workSubjects     = "PIG_WORK", "pig.work."
