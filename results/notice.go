@@ -111,7 +111,8 @@ func (n Notice) Lines() []string {
 }
 
 var (
-	thrown = regexp.MustCompile(`(?m)^([\w.$]*(Error|Exception|Interrupt)(: | \[| in thread |$)|panic: |fatal error: ).*`)
+	thrown = regexp.MustCompile(
+		`(?m)^([\w.$]*(Error|Exception|Interrupt)(: | \[| in thread |$)|panic: |fatal error: ).*`)
 	// raised finds Python's errors of any name, by the traceback that leads to them.
 	raised   = regexp.MustCompile(`(?m)^  File ".*\n(?: .*\n)*([\pL_][\pL\d_.<>]*(?:: .*)?)$`)
 	rejected = regexp.MustCompile(`(?m)^.*:\d+: (fatal )?error: .*`)

@@ -98,11 +98,14 @@ var checksummed = []string{
 	`SELECT json_array(program, created, rerun, seed, commitment, hide_seed, variant, target, players, final_round,
 		games, tables, scoring, start_timeout_ns, move_timeout_ns, move_average_ns, max_faults, memory_bytes,
 		first_batch, largest_batch, window_games, allow_read, secrets, digest) FROM tournament`,
-	`SELECT json_array(id, name, spec, dir, content_hash, sandbox, late, mode, warning, excluded, hex(policy)) FROM bots ORDER BY id`,
-	`SELECT json_array(bots, first_deal, leg, deal, bot, kind, message, advice, output) FROM faults ORDER BY bots, first_deal, leg, deal, bot`,
+	`SELECT json_array(id, name, spec, dir, content_hash, sandbox, late, mode, warning, excluded, hex(policy))
+		FROM bots ORDER BY id`,
+	`SELECT json_array(bots, first_deal, leg, deal, bot, kind, message, advice, output)
+		FROM faults ORDER BY bots, first_deal, leg, deal, bot`,
 	`SELECT concat_ws(' ', bots, first_deal, leg, deals, seats, wins) FROM batches ORDER BY bots, first_deal, leg`,
 	`SELECT concat_ws(' ', bots, first_deal, deals, mean, scatter) FROM rounds ORDER BY bots, first_deal`,
-	`SELECT concat_ws(' ', bots, CAST(moving_first * 1e15 AS INTEGER), CAST(moving_second * 1e15 AS INTEGER)) FROM solved ORDER BY bots`,
+	`SELECT concat_ws(' ', bots, CAST(moving_first * 1e15 AS INTEGER), CAST(moving_second * 1e15 AS INTEGER))
+		FROM solved ORDER BY bots`,
 }
 
 // checksum catches accidents and casual edits cheaply. It is no signature: anybody can compute a new one.

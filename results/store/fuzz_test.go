@@ -22,18 +22,28 @@ import (
 type cell struct {
 	update  string
 	content []byte
+	record  []byte
+	want    *results.Leaderboard
 }
 
-func cellsOf(f *testing.F, path string) (cells []cell) {
+// cellsOf records a tournament, and returns the cells of the tables that only functions fill, or of the others.
+func cellsOf(f *testing.F, tournament arena.Tournament, ofFunctions bool) (cells []cell) {
+	path := newPath(f)
+	tournament.Settings.Games = 20
+	want := finish(f, must(create(path, tournament)), tournament)
+	record := must(os.ReadFile(path))
 	columns, db := columnsOf(f, path), must(sql.Open("sqlite", path))
 	for _, table := range slices.Sorted(maps.Keys(columns)) {
+		if slices.Contains(functionTables, table) != ofFunctions {
+			continue
+		}
 		key := "rowid"
-		if table == "rounds" || table == "solved" {
+		if table == "rounds" || table == "solved" || table == "samples" {
 			key = "bots"
 		}
 		first := fmt.Sprintf("%s = (SELECT min(%[1]s) FROM %s)", key, table)
 		for _, column := range columns[table] {
-			var c cell
+			c := cell{record: record, want: want}
 			var kind string
 			check(f, db.QueryRow(`SELECT type FROM pragma_table_info(?) WHERE name = ?`, table, column).Scan(&kind))
 			check(f, db.QueryRow(fmt.Sprintf(`SELECT CAST(%s AS BLOB) FROM %s WHERE %s`, column, table, first)).Scan(&c.content))
@@ -47,17 +57,14 @@ func cellsOf(f *testing.F, path string) (cells []cell) {
 
 // The checksum and the digest are not asked, as a forger would make new ones.
 func FuzzRecordWithOneValueChanged(f *testing.F) {
-	tournament := sample()
-	tournament.Settings.Games = 20
-	path := newPath(f)
-	want := finish(f, must(create(path, tournament)), tournament)
-	record, cells := must(os.ReadFile(path)), cellsOf(f, path)
+	path, cells := newPath(f), append(cellsOf(f, sample(), false), cellsOf(f, functions(), true)...)
 	for i, c := range cells {
 		f.Add(uint8(i), c.content)
 	}
 	f.Fuzz(func(t *testing.T, which uint8, content []byte) {
-		statement := fmt.Sprintf(cells[int(which)%len(cells)].update, content)
-		check(t, os.WriteFile(path, record, 0o600))
+		c := cells[int(which)%len(cells)]
+		statement := fmt.Sprintf(c.update, content)
+		check(t, os.WriteFile(path, c.record, 0o600))
 		check(t, edit(path, "PRAGMA journal_mode = off; "+statement))
 		got, err := showAndVerify(t, path)
 		if err != nil {
@@ -66,7 +73,7 @@ func FuzzRecordWithOneValueChanged(f *testing.F) {
 			}
 			return
 		}
-		if diff := cmp.Diff(want.Matches, got.Matches, cmpopts.EquateApprox(1e-9, 1e-9)); diff != "" {
+		if diff := cmp.Diff(c.want.Matches, got.Matches, cmpopts.EquateApprox(1e-9, 1e-9)); diff != "" {
 			t.Errorf("%s: verified wrong results (-true +verified):\n%s", statement, diff)
 		}
 	})

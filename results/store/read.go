@@ -12,7 +12,8 @@ import (
 )
 
 const (
-	selectBots    = `SELECT name, spec, dir, content_hash, sandbox, late, mode, warning, excluded, policy FROM bots ORDER BY id`
+	selectBots = `SELECT name, spec, dir, content_hash, sandbox, late, mode, warning, excluded, policy
+		FROM bots ORDER BY id`
 	selectRounds  = `SELECT bots, first_deal, deals, mean, scatter FROM rounds ORDER BY bots, first_deal`
 	selectBatches = `SELECT bots, first_deal, leg, deals, seats, wins, hash`
 	selectFaults  = `SELECT bots, first_deal, leg, deal, bot, kind, message, advice, output FROM faults`
@@ -46,7 +47,8 @@ func (f *File) Record() (*results.Record, error) {
 	}
 	defer func() { _ = tx.Rollback() }() // nothing was written
 	r := reader{File: f, tx: tx, record: &results.Record{Settings: f.header.Settings}, matches: map[string]int{}}
-	for _, read := range []func() error{r.entries, r.notices, r.files, r.findings, r.rounds, r.legs, r.solved, r.samples} {
+	steps := []func() error{r.entries, r.notices, r.files, r.findings, r.rounds, r.legs, r.solved, r.samples}
+	for _, read := range steps {
 		if err := read(); err != nil {
 			return nil, f.explain(err)
 		}

@@ -20,7 +20,7 @@ import (
 	"github.com/pigarena/pigarena/results/store"
 )
 
-// sample fills every table of the schema: it has tabulated, live, faulting and excluded bots.
+// sample fills every table of the schema but the functionTables: it has tabulated, live, faulting and excluded bots.
 func sample() arena.Tournament {
 	rules := pig.Standard()
 	rules.Target = 20

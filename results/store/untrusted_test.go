@@ -12,6 +12,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -215,6 +216,11 @@ func TestHostileValuesNeverGiveAWrongLeaderboard(t *testing.T) {
 	for table, columns := range columnsOf(t, fileWith(t, record)) {
 		t.Run(table, func(t *testing.T) {
 			t.Parallel()
+			record, want := record, want
+			if slices.Contains(functionTables, table) {
+				path, board := recordFunctions(t)
+				record, want = must(os.ReadFile(path)), board
+			}
 			path, caught := newPath(t), 0
 			for _, column := range columns {
 				for _, value := range hostileValues {
