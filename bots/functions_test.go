@@ -52,7 +52,7 @@ func eachFunction(t *testing.T, usual int, test func(t *testing.T, w workspace, 
 }
 
 func TestAFunctionThatPrintsPlaysTheGamesOfItsProtocolTwin(t *testing.T) {
-	eachFunction(t, 5, func(t *testing.T, w workspace, file, _ string) {
+	eachFunction(t, 4, func(t *testing.T, w workspace, file, _ string) {
 		need(t, "python3")
 		for _, rules := range some(1, []pig.Rules{{Target: 12, Players: 3, FinalRound: true}, {Target: 12}}) {
 			c := contest{Rules: rules, Games: 60, Workers: 1}
@@ -75,7 +75,7 @@ func TestTheUsualGeneratorIsSeeded(t *testing.T) {
 }
 
 func TestAnErrorCostsOnePositionAndNamesItsLine(t *testing.T) {
-	eachFunction(t, 5, func(t *testing.T, w workspace, file, code string) {
+	eachFunction(t, 4, func(t *testing.T, w workspace, file, code string) {
 		player, err := w.launch(file, contest{Rules: pig.Rules{Target: erringTarget}})
 		w.check(err)
 		var requests []protocol.Request
@@ -83,7 +83,8 @@ func TestAnErrorCostsOnePositionAndNamesItsLine(t *testing.T) {
 			position := pig.Position{Opponents: []int{0}, TurnTotal: total, Rolls: 1}
 			requests = append(requests, protocol.Request{Position: position})
 		}
-		line := 1 + strings.Count(code[:strings.Index(code, "errs")], "\n")
+		before, _, _ := strings.Cut(code, "errs")
+		line := 1 + strings.Count(before, "\n")
 		place := regexp.MustCompile(fmt.Sprintf(`%s(:|(, cell 1)?", line )%d\b`, file, line))
 		for range 2 { // the process goes on
 			actions := make([]pig.Action, len(requests))
@@ -97,9 +98,21 @@ func TestAnErrorCostsOnePositionAndNamesItsLine(t *testing.T) {
 				}
 			}
 			answers := []pig.Action{actions[0], actions[2], actions[5]}
-			if !slices.Equal(erred, []int{1, 3, 4}) || !slices.Equal(answers, []pig.Action{pig.Hold, pig.Hold, pig.Roll}) {
+			wanted := []pig.Action{pig.Hold, pig.Hold, pig.Roll}
+			if !slices.Equal(erred, []int{1, 3, 4}) || !slices.Equal(answers, wanted) {
 				t.Errorf("it erred at %v, and answered the rest with %v", erred, answers)
 			}
+		}
+	})
+}
+
+func TestAnErrorCostsOnlyItsGame(t *testing.T) {
+	eachFunction(t, 1, func(t *testing.T, w workspace, file, _ string) {
+		c := contest{Rules: pig.Rules{Target: erringTarget}, Games: 100, Workers: 1}
+		c.MaxFaults = 1 // past which a fault of another kind would cost the rest of the batch
+		got := w.play(c, "mine="+file, "hold:20").standing("mine")
+		if got.Faults < 5 || got.Wins < 5 || got.Faults+got.Wins >= got.Games {
+			t.Errorf("got %+v, want some games each erred in, won and lost", got)
 		}
 	})
 }

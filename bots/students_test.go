@@ -103,7 +103,7 @@ func TestBotsAsStudentsHandThemIn(t *testing.T) {
 		archive, tool string
 		usual         int
 	}{
-		{"python", "python3", 32}, {"notebook", "python3", 10}, {"javascript", "node", 6},
+		{"python", "python3", 20}, {"notebook", "python3", 5}, {"javascript", "node", 6},
 		{"c", "cc", 5}, {"cpp", "c++", 2}, {"java", "javac", 1}, {"go", "go", 2},
 	}) {
 		t.Run(c.archive, func(t *testing.T) {

@@ -79,7 +79,9 @@ var (
 // misquoted puts the cause into the fault of a source with a word processor's quotes, and reports whether it has any.
 func (s *Source) misquoted(fault *results.Fault) bool {
 	for _, f := range s.used(s.read(s.entry.File)) {
-		if at := curlyQuote.FindStringIndex(f.Bare); at != nil && strings.Contains(fault.Output, path.Base(f.name)) {
+		// Node names no file for an error in an imported module.
+		isBlamed := strings.Contains(fault.Output, path.Base(f.name)) || strings.HasPrefix(fault.Output, "SyntaxError")
+		if at := curlyQuote.FindStringIndex(f.Bare); at != nil && isBlamed {
 			where := f.name
 			if !lang.IsNotebook(f.name) { // whose lines count by cell
 				where = fmt.Sprintf("line %d of %s", 1+strings.Count(f.Bare[:at[0]], "\n"), f.name)

@@ -18,7 +18,7 @@ func TestAFailureToStartIsNamedForWhatItIs(t *testing.T) {
 		erred      bool
 		says       string
 	}{
-		{"a.py", "print('Hello. Get ready.')\naction = input('Type: ')\nif action.lower() == 'hold': pass", false, game},
+		{"a.py", "print('Hello. Get ready.')\naction = input('Type: ')\nif action.lower() == 'hold': 1", false, game},
 		{"a.js", `rl.question("Roll again? ", (action) => action.trim())`, false, game},
 		{"a.cpp", "int main() { std::cin >> again; }", false, game},
 		{"a.py", "print('Hello')", false, "has no function called choose in a.py"},

@@ -40,9 +40,11 @@ func TestTheFileThatIsABotPlays(t *testing.T) {
 		"a loop and a function": {
 			files{"bot.py": pyFunction, "starter.py": pyLoop}, "starter.py bot.py"},
 		"an exact copy": {files{"bot.py": pyFunction, "bot (1).py": pyFunction}, "bot.py choose"},
-		"an old copy":   {files{"Bot.java": javaFunction, "old/Bot.java": javaFunction + " "}, "Bot.java choose old/Bot.java"},
+		"an old copy": {
+			files{"Bot.java": javaFunction, "old/Bot.java": javaFunction + " "}, "Bot.java choose old/Bot.java"},
 		"a borrowed strategy": {
-			files{"bot.py": pyFunction, "mine.py": "import bot\ndef choose(t): return bot.choose(t)"}, "mine.py choose"},
+			files{"bot.py": pyFunction, "mine.py": "import bot\ndef choose(t): return bot.choose(t)"},
+			"mine.py choose"},
 		"a notebook and its export": {
 			files{"hw.py": pyFunction, "hw.ipynb": `{"cells": [{"cell_type": "code", "source": "def choose(): 1"}]}`},
 			"hw.py choose hw.ipynb"},
@@ -51,11 +53,13 @@ func TestTheFileThatIsABotPlays(t *testing.T) {
 				"node_modules/x/index.js": "function choose() { 2 }"}, "mine.js choose"},
 
 		// These played before there were function bots, and start where they did.
-		"a main that starts the loop": {files{"main.py": "import bot\nbot.serve(bot.choose)", "bot.py": pyLoop}, "main.py"},
+		"a main that starts the loop": {
+			files{"main.py": "import bot\nbot.serve(bot.choose)", "bot.py": pyLoop}, "main.py"},
 		"a main that imports a loop with no guard": {
 			files{"main.py": "import bot", "bot.py": pyFunction + pyServe + "serve(choose)"}, "main.py"},
 		"a main that runs the script": {
-			files{"main.py": "import runpy\nrunpy.run_path('bot.py', run_name='__main__')", "bot.py": pyLoop}, "main.py"},
+			files{"main.py": "import runpy\nrunpy.run_path('bot.py', run_name='__main__')", "bot.py": pyLoop},
+			"main.py"},
 		"a strategy and the course's loop": {
 			files{"main.py": "from kit import serve\n" + pyFunction + "serve(choose)", "kit.py": pyServe}, "main.py"},
 		"a loop in an installed package": {
@@ -68,7 +72,8 @@ func TestTheFileThatIsABotPlays(t *testing.T) {
 			files{"bot.c": "#include \"kit.h\"\n" + cFunction + "int main() { talk(); }",
 				"kit.h": `void talk() { say("type", "ready", "action"); }`}, "bot.c"},
 		"a loop in backquotes": {
-			files{"bot.js": "function choose() {}\nsay({type: `ready`}, {action: choose()})", "notes.txt": ""}, "bot.js"},
+			files{"bot.js": "function choose() {}\nsay({type: `ready`}, {action: choose()})", "notes.txt": ""},
+			"bot.js"},
 	} {
 		entry, err := c.files.source(t).Entry()
 		got := strings.Fields(entry.File + " " + entry.Function + " " + strings.Join(entry.Rivals, " "))

@@ -55,6 +55,7 @@ var (
 	goMain      = regexp.MustCompile(`(?m)^func main\(\)`)
 	goPackage   = regexp.MustCompile(`(?m)^package \w+`)
 	goParameter = regexp.MustCompile(`^(\w+)(?:\s+int)?$`)
+	goClockSeed = regexp.MustCompile(`(?m)^([ \t]*)rand\.Seed\(time\.Now\(\)[.\w()]*\)`)
 )
 
 func compileGo(b Build) (Command, error) {
@@ -84,7 +85,7 @@ func compileGo(b Build) (Command, error) {
 		}
 	}
 	if !b.Folder {
-		targets = append(added, "./main.go") // named, it is built even if it says go:build ignore
+		targets = slices.Concat(added, []string{"./main.go"}) // named, it is built even if it says go:build ignore
 		// A name such as my_linux.go or _draft.go would change what is built.
 		err = errors.Join(err, os.Rename(b.path(b.Entry), b.path("main.go")))
 	}
@@ -115,22 +116,23 @@ func addLoopGo(b Build) ([]string, error) {
 	}
 	code, err := b.rewrite(inPackage, func(file, text string) string {
 		text = goMain.ReplaceAllString(goPackage.ReplaceAllString(text, "package main"), "func _()")
-		if !b.Folder { // it is built as main.go
+		text = goClockSeed.ReplaceAllString(text, "${1}_, _ = rand.Int, time.Now") // the imports stay in use
+		if !b.Folder {                                                             // it is built as main.go
 			text = "//line " + strings.NewReplacer("\n", " ", ":", " ").Replace(file) + ":1\n" + text
 		}
 		return text
 	})
-	glue := fmt.Sprintf("package main\n\nconst pigYes, pigReadsRolls = %d, %t\n\n"+
+	glue := fmt.Appendf(nil, "package main\n\nconst pigYes, pigReadsRolls = %d, %t\n\n"+
 		"func pigCall(given [5]int) interface{} { return %s }\n",
 		yesLetter(b.Function), call.readsRolls, call.text("given"))
 	for _, line := range []string{`const ROLL = "roll"`, `const HOLD = "hold"`,
 		`const Roll = "roll"`, `const Hold = "hold"`, "type Action string"} {
 		declared := `(?m)^(?:(?:const|var|type|func)\s+|\s+)(?:\w+,\s*)?` + strings.Fields(line)[1] + `\b`
 		if !regexp.MustCompile(declared).MatchString(code) {
-			glue += line + "\n"
+			glue = fmt.Appendln(glue, line)
 		}
 	}
 	_, noLoop := writeLoop("loop.go", b.path(path.Join(dir, "pigarena_loop.go")))
-	err = cmp.Or(err, noLoop, appendTo(b.path(path.Join(dir, "pigarena_call.go")), glue))
+	err = cmp.Or(err, noLoop, appendTo(b.path(path.Join(dir, "pigarena_call.go")), string(glue)))
 	return []string{"./pigarena_loop.go", "./pigarena_call.go"}, err
 }

@@ -170,7 +170,8 @@ func compileJava(b Build) (Command, error) {
 	if entry.compact {
 		if release := javaRelease(b.Tools); b.Function == "" && release < compactRelease {
 			return Command{}, &results.Fault{Kind: results.Crash,
-				Message: fmt.Sprintf("has its main() outside any class, which needs Java %d, and this machine has Java %d",
+				Message: fmt.Sprintf(
+					"has its main() outside any class, which needs Java %d, and this machine has Java %d",
 					compactRelease, release),
 				Advice: "ask the organiser for a newer Java, or put the code in a class with " + javaMain}
 		}
@@ -203,7 +204,8 @@ func compileJava(b Build) (Command, error) {
 // keepsName reports whether a function's class need not be public, so that its errors can name the student's file.
 func keepsName(b Build, entry javaFile) bool {
 	isOther := func(file string) bool { return file != b.Entry && path.Ext(file) == ".java" }
-	return b.Function != "" && path.Ext(b.Entry) == ".java" && (entry.compact || !slices.ContainsFunc(b.Files, isOther))
+	return b.Function != "" && path.Ext(b.Entry) == ".java" &&
+		(entry.compact || !slices.ContainsFunc(b.Files, isOther))
 }
 
 func javac(b Build, owner string) Command {
@@ -264,6 +266,9 @@ func addLoopJava(b Build, entry javaFile) ([]string, error) {
 			if at := public.FindStringIndex(bareC(text)); at != nil && path.Base(file) != entry.public+".java" {
 				text = text[:at[0]] + text[at[0]+len("public"):]
 			}
+		}
+		if file == b.Entry && entry.compact { // compactImports stand for it
+			text = strings.Replace(text, "import module java.base;", "", 1)
 		}
 		head, added := len(javaImports.FindString(bareC(text))), imports
 		body := unseededJava.ReplaceAllStringFunc(text[head:], func(found string) string {

@@ -15,7 +15,8 @@ func TestReadJava(t *testing.T) {
 		{"class Helper {} public final class Bot { void main() {} }", "Bot", "Bot"},
 		{"public class Rules {} class Start { void main() {} }", "Rules", "Start"},
 		{"package a.b;\nclass Bot { public class Inner {} void main() {} }", "", "a.b.Bot"},
-		{"/* public class Old { */ class Bot { String s = \"} class X {\"; char c = '}'; // }\n void main() {} }", "", "Bot"},
+		{"/* public class Old { */ class Bot { String s = \"} class X {\"; char c = '}'; // }\n void main() {} }",
+			"", "Bot"},
 		{"public class Zoë { // void main()\n}", "Zoë", ""},
 	} {
 		if got := readJava(bareC(c.text), -1); got.public != c.public || got.owner != c.main {

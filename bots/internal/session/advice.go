@@ -38,6 +38,9 @@ const (
 // valueAdvice is for a strategy that gave this value, as its language prints it.
 func (s *Session) valueAdvice(value string) string {
 	say, name := s.idioms(), s.program.Function
+	if value == "NULL" && !lang.IsQuestion(name) { // which gcc also puts in the place of a local array
+		return "return the word itself, and neither NULL nor an array inside the function, as in: " + say.Roll
+	}
 	value = strings.ToLower(strings.TrimSpace(value))
 	isNothing := slices.Contains([]string{"null", "none", "undefined", "", `""`}, value)
 	switch {

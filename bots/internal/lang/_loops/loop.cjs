@@ -71,7 +71,7 @@ const imports = /^(\s*(?:import|export)\b(?:[^;"'()=]*\bfrom)?\s*)(["'])(.+?)\2/
 async function run(source) {
   const url = pathToFileURL(entry).href;
   // This comes first, as a test at the end of the file may never finish.
-  const strict = /^\s*["']use strict["']/m.test(source) ? '"use strict";' : "";
+  const strict = /^\s*["']use strict["']/.test(source.replace(/\/\/.*|\/\*[^]*?\*\//g, "")) ? '"use strict";' : "";
   const hook = `${strict}globalThis.pigArenaFunction = () => typeof ${name} === "function" && ${name};`;
   if (entry.endsWith(".mjs") || /^\s*(import\s*[\w{*"']|export\s)/m.test(source)) {
     // A module that is no file cannot resolve what it imports.
@@ -147,6 +147,9 @@ async function serve() {
   // So that printing cannot disturb the arena, nor a prompt take its messages.
   Object.defineProperty(process, "stdout", { get: () => process.stderr });
   Object.defineProperty(process, "stdin", { value: new (require("node:stream").Readable)({ read() {} }) });
+  const { readFileSync } = fs;
+  fs.readFileSync = (file, ...rest) => (file === 0 || file === "/dev/stdin" ? "" : readFileSync(file, ...rest));
+  Module.syncBuiltinESMExports();
   const arena = { opponents: [], turnsAfter: null, rules };
   Object.assign(globalThis, { ROLL: "roll", HOLD: "hold", pigArena: arena });
   state = BigInt(seed);

@@ -190,6 +190,11 @@ def seed_generators(bot: dict, seed: int) -> None:
             value.bit_generator.state = type(value.bit_generator)([seed, number]).state
 
 
+def unless_clock(seed: object) -> object:
+    """Makes seed() and seed(time.time()) do nothing, so that the bot's games can be played again."""
+    return lambda a=None, version=2: None if a is None or (isinstance(a, float) and a > 1e9) else seed(a, version)
+
+
 class Rules(dict):
     def __getattr__(self, name: str) -> object:
         if name not in self:
@@ -245,6 +250,7 @@ def serve() -> None:
     sys.stdout = open(2, "w", encoding="utf-8", errors="replace", closefd=False)  # buffered, as a bot may print a lot
     printed, hello = sys.stdout, json.loads(lines.readline())
     random.seed(hello["seed"])
+    random.seed = unless_clock(random.seed)
     bot, rules = load(), Rules(hello["rules"])
     seed_generators(bot, hello["seed"])
     if not callable(bot.get(function_name)):
