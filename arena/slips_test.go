@@ -36,7 +36,7 @@ func TestAnErrorCostsItsGameAndNoOther(t *testing.T) {
 		}{{2, results.Wins}, {2, results.Adjusted}, {3, results.Wins}} {
 			t.Run(fmt.Sprint(name, c), func(t *testing.T) {
 				t.Parallel()
-				field := append(houseEntrants("hold:10", "random")[:c.players-1], function("errs", hold.erringIf(atSeven)))
+				field := append(houseEntrants([]string{"hold:10", "random"}[:c.players-1]...), function("errs", hold.erringIf(atSeven)))
 				tournament := tournamentOf(quickRules(c.players), 300, field...)
 				tournament.Settings.Scoring, tournament.Settings.Limits.MaxFaults = c.scoring, 1
 				tournament.Settings.Batching = results.Batching{First: 150, Largest: 150, Window: 32}

@@ -148,9 +148,9 @@ func (b *bulkRequest) scan(line []byte) bool {
 }
 
 // column reads a list of numbers after its opening, into the room of an old one.
-func (s *scanner) column(opening string, old []int) []int {
+func (s *scanner) column(opening string, values []int) []int {
 	s.expect(opening)
-	values := append(old[:0], s.number())
+	values = append(values[:0], s.number())
 	for s.accept(",") {
 		values = append(values, s.number())
 	}

@@ -20,8 +20,8 @@ func sampled(a, b string, share, spread float64) results.Match {
 	return match
 }
 
-// marginOf is Student's, for the mean of eight values that all lie so far from it.
-func marginOf(spread float64) float64 { return 2.364624252 * spread / math.Sqrt(7) }
+// studentsMargin is that of the mean of eight values which all lie 0.01 from it.
+var studentsMargin = 2.364624252 * 0.01 / math.Sqrt(7)
 
 func TestASampledPairingHasStudentsInterval(t *testing.T) {
 	t.Parallel()
@@ -33,10 +33,10 @@ func TestASampledPairingHasStudentsInterval(t *testing.T) {
 		t.Errorf("the match is %+v, from %+v", match, record.Matches[0].Solved)
 	}
 	for bot, name := range match.Bots {
-		near(t, "the error of "+name, match.Error[bot], marginOf(0.01), 1e-9)
+		near(t, "the error of "+name, match.Error[bot], studentsMargin, 1e-9)
 		// Each of two bots has half of the gap.
 		s, slope := standing(board, name), 200/math.Ln10/(0.6*0.4)
-		near(t, "the margin of "+name, s.EloHigh-s.Elo, slope*marginOf(0.01), 1e-3)
+		near(t, "the margin of "+name, s.EloHigh-s.Elo, slope*studentsMargin, 1e-3)
 		if s.Exact != 0 || s.Tables != 1 {
 			t.Errorf("the standing is %+v", s)
 		}
@@ -45,7 +45,7 @@ func TestASampledPairingHasStudentsInterval(t *testing.T) {
 
 func TestOnlyALeadBeyondTheSamplesErrorCounts(t *testing.T) {
 	t.Parallel()
-	for lead, beats := range map[float64]int{0.95 * marginOf(0.01): 0, 1.05 * marginOf(0.01): 1} {
+	for lead, beats := range map[float64]int{0.95 * studentsMargin: 0, 1.05 * studentsMargin: 1} {
 		if s := standing(rate(t, recordOf(1e6, sampled("A", "B", 0.5+lead, 0.01))), "A"); s.Beats != beats || s.CloseToNext != (beats == 0) {
 			t.Errorf("with a lead of %v the standing is %+v", lead, s)
 		}
@@ -57,7 +57,7 @@ func TestARandomBotsNoiseIsSharedByItsPairings(t *testing.T) {
 	// Its luck against both others is the same, whichever side of the table it is on.
 	board := rate(t, recordOf(1e6, sampled("A", "R", 0.5, -0.01), solved("A", "Z", 0.501), sampled("R", "Z", 0.5, 0.01)))
 	margin := func(name string) float64 { return standing(board, name).EloHigh - standing(board, name).Elo }
-	gap := 400 / math.Ln10 / 0.25 * marginOf(0.01)
+	gap := 400 / math.Ln10 / 0.25 * studentsMargin
 	near(t, "the random bot's margin", margin("R"), gap*2/3, 1e-3)
 	near(t, "another's margin", margin("A"), gap/3, 1e-3)
 
@@ -71,7 +71,7 @@ func TestTheErrorsOfSamplesAndOfGamesAddUp(t *testing.T) {
 	t.Parallel()
 	variance := func(matches ...results.Match) float64 {
 		s := standing(rate(t, recordOf(2000, matches...)), "A")
-		return math.Pow(s.EloHigh-s.Elo, 2)
+		return (s.EloHigh - s.Elo) * (s.EloHigh - s.Elo)
 	}
 	bySamples := variance(sampled("A", "B", 0.5, 0.05), solved("A", "C", 0.5))
 	byGames := variance(solved("A", "B", 0.5), played("A", "C", 500, 500, 0))

@@ -33,7 +33,7 @@ func function(name string, hold func(p pig.Position, random, calls int) bool) ar
 			return pig.HoldIf(hold(r.Position, int(source.Uint64()%4), calls))
 		}), nil
 	}})
-	entrant.Source = results.Source{Hash: name, File: name + ".py", Rivals: strings.TrimPrefix("rolls", name)}
+	entrant.Source = results.Source{Hash: name, File: name + ".py", Rivals: map[string]string{"chance": "old.py"}[name]}
 	return entrant
 }
 

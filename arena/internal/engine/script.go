@@ -84,19 +84,20 @@ func (s *script) playGame(g *game, deal int) error {
 			continue
 		}
 		var action pig.Action
-		if policy := s.Bots[g.Seat()].Policy; policy != nil {
+		switch policy := s.Bots[g.Seat()].Policy; {
+		case policy != nil:
 			action = policy.Action(g.spot())
-		} else if s.imagined {
+		case s.imagined:
 			answer := s.fromTable(g)
 			if answer == solver.Errs {
 				s.dealer.dropOut(g, g.Seat())
 				continue
 			}
 			action = pig.Action(answer)
-		} else if s.used < s.decisions.length {
+		case s.used < s.decisions.length:
 			action = s.decisions.at(s.used)
 			s.used++
-		} else {
+		default:
 			return errDecisionsRunOut
 		}
 		s.dealer.act(g, action)
