@@ -96,7 +96,7 @@ func TestIntervalsOfSampledTablesCoverTheTruth(t *testing.T) {
 		holds  [][2]int
 	}
 	for _, c := range firstOrAll(
-		field{12, [][2]int{{2, 8}, {4, 10}, {6, 6}}}, field{20, [][2]int{{5, 12}, {8, 8}}}, field{20, [][2]int{{5, 12}, {2, 16}}},
+		field{12, [][2]int{{2, 8}, {4, 10}, {6, 6}}}, field{15, [][2]int{{5, 12}, {8, 8}}}, field{15, [][2]int{{5, 12}, {2, 16}}},
 	) {
 		t.Run(fmt.Sprint(c), func(t *testing.T) {
 			t.Parallel()
