@@ -22,7 +22,7 @@ func (s *Session) idioms() lang.Idioms {
 }
 
 var (
-	replyInside = regexp.MustCompile(`\{.*"(action|ready)".*\}`)
+	replyInside = regexp.MustCompile(`\{.*"(actions?|ready)".*\}`)
 	almostJSON  = regexp.MustCompile(`^\s*\{.*(action|ready)`)
 	bareAction  = regexp.MustCompile(`(?i)^\s*"?(roll|hold|ready)"?\s*$`)
 	endOfInput  = regexp.MustCompile(`EOFError|NoSuchElementException.*\s+at .*java\.util\.Scanner`)
@@ -147,7 +147,7 @@ func (s *Session) advise(fault *results.Fault, unfinished string) string {
 	default:
 		fault.Setting = "move-timeout"
 		return `look for a sleep or an endless loop; if there is none, ` +
-			`answer every "decide" and flush the output, with ` + say.Flush + ", or raise the move timeout"
+			`answer every "` + s.requestType() + `" and flush the output, with ` + say.Flush + ", or raise the move timeout"
 	}
 }
 

@@ -60,6 +60,14 @@ func (s *Session) decideMany(requests []protocol.Request, actions []pig.Action) 
 	return nil
 }
 
+// requestType names the message that the bot is asked with.
+func (s *Session) requestType() string {
+	if s.ready.Bulk {
+		return "decide_many"
+	}
+	return "decide"
+}
+
 // cannotHold reports whether a function bot is behind in a final round, where holding can only lose.
 func (s *Session) cannotHold(r *protocol.Request) bool {
 	return r.InFinalRound && s.target > 0 && r.BestOpponent() >= s.target && r.Score+r.TurnTotal <= r.BestOpponent()

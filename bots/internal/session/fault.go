@@ -120,11 +120,7 @@ func (s *Session) wrongID(got, want int) error {
 	if got == protocol.NoID {
 		message = fmt.Sprintf("replied to request %d without its id as a number", want)
 	}
-	request := "decide"
-	if s.ready.Bulk {
-		request = "decide_many"
-	}
-	advice := fmt.Sprintf(`answer each %q once and in order, echo its "id", and answer no other message`, request)
+	advice := `answer each "` + s.requestType() + `" once and in order, echo its "id", and answer no other message`
 	return s.failAt(results.WrongID, message, advice)
 }
 

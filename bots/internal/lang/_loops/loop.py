@@ -1,18 +1,27 @@
 """Starts a Python bot: loop.py ROOT ENTRY [FUNCTION]. With a function, this is its protocol loop."""
 
 import builtins
-import json
 import os
 import random
 import site
 import sys
+from _json import encode_basestring_ascii as quote, make_scanner  # json itself would add half to each start
 from itertools import repeat
+from types import SimpleNamespace
 
 NAMES = ("my_score", "opponent_score", "turn_total", "goal", "rolls", "opponents", "turns_after", "rules")
 OURS = __file__
 root, entry, function_name = (sys.argv[1:] + [""])[:3]
 # By name, the error in a notebook that may have kept it from being defined.
 skipped = {}
+
+
+scan = make_scanner(SimpleNamespace(
+    strict=True, object_hook=None, object_pairs_hook=None, parse_float=float, parse_int=int, parse_constant=float))
+
+
+def receive(lines: object) -> "dict | None":
+    return scan(lines.readline().decode() or "null", 0)[0]
 
 
 def trace(error: BaseException) -> str:
@@ -72,6 +81,7 @@ def find_package(source: str) -> str:
 
 def cells_of(notebook: bytes) -> "list[tuple[str, str]]":
     """Returns each code cell's name and its Python, with magics blanked."""
+    import json
     import linecache
     import re
 
@@ -158,7 +168,7 @@ def plan(function: object) -> "tuple[object, list[str], dict]":
     ready = {"ignores": ["game"]}
     if not all(gets.values()):
         gets = dict(zip(gets, NAMES))
-        ready["parameters"] = list(gets.items())
+        ready["parameters"] = list(map(list, gets.items()))
     elif not gets and code.co_flags & 4:  # it takes *args
         return function, list(NAMES[:5]), ready
     if not any(function is not inner or reads(code, name) for name in gets if gets[name] == "rolls"):
@@ -237,7 +247,7 @@ def answer(calls: object, count: int, letters: dict) -> str:
     if at < 0:
         return '"actions":"%s"' % text
     letter, said = ("e", trace(first[1])[-2000:]) if first and first[0] == at else ("v", repr(values[at])[:100])
-    return '"actions":"%s","errors":[%s]' % (text.replace("?", letter), json.dumps(said))
+    return '"actions":"%s","errors":[%s]' % (text.replace("?", letter), quote(said))
 
 
 def serve() -> None:
@@ -248,7 +258,7 @@ def serve() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = open(2, "w", encoding="utf-8", errors="replace", closefd=False)  # buffered, as a bot may print a lot
-    printed, hello = sys.stdout, json.loads(lines.readline())
+    printed, hello = sys.stdout, receive(lines)
     random.seed(hello["seed"])
     random.seed = unless_clock(random.seed)
     bot, rules = load(), Rules(hello["rules"])
@@ -265,12 +275,12 @@ def serve() -> None:
             seed_generators(bot, seed)
         return function(*values)
 
-    reply = json.dumps({"type": "ready", "mode": "auto", "bulk": True, **ready})
+    reply = '{"type":"ready","mode":"auto","bulk":true,%s' % repr(ready)[1:].replace("'", '"')  # it holds only names
     while True:
         printed.flush()
         replies.write(reply.encode() + b"\n")
         replies.flush()
-        message = json.loads(lines.readline() or "null")
+        message = receive(lines)
         if not message:
             os._exit(0)  # the bot's threads must not keep it alive
         count = len(message["score"])
