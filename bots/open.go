@@ -185,7 +185,11 @@ func (o opener) openPath(ctx context.Context, spec Spec, source *results.Source)
 		return l, err
 	}
 	source.Hash, l.Copy, l.Original = l.snapshot.Hash, l.snapshot.Root, filepath.VolumeName(l.snapshot.Origin)
-	if entry, err := l.snapshot.Entry(); err == nil && l.snapshot.Folder {
+	if !o.ListOnly {
+		err = l.build(ctx, o.builder)
+	}
+	entry, noEntry := l.snapshot.Entry()
+	if noEntry == nil && l.snapshot.Folder {
 		source.File, source.Rivals = entry.File, listFiles(entry.Rivals)
 		if doubt, exists := source.Doubt(); exists {
 			doubt.Bot = spec.Name
@@ -196,8 +200,6 @@ func (o opener) openPath(ctx context.Context, spec Spec, source *results.Source)
 		source.Sandbox = results.SandboxFull // until a machine reports less
 		return l, nil
 	}
-	err = l.build(ctx, o.builder)
-	entry, _ := l.snapshot.Entry()
 	switch fault, isFault := errors.AsType[*results.Fault](err); {
 	case err == nil:
 		l.Unready = func(ctx context.Context, fault *results.Fault, erred bool) error {

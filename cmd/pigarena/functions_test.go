@@ -21,7 +21,7 @@ func TestANewFunctionPassesCheck(t *testing.T) {
 			if source := w.recordBytes(file); strings.Count(source, "\n") > 12 || strings.Contains(strings.ToLower(source), "mode") {
 				t.Errorf("this is too much for a first bot:\n%s", source)
 			}
-			report := w.checkup(0, file)
+			report := w.checkup(0, file, "--final-round")
 			wantTrouble(t, report, "strategy", "warning", "like the unchanged starter", "turn total of 10", "edit choose()")
 			wantNoOtherTrouble(t, report, "strategy")
 			w.wantRefusal([]string{"new", file}, "never overwritten")

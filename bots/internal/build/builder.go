@@ -44,8 +44,7 @@ type Program struct {
 	tools, readable []string
 }
 
-// Build compiles a snapshot if need be. What the bot is to blame for is a *results.Fault.
-func (b *Builder) Build(ctx context.Context, source *Source) (*Program, error) {
+func (b *Builder) build(ctx context.Context, source *Source) (*Program, error) {
 	start, err := source.Entry()
 	if err != nil {
 		return nil, err

@@ -31,8 +31,11 @@ const (
 // compile returns the folder of the bot's build.
 func (b *Builder) compile(ctx context.Context, s *Source, language *lang.Language, job lang.Build) (string, error) {
 	hash := s.Hash
-	if job.Function != "" { // its traces name its file, and its loop may change without playing differently
-		hash += job.Entry + lang.LoopsHash()
+	if s.Folder || job.Function != "" { // a folder may be read in two ways, and a function's traces name its file
+		hash += job.Entry
+	}
+	if job.Function != "" { // its loop may change without playing differently
+		hash += lang.LoopsHash()
 	}
 	// An unconfined build could hold anything.
 	key := sha256.Sum256(fmt.Appendf(nil, "%d %s %s %s %q %q %t %q", recipeVersion, runtime.GOOS, runtime.GOARCH,

@@ -71,7 +71,8 @@ func (s *Source) unusable() error {
 var (
 	curlyQuote = regexp.MustCompile(`[“”‘’„]`)
 	// talksAtAll is in any attempt at a protocol loop, however broken.
-	talksAtAll = regexp.MustCompile(`["']((?i:ready|decide)|hello|action|type)\\?["']|\b(?i:json)\b|\bsys\.stdin\b`)
+	talksAtAll = regexp.MustCompile(`["']((?i:ready|decide)|hello|action|type)\\?["']|\bsys\.stdin\b|` +
+		`\b(?i:json)\.(dumps|loads|parse|stringify|New|Marshal|Unmarshal)`)
 	asksPerson = regexp.MustCompile(`\b(input|scanf|getchar|prompt|question|readln|Scanln|Scanf?)\s*\(|` +
 		`\bcin\s*>>|getline\s*\(\s*(std::)?cin|\bScanner\s*\(\s*System\.in`)
 )
@@ -106,6 +107,13 @@ func (s *Source) noStrategy(name string) *results.Fault {
 	f := s.read(name)
 	fault := &results.Fault{Kind: results.Crash, Message: "has no function called choose in " + name,
 		Advice: "write one that returns \"roll\" or \"hold\": " + startAdvice(f.language)}
+	for _, header := range s.used(f) {
+		if strategy := f.language.Function.In(header.Bare); lang.IsHeader(header.name) && strategy != "" {
+			fault.Message = fmt.Sprintf("has its %s() in the header %s", strategy, header.name)
+			fault.Advice = "move the function into " + name
+			return fault
+		}
+	}
 	others := slices.DeleteFunc(slices.Clone(f.functions()), func(name string) bool { return name == "main" })
 	if i, _ := results.Nearest("choose", others); slices.ContainsFunc(others, lang.IsStrategy) {
 		return f.enclosed()
@@ -125,6 +133,15 @@ func (f *file) enclosed() *results.Fault {
 		Message: "has its strategy inside a class or another block of " + f.name, Advice: advice}
 }
 
+// isGame reports whether a file asks a person, other than in a test under its guard.
+func (f *file) isGame() bool {
+	code := f.Bare
+	if guard := f.language.Guard; guard != nil && len(f.functions()) > 0 {
+		code = guard.Split(code, 2)[0]
+	}
+	return asksPerson.MatchString(code)
+}
+
 func startAdvice(language *lang.Language) string {
 	return fmt.Sprintf(`"pigarena new mybot%s" writes a bot to start from`, language.Extensions[0])
 }
@@ -137,17 +154,18 @@ func (p *Program) Explain(fault *results.Fault, erred bool) *results.Fault {
 	if p.Language == lang.Executable || (erred && s.misquoted(fault)) || !s.isNoBot() {
 		return fault
 	}
-	if slices.ContainsFunc(s.used(s.read(s.entry.File)), func(f *file) bool { return asksPerson.MatchString(f.Bare) }) {
+	if slices.ContainsFunc(s.used(s.read(s.entry.File)), (*file).isGame) {
 		return &results.Fault{Kind: results.Crash,
 			Message: "is a game for a person, not a bot: " + s.entry.File + " waits for somebody to type",
 			Advice: "the arena rolls the dice and keeps the score, so a bot is just a function that chooses; " +
 				startAdvice(p.Language)}
 	}
-	if erred {
+	plain := s.noStrategy(s.entry.File)
+	if !erred {
+		plain.Output = fault.Output
+	} else if !asksPerson.MatchString(s.read(s.entry.File).Bare) { // else its test has choked on the arena's hello
 		return fault
 	}
-	plain := s.noStrategy(s.entry.File)
-	plain.Output = fault.Output
 	return plain
 }
 

@@ -24,7 +24,9 @@ func (s *Source) Entry() (Entry, error) { return s.entry, s.noEntry }
 
 var (
 	saysReady = regexp.MustCompile(`["']ready\\?["']`)
-	testName  = regexp.MustCompile(`(^|/)([Tt]ests?[/_.]|[Tt]est[A-Z])|[_.]test\.\w+$|Tests?\.java$`)
+	// strategyBody is a definition with its indented lines.
+	strategyBody = regexp.MustCompile(`(?m)^(def|function|func) ` + anyStrategy + `\b.*\n([ \t].*\n|\r?\n)*`)
+	testName     = regexp.MustCompile(`(^|/)([Tt]ests?[/_.]|[Tt]est[A-Z])|[_.]test\.\w+$|Tests?\.java$`)
 )
 
 // sources returns the files in some languages, leaving out installed packages, and tests unless there is nothing else.
@@ -71,7 +73,7 @@ func (s *Source) findEntry() (Entry, error) {
 		chosen = s.prefer(s.outermost(only(sources, starts)))
 	case slices.ContainsFunc(s.code(), func(name string) bool { return s.speaks(s.read(name)) }):
 	case len(functions) > 0:
-		chosen, isFunction = s.prefer(s.outermost(functions)), true
+		chosen, isFunction = s.preferFunction(functions), true
 	case len(chosen) == 0:
 		chosen = s.prefer(only(sources, lang.IsNotebook))
 	}
@@ -83,19 +85,29 @@ func (s *Source) findEntry() (Entry, error) {
 	case len(chosen) == 0:
 		return Entry{}, s.withoutProgram()
 	}
-	entry := Entry{File: chosen[0]}
-	entry.Language, _ = lang.Of(entry.File)
-	if entry.Language == lang.Executable {
-		return entry, nil
+	return s.entryAt(chosen[0], isFunction), nil
+}
+
+// entryAt reads a file as a function bot, or else as a program.
+func (s *Source) entryAt(name string, isFunction bool) Entry {
+	entry := Entry{File: name}
+	if entry.Language, _ = lang.Of(name); entry.Language == lang.Executable {
+		return entry
 	}
 	if isFunction {
-		entry.Function = s.read(entry.File).strategy()
+		entry.Function = s.read(name).strategy()
 	}
-	used := s.used(s.read(entry.File))
-	entry.Rivals = only(append(loops, functions...), func(name string) bool {
-		return !slices.Contains(used, s.read(name)) && s.text(name) != s.text(entry.File)
+	used := s.used(s.read(name))
+	entry.Rivals = only(s.sources(lang.All...), func(other string) bool {
+		f := s.read(other)
+		if slices.Contains(used, f) { // then it is a part, unless it has the very same function
+			return other != name && isFunction && f.strategy() == entry.Function
+		}
+		isBot := (f.strategy() != "" && s.asksNobody(other)) ||
+			(f.canStart() && s.speaks(f) && (!isFunction || f.hasWholeLoop()))
+		return isBot && s.text(other) != s.text(name)
 	})
-	return entry, nil
+	return entry
 }
 
 // programs returns the files that can be started, whatever they would do.
@@ -110,10 +122,25 @@ func (s *Source) programs() []string {
 	return only(s.files, func(name string) bool { return !strings.Contains(name, "/") && IsExecutable(s.path(name)) })
 }
 
+// preferFunction narrows down files that define a strategy. A test may define one too, as a sparring partner,
+// and a console game one that asks the player.
+func (s *Source) preferFunction(names []string) []string {
+	isNamedBot := func(name string) bool { return strings.TrimPrefix(strings.ToLower(stem(name)), "my") == "bot" }
+	return s.prefer(s.outermost(narrow(narrow(names, s.asksNobody), isNamedBot)))
+}
+
+// asksNobody reports whether a file's strategy decides by itself.
+func (s *Source) asksNobody(name string) bool {
+	return !asksPerson.MatchString(strategyBody.FindString(s.read(name).Bare))
+}
+
+// mostCandidates bounds the files whose uses are followed.
+const mostCandidates = 50
+
 // outermost leaves out the files that another of them uses.
 func (s *Source) outermost(names []string) []string {
 	isUsed := map[string]bool{}
-	for _, name := range names[:min(len(names), 50)] {
+	for _, name := range names[:min(len(names), mostCandidates)] {
 		for _, f := range s.used(s.read(name))[1:] {
 			isUsed[f.name] = true
 		}

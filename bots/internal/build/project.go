@@ -136,7 +136,7 @@ var (
 	actionKey, typeKey = regexp.MustCompile(`\bactions?\b`), regexp.MustCompile(`(?i)\btype\b`)
 	// handsOver is a call that gives the strategy to a library's loop.
 	handsOver = regexp.MustCompile(`\bprotocol\.(Serve)\(|\b((?i:serve|run|play|start|loop|main|connect)\w*)\s*\(` +
-		`(?:[^()\n]*[ .=])?(?:choose|should_?[hHrR]o[ld]+)\s*[,)]`)
+		`(?:[^()\n]*[ .=])?` + anyStrategy + `\s*[,)]`)
 	runsScript = regexp.MustCompile(`\b(runpy|exec\w*|subprocess)\b`)
 )
 

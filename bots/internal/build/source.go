@@ -36,7 +36,8 @@ type Source struct {
 	Folder       bool
 	// Root stands for the file system's, in a snapshot: Path lies as far below it as Origin does below that.
 	Root string
-	// Content covers the files' bytes and, in a folder, their names. Hash also covers a loop that the arena adds.
+	// Content covers the files' bytes and, in a folder, their names. Hash also covers a loop that the arena adds,
+	// unless only a build can tell whether it does.
 	Content, Hash string
 	// Remove deletes a snapshot.
 	Remove func()
@@ -47,6 +48,7 @@ type Source struct {
 
 	entry   Entry
 	noEntry error
+	doubt   *doubt
 	// scanned has the files whose code has been read. Once the bot plays, mu guards it.
 	scanned map[string]*file
 	mu      *sync.Mutex
@@ -196,7 +198,7 @@ func (s *Source) hash() error {
 	}
 	s.Content = hex.EncodeToString(sum.Sum(nil))
 	s.entry, s.noEntry = s.findEntry()
-	if s.entry.Function != "" {
+	if s.doubt = s.findDoubt(); s.entry.Function != "" && s.doubt == nil { // a loop's hash must stay as it was
 		fmt.Fprintf(sum, "loop %d", lang.LoopVersion)
 	}
 	s.Hash = hex.EncodeToString(sum.Sum(nil))

@@ -124,7 +124,11 @@ func (c call) text(array string) string {
 	return c.name + "(" + strings.Join(values, ", ") + ")"
 }
 
-var lastWord = regexp.MustCompile(`\w*$`)
+var (
+	lastWord = regexp.MustCompile(`\w*$`)
+	// lateParameter is a name for the goal or the rolls.
+	lateParameter = regexp.MustCompile(`(?i)goal|target|rolls`)
+)
 
 // readCall reads the strategy's parameters, each of which must match a pattern whose group is its name.
 func (b Build) readCall(defines, parameter *regexp.Regexp) (call, error) {
@@ -147,6 +151,10 @@ func (b Build) readCall(defines, parameter *regexp.Regexp) (call, error) {
 		declared = strings.Join(strings.Fields(declared), " ")
 		if declared == "" || declared == "void" {
 			continue
+		}
+		if name, _, isOptional := strings.Cut(declared, "="); isOptional && c.parameters >= 3 &&
+			!lateParameter.MatchString(name) {
+			break // it keeps its default
 		}
 		match := parameter.FindStringSubmatch(declared)
 		if match == nil || c.parameters == most {

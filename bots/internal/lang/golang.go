@@ -103,6 +103,10 @@ func compileGo(b Build) (Command, error) {
 	}, errors.Join(err, os.MkdirAll(cache, 0o700))
 }
 
+// goDeclaration finds a name's, alone or in a group.
+const goDeclaration = `(?m)^(?:const|var|type|func)\s+(?:\w+,\s*)?NAME\b|` +
+	`^\s+(?:\w+,\s*)?NAME\b(?:,\s*\w+)*[ \t\r\w]*(?:=[^=]|$)`
+
 // addLoopGo joins a function to the loop, and returns the files that it adds beside the entry.
 func addLoopGo(b Build) ([]string, error) {
 	call, err := b.readCall(goStrategy, goParameter)
@@ -127,7 +131,7 @@ func addLoopGo(b Build) ([]string, error) {
 		yesLetter(b.Function), call.readsRolls, call.text("given"))
 	for _, line := range []string{`const ROLL = "roll"`, `const HOLD = "hold"`,
 		`const Roll = "roll"`, `const Hold = "hold"`, "type Action string"} {
-		declared := `(?m)^(?:(?:const|var|type|func)\s+|\s+)(?:\w+,\s*)?` + strings.Fields(line)[1] + `\b`
+		declared := strings.ReplaceAll(goDeclaration, "NAME", strings.Fields(line)[1])
 		if !regexp.MustCompile(declared).MatchString(code) {
 			glue = fmt.Appendln(glue, line)
 		}

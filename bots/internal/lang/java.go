@@ -190,9 +190,14 @@ func compileJava(b Build) (Command, error) {
 		const advice = "add " + javaMain + " to its class"
 		return Command{}, &results.Fault{Kind: results.Crash, Message: "has no main method", Advice: advice}
 	}
-	if entry.public != "" && path.Base(b.Entry) != entry.public+".java" && !keepsName(b, entry) {
+	if entry.public != "" && !keepsName(b, entry) {
+		stem = entry.public
+	} else {
+		stem = strings.TrimSuffix(path.Base(b.Entry), path.Ext(b.Entry))
+	}
+	if path.Base(b.Entry) != stem+".java" {
 		// javac insists on the name, which a download or a teacher has often changed.
-		b.Units[0] = path.Join(path.Dir(b.Entry), entry.public+".java")
+		b.Units[0] = path.Join(path.Dir(b.Entry), stem+".java")
 		if err := os.Rename(b.path(b.Entry), b.path(b.Units[0])); err != nil {
 			return Command{}, err
 		}
@@ -250,11 +255,15 @@ func addLoopJava(b Build, entry javaFile) ([]string, error) {
 	isUnit := func(file string) bool { return slices.Contains(b.Units, file) }
 	code, unread := b.rewrite(isUnit, func(_, text string) string { return text })
 	imports := "import pigarena.PigArena;"
+	words := "Words"
 	if !regexp.MustCompile(`\b(enum|class|interface|record)\s+Action\b|\.Action;`).MatchString(code) {
 		imports += "import pigarena.PigArena.Action;"
+		if call.result == "Action" {
+			words = "Action"
+		}
 	}
 	if !definesWords(code) {
-		imports += "import static pigarena.PigArena.Words.*;"
+		imports += "import static pigarena.PigArena." + words + ".*;"
 	}
 	if !regexp.MustCompile(`\b(enum|class|interface|record)\s+IO\b|\.IO;`).MatchString(code) {
 		imports += "import pigarena.PigArena.IO;"

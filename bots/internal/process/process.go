@@ -29,6 +29,8 @@ type Command struct {
 	Env []string
 	// Jail, if set, confines the program. Args[0] must then be a full path.
 	Jail *confine.Jail
+	// Input is all that Run gives it to read. It must fit into a pipe.
+	Input []byte
 }
 
 // An Unstartable error is the program's doing, not the machine's.
@@ -259,6 +261,9 @@ func Run(ctx context.Context, command Command, limit time.Duration, out, log io.
 	p, err := Start(ctx, command, log)
 	if err != nil {
 		return err
+	}
+	if command.Input != nil {
+		_, _ = p.Stdin.Write(command.Input) // the program need not read it
 	}
 	closeAll(p.Stdin)
 	copied := make(chan struct{})

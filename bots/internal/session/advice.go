@@ -147,7 +147,8 @@ func (s *Session) advise(fault *results.Fault, unfinished string) string {
 	default:
 		fault.Setting = "move-timeout"
 		return `look for a sleep or an endless loop; if there is none, ` +
-			`answer every "` + s.requestType() + `" and flush the output, with ` + say.Flush + ", or raise the move timeout"
+			`answer every "` + s.requestType() + `" and flush the output, with ` + say.Flush +
+			", or raise the move timeout"
 	}
 }
 

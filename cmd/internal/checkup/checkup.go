@@ -139,7 +139,7 @@ func (c *checkup) take(ctx context.Context, next trial) (Step, error) {
 	result, err := next.try(limited)
 	fault, isFault := errors.AsType[*results.Fault](err)
 	switch {
-	case err == nil || ctx.Err() != nil:
+	case ctx.Err() != nil, err == nil && (limited.Err() == nil || result.Fault == ""): // else we ended the bot
 		return result, context.Cause(ctx)
 	case limited.Err() != nil || errors.Is(err, errNoTime):
 		return c.noTime(), nil
@@ -228,14 +228,20 @@ func (c *checkup) startUp(player arena.Player) (Step, error) {
 		return passed("says ready, as %s", player.Mode()), nil
 	}
 	var gifts []string
+	step := passed("found %s()", c.function)
 	for _, parameter := range p.Parameters() {
 		gifts = append(gifts, parameter[0]+" gets "+parameter[1])
+		if parameter[0] != parameter[1] && slices.Contains(parameterNames, parameter[0]) {
+			step.Status, step.Fix = Warning, "to have them go by name, use only "+strings.Join(parameterNames, ", ")
+		}
 	}
 	if gifts != nil {
-		return passed("found %s(), whose parameters go by position: %s", c.function, strings.Join(gifts, ", ")), nil
+		step.Detail += ", whose parameters go by position: " + strings.Join(gifts, ", ")
 	}
-	return passed("found %s()", c.function), nil
+	return step, nil
 }
+
+var parameterNames = []string{"my_score", "opponent_score", "turn_total", "goal", "rolls"}
 
 func (c *checkup) admitted(launcher arena.Launcher) measure.Bot {
 	return measure.Bot{Settings: c.Settings, Entry: c.entry, Live: launcher, Workers: c.Workers}

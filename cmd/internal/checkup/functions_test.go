@@ -82,6 +82,8 @@ func TestCheckAdvisesAFunctionsAuthor(t *testing.T) {
 	for name, c := range map[string]struct{ files, says []string }{
 		"unknown names": {[]string{"bot.py", "def should_hold(me, you, pot):\n    return pot >= 14\n"},
 			[]string{"found should_hold()", "me gets my_score, you gets opponent_score, pot gets turn_total", "mine can play."}},
+		"a known name out of place": {[]string{"bot.py", "def should_hold(turn_total, me, you):\n    return turn_total >= 14\n"},
+			[]string{"warning  start-up: ", "turn_total gets my_score", "use only my_score, "}},
 		"a boolean": {[]string{"bot.py", "def choose(turn_total):\n    return turn_total >= 14\n"},
 			[]string{"failed   replies: the bot returned False", "rename the function to should_hold or should_roll"}},
 		"swapped answers": {[]string{"bot.py", "def should_roll(turn_total):\n    return turn_total >= 15\n"},

@@ -75,8 +75,8 @@ var findings = map[results.Finding]string{
 	results.OnScores: "the scores and the turn total alone, so its results %s",
 	results.OnRolls:  "the number of rolls too, and its results %s",
 	results.OnChance: "chance too, but it remembers nothing, so its results %s",
-	results.OnMemory: "what it remembers of earlier calls (or on a clock, or a generator that the arena cannot seed), " +
-		"so it plays every game, which takes longer",
+	results.OnMemory: "what it remembers of earlier calls (or a clock, or a generator that the arena cannot seed)" +
+		", so it plays every game, which takes longer",
 }
 
 // dependence says in plain words what was found out about a bot that promised nothing.

@@ -93,7 +93,8 @@ func (c *checkup) repeats(ctx context.Context) (Step, error) {
 	live.Entry.Policy = nil
 	fix := `take all randomness from the "seed" of "hello": ` + bots.IdiomsOf(c.language).Seed
 	if c.function != "" {
-		fix = "take all randomness from " + bots.IdiomsOf(c.language).Random + ", which the arena seeds, and read no clock"
+		fix = "take all randomness from " + bots.IdiomsOf(c.language).Random +
+			", which the arena seeds, and read no clock"
 	}
 	first, err := live.Fingerprint(ctx)
 	if err != nil {
@@ -138,8 +139,23 @@ func (c *checkup) exit(player arena.Player) (Step, error) {
 	return passed("exits at the end of its input"), nil
 }
 
+// starterPrint returns the fingerprint of the unchanged starter. A function's differs in a final round, as it
+// knows nothing of the goal.
+func (c *checkup) starterPrint(ctx context.Context) (string, error) {
+	house, err := bots.House(starters.PlaysLike)
+	if c.function != "" {
+		house = protocol.PureBot(func(p pig.Position) pig.Action {
+			isLost := p.BestOpponent() >= c.Settings.Rules.Target && p.Score+p.TurnTotal <= p.BestOpponent()
+			return pig.HoldIf(p.TurnTotal >= 10 && !isLost)
+		})
+	}
+	starter := measure.Bot{Settings: c.Settings, Live: arena.InProcess("starter", house).Launcher}
+	fingerprint, unplayed := starter.Fingerprint(ctx)
+	return fingerprint, errors.Join(err, unplayed)
+}
+
 func (c *checkup) strategy(ctx context.Context) (Step, error) {
-	starter, err := measure.HousePrint(ctx, c.Settings, starters.PlaysLike)
+	starter, err := c.starterPrint(ctx)
 	if err != nil {
 		return Step{}, err
 	}

@@ -57,8 +57,7 @@ func (b Bot) Fingerprint(ctx context.Context) (string, error) {
 	return board.Digest, nil
 }
 
-// HousePrint returns a house bot's fingerprint.
-func HousePrint(ctx context.Context, settings results.Settings, house string) (string, error) {
+func housePrint(ctx context.Context, settings results.Settings, house string) (string, error) {
 	bot, err := bots.House(house)
 	if err != nil {
 		return "", err
@@ -103,7 +102,7 @@ func Likenesses(ctx context.Context, field []Bot, workers int) ([]Likeness, erro
 	}
 	for i, house := range houses {
 		group.Go(func() (err error) {
-			housePrints[i], err = HousePrint(ctx, field[0].Settings, house)
+			housePrints[i], err = housePrint(ctx, field[0].Settings, house)
 			return err
 		})
 	}

@@ -124,7 +124,7 @@ async function load() {
     })
     .finally(() => (process.exit = exit));
   const candidates = [globalThis.pigArenaFunction?.(), exported?.[name], exported];
-  const found = candidates.find((value) => typeof value === "function");
+  const found = candidates.find((value) => typeof value === "function" && !/^class\b/.test(String(value)));
   if (!found) throw new ReferenceError(`${name} must be a function at the top of the file, or exported`);
   return [found, exported];
 }
@@ -157,6 +157,9 @@ async function serve() {
   state = BigInt(seed);
   const text = String(strategy);
   const parameters = /^[^(]*\(([\w\s,]*)\)/.exec(text)?.[1].split(",");
+  // A parameter of the bot's own keeps its default.
+  const isOwn = (/** @type {string} */ declared) => /=/.test(declared) && !/^[^=]*(goal|target|rolls)/i.test(declared);
+  const [, , , ownFourth, ownFifth] = /^[^(]*\(([^)]*)/.exec(text)?.[1].split(",").map(isOwn) ?? [];
   const rolls = parameters?.[4]?.trim();
   const isPlain = parameters && !/\b(arguments|eval)\b|native code|^\s*\w+\s*=>/.test(text);
   const isUnread = isPlain && (!rolls || text.split(rolls).length === 2);
@@ -169,10 +172,11 @@ async function serve() {
       arena.turnsAfter = message.turns_after?.[i] ?? null;
       if (message.reseed?.[i]) state = BigInt(message.reseed[i]) * 0x9e3779b97f4a7c15n;
       const best = Math.max(...arena.opponents);
-      const goal = Math.max(rules.target, best + 1);
+      const goal = ownFourth ? undefined : Math.max(rules.target, best + 1);
+      const count = ownFifth ? undefined : message.rolls?.[i];
       let letter;
       try {
-        const value = strategy.call(owner, message.score[i], best, message.turn_total[i], goal, message.rolls?.[i]);
+        const value = strategy.call(owner, message.score[i], best, message.turn_total[i], goal, count);
         letter = letterOf(value);
         if (!letter && !slip) [slip, reply.errors] = ["v", [require("node:util").inspect(value).slice(0, 100)]];
       } catch (error) {

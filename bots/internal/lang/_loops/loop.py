@@ -5,6 +5,7 @@ import os
 import random
 import site
 import sys
+import time
 from _json import encode_basestring_ascii as quote, make_scanner  # json itself would add half to each start
 from itertools import repeat
 from types import SimpleNamespace
@@ -12,8 +13,9 @@ from types import SimpleNamespace
 NAMES = ("my_score", "opponent_score", "turn_total", "goal", "rolls", "opponents", "turns_after", "rules")
 OURS = __file__
 root, entry, function_name = (sys.argv[1:] + [""])[:3]
-# By name, the error in a notebook that may have kept it from being defined.
+# By name, the error that may have kept it from being defined.
 skipped = {}
+set_seed = random.seed
 
 
 scan = make_scanner(SimpleNamespace(
@@ -139,12 +141,14 @@ def load() -> dict:
         if is_notebook and function_name:
             run_cell(name, text, bot)
             continue
+        code = compile(text, name, "exec", dont_inherit=True)
         try:
-            exec(compile(text, name, "exec", dont_inherit=True), bot)
+            exec(code, bot)
         except (EOFError, SystemExit) as error:
             if function_name not in bot:  # else it is only a test at the end of the file
                 raise
             sys.stderr.write(trace(error))
+            skipped.update(dict.fromkeys(code.co_names, error))
     return bot
 
 
@@ -189,7 +193,7 @@ def reads(code: object, name: str) -> bool:
 
 
 def seed_generators(bot: dict, seed: int) -> None:
-    random.seed(seed)
+    set_seed(seed)
     numpy = sys.modules.get("numpy.random")
     if numpy:
         numpy.seed(seed)
@@ -200,9 +204,12 @@ def seed_generators(bot: dict, seed: int) -> None:
             value.bit_generator.state = type(value.bit_generator)([seed, number]).state
 
 
-def unless_clock(seed: object) -> object:
-    """Makes seed() and seed(time.time()) do nothing, so that the bot's games can be played again."""
-    return lambda a=None, version=2: None if a is None or (isinstance(a, float) and a > 1e9) else seed(a, version)
+def seed_unless_clock(a: object = None, version: int = 2) -> None:
+    """Makes seed() and seed(time.time()), in any unit, do nothing, so that the bot's games can be played again."""
+    now, units = time.time(), (1, 1e3, 1e6, 1e9)
+    is_clock = isinstance(a, (int, float)) and any((now - 3600) * unit < a < (now + 1) * unit for unit in units)
+    if a is not None and not is_clock:
+        set_seed(a, version)
 
 
 class Rules(dict):
@@ -259,8 +266,8 @@ def serve() -> None:
     os.dup2(2, 1)
     sys.stdout = open(2, "w", encoding="utf-8", errors="replace", closefd=False)  # buffered, as a bot may print a lot
     printed, hello = sys.stdout, receive(lines)
-    random.seed(hello["seed"])
-    random.seed = unless_clock(random.seed)
+    set_seed(hello["seed"])
+    random.seed = seed_unless_clock
     bot, rules = load(), Rules(hello["rules"])
     seed_generators(bot, hello["seed"])
     if not callable(bot.get(function_name)):
