@@ -100,8 +100,8 @@ func (s *Source) entryAt(name string, isFunction bool) Entry {
 	used := s.used(s.read(name))
 	entry.Rivals = only(s.sources(lang.All...), func(other string) bool {
 		f := s.read(other)
-		if slices.Contains(used, f) { // then it is a part, unless it has the very same function
-			return other != name && isFunction && f.strategy() == entry.Function
+		if slices.Contains(used, f) { // then it is a part, unless it has the very same function for itself
+			return other != name && isFunction && f.strategy() == entry.Function && !s.buildsOn(name, other)
 		}
 		isBot := (f.strategy() != "" && s.asksNobody(other)) ||
 			(f.canStart() && s.speaks(f) && (!isFunction || f.hasWholeLoop()))
@@ -125,8 +125,17 @@ func (s *Source) programs() []string {
 // preferFunction narrows down files that define a strategy. A test may define one too, as a sparring partner,
 // and a console game one that asks the player.
 func (s *Source) preferFunction(names []string) []string {
-	isNamedBot := func(name string) bool { return strings.TrimPrefix(strings.ToLower(stem(name)), "my") == "bot" }
-	return s.prefer(s.outermost(narrow(narrow(names, s.asksNobody), isNamedBot)))
+	isTheBot := func(name string) bool {
+		return strings.TrimPrefix(strings.ToLower(stem(name)), "my") == "bot" &&
+			!slices.ContainsFunc(names, func(other string) bool { return s.buildsOn(other, name) })
+	}
+	return s.prefer(s.outermost(narrow(narrow(names, s.asksNobody), isTheBot)))
+}
+
+// buildsOn reports whether a file's strategy calls that of another.
+func (s *Source) buildsOn(name, other string) bool {
+	call := `\b` + regexp.QuoteMeta(stem(other)+"."+s.read(other).strategy()) + `\(`
+	return regexp.MustCompile(call).MatchString(strategyBody.FindString(s.read(name).Bare + "\n"))
 }
 
 // asksNobody reports whether a file's strategy decides by itself.
