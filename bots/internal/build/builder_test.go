@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"os/exec"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -28,6 +29,7 @@ func mustBuild(t *testing.T, b *Builder, f files) process.Command {
 	if err != nil {
 		t.Fatal(err)
 	}
+	t.Cleanup(func() { runtime.KeepAlive(program) }) // or its snapshot may be removed while the command runs
 	return program.Command(512 << 20)
 }
 
