@@ -100,8 +100,8 @@ func (s *Source) entryAt(name string, isFunction bool) Entry {
 	used := s.used(s.read(name))
 	entry.Rivals = only(s.sources(lang.All...), func(other string) bool {
 		f := s.read(other)
-		if slices.Contains(used, f) { // then it is a part, unless it has the very same function for itself
-			return other != name && isFunction && f.strategy() == entry.Function && !s.buildsOn(name, other)
+		if slices.Contains(used, f) { // then it is a part, unless it has the very same function
+			return other != name && isFunction && f.strategy() == entry.Function
 		}
 		isBot := (f.strategy() != "" && s.asksNobody(other)) ||
 			(f.canStart() && s.speaks(f) && (!isFunction || f.hasWholeLoop()))

@@ -44,7 +44,7 @@ func TestTheFileThatIsABotPlays(t *testing.T) {
 			files{"Bot.java": javaFunction, "old/Bot.java": javaFunction + " "}, "Bot.java choose old/Bot.java"},
 		"a borrowed strategy": {
 			files{"bot.py": pyFunction, "mine.py": "import bot\ndef choose(t): return bot.choose(t)"},
-			"mine.py choose"},
+			"mine.py choose bot.py"},
 		"a notebook and its export": {
 			files{"hw.py": pyFunction, "hw.ipynb": `{"cells": [{"cell_type": "code", "source": "def choose(): 1"}]}`},
 			"hw.py choose hw.ipynb"},
