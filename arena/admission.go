@@ -3,22 +3,25 @@ package arena
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"runtime"
 	"slices"
+	"sync/atomic"
+	"time"
 
 	"github.com/pigarena/pigarena/arena/internal/admit"
-	"github.com/pigarena/pigarena/protocol"
+	"github.com/pigarena/pigarena/arena/internal/engine"
 	"github.com/pigarena/pigarena/results"
 )
 
-// begin admits the bots and lays out the tables.
-func (t Tournament) begin(ctx context.Context) (*run, error) {
+// newRun reads the records, and starts the clock of the run's accounts, which the caller stops.
+func (t Tournament) newRun() (r *run, err error) {
 	if err := t.Validate(); err != nil {
 		return nil, err
 	}
-	r := &run{Tournament: t, own: &results.Record{}, reported: map[results.Notice]bool{}}
-	var err error
+	t.Entrants = t.sortedEntrants()
+	r = &run{Tournament: t, own: &results.Record{}, reported: map[results.Notice]bool{}, unchanged: map[string]bool{}}
 	if t.Journal != nil {
 		r.own, err = t.Journal.Record()
 	}
@@ -29,47 +32,112 @@ func (t Tournament) begin(ctx context.Context) (*run, error) {
 		return nil, err
 	}
 	r.resumed = slices.ContainsFunc(r.own.Entries, results.Entry.Settled)
-	if err := r.admitAll(ctx); err != nil {
-		return nil, err
+	r.entries = make([]results.Entry, len(t.Entrants))
+	for _, entrant := range t.Entrants {
+		r.unchanged[entrant.Name] = r.reusableEntry(entrant) != nil
 	}
-	for i := 0; t.Admitted != nil && i < len(r.entries); i++ {
-		t.Admitted(r.entries[i])
-	}
-	if r.field, err = newField(t.Settings, r.entries, t.Entrants); err != nil {
-		return nil, err
-	}
-	if seats := t.Settings.Rules.Players; len(r.bots) < seats {
-		return nil, fmt.Errorf("%w: %d of %d, and a table needs %d", ErrTooFewBots, len(r.bots), len(r.entries), seats)
-	}
-	r.all = r.tables()
-	for i := range r.all {
-		if match := findMatch(r.own, r.all[i].Table); match != nil {
-			r.all[i].Rounds, r.all[i].Solved = slices.Clone(match.Rounds), match.Solved
-		}
+	if t.Crew == nil {
+		r.accounts = openAccounts(t.Settings, t.Entrants)
 	}
 	return r, nil
 }
 
-func (r *run) admitAll(ctx context.Context) error {
-	entrants := r.sortedEntrants()
-	r.entries, r.unchanged = make([]results.Entry, len(entrants)), map[string]bool{}
+// openAccounts puts each entrant's account in the place of its Launcher.
+func openAccounts(settings results.Settings, entrants []Entrant) engine.Accounts {
+	launchers := map[string]Launcher{}
 	for _, entrant := range entrants {
-		r.unchanged[entrant.Name] = r.reusableEntry(entrant) != nil
+		launchers[entrant.Name] = entrant.Launcher
 	}
-	meter := r.startStage(Admitting, int64(len(entrants)))
+	accounts := engine.OpenAccounts(settings, launchers)
+	for i := range entrants {
+		entrants[i].Launcher = accounts.Of(entrants[i].Name)
+	}
+	return accounts
+}
+
+// goAhead admits the bots that are quick about it and, if any is not, finishes the tables of those.
+func (r *run) goAhead(ctx context.Context) error {
+	_, sampled := r.Settings.Plan(len(r.entries)) // then the tables depend on who is excluded
+	if sampled || len(r.entries) == r.Settings.Rules.Players {
+		return nil
+	}
+	if err := r.admitRest(ctx, true); err != nil {
+		return err
+	}
+	ready := slices.DeleteFunc(slices.Clone(r.entries), func(e results.Entry) bool { return !e.Settled() })
+	if len(ready) == len(r.entries) {
+		return nil
+	}
+	if err := r.layOut(ready); err != nil {
+		return err
+	}
+	if err := r.finishTables(ctx); err != nil {
+		return err
+	}
+	r.own = &results.Record{Entries: r.own.Entries, Matches: r.record().Matches}
+	return nil
+}
+
+// begin admits the bots that are left, and lays out all tables.
+func (r *run) begin(ctx context.Context) error {
+	if err := r.admitRest(ctx, false); err != nil {
+		return err
+	}
+	for i := 0; r.Admitted != nil && i < len(r.entries); i++ {
+		r.Admitted(r.entries[i])
+	}
+	if err := r.layOut(r.entries); err != nil {
+		return err
+	}
+	if seats := r.Settings.Rules.Players; len(r.bots) < seats {
+		return fmt.Errorf("%w: %d of %d, and a table needs %d", ErrTooFewBots, len(r.bots), len(r.entries), seats)
+	}
+	return nil
+}
+
+func (r *run) layOut(entries []results.Entry) (err error) {
+	if r.field, err = newField(r.Settings, entries, r.Entrants); err != nil {
+		return err
+	}
+	r.all = r.tables()
+	for i := range r.all {
+		t := &r.all[i]
+		if match := findMatch(r.own, t.Table); match != nil {
+			t.Rounds, t.Solved = slices.Clone(match.Rounds), match.Solved
+		}
+		r.keepOutOfTime(&t.Match)
+		r.keepOutOfTime(r.earlierMatch(t))
+	}
+	return nil
+}
+
+// keepOutOfTime gives no new time to a bot that ran out of it in a match, which may be nil.
+func (r *run) keepOutOfTime(match *results.Match) {
+	for i := 0; match != nil && r.Crew == nil && i < len(match.Rounds); i++ {
+		for _, bot := range match.Rounds[i].OutOfTime {
+			r.accounts.Of(match.Table[bot]).Close()
+		}
+	}
+}
+
+// admitRest settles each entry that is not, unless its bot is slow and gives way.
+func (r *run) admitRest(ctx context.Context, givesWay bool) error {
+	rest := slices.DeleteFunc(slices.Collect(indexes(len(r.entries))), func(i int) bool { return r.entries[i].Settled() })
+	meter := r.startStage(Admitting, int64(len(rest)))
 	defer meter.stop()
 	// More would distort how fast a bot seems to give its policy.
 	workers := min(cmp.Or(r.Workers, MaxWorkers), 2*runtime.GOMAXPROCS(0))
 	if r.Crew != nil {
 		workers = cmp.Or(r.Workers, MaxWorkers)
 	}
-	return forEach(ctx, workers, indexes(len(entrants)), func(ctx context.Context, i int) error {
+	return forEach(ctx, workers, slices.Values(rest), func(ctx context.Context, i int) error {
 		defer meter.done.Add(1)
-		if entry := r.own.Entry(entrants[i].Name); entry != nil && entry.Settled() {
+		entrant := r.Entrants[i]
+		if entry := r.own.Entry(entrant.Name); entry != nil && entry.Settled() {
 			r.entries[i] = *entry
-			return r.noteConfinement(&r.entries[i], entrants[i].Source.Sandbox)
+			return r.noteConfinement(&r.entries[i], entrant.Source.Sandbox)
 		}
-		return r.admitOne(ctx, entrants[i], &r.entries[i])
+		return r.admitOne(ctx, entrant, &r.entries[i], meter, givesWay)
 	})
 }
 
@@ -86,7 +154,7 @@ func (r *run) noteConfinement(entry *results.Entry, now results.Confinement) err
 	return r.journal(func(j Journal) error { return j.SaveEntry(*entry) })
 }
 
-func (r *run) admitOne(ctx context.Context, entrant Entrant, into *results.Entry) error {
+func (r *run) admitOne(ctx context.Context, entrant Entrant, into *results.Entry, meter *meter, givesWay bool) error {
 	if earlier := r.reusableEntry(entrant); earlier != nil {
 		entry := *earlier
 		entry.Source = entrant.Source
@@ -107,21 +175,42 @@ func (r *run) admitOne(ctx context.Context, entrant Entrant, into *results.Entry
 		return r.admitElsewhere(ctx, entrant, keep)
 	}
 	entry := results.Entry{Name: entrant.Name, Source: entrant.Source}
-	err := admit.Bot(ctx, r.Settings, admit.TableKey(r.Settings), &entry, entrant.Launcher, func() {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		fix := "it is played instead if the scoring is not exact"
-		if entry.Mode == protocol.Pure { // by its own promise
-			fix = `if it says "interleaved" in place of "pure", it is played instead`
-		}
-		r.notify(results.Notice{Kind: results.Remark, Bot: entrant.Name, Fix: fix,
-			Message: "is slow, and an exact result needs its answer in every position, some 100,000 at a target of 100",
-		})
-	})
-	if err != nil {
+	switch err := r.try(ctx, entrant.Launcher, &entry, meter, givesWay); {
+	case errors.Is(err, errSetAside):
+		return nil
+	case err != nil:
 		return err
 	}
 	return keep(entry)
+}
+
+// try admits a bot here, and tells of it if it is slow.
+func (r *run) try(ctx context.Context, bot Launcher, entry *results.Entry, meter *meter, givesWay bool) error {
+	var left atomic.Int64 // a time.Duration, once its table is under way
+	tell := func(key, consequence string) {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.tellOfSlow(entry.Name, key, consequence)
+	}
+	account := r.accounts.Of(entry.Name)
+	look := func() bool {
+		if slowness(account) == 0 {
+			return false
+		}
+		meter.holdUp(entry.Name, time.Duration(left.Load()))
+		if perAnswer, _ := account.Pace(); givesWay && perAnswer >= crawling {
+			tell("trial", "it is tried once the others have played")
+		}
+		return givesWay
+	}
+	slow := func(estimate time.Duration) {
+		left.Store(int64(estimate))
+		tell("table", "an exact result needs its answer in every position, which will take about "+roughly(estimate))
+	}
+	defer meter.holdUp("", 0)
+	return watched(ctx, look, func(ctx context.Context) error {
+		return admit.Bot(ctx, r.Settings, admit.TableKey(r.Settings), entry, bot, slow)
+	})
 }
 
 func (r *run) keepEntry(entry results.Entry, into *results.Entry) error {

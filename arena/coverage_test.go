@@ -3,13 +3,16 @@ package arena_test
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/protocol"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -22,24 +25,25 @@ func checkCoverage(t *testing.T, tournament arena.Tournament, truth *results.Lea
 	if tournament.Settings.Scoring != results.Exact { // where each seed draws its own tables
 		diary = admitFirst(t, &tournament)
 	}
-	var scores, ratings float64
+	var scores, ratings []float64 // 1 where the interval held the truth
+	note := func(into *[]float64, covered bool) { *into = append(*into, map[bool]float64{true: 1}[covered]) }
 	for seed := range seeds {
 		tournament.Settings.Seed, diary.batches = fmt.Sprint(seed), nil
 		board := leaderboardOf(t, tournament)
 		for i, match := range board.Matches {
-			if math.Abs(match.Score[0]-truth.Matches[i].Score[0]) <= match.Error[0] {
-				scores += 1 / float64(seeds*len(board.Matches))
+			if want := truth.Matches[i].Score[0]; want > 0 && want < 1 {
+				note(&scores, math.Abs(match.Score[0]-want) <= match.Error[0])
 			}
 		}
 		for _, s := range board.Standings {
-			if elo := standingOf(truth, s.Name).Elo; s.EloLow <= elo && elo <= s.EloHigh {
-				ratings += 1 / float64(seeds*len(board.Standings))
+			if want := standingOf(truth, s.Name); want.Bound == "" {
+				note(&ratings, s.EloLow <= want.Elo && want.Elo <= s.EloHigh)
 			}
 		}
 	}
-	t.Logf("scores are covered %.1f times in 100, and ratings %.1f", 100*scores, 100*ratings)
-	checkNear(t, "the coverage of scores", scores, 0.95, 0.02)
-	checkNear(t, "the coverage of ratings", ratings, 0.95, 0.02)
+	t.Logf("scores are covered %.1f times in 100, and ratings %.1f", 100*stat.Mean(scores, nil), 100*stat.Mean(ratings, nil))
+	checkNear(t, "the coverage of scores", stat.Mean(scores, nil), 0.95, 0.02)
+	checkNear(t, "the coverage of ratings", stat.Mean(ratings, nil), 0.95, 0.02)
 }
 
 func TestIntervalsCoverTheTruth(t *testing.T) {
@@ -65,6 +69,69 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 		tournament.Settings.Games, tournament.Settings.Batching.Window = 150, 16
 		checkCoverage(t, tournament, truth)
 	})
+}
+
+func TestIntervalsCoverTheTruthInAMessyField(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs many seeds")
+	}
+	t.Parallel()
+	level := func(r protocol.Request, _ *rand.Rand) bool { return r.Score > 15 && r.Score == r.Opponents[0] }
+	hog := func(players int) pig.Rules {
+		return pig.Rules{Variant: pig.Hog, Target: 100, Players: players, FinalRound: players > 3}
+	}
+	field := func(bot arena.Entrant) []arena.Entrant { return append(houseEntrants("hold:6", "hold:12"), bot) }
+	type c struct {
+		name    string
+		scoring results.Scoring
+		arena.Tournament
+	}
+	for _, c := range firstOrAll(
+		c{"a crash at some scores", results.Adjusted, latestOf(0, quickRules(2), 300, field(crashingAt("x", protocol.Interleaved, 10, level))...)},
+		c{"a crash by chance", results.Adjusted, latestOf(0, quickRules(2), 600, field(crashingAt("x", protocol.Interleaved, 10, oneIn(1000)))...)},
+		c{"a hopeless bot", results.Wins, latestOf(0, quickRules(2), 200, append(field(hopeless()), houseEntrants("keep-pace")...)...)},
+		c{"hog for three", results.Wins, latestOf(0, hog(3), 600, houseEntrants("hold:35", "hold:50", "hold:60")...)},
+		c{"hog for four", results.Wins, latestOf(0, hog(4), 480, houseEntrants("hold:10", "hold:30", "hold:50", "hold:90")...)},
+	) {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			long := c.Tournament
+			long.Settings.Scoring, c.Settings.Scoring = c.scoring, c.scoring
+			long.Settings.Games *= 400 // which leaves the truth a twentieth of the error
+			checkCoverage(t, c.Tournament, leaderboardOf(t, long))
+		})
+	}
+}
+
+// The first edition draws its orders, so their luck is a large part of the error, and far from normal.
+func TestIntervalsMatchTheSpreadWhereOrdersAreDrawn(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs many seeds")
+	}
+	t.Parallel()
+	for _, tournament := range firstOrAll(
+		tournamentOf(pig.Rules{Variant: pig.Hog, Target: 100, Players: 3}, 1900, houseEntrants("hold:20", "hold:35", "hold:50")...),
+		tournamentOf(pig.Rules{Variant: pig.Hog, Target: 100, Players: 4, FinalRound: true}, 4000, houseEntrants("hold:10", "hold:30", "hold:50", "hold:90")...),
+		tournamentOf(pig.Rules{Target: 30, Players: 4}, 4000, houseEntrants("hold:6", "hold:10", "hold:15", "hold:20")...),
+	) {
+		const seeds = 400
+		book := admitFirst(t, &tournament)
+		shares, stated := make([][]float64, len(tournament.Entrants)), []float64{}
+		for seed := range seeds {
+			tournament.Settings.Seed, book.batches = fmt.Sprint(seed), nil
+			match := leaderboardOf(t, tournament).Matches[0]
+			for bot, share := range match.Score {
+				shares[bot], stated = append(shares[bot], share), append(stated, match.Error[bot]/1.96)
+			}
+		}
+		variance := 0.0
+		for _, own := range shares {
+			variance += stat.Variance(own, nil)
+		}
+		ratio := floats.Norm(stated, 2) / math.Sqrt(seeds*variance)
+		t.Logf("under %v the stated error is %.2f times the real one", tournament.Settings.Rules, ratio)
+		checkNear(t, "the stated error over the real one", ratio, 1, 0.2)
+	}
 }
 
 // trueShare is the share of wins in classic Pig of two bots that hold as holdsBetween does, by value iteration.

@@ -54,6 +54,8 @@ func (a *Assignment) Do(ctx context.Context, entrants []Entrant) (*Outcome, erro
 		copy(key[:], a.Key)
 		return outcome, admit.Bot(ctx, a.Settings, key, outcome.Entry, entrants[0].Launcher, nil)
 	}
+	entrants = slices.Clone(entrants)
+	defer openAccounts(a.Settings, entrants).Stop()
 	f, err := newField(a.Settings, a.Bots, entrants)
 	if err != nil {
 		return nil, err

@@ -98,11 +98,15 @@ func (t Tournament) Duel(ctx context.Context, hypotheses Hypotheses) (*DuelResul
 	if solver.Covers(t.Settings.Rules) == nil {
 		t.Settings.Scoring = results.Exact
 	}
-	r, err := t.begin(ctx)
+	r, err := t.newRun()
 	if err != nil {
 		return nil, err
 	}
-	d := &duel{bot: slices.Index(r.all[0].Table, t.Entrants[0].Name), bySeat: map[int][2]float64{}}
+	defer r.accounts.Stop()
+	if err := r.begin(ctx); err != nil {
+		return nil, err
+	}
+	d := &duel{bot: slices.Index(r.all[0].Table, t.Entrants[0].Name), byRound: map[int]float64{}}
 	d.DuelResult = DuelResult{Verdict: Undecided, New: t.Entrants[0].Name, Old: t.Entrants[1].Name,
 		Rules: t.Settings.Rules, Seed: t.Settings.Seed, Scoring: t.Settings.Scoring, Hypotheses: hypotheses}
 	if solved := r.solve(&r.all[0]); solved != nil && !solved.Sampled() {
@@ -121,10 +125,10 @@ func (t Tournament) Duel(ctx context.Context, hypotheses Hypotheses) (*DuelResul
 
 type duel struct {
 	DuelResult
-	bot        int                // the new bot's place at the table
-	counted    int                // how many rounds the result covers
-	seatTotals [2]float64         // the new bot's summed scores in them
-	bySeat     map[int][2]float64 // those sums for each round, by its first deal
+	bot        int             // the new bot's place at the table
+	counted    int             // how many rounds the result covers
+	firstTotal float64         // the new bot's summed scores in them when it moved first
+	byRound    map[int]float64 // that sum for each round, by its first deal
 }
 
 func (d *duel) settleExactly(solved *results.Solved) {
@@ -142,20 +146,16 @@ func (d *duel) settleExactly(solved *results.Solved) {
 
 // weigh takes the rounds in order, however they finish, so that where the test stops does not depend on the workers.
 func (d *duel) weigh(t *table, legs []*engine.Played) error {
-	var totals [2]float64
 	for _, leg := range legs {
-		for i := d.bot; i < len(leg.Scores); i += 2 {
-			totals[slices.Index(leg.Seats, d.bot)] += (1 + leg.Scores[i] - leg.Scores[i^1]) / 2
+		for i := d.bot; leg.Seats[0] == d.bot && i < len(leg.Scores); i += 2 {
+			d.byRound[leg.FirstDeal] += (1 + leg.Scores[i] - leg.Scores[i^1]) / 2
 		}
 	}
-	d.bySeat[legs[0].FirstDeal] = totals
 	for d.Verdict == Undecided && d.counted < len(t.Rounds) && t.Rounds[d.counted].FirstDeal == d.Games/2 {
 		round := t.Rounds[d.counted]
 		d.counted++
 		d.Faults, d.OldFaults = d.Faults+round.Faults[d.bot], d.OldFaults+round.Faults[1-d.bot]
-		for seat, total := range d.bySeat[round.FirstDeal] {
-			d.seatTotals[seat] += total
-		}
+		d.firstTotal += d.byRound[round.FirstDeal]
 		d.test((&results.Match{Table: t.Table, Rounds: t.Rounds[:d.counted]}).Result())
 	}
 	if d.Verdict != Undecided {
@@ -168,8 +168,10 @@ func (d *duel) weigh(t *table, legs []*engine.Played) error {
 func (d *duel) test(match results.MatchResult) {
 	const z95 = 1.96
 	d.Games, d.Wins = match.Games, match.Wins[d.bot]
-	d.First, d.Second = d.seatTotals[0]/float64(d.Games/2), d.seatTotals[1]/float64(d.Games/2)
 	d.Score, d.Error = (1+match.Score[d.bot]-match.Score[1-d.bot])/2, (match.Error[0]+match.Error[1])/2
+	// Subtracting luck may take a seat's rate past 0 or 1. The other seat then gets the excess.
+	first := min(max(d.firstTotal/float64(d.Games/2), 0, 2*d.Score-1), 1, 2*d.Score)
+	d.First, d.Second = first, 2*d.Score-first
 	edge := 0.5 / float64(d.Games+1)
 	d.Elo, d.EloLow, d.EloHigh = eloOf(d.Score, edge), eloOf(d.Score-d.Error, edge/4), eloOf(d.Score+d.Error, edge/4)
 

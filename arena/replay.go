@@ -128,7 +128,7 @@ func explain(batch *results.Batch, forfeit results.Forfeit) Forfeit {
 		Bot: batch.Table[batch.Seats[forfeit.Seat]], Inherited: true}
 	for _, charge := range batch.Charges {
 		own, retires := charge.Deal == forfeit.Deal, charge.Kind != results.Raised
-		if charge.Seat == forfeit.Seat && f.Inherited && (own || (retires && f.Fault.Kind != results.TooSlow)) {
+		if charge.Seat == forfeit.Seat && f.Inherited && (own || (retires && !f.Fault.Kind.EndsBatch())) {
 			f.Fault, f.Inherited = charge.Fault, !own
 		}
 	}

@@ -15,7 +15,8 @@ import (
 )
 
 // Rerun plays the stored batches of an archive again, with the tournament's Entrants and the archive's settings. It
-// returns a *Discrepancy for the first decision that differs, which names the bot.
+// returns a *Discrepancy for the first decision that differs, which names the bot. It leaves
+// out the batches in which a bot was out of time.
 func (t Tournament) Rerun(ctx context.Context, archive Archive) error {
 	a, err := openAudit(archive)
 	if err != nil {
@@ -35,6 +36,10 @@ func (t Tournament) Rerun(ctx context.Context, archive Archive) error {
 	err = a.inOrder(ctx, workers, func(ctx context.Context, at *table, r dealRange) error {
 		stored, err := a.archive.Batches(at.Table, r.first)
 		for i := 0; err == nil && i < len(stored); i++ {
+			if slices.ContainsFunc(stored[i].Charges, func(c results.Charge) bool { return c.Kind == results.OutOfTime }) {
+				meter.done.Add(int64(r.deals)) // no two runs are out of time at the same decision
+				continue
+			}
 			j := a.job(at, r, stored[i].Leg)
 			var bots []*engine.Bot
 			for _, bot := range j.Bots {

@@ -25,6 +25,9 @@ type dealRange struct {
 // dealRanges cuts a table's deals into ranges. Small ones come first, so that
 // short runs spread over the workers; large ones later spare process starts.
 func dealRanges(settings *results.Settings) iter.Seq[dealRange] {
+	if orders := balancedOrders(settings); orders > 1 {
+		return balancedRanges(settings, orders)
+	}
 	return func(yield func(dealRange) bool) {
 		size, total := settings.Batching.First, settings.Deals()
 		for r := (dealRange{}); r.first < total; r.index, r.first = r.index+1, r.first+r.deals {
@@ -34,6 +37,30 @@ func dealRanges(settings *results.Settings) iter.Seq[dealRange] {
 			r.deals = min(size, total-r.first)
 			if !yield(r) {
 				return
+			}
+		}
+	}
+}
+
+// balancedOrders returns how many orders around the table take turns, or 0 if they are drawn.
+func balancedOrders(settings *results.Settings) int {
+	if !settings.Edition.Method().BalancesOrders {
+		return 0
+	}
+	return engine.Orders(settings.Rules.Players, settings.Deals())
+}
+
+// balancedRanges comes in cycles of a range for each order. They are equal, but for one deal in the last cycle.
+func balancedRanges(settings *results.Settings, orders int) iter.Seq[dealRange] {
+	return func(yield func(dealRange) bool) {
+		r, total := dealRange{}, settings.Deals()
+		for size := settings.Batching.First; r.first < total; size = min(2*size, settings.Batching.Largest) {
+			cycle := min(size*orders, total-r.first)
+			for order := range min(orders, cycle) {
+				if r.deals = (cycle + orders - 1 - order) / orders; !yield(r) {
+					return
+				}
+				r.index, r.first = r.index+1, r.first+r.deals
 			}
 		}
 	}
@@ -65,6 +92,7 @@ func newField(settings results.Settings, entries []results.Entry, entrants []Ent
 			continue
 		}
 		bot := &engine.Bot{Name: entry.Name, Launcher: launchers[entry.Name], Mode: entry.Mode}
+		bot.Account, _ = bot.Launcher.(*engine.Account)
 		var err error
 		if entry.Policy != nil {
 			bot.Policy, err = solver.ReadPolicy(settings.Rules, entry.Policy)
@@ -164,6 +192,9 @@ func (f *field) tables() []table {
 func (f *field) job(t *table, r dealRange, leg int) *engine.Job {
 	j := &engine.Job{Settings: &f.settings, Key: engine.KeyOf(f.settings.Seed, t.Table), Solution: f.solution}
 	seats := engine.Seating(j.Key, len(t.bots), r.index, leg)
+	if orders := balancedOrders(&f.settings); orders > 1 {
+		seats = engine.BalancedSeating(j.Key, len(t.bots), r.index%orders, leg)
+	}
 	j.Header = results.Batch{Table: t.Table, FirstDeal: r.first, Deals: r.deals, Leg: leg, Seats: seats}
 	for _, bot := range seats {
 		j.Bots = append(j.Bots, t.bots[bot])
@@ -223,6 +254,7 @@ func findRound(match *results.Match, r dealRange) *results.Round {
 
 // joinLegs sums up all legs of a range, given in order.
 func joinLegs(legs []*engine.Played) results.Round {
+	engine.FitLuck(legs)
 	bots := len(legs)
 	round := results.Round{FirstDeal: legs[0].FirstDeal}
 	scores := make([]float64, len(legs[0].Scores))

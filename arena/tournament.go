@@ -105,6 +105,9 @@ func (t Tournament) Validate() error {
 	if t.Workers < 0 || t.Workers > MaxWorkers {
 		return fmt.Errorf("workers %d is out of range: use 1 to %d", t.Workers, MaxWorkers)
 	}
+	if t.Crew != nil && t.Settings.Limits.Budget > 0 {
+		return errors.New("a time budget is kept on one machine, and cannot bind workers elsewhere: leave it out")
+	}
 	entrants := t.sortedEntrants()
 	for i, entrant := range entrants {
 		switch name := entrant.Name; {
@@ -134,14 +137,18 @@ func (t Tournament) sortedEntrants() []Entrant {
 // Run plays the tournament. A bot's faults are part of the result; an error is
 // the arena's own trouble, or ctx's cause. No player outlives the call.
 func (t Tournament) Run(ctx context.Context) (*results.Leaderboard, error) {
-	r, err := t.begin(ctx)
+	r, err := t.newRun()
 	if err != nil {
 		return nil, err
 	}
-	if err := r.solveTables(ctx); err != nil {
+	defer r.accounts.Stop()
+	if err := r.goAhead(ctx); err != nil {
 		return nil, err
 	}
-	if err := r.playTables(ctx); err != nil {
+	if err := r.begin(ctx); err != nil {
+		return nil, err
+	}
+	if err := r.finishTables(ctx); err != nil {
 		return nil, err
 	}
 	return r.record().Leaderboard()
@@ -149,8 +156,12 @@ func (t Tournament) Run(ctx context.Context) (*results.Leaderboard, error) {
 
 // Admit tries the bots as Run would, plays no game, and returns their entries, sorted by name.
 func (t Tournament) Admit(ctx context.Context) ([]results.Entry, error) {
-	r, err := t.begin(ctx)
+	r, err := t.newRun()
 	if err != nil {
+		return nil, err
+	}
+	defer r.accounts.Stop()
+	if err := r.begin(ctx); err != nil {
 		return nil, err
 	}
 	return r.entries, nil

@@ -95,12 +95,13 @@ func vectorRecord(t *testing.T, scoring results.Scoring, atFifteen func() pig.Ac
 			}
 			return pig.Roll
 		})),
-	}}.begin(t.Context())
+	}}.newRun()
 	if err == nil {
-		err = r.solveTables(t.Context())
+		defer r.accounts.Stop()
+		err = r.begin(t.Context())
 	}
 	if err == nil {
-		err = r.playTables(t.Context())
+		err = r.finishTables(t.Context())
 	}
 	if err != nil {
 		t.Fatal(err)

@@ -98,7 +98,7 @@ func (a *audit) verifyRound(ctx context.Context, t *table, r dealRange, recorded
 	}
 	round := joinLegs(legs)
 	if !slices.Equal(round.Hashes, recorded.Hashes) || !slices.Equal(round.Wins, recorded.Wins) ||
-		!slices.Equal(round.Faults, recorded.Faults) {
+		!slices.Equal(round.Faults, recorded.Faults) || !slices.Equal(round.OutOfTime, recorded.OutOfTime) {
 		return engine.Discrepancyf(t.Table,
 			"the round from deal %d counts hashes, wins or faults that its batches do not have", r.first)
 	}

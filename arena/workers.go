@@ -4,8 +4,6 @@ import (
 	"context"
 	"iter"
 	"runtime"
-	"sync/atomic"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -74,50 +72,4 @@ func indexes(n int) iter.Seq[int] {
 			}
 		}
 	}
-}
-
-// A Stage is a part of a tournament.
-type Stage string
-
-// The stages of a run, in order, and that of checking one.
-const (
-	Admitting Stage = "trying bots"
-	Solving   Stage = "computing pairings"
-	Playing   Stage = "playing games"
-	Checking  Stage = "checking games"
-)
-
-// Progress is how many of a stage's bots, pairings or games are done.
-type Progress struct {
-	Stage       Stage
-	Done, Total int64
-}
-
-// A meter reports a stage's progress until it is stopped.
-type meter struct {
-	done atomic.Int64
-	stop func()
-}
-
-func (t Tournament) startStage(stage Stage, total int64) *meter {
-	m := &meter{stop: func() {}}
-	if t.Progress == nil || total == 0 {
-		return m
-	}
-	stopping := make(chan struct{}) // unbuffered, so that a report in progress ends before the last begins
-	m.stop = func() {
-		stopping <- struct{}{}
-		t.Progress(Progress{stage, m.done.Load(), total})
-	}
-	go func() {
-		for ticks := time.Tick(100 * time.Millisecond); ; {
-			select {
-			case <-ticks:
-				t.Progress(Progress{stage, m.done.Load(), total})
-			case <-stopping:
-				return
-			}
-		}
-	}()
-	return m
 }

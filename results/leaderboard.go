@@ -2,7 +2,6 @@ package results
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/pigarena/pigarena/arena/pig"
@@ -31,6 +30,10 @@ type Leaderboard struct {
 	Matches    []MatchResult `json:"matches"`
 	Excluded   []Exclusion   `json:"excluded"`
 	Notices    []Notice      `json:"notices,omitempty"` // each of Excluded as a value
+	Edition    Edition       `json:"edition"`
+	RankBy     Ranking       `json:"rank_by"`
+	// LeaderLosesTo names the lower bots that beat the leader by Elo head to head.
+	LeaderLosesTo []string `json:"leader_loses_to,omitempty"`
 }
 
 // A Standing is one bot's line of the leaderboard.
@@ -54,6 +57,10 @@ type Standing struct {
 	Mode    protocol.Mode `json:"mode"`
 	Sandbox Confinement   `json:"sandbox,omitempty"`
 	Late    bool          `json:"late,omitempty"`
+	// Bound is set if only one end of the interval means anything.
+	Bound Bound `json:"bound,omitempty"`
+	// OutOfTime is set if the bot forfeited the rest of the tournament. It then counts in no other bot's rating.
+	OutOfTime bool `json:"out_of_time,omitempty"`
 }
 
 // A MatchResult is one table's result. Its slices follow Bots.
@@ -75,9 +82,6 @@ type Exclusion struct {
 	Reason string `json:"reason"`
 }
 
-// sameElo is the gap below which two ratings differ only by rounding.
-const sameElo = 1e-6
-
 // Leaderboard rates the bots on the results so far.
 func (r *Record) Leaderboard() (*Leaderboard, error) {
 	s := r.Settings
@@ -85,6 +89,7 @@ func (r *Record) Leaderboard() (*Leaderboard, error) {
 		Format: jsonFormat, Seed: s.Seed, Commitment: Commitment(s.Seed), Scoring: s.Scoring,
 		Digest: r.Digest().String(), Rules: s.Rules, TableGames: s.Deals() * s.Rules.Players,
 		Standings: []Standing{}, Matches: make([]MatchResult, 0, len(r.Matches)), Excluded: []Exclusion{},
+		Edition: max(s.Edition, FirstEdition), RankBy: cmp.Or(s.RankBy, ByElo),
 	}
 	index := map[string]int{}
 	for _, entry := range r.Entries {
@@ -100,28 +105,35 @@ func (r *Record) Leaderboard() (*Leaderboard, error) {
 	}
 	board.Tables, board.Sampled = s.Plan(len(index))
 
-	fit := model{bots: len(index), prior: priorGames, tables: make([]observation, len(r.Matches))}
+	f := field{tables: make([]observation, len(r.Matches)), guarded: s.Edition.Method().GuardsRatings}
 	weights, total := make([]float64, len(index)), 0.0
 	for i := range r.Matches {
-		fit.tables[i] = board.add(&r.Matches[i], index)
-		for _, bot := range fit.tables[i].bots {
-			weights[bot] += fit.tables[i].games
+		f.tables[i] = board.add(&r.Matches[i], index)
+		for _, bot := range f.tables[i].bots {
+			weights[bot] += f.tables[i].games
 		}
-		total += fit.tables[i].games
+		total += f.tables[i].games
 	}
 	for bot, weight := range weights {
 		board.Standings[bot].Score /= max(weight, 1)
+		f.outOfTime = append(f.outOfTime, board.Standings[bot].OutOfTime)
 	}
 	board.Done = total / max(float64(board.Tables)*float64(board.TableGames), 1)
 	board.Partial = board.Done < 1
 	if len(index) == 0 {
 		return board, nil
 	}
-	fitted, err := fit.fit()
+	board.countBeats(index)
+	f.twins = board.twins(r)
+	for _, twins := range f.twins {
+		board.level(twins)
+	}
+	rated, err := f.rate()
 	if err != nil {
 		return nil, err
 	}
-	board.rank(fitted, index)
+	board.rank(rated, index)
+	board.LeaderLosesTo = board.upsets()
 	return board, nil
 }
 
@@ -149,16 +161,17 @@ func (m *Match) result(e estimate) MatchResult {
 func (l *Leaderboard) add(match *Match, index map[string]int) observation {
 	seats, e := len(match.Table), match.estimate()
 	result := match.result(e)
-	o := observation{bots: make([]int, seats), share: make([]float64, seats), covariance: e.covariance}
+	o := observation{bots: make([]int, seats), share: e.share, covariance: e.covariance}
 	o.games, o.deviations = float64(result.Games), e.deviations
 	if match.Solved != nil {
 		o.games = float64(l.TableGames)
 	}
 	for i, name := range match.Table {
-		o.bots[i], o.share[i] = index[name], min(max(e.share[i], 0), 1)
+		o.bots[i] = index[name]
 		standing := &l.Standings[o.bots[i]]
 		for _, round := range match.Rounds {
 			standing.Faults += int64(round.Faults[i])
+			standing.OutOfTime = standing.OutOfTime || slices.Contains(round.OutOfTime, i)
 		}
 		standing.Games += int64(result.Games)
 		standing.Wins += int64(result.Wins[i])
@@ -167,34 +180,8 @@ func (l *Leaderboard) add(match *Match, index map[string]int) observation {
 		if result.Exact {
 			standing.Exact++
 		}
-		if seats == 2 && e.share[i]-result.Error[i] > 0.5+1e-9 {
-			standing.Beats++
-		}
 	}
 	o.void = max(0, float64(result.Void)/o.games)
 	l.Matches = append(l.Matches, result)
 	return o
-}
-
-func (l *Leaderboard) rank(fitted ratings, index map[string]int) {
-	standings := l.Standings
-	for bot := range standings {
-		elo, margin := fitted.elo(bot), fitted.margin(bot)
-		standings[bot].Elo, standings[bot].EloLow, standings[bot].EloHigh = elo, elo-margin, elo+margin
-	}
-	slices.SortStableFunc(standings, func(a, b Standing) int { return cmp.Compare(b.Elo, a.Elo) })
-	for first := 0; first < len(standings); {
-		last := first
-		for last < len(standings) && standings[first].Elo-standings[last].Elo < sameElo {
-			standings[last].Rank = first + 1
-			last++
-		}
-		slices.SortFunc(standings[first:last], func(a, b Standing) int { return cmp.Compare(a.Name, b.Name) })
-		first = last
-	}
-	for i := range len(standings) - 1 {
-		this, next := &standings[i], standings[i+1]
-		margin := fitted.gapMargin(index[this.Name], index[next.Name])
-		this.CloseToNext = math.Abs(this.Elo-next.Elo) <= max(margin, sameElo) || this.Tables == 0 || next.Tables == 0
-	}
 }

@@ -92,11 +92,12 @@ func TestExactTablesWeighTheSameAsPlayedOnes(t *testing.T) {
 	}
 }
 
-func TestAdjustedMeansAreClampedForTheFitAlone(t *testing.T) {
+func TestAdjustedMeansAreClamped(t *testing.T) {
 	beyond := played("a", "b", 2, 0, 0)
 	beyond.Rounds[0].Scores = results.Measure([]float64{1.3, -0.3, 0.9, 0.1}, 2)
 	board := rate(t, recordOf(4, beyond))
-	near(t, "the score", board.Standings[0].Score, 1.1, 1e-12)
+	near(t, "the score", board.Standings[0].Score, 1, 0)
+	near(t, "the other score", board.Standings[1].Score, 0, 0)
 	near(t, "the Elo", board.Standings[0].Elo, rate(t, recordOf(4, played("a", "b", 2, 0, 0))).Standings[0].Elo, 1e-6)
 }
 

@@ -83,14 +83,22 @@ type estimate struct {
 
 func (m *Match) estimate() estimate {
 	if m.Solved != nil {
-		share := (m.Solved.First + m.Solved.Second) / 2
+		share := min(max((m.Solved.First+m.Solved.Second)/2, 0), 1)
 		return estimate{share: []float64{share, 1 - share}, deviations: m.Solved.deviations()}
 	}
 	all := pool(m.Rounds)
-	bots, deals := len(all.Mean), float64(all.Deals)
-	e := estimate{deals: all.Deals, share: all.Mean, covariance: all.Scatter}
-	scale := 1 / (deals * max(deals-1, 1))
-	if all.spread() < 1e-12 {
+	strata, bots, deals := stratify(m.Rounds, all), len(all.Mean), float64(all.Deals)
+	within := Moments{all.Deals, all.Mean, make([]float64, bots*bots)}
+	for _, s := range strata {
+		floats.Add(within.Scatter, s.Scatter)
+	}
+	freedom, spread := max(deals-float64(len(strata)), 1), within.spread()
+	e := estimate{deals: all.Deals, share: make([]float64, bots), covariance: within.Scatter}
+	for bot, mean := range all.Mean {
+		e.share[bot] = min(max(mean, 0), 1) // subtracting luck may overshoot
+	}
+	scale := 1 / (deals * freedom)
+	if spread < 1e-12 {
 		// Deals that all ended alike do not prove that the next one would. Allow for one game's changing hands.
 		oneGame := 1 / float64(bots*bots)
 		for i := range e.covariance {
@@ -100,10 +108,11 @@ func (m *Match) estimate() estimate {
 			}
 		}
 	} else {
-		scale *= dependence(m.Rounds, all)
+		scale *= dependence(strata, deals, spread)
 	}
-	for i := range e.covariance {
-		e.covariance[i] *= scale
+	floats.Scale(scale, e.covariance)
+	if len(strata) > 1 {
+		addOrderLuck(e.covariance, strata, deals, spread/freedom)
 	}
 	return e
 }
@@ -118,28 +127,32 @@ func (s Solved) deviations() []float64 {
 	return deviations
 }
 
-// dependence returns the factor by which to widen the variance of the mean when rounds differ by more than their deals
-// explain, as they do when a bot learns within a batch. It is a one-way random-effects analysis of variance.
-func dependence(rounds []Round, all Moments) float64 {
-	const minRounds, significance = 4, 0.01
-	if len(rounds) < minRounds || all.Deals < 2*len(rounds) {
+// dependence returns the factor by which to widen the variance of the mean when the rounds of one order differ by more
+// than their deals explain, as they do when a bot learns within a batch. It is a random-effects analysis of variance.
+// spread is that of the deals about their order's mean.
+func dependence(strata []stratum, deals, spread float64) float64 {
+	const leastFreedom, significance = 3, 0.01
+	var rounds int
+	var within, squares, lumps float64
+	for _, s := range strata {
+		for _, round := range s.rounds {
+			size := float64(round.Scores.Deals)
+			rounds, within = rounds+1, within+round.Scores.spread()
+			squares, lumps = squares+size*size, lumps+size*size/float64(s.Deals)
+		}
+	}
+	freedom := float64(rounds - len(strata))
+	if freedom < leastFreedom || deals < 2*float64(rounds) {
 		return 1
 	}
-	within, squares := 0.0, 0.0
-	for _, round := range rounds {
-		within += round.Scores.spread()
-		squares += float64(round.Scores.Deals) * float64(round.Scores.Deals)
-	}
-	deals, freedom := float64(all.Deals), float64(len(rounds)-1)
-	between := all.spread() - within
-	perDeal := within / (deals - float64(len(rounds)))
+	between, perDeal := spread-within, within/(deals-float64(rounds))
 	if between <= perDeal*(distuv.ChiSquared{K: freedom}).Quantile(1-significance) {
 		return 1
 	}
-	perRound := (between - freedom*perDeal) / (deals - squares/deals)
+	perRound := (between - freedom*perDeal) / (deals - lumps)
 	variance := perDeal/deals + perRound*squares/(deals*deals)
-	stretch := student95(len(rounds)-1) / z95
-	return max(1, variance*stretch*stretch/(all.spread()/(deals*(deals-1))))
+	stretch := student95(int(freedom)) / z95
+	return max(1, variance*stretch*stretch/(spread/(deals*(deals-float64(len(strata))))))
 }
 
 // margin returns the half-width of the 95% interval of a bot's share.

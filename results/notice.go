@@ -18,7 +18,9 @@ const (
 	Errs      NoticeKind = "errs"       // its table has positions that lose it the game
 	LostGame  NoticeKind = "lost_game"  // a fault cost it a game
 	LostBatch NoticeKind = "lost_batch" // faults cost it the rest of a batch
+	LostRest  NoticeKind = "lost_rest"  // it ran out of time, which costs it the rest of the tournament
 	Doubtful  NoticeKind = "doubtful"   // its folder has another bot, which may be the one that was meant
+	Slow      NoticeKind = "slow"       // it holds up the run
 	Remark    NoticeKind = "remark"     // no result is affected
 )
 
@@ -45,7 +47,7 @@ func (f *Fault) Notice(kind NoticeKind, bot string) Notice {
 
 var consequences = map[NoticeKind]string{
 	Excluded: "is excluded: it ", LostGame: "forfeits a game: it ", LostBatch: "forfeits the rest of a batch: it ",
-	Errs: "loses each game in which it errs: it ",
+	Errs: "loses each game in which it errs: it ", LostRest: "forfeits the rest of the tournament: it ",
 }
 
 func (n Notice) subject() string { return strings.TrimLeft(n.Bot+" "+consequences[n.Kind], " ") }

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/results/internal/render"
 )
 
@@ -60,6 +59,9 @@ func (l *Leaderboard) heading() string {
 	if l.Scoring == Exact && l.Sampled {
 		heading += " of a sample"
 	}
+	if l.RankBy == ByBeats {
+		heading += ", ranked by opponents beaten"
+	}
 	return strings.ToUpper(heading[:1]) + heading[1:]
 }
 
@@ -100,20 +102,33 @@ func (l *Leaderboard) columns(p *render.Page) render.Table {
 		add("Score", spareRate, func(s Standing) string { return fmt.Sprintf("%.2f%%", 100*s.Score) })
 	}
 	if l.Scoring != Exact || slices.ContainsFunc(l.Standings, func(s Standing) bool { return s.Games > 0 }) {
-		add("Wins", wins, Standing.winRate)
+		add(l.winsTitle(), wins, Standing.winRate)
 		add("Games", spareGames, func(s Standing) string { return commas(s.Games) })
 	}
 	if slices.ContainsFunc(l.Standings, func(s Standing) bool { return s.Faults > 0 }) {
 		faults = spareFaults
 	}
 	add("Faults", faults, func(s Standing) string { return commas(s.Faults) })
+	beats := func(s Standing) string { return fmt.Sprintf("%d of %d", s.Beats, s.Tables) }
+	if l.RankBy == ByBeats {
+		add("Beats", 0, beats)
+	} else if l.Scoring == Exact {
+		add("Beats", spareBeats, beats)
+	}
 	if l.Scoring == Exact {
-		add("Beats", spareBeats, func(s Standing) string { return fmt.Sprintf("%d of %d", s.Beats, s.Tables) })
 		add("Exact", spareExact, func(s Standing) string { return fmt.Sprintf("%d of %d", s.Exact, s.Tables) })
 	}
 	lead := render.Table{{Title: "Lead", Cells: l.leads(), Left: true, Spare: spareLead}}
 	return append(table,
 		render.Column{Title: "Lead on next", Cells: l.leads(), Left: true, Spare: spareLongLead, Shorter: lead})
+}
+
+// winsTitle heads the real share of wins, which under exact scoring covers only the pairings that were played.
+func (l *Leaderboard) winsTitle() string {
+	if l.Scoring == Exact {
+		return "Played wins"
+	}
+	return "Wins"
 }
 
 func (l *Leaderboard) names(p *render.Page, spare int) render.Column {
@@ -127,19 +142,44 @@ func (l *Leaderboard) intervals() render.Column {
 	long := render.Column{Title: "95% interval", Spare: spareLongInterval}
 	short := render.Column{Title: "95%", Spare: spareInterval}
 	for _, s := range l.Standings {
-		span, margin := "exact", "exact"
-		switch {
-		case s.Tables == 0:
-			span, margin = "no games yet", "-"
-		case s.Exact != s.Tables || s.EloLow != s.EloHigh:
-			span, margin = fmt.Sprintf("%.1f to %.1f", s.EloLow, s.EloHigh), fmt.Sprintf("±%.1f", s.EloHigh-s.Elo)
-		case l.Sampled:
-			span, margin = "sampled", "sampled"
-		}
+		span, margin := l.Interval(s)
 		long.Cells, short.Cells = append(long.Cells, span), append(short.Cells, margin)
 	}
 	long.Shorter = render.Table{short}
 	return long
+}
+
+// Interval words a standing's 95% interval, as a span and more briefly.
+func (l *Leaderboard) Interval(s Standing) (span, margin string) {
+	switch width := s.EloHigh - s.Elo; {
+	case s.Tables == 0 || (s.Bound == "" && width > openEnd/2):
+		return "no games yet", "-"
+	case s.Bound == AtMost:
+		return fmt.Sprintf("at most %.1f", s.EloHigh), fmt.Sprintf("≤%.0f", math.Ceil(s.EloHigh))
+	case s.Bound == AtLeast:
+		return fmt.Sprintf("at least %.1f", s.EloLow), fmt.Sprintf("≥%.0f", math.Floor(s.EloLow))
+	case width > sameElo:
+		digits := decimals(width, 1)
+		return fmt.Sprintf("%.*f to %.*f", digits, s.EloLow, digits, s.EloHigh), "±" + Margin(width, 1)
+	case s.Exact != s.Tables: // all others were set aside, so it alone is the scale
+		return "-", "-"
+	case l.Sampled:
+		return "sampled", "sampled"
+	}
+	return "exact", "exact"
+}
+
+// Margin writes an error with so many decimals, or with more if it would read as 0.
+func Margin(margin float64, least int) string {
+	return fmt.Sprintf("%.*f", decimals(margin, least), margin)
+}
+
+func decimals(margin float64, least int) int {
+	const most = 6
+	for least < most && margin > 0 && margin < 0.5*math.Pow10(-least) {
+		least++
+	}
+	return least
 }
 
 func (s Standing) winRate() string {
@@ -187,94 +227,4 @@ func (l *Leaderboard) grid(p *render.Page) render.Table {
 		}))
 	}
 	return table
-}
-
-func (l *Leaderboard) notes(p *render.Page, hasGrid bool) {
-	void, played, sampled := 0, 0, 0
-	for _, match := range l.Matches {
-		void += match.Void
-		if match.Sampled {
-			sampled++
-		} else if !match.Exact {
-			played++
-		}
-	}
-	if slices.Contains(l.leads(), "too close") {
-		p.Note(`"Too close": these games cannot tell that bot from the next, with 95% confidence.`)
-	}
-	if l.Advice != "" {
-		p.Note(p.Text(l.Advice))
-	}
-	if l.Scoring == Adjusted {
-		p.Note("Score is the share of wins with each roll's luck subtracted; Wins is the real share.")
-	}
-	inexact := func(pairings int, how string) {
-		if hasGrid {
-			how += " (" + p.Text("~") + " in the grid)"
-		}
-		if l.Scoring == Exact && pairings > 0 {
-			p.Note(fmt.Sprintf("%s of %s %s.", commas(pairings), count(len(l.Matches), "pairing"), how))
-		}
-	}
-	inexact(played, "could not be computed: played and luck-adjusted instead")
-	inexact(sampled, "had a random bot: computed from a sample of its answers")
-	if erring := l.namesWhere(func(s Standing) bool { return s.Errs }); erring != nil {
-		p.Note("Errors in some positions, each counted as a lost game: " + p.Text(strings.Join(erring, ", ")))
-	}
-	if void > 0 {
-		p.Note(fmt.Sprintf("Void: %s reached %s turns, which counts as a loss for every player.",
-			count(void, "game"), commas(pig.MaxTurns)))
-	}
-	if l.Sampled {
-		p.Note("The " + count(l.Tables, "table") +
-			" are a seeded, balanced sample of the combinations; a late entry changes the sample.")
-	}
-	if l.Sampled && l.Scoring == Exact {
-		p.Note("The ratings and leads hold for these tables alone: another seed draws others, and gives other figures.")
-	}
-	if late := l.namesWhere(func(s Standing) bool { return s.Late }); late != nil {
-		p.Note("Entered or changed after the seed was first used: " + p.Text(strings.Join(late, ", ")))
-	}
-	if levels := l.sandboxLevels(); levels != nil {
-		p.Note("Sandbox: " + p.Text(strings.Join(levels, "; ")))
-	}
-	for i, bot := range l.Excluded {
-		notice := upgrade("", bot.Name, bot.Reason) // for a leaderboard that was decoded from an older program's JSON
-		if len(l.Notices) == len(l.Excluded) {
-			notice = l.Notices[i]
-			notice.Kind = ""
-		}
-		lines := notice.Lines()
-		p.Note("Excluded: "+p.Text(lines[0]), lines[1:]...)
-	}
-}
-
-func (l *Leaderboard) namesWhere(holds func(Standing) bool) (names []string) {
-	for _, standing := range l.Standings {
-		if holds(standing) {
-			names = append(names, standing.Name)
-		}
-	}
-	return names
-}
-
-func (l *Leaderboard) sandboxLevels() (parts []string) {
-	const mostNamed = 5
-	for _, kind := range []struct {
-		level  Confinement
-		phrase string
-	}{
-		{SandboxFull, "full"}, {SandboxBasic, "basic, without namespaces,"},
-		{SandboxNone, "none on this system, so unconfined,"},
-		{SandboxOff, "off, so unconfined,"}, {SandboxCommand, "unconfined, as cmd: lines are,"},
-	} {
-		names := l.namesWhere(func(s Standing) bool { return s.Sandbox == kind.level })
-		if len(names) > mostNamed {
-			names = []string{count(len(names), "bot")}
-		}
-		if len(names) > 0 {
-			parts = append(parts, kind.phrase+" for "+strings.Join(names, ", "))
-		}
-	}
-	return parts
 }

@@ -26,7 +26,7 @@ const (
 type observation struct {
 	bots                   []int
 	games                  float64
-	share                  []float64 // clamped to 0..1
+	share                  []float64 // from 0 to 1
 	void                   float64   // the share of void games
 	covariance, deviations []float64 // as in estimate
 }

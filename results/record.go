@@ -109,7 +109,12 @@ const (
 	TooSlow     FaultKind = "too_slow" // breaks the average time per move, and forfeits the rest of the batch
 	// Raised is an error or a wrong value that the bot itself reports for one position. It never costs another game.
 	Raised FaultKind = "error"
+	// OutOfTime ends a bot's tournament: it has spent its budget, or its faults have wasted too much time.
+	OutOfTime FaultKind = "out_of_time"
 )
+
+// EndsBatch reports whether one fault of the kind forfeits the rest of its batch.
+func (k FaultKind) EndsBatch() bool { return k == TooSlow || k == OutOfTime }
 
 // A Fault is a failure for which a bot is to blame. Any other error is the arena's own, and stops the run.
 type Fault struct {
@@ -171,10 +176,15 @@ type Round struct {
 	Hashes       []Hash // by leg
 	Wins, Faults []int  // by bot
 	Scores       Moments
+	Order        []int // the first leg's Seats, with three or more players
+	OutOfTime    []int // the bots that ran out of time in it, ascending
 }
 
-// Count adds the next leg to the round's Hashes, Wins and Faults.
+// Count adds the next leg to all but the round's Scores.
 func (r *Round) Count(leg *Batch) {
+	if r.Hashes == nil && len(leg.Seats) > 2 {
+		r.Order = leg.Seats
+	}
 	if r.Wins == nil {
 		r.Wins, r.Faults = make([]int, len(leg.Wins)), make([]int, len(leg.Wins))
 	}
@@ -183,7 +193,11 @@ func (r *Round) Count(leg *Batch) {
 		r.Wins[bot] += wins
 	}
 	for _, charge := range leg.Charges {
-		r.Faults[leg.Seats[charge.Seat]]++
+		bot := leg.Seats[charge.Seat]
+		r.Faults[bot]++
+		if i, known := slices.BinarySearch(r.OutOfTime, bot); charge.Kind == OutOfTime && !known {
+			r.OutOfTime = slices.Insert(r.OutOfTime, i, bot)
+		}
 	}
 }
 

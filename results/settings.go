@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"math"
 	"time"
 	"unicode/utf8"
 
@@ -42,9 +43,13 @@ type Limits struct {
 	StartTimeout time.Duration // for the start of a process, up to its ready
 	MoveTimeout  time.Duration // how long a bot may stay silent while a request waits
 	MoveAverage  time.Duration // what a bot may use per decision, after a few seconds' grace
-	MaxFaults    int           // how many faults in one batch forfeit the rest of it
+	MaxFaults    int           // how many faults in one batch forfeit the rest of it, or AnyFaults
 	Memory       int64         // in bytes; binds confined bots only
+	Budget       time.Duration // unless it is 0, what a bot may use in the whole tournament
 }
+
+// AnyFaults lets each fault cost only its own game. What bounds a hopeless bot is then the time that its faults waste.
+const AnyFaults = math.MinInt32
 
 // Batching cuts a table's deals into batches. It decides the games of a bot
 // that is random or has a memory, so it is part of the record.
@@ -63,19 +68,20 @@ type Settings struct {
 	Scoring  Scoring
 	Limits   Limits
 	Batching Batching
+	Edition  Edition // see InEdition
+	RankBy   Ranking
 }
 
-// NewSettings returns the default settings for some rules and a seed.
+// NewSettings returns the default settings for some rules and a seed, in the seed's edition.
 func NewSettings(rules pig.Rules, seed string) Settings {
-	batching := Batching{First: 1000, Largest: 16_000, Window: 512}
-	if rules.Players > 2 {
-		batching.First = 16 // so that a short run sees enough orders around the table for its intervals to hold
-	}
+	edition := EditionOf(seed)
+	maxFaults, firstBatch := edition.defaults(rules.Players)
 	return Settings{
-		Rules: rules, Seed: seed, Games: 2000, Scoring: Wins, Batching: batching,
+		Rules: rules, Seed: seed, Games: 2000, Scoring: Wins, Edition: edition,
+		Batching: Batching{First: firstBatch, Largest: 16_000, Window: 512},
 		Limits: Limits{
 			StartTimeout: 10 * time.Second, MoveTimeout: time.Second, MoveAverage: 20 * time.Millisecond,
-			MaxFaults: 5, Memory: 512 << 20,
+			MaxFaults: maxFaults, Memory: 512 << 20,
 		},
 	}
 }
@@ -96,6 +102,12 @@ func (s Settings) Validate() error {
 		return fmt.Errorf("tables %d is out of range: use 1 to %s", s.Tables, commas(maxSample))
 	case s.Scoring != Wins && s.Scoring != Adjusted && s.Scoring != Exact:
 		return fmt.Errorf("unknown scoring %q: use wins, adjusted or exact", s.Scoring)
+	case s.Edition < 0 || s.Edition > LatestEdition:
+		return fmt.Errorf("there is no edition %d here: the latest is %d", s.Edition, LatestEdition)
+	case s.RankBy != "" && s.RankBy != ByElo && s.RankBy != ByBeats:
+		return fmt.Errorf("unknown ranking %.40q: use elo or beats", s.RankBy)
+	case s.RankBy == ByBeats && s.Rules.Players > 2:
+		return fmt.Errorf("ranking by beats counts pairings won, so it needs 2 players, not %d", s.Rules.Players)
 	case b.First < 1 || b.Largest < b.First || b.Largest > maxBatchDeals || b.Window < 1 || b.Window > maxWindow ||
 		s.Deals()/b.Largest > maxTableRounds:
 		return fmt.Errorf("batches of %d to %d deals with a window of %d are out of range",
@@ -115,7 +127,9 @@ func (l Limits) validate() error {
 		}
 	}
 	switch {
-	case l.MaxFaults < 1 || l.MaxFaults > maxBatchDeals:
+	case l.Budget < 0:
+		return fmt.Errorf("time-budget %v is out of range: use a time above 0, such as 10m", l.Budget)
+	case l.MaxFaults != AnyFaults && (l.MaxFaults < 1 || l.MaxFaults > maxBatchDeals):
 		return fmt.Errorf("max-faults %d is out of range: use 1 to %s", l.MaxFaults, commas(maxBatchDeals))
 	case l.Memory < 16<<20 || l.Memory > 1<<40:
 		return fmt.Errorf("memory of %s bytes is out of range: use 16MiB to 1TiB, such as 512MiB", commas(l.Memory))
@@ -148,13 +162,15 @@ func (s Settings) ValidateField(bots int) error {
 }
 
 // Conflict names what keeps games played under one of the settings from counting
-// under the other, or returns "". The numbers of games and tables do not.
+// under the other, or returns "". The ranking and the numbers of games and tables do not.
 func (s Settings) Conflict(other Settings) string {
 	switch {
 	case s.Seed != other.Seed:
 		return "the seed"
 	case s.Rules != other.Rules:
 		return "the rules"
+	case s.Edition.Method() != other.Edition.Method():
+		return "the edition"
 	case s.Scoring != other.Scoring:
 		return "the scoring"
 	case s.Limits != other.Limits:

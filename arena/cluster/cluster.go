@@ -22,7 +22,7 @@ import (
 )
 
 // version changes whenever an order or a report does, or what a worker makes of a bot. The headers and notes never do.
-const version = "2"
+const version = "3"
 
 const (
 	workStream, workSubjects     = "PIG_WORK", "pig.work."

@@ -148,6 +148,9 @@ func (g *Game) DropOut(seat int) {
 	}
 }
 
+// Abandon makes the game void, unless it has been won.
+func (g *Game) Abandon() { g.over = true }
+
 func (g *Game) endTurn() {
 	g.turnTotal, g.rolls = 0, 0
 	g.turns++

@@ -111,7 +111,7 @@ func TestAClosedPipeStopsItQuietly(t *testing.T) {
 	var stderr strings.Builder
 	cmd := hubCommand(t, "--listen", "0")
 	cmd.Stdout, cmd.Stderr = writer, &stderr
-	if err := errors.Join(reader.Close(), cmd.Run(), writer.Close()); cmd.ProcessState.ExitCode() != 1 || stderr.Len() > 0 {
+	if err := errors.Join(reader.Close(), cmd.Run(), writer.Close()); cmd.ProcessState.ExitCode() != 141 || stderr.Len() > 0 {
 		t.Errorf("%v: %s", err, &stderr)
 	}
 }

@@ -3,6 +3,7 @@ package main
 // The flags that commands share, and what is read from them.
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"runtime"
@@ -41,7 +42,9 @@ func ruleFlags() []cli.Flag {
 func playFlags() []cli.Flag {
 	return slices.Concat(ruleFlags(), seedFlags(), machineFlags(), limitFlags(), []cli.Flag{
 		cmdline.Text(general, "config", "read settings from a TOML `FILE`; flags override it", ""),
-		cmdline.Text(limitGroup, "max-faults", "after `N` faults in a batch, a bot forfeits the rest of it", "5"),
+		cmdline.Text(general, "edition", "play as edition `N` does, 1 or 2", "2 if the seed starts with e2-, else 1"),
+		cmdline.Text(limitGroup, "max-faults", "after `N` faults in a batch, a bot forfeits the rest of it",
+			"no limit; 5 in edition 1"),
 	})
 }
 
@@ -162,12 +165,20 @@ func (o *options) rules() pig.Rules {
 // settings reads the playFlags.
 func (o *options) settings() results.Settings {
 	s := results.NewSettings(o.rules(), o.seed())
+	s = s.InEdition(cmp.Or(o.edition(), s.Edition))
 	parse(o, "start-timeout", &s.Limits.StartTimeout, duration)
 	parse(o, "move-timeout", &s.Limits.MoveTimeout, duration)
 	parse(o, "move-average", &s.Limits.MoveAverage, duration)
 	parse(o, "max-faults", &s.Limits.MaxFaults, positive)
 	parse(o, "memory", &s.Limits.Memory, size)
 	return s
+}
+
+// edition returns 0 unless one was given.
+func (o *options) edition() results.Edition {
+	var number int
+	parse(o, "edition", &number, between(int(results.FirstEdition), int(results.LatestEdition)))
+	return results.Edition(number)
 }
 
 func (o *options) seed() string {

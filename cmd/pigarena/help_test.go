@@ -136,7 +136,7 @@ func TestAClosedPipeEndsEveryCommandQuietly(t *testing.T) {
 		cmd := w.command("pigarena", args...)
 		cmd.Stdout, cmd.Stderr = writer, &stderr
 		cmd.Stdin = strings.NewReader(`{"type":"hello","protocol":1,"rules":{"variant":"classic","target":100,"players":2},"seed":1}` + "\n")
-		if status := statusOf(cmd.Run()); status != exitFailed || strings.Contains(stderr.String(), "pigarena: ") {
+		if status := statusOf(cmd.Run()); status != 141 || strings.Contains(stderr.String(), "pigarena: ") {
 			t.Errorf("%q: status %d and %q", args, status, &stderr)
 		}
 		if args[0] == "run" && len(args) > 2 { // as after 2>&1

@@ -156,7 +156,7 @@ func verify(o *options) error {
 	if err := present.Leaderboard(o.out, r.Board, o.format, o.reveal(r.Header)); err != nil {
 		return err
 	}
-	verdict := present.Verdict(r.Board, check.Commitment != "", check.Rerun)
+	verdict := present.Verdict(r.Board, r.Header.Settings.Seed, check.Commitment != "", check.Rerun)
 	if o.format == results.Table {
 		err = o.out.Print(append([]string{""}, verdict...)...)
 	} else {

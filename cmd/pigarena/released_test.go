@@ -34,7 +34,11 @@ func TestReleasedCommandLinesKeepTheirResults(t *testing.T) {
 			w.copyReleased("class", "class")
 			w.copyReleased("bots", "bots")
 			got := w.pigarena(strings.Fields(c.Line+" --no-record --format json")...).endsWith(t, 0)
-			keepsJSON(t, string(c.Want), got.stdout)
+			var corrected []string
+			if strings.Contains(c.Line, "--players") { // the release took the order around a table for luck of the dice
+				corrected = []string{"elo_low", "elo_high"}
+			}
+			keepsJSON(t, string(c.Want), got.stdout, corrected...)
 		})
 	}
 }

@@ -28,7 +28,7 @@ func runCommand() *cli.Command {
 or .go file, an executable or a folder; or "cmd:COMMAND LINE".
 
 Adjusted scoring subtracts the luck of each roll. Exact scoring computes the
-results between pure bots.
+results between bots that remember nothing.
 
 Examples:
   # six house bots
@@ -44,6 +44,9 @@ Examples:
 				"all; with 3 or more players, about 1000 at most"),
 			cmdline.Choice(general, "scoring", "`HOW` to score", results.Wins,
 				results.Wins, results.Adjusted, results.Exact),
+			cmdline.Choice(general, "rank-by", "`WHAT` orders the leaderboard: the rating, or the opponents beaten",
+				results.ByElo, results.ByElo, results.ByBeats),
+			cmdline.Text(limitGroup, "time-budget", "`TIME` that each bot may use in the whole tournament", "no limit"),
 			cmdline.Text(general, "out", "record the tournament in a new `FILE`", "a new file under runs/"),
 			cmdline.Switch(general, "no-record", "keep no record"),
 			cmdline.Text(general, "reuse", "take the seed and all unchanged matches from the record `FILE`", ""),
@@ -76,10 +79,15 @@ func run(o *options) error {
 func (o *options) runConfig() contest.Config {
 	c := contest.Config{Settings: o.settings(), Setup: o.setup(o.Args().Slice()...),
 		Out: o.path("out"), NoRecord: o.Bool("no-record"), Reuse: o.path("reuse"), Anonymous: o.Bool("anonymous"),
-		Program: cmdline.Version(), Rerun: o.rerunCommand()}
+		Program: cmdline.Version(), Rerun: o.rerunCommand(), Edition: o.edition()}
 	parse(o, "games", &c.Settings.Games, positive)
 	parse(o, "tables", &c.Settings.Tables, positive)
 	choose(o, "scoring", &c.Settings.Scoring)
+	choose(o, "rank-by", &c.Settings.RankBy)
+	parse(o, "time-budget", &c.Settings.Limits.Budget, duration)
+	if o.IsSet("time-budget") && c.Settings.Limits.Budget == 0 {
+		o.fail(errors.New("time-budget must be above 0: leave it out for no limit"))
+	}
 	o.fail(c.Settings.Validate())
 	if c.Out != "" && c.NoRecord {
 		o.fail(errors.New("--out and --no-record are both given: keep one"))

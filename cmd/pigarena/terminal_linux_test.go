@@ -64,7 +64,7 @@ func TestALongRunShowsItsProgressOnATerminal(t *testing.T) {
 
 func TestALongRunShowsNoProgressInAPipe(t *testing.T) {
 	t.Parallel()
-	if _, stderr := newWorkspace(t).trounce("-start-delay 1s"); stderr != "" {
+	if _, stderr := newWorkspace(t).trounce("-start-delay 1s", "--edition", "2"); stderr != "" {
 		t.Errorf("stderr has %q", stderr)
 	}
 }

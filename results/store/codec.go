@@ -8,6 +8,7 @@ import (
 	"database/sql"
 	"encoding/binary"
 	"encoding/json"
+	"fmt"
 	"io"
 	"slices"
 	"strconv"
@@ -148,7 +149,27 @@ func insertHeader(tx *sql.Tx, h Header) error {
 	created := h.Created.UTC().Format(time.RFC3339)
 	columns := h.columns(&headerText{created, h.Settings.Rules.Variant.String(), list(h.AllowRead), list(h.Secrets)})
 	_, err := tx.Exec(`INSERT INTO tournament VALUES (?`+strings.Repeat(", ?", len(columns)-1)+`)`, columns...)
+	if s := h.Settings; err == nil {
+		_, err = tx.Exec(`INSERT INTO options VALUES (?, ?, ?)`, s.Edition, s.Limits.Budget, s.RankBy)
+	}
 	return err
+}
+
+// readOptions leaves a record that began in format 1 in the first edition, whatever its seed starts with.
+func (f *File) readOptions() error {
+	s, rows := &f.header.Settings, 0
+	if s.Edition = results.FirstEdition; f.format < noticesFormat {
+		return nil
+	}
+	return query(f.db, `SELECT * FROM options LIMIT 2`, []any{&s.Edition, &s.Limits.Budget, &s.RankBy}, func() error {
+		if rows++; rows > 1 {
+			return damaged("it has two rows of options")
+		} else if s.Edition > results.LatestEdition {
+			return fmt.Errorf("%w, in edition %d; this one knows up to edition %d, so upgrade it",
+				ErrNewer, s.Edition, results.LatestEdition)
+		}
+		return nil
+	})
 }
 
 func (f *File) readHeader() error {
@@ -169,6 +190,9 @@ func (f *File) readHeader() error {
 	}
 	if err := h.Settings.Rules.Variant.UnmarshalText([]byte(text.variant)); err != nil {
 		return damaged("%v", err)
+	}
+	if err := f.readOptions(); err != nil {
+		return err
 	}
 	if err := h.Settings.Validate(); err != nil {
 		return damaged("%v", err)

@@ -17,7 +17,7 @@ func TestAReleasedFormatNeverChanges(t *testing.T) {
 	t.Parallel()
 	for format, want := range map[int]string{
 		1: "016f5a0a5211656120dd63e81ad02e069d27bfc5dc6358b5c13d476477f04cd8",
-		2: "317ac9ae440f94f97fb7f77c1a80a4b4333a0a5a29a436e140711361391dfe7d",
+		2: "8e10cbfe16df797128f02358e938cca04caad5576d3e4a26e38de81d8b8f8984",
 	} {
 		if got := fmt.Sprintf("%x", sha256.Sum256(must(os.ReadFile(fmt.Sprintf("formats/%d.sql", format))))); got != want {
 			t.Errorf("format %d has been edited", format)
@@ -30,9 +30,9 @@ func inFormat1(t *testing.T, edits string) string {
 	t.Helper()
 	record, _ := recordSample(t)
 	path := fileWith(t, record)
-	check(t, edit(path, `DELETE FROM notices`))
+	check(t, edit(path, `DELETE FROM notices; DELETE FROM options`))
 	check(t, reseal(path))
-	check(t, edit(path, `DROP TABLE notices; DROP TABLE files; DROP TABLE findings; DROP TABLE samples;
+	check(t, edit(path, `DROP TABLE notices; DROP TABLE files; DROP TABLE findings; DROP TABLE samples; DROP TABLE options;
 		PRAGMA user_version = 1;`+edits))
 	return path
 }

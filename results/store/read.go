@@ -201,11 +201,12 @@ func (r *reader) legs() error {
 		key        string
 		first, leg int
 	}
-	charged := map[place][]int{}
+	charged := map[place][]faultRow{}
 	var fault faultRow
 	err := query(r.tx, selectFaults, fault.columns(), func() error {
 		at := place{fault.key, fault.firstDeal, fault.leg}
-		charged[at] = append(charged[at], fault.bot)
+		kind := results.Charge{Deal: fault.firstDeal, Fault: results.Fault{Kind: fault.Kind}} // the texts may be long
+		charged[at] = append(charged[at], faultRow{Charge: kind, bot: fault.bot})
 		return nil
 	})
 	if err != nil {
@@ -227,8 +228,8 @@ func (r *reader) legs() error {
 		if err != nil {
 			return err
 		}
-		for _, bot := range charged[place{row.key, row.FirstDeal, row.Leg}] {
-			if err := r.charge(&batch, bot, results.Charge{Deal: batch.FirstDeal}); err != nil {
+		for _, fault := range charged[place{row.key, row.FirstDeal, row.Leg}] {
+			if err := r.charge(&batch, fault.bot, fault.Charge); err != nil {
 				return err
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"sync/atomic"
+	"time"
 
 	"github.com/pigarena/pigarena/arena/internal/engine"
 	"github.com/pigarena/pigarena/arena/pig"
@@ -31,7 +32,10 @@ type candidate struct {
 	settings results.Settings
 	launcher engine.Launcher
 	key      engine.Key // draws the samples of a table
-	slow     func()     // if set, is called if the bot must be tabulated though that will take long
+	clock    *engine.Clock
+	// slow, if set, is told now and then how long a table will still take, if that is long and cannot be spared.
+	slow  func(left time.Duration)
+	tried []answer // its answers in its trial
 }
 
 // TableKey is the same for every bot, so that copies of a random one get the same table.
@@ -39,19 +43,23 @@ func TableKey(settings results.Settings) engine.Key { return engine.KeyOf(settin
 
 // Bot settles in the entry how its bot is played, or that it is not. The key is TableKey's, and slow may be nil.
 func Bot(ctx context.Context, settings results.Settings, key engine.Key, entry *results.Entry, bot engine.Launcher,
-	slow func()) error {
+	slow func(left time.Duration)) error {
 	defer engine.KeepToACore(true)()
 	settings.Limits.MaxFaults = 1
-	a := candidate{settings, bot, key, slow}
+	a := candidate{settings: settings, launcher: bot, key: key, clock: engine.StartClock(nil), slow: slow}
+	defer a.clock.Stop()
 	player, err := a.launch(ctx, trialKey.BotSeed(0, 0, 0, 0))
 	var lent *lender
+	tape := &recorder{launcher: bot, ready: player}
 	if err == nil && player.Mode() == protocol.Auto {
 		lent = &lender{bot, player}
 		defer lent.close()
-		err = a.trial(ctx, &recorder{launcher: lent}, protocol.Auto)
+		tape = &recorder{launcher: lent}
 	} else if err == nil {
 		defer player.Close()
-		err = a.trial(ctx, &recorder{launcher: bot, ready: player}, player.Mode())
+	}
+	if err == nil {
+		err = a.trial(ctx, tape, player.Mode())
 	}
 	if err != nil {
 		fault, err := engine.AssignBlame(ctx, err)
@@ -60,14 +68,17 @@ func Bot(ctx context.Context, settings results.Settings, key engine.Key, entry *
 		}
 		return err
 	}
-	if lent != nil {
+	a.tried = tape.answers
+	switch entry.Mode = player.Mode(); entry.Mode {
+	case protocol.Auto:
 		return a.investigate(ctx, entry, lent)
-	}
-	entry.Mode = player.Mode()
-	if entry.Mode != protocol.Pure {
+	case protocol.Pure:
+		return a.testPromise(ctx, entry)
+	case protocol.Interleaved:
+		return a.reduce(ctx, entry)
+	default: // it is told of every turn, and no inquiry could show that it makes nothing of any of them
 		return nil
 	}
-	return a.testPromise(ctx, entry)
 }
 
 func (a candidate) launch(ctx context.Context, seed int) (engine.Player, error) {
@@ -88,7 +99,7 @@ func (a candidate) trial(ctx context.Context, tape *recorder, mode protocol.Mode
 	var fault results.Fault
 	games := 0
 	mute := func() bool { return games >= muteTrialGames && len(tape.answers) == 0 }
-	for deal := 0; games < trialGames && !mute() && fault.Kind != results.TooSlow; deal++ {
+	for deal := 0; games < trialGames && !mute() && !fault.Kind.EndsBatch(); deal++ {
 		answered := len(tape.answers)
 		batch, err := a.playHouse(ctx, tape, mode, deal, 1)
 		switch {
@@ -119,6 +130,16 @@ func (a candidate) playHouse(ctx context.Context, launcher engine.Launcher, mode
 	}
 	j.Bots[firstDeal%seats] = &engine.Bot{Launcher: launcher, Mode: mode}
 	return j.Play(ctx, new(atomic.Int64))
+}
+
+// AnswersPerGame returns how many decisions a game asks of a bot that holds at 20.
+func AnswersPerGame(ctx context.Context, settings results.Settings) (float64, error) {
+	const deals = 32
+	batch, err := candidate{settings: settings}.playHouse(ctx, houseOpponent.Launcher, protocol.Pure, 0, deals)
+	if err != nil {
+		return 0, err
+	}
+	return float64(batch.Asked[0]) / deals, nil
 }
 
 // An answer is a bot's action in a position.

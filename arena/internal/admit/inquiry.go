@@ -18,7 +18,8 @@ import (
 )
 
 const (
-	tableWave = 2048
+	tableWave    = 2048
+	mostSuspects = 64
 	// retestStride is the distance between the answers of a table that are asked for again. It is prime, so
 	// that it does not keep step with the totals of a turn.
 	retestStride = 83
@@ -33,13 +34,21 @@ type inquiry struct {
 	found         results.Finding // set once the probe has shown no memory
 	table         *solver.Table
 	slip          *results.Fault // the first in the table
+	ignoresRolls  bool           // is known although the bot has not said so
 }
 
-// investigate settles the entry of an Auto bot, of which it is lent a player.
-func (a candidate) investigate(ctx context.Context, entry *results.Entry, lent *lender) error {
+// gameID keeps a count of games within the ids of a batch, by which a bot may index an array.
+func gameID(count int) int { return 1 + count%16_000 }
+
+// investigate settles the entry of a bot that promised nothing. It asks about the suspects too.
+func (a candidate) investigate(ctx context.Context, entry *results.Entry, lent *lender,
+	suspects ...pig.Position) error {
 	var q *inquiry
 	fault, err := engine.AssignBlame(ctx, patiently(func() error {
-		q = &inquiry{candidate: a, lent: lent}
+		q = &inquiry{candidate: a, lent: lent, probe: probeOf(a.settings.Rules)}
+		for i, position := range slices.Repeat(suspects, mostSuspects) {
+			q.probe = append(q.probe, protocol.Request{Game: mostProbeGames + 1 + i, Position: position})
+		}
 		return q.run(ctx)
 	}))
 	entry.Found, entry.Mode = q.found, protocol.Interleaved
@@ -78,11 +87,10 @@ func (q *inquiry) run(ctx context.Context) (err error) {
 	if err = q.borrow(ctx); err != nil {
 		return err
 	}
-	if q.second, err = q.launch(ctx, trialKey.BotSeed(0, 1, 0, 0)); err != nil {
+	if err = q.renew(ctx, trialKey.BotSeed(0, 1, 0, 0)); err != nil {
 		return err
 	}
-	defer q.second.Close()
-	q.probe = probeOf(q.settings.Rules)
+	defer func() { q.second.Close() }()
 	answers, err := answersOf(q.second, q.probe)
 	if err != nil {
 		return err
@@ -91,10 +99,28 @@ func (q *inquiry) run(ctx context.Context) (err error) {
 	if err == nil && differing == nil {
 		differing, err = q.asSteady(ctx, answers)
 	}
-	if err != nil || differing == nil {
+	if err == nil && differing == nil && q.second.Mode() != protocol.Auto {
+		return q.tryOtherSeeds(ctx, answers)
+	} else if err != nil || differing == nil {
 		return err
 	}
+	q.found, q.table, q.slip = "", nil, nil
+	if differing = differing[:min(len(differing), mostSuspects)]; q.second.Mode() != protocol.Auto {
+		return q.asTossing(ctx, differing)
+	}
 	return q.asRandom(ctx, differing)
+}
+
+// renew makes the second player a fresh process.
+func (q *inquiry) renew(ctx context.Context, seed int) error {
+	if q.second != nil {
+		q.second.Close()
+	}
+	player, err := q.launch(ctx, seed)
+	if err == nil {
+		q.second = player
+	}
+	return err
 }
 
 // asSteady goes on with a bot that has always answered alike so far. It returns where it then did not.
@@ -132,9 +158,8 @@ func (q *inquiry) tryRolls(answers []solver.Answer) ([]protocol.Request, error) 
 
 // asRandom tells chance from memory, for a bot that has answered these requests in two ways.
 func (q *inquiry) asRandom(ctx context.Context, differing []protocol.Request) error {
-	const mostSuspects, repeats = 64, 4
-	q.found, q.table, q.slip = "", nil, nil
-	seeded := slices.Concat(q.probe, slices.Repeat(differing[:min(len(differing), mostSuspects)], repeats))
+	const repeats = 4
+	seeded := slices.Concat(q.probe, slices.Repeat(differing, repeats))
 	for i := range seeded {
 		seeded[i].Seed = i + 1
 	}
@@ -175,7 +200,7 @@ func (q *inquiry) afresh(ctx context.Context, requests []protocol.Request,
 }
 
 func (q *inquiry) shape() solver.Shape {
-	shape := solver.Shape{ByRolls: engine.Ignored(q.second)&protocol.RollsColumn == 0, Samples: 1}
+	shape := solver.Shape{ByRolls: !q.ignoresRolls && engine.Ignored(q.second)&protocol.RollsColumn == 0, Samples: 1}
 	if q.found == results.OnChance {
 		shape.Samples = results.TableSamples
 	}
@@ -189,12 +214,21 @@ func (q *inquiry) fill(ctx context.Context) (kept []protocol.Request, keptAnswer
 		return nil, nil, nil
 	}
 	requests, actions := engine.NewRequests(tableWave, q.settings.Rules), make([]pig.Action, tableWave)
-	if q.found == results.OnChance {
-		requests[0].Seed = max(1, q.key.BotSeed(0, 0, 0, 0))
+	switch seed := max(1, q.key.BotSeed(0, 0, 0, 0)); {
+	case q.found != results.OnChance:
+	case q.second.Mode() == protocol.Auto:
+		requests[0].Seed = seed
+	default:
+		if err := q.renew(ctx, seed); err != nil {
+			return nil, nil, err
+		}
 	}
-	asked, pace := 0, q.newPace()
+	asked, pace := 0, q.newPace(q.shape())
 	ask := func(questions []solver.Question, answers []solver.Answer) error {
 		pose(requests, questions, asked)
+		for i := range questions {
+			requests[i].Game = gameID(asked + i)
+		}
 		if err := cmp.Or(context.Cause(ctx), pace(asked)); err != nil {
 			return err
 		}
@@ -243,7 +277,7 @@ func disagreements(p engine.Player, requests []protocol.Request,
 	order, shuffled := engine.NewShuffler("pigarena inquiry").Permutation(len(requests)), slices.Clone(requests)
 	for i, n := range order {
 		shuffled[i] = requests[n]
-		shuffled[i].Game = 100_003 + i
+		shuffled[i].Game = gameID(1000 + i)
 	}
 	again, err := answersOf(p, shuffled)
 	for i := 0; err == nil && i < len(order); i++ {
@@ -252,33 +286,4 @@ func disagreements(p engine.Player, requests []protocol.Request,
 		}
 	}
 	return differing, err
-}
-
-// Again asks a bot anew for the Policy or the Table in its entry, however slow it is. One that faults gives neither.
-func Again(ctx context.Context, settings results.Settings, entry *results.Entry, launcher engine.Launcher) error {
-	settings.Scoring = results.Exact
-	a := candidate{settings: settings, launcher: launcher, key: TableKey(settings)}
-	q := inquiry{candidate: a, found: entry.Found}
-	wasPolicy := entry.Policy != nil
-	entry.Policy, entry.Table = nil, nil
-	var policy *solver.Policy
-	err := patiently(func() (err error) {
-		if entry.Found == "" {
-			policy, _, err = q.tabulate(ctx)
-		} else if q.second, err = q.launch(ctx, trialKey.BotSeed(0, 1, 0, 0)); err == nil {
-			defer q.second.Close()
-			_, _, err = q.fill(ctx)
-		}
-		return err
-	})
-	if q.table != nil && wasPolicy {
-		policy = q.table.Policy()
-	}
-	if policy != nil {
-		entry.Policy = policy.Bytes()
-	} else if q.table != nil {
-		entry.Table = q.table.Bytes()
-	}
-	_, err = engine.AssignBlame(ctx, err)
-	return err
 }

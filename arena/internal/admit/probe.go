@@ -8,17 +8,19 @@ import (
 	"github.com/pigarena/pigarena/protocol"
 )
 
+const mostProbeGames = 400
+
 // probeOf returns the positions of one seat in some imagined games, in the order of play, which is
 // the order that a bot's memory was written for. No bot has a say in them, so they can be asked at once.
 func probeOf(rules pig.Rules) (probe []protocol.Request) {
-	const size, leastGames, mostGames, stretch = 2048, 4, 400, 32
+	const size, leastGames, stretch = 2048, 4, 32
 	random := engine.NewShuffler("pigarena probe")
 	roll := func(faces []int) {
 		for i := range faces {
 			faces[i] = 1 + random.Below(6)
 		}
 	}
-	for game := 1; game <= mostGames && (game <= leastGames || len(probe) < size); game++ {
+	for game := 1; game <= mostProbeGames && (game <= leastGames || len(probe) < size); game++ {
 		holdAt := 20
 		turnEnded := func(*protocol.Event) { holdAt = rules.Dice() * (10 + random.Below(26)) }
 		dealer := engine.NewDealer(rules, roll, turnEnded)

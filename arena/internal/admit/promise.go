@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/pigarena/pigarena/arena/internal/engine"
 	"github.com/pigarena/pigarena/arena/pig"
@@ -23,12 +22,7 @@ const (
 	retests                  = 2
 	policySample, liveSample = 8192, 512
 	liveSampleGames          = 16
-
-	// A bot is too slow to tabulate past the grace plus so much an answer, or past the limit.
-	policyGrace, policyPerAnswer, policyLimit = 2 * time.Second, 250 * time.Microsecond, 2 * time.Minute
 )
-
-var errSlowPolicy = errors.New("too slow to tabulate")
 
 // A brokenPromise is a position with two answers.
 type brokenPromise pig.Position
@@ -54,14 +48,14 @@ func (a candidate) testPromise(ctx context.Context, entry *results.Entry) error 
 	if err == nil && policy == nil {
 		answers, err = a.sampleGames(ctx)
 	}
+	if a.settings.Edition.Method().TestsPromises { // only these were given in the order of play
+		answers = append(answers, a.tried[:min(len(a.tried), liveSample)]...)
+	}
 	for round := 0; err == nil && round < retests; round++ {
 		err = patiently(func() error { return a.retest(ctx, answers, round) })
 	}
 	if broken, ok := errors.AsType[brokenPromise](err); ok {
-		entry.Mode = protocol.Sequential
-		entry.Explain(results.Notice{Kind: results.Demoted, Message: broken.Error() + ", so it is played as sequential",
-			Fix: `a bot that is random or reads "rolls" should say "interleaved"`})
-		return nil
+		return a.demote(ctx, entry, broken)
 	}
 	fault, err := engine.AssignBlame(ctx, err)
 	if fault != nil {
@@ -69,25 +63,12 @@ func (a candidate) testPromise(ctx context.Context, entry *results.Entry) error 
 		notice.Message = "faulted while its promise to be pure was tested, so it is played live: it " + fault.Message
 		entry.Mode = protocol.Interleaved
 		entry.Explain(notice)
-	} else if err == nil && policy != nil {
+		return a.reduce(ctx, entry)
+	}
+	if err == nil && policy != nil {
 		entry.Policy = policy.Bytes()
 	}
 	return err
-}
-
-// newPace returns a check of the time that a table has taken so far. Exact scoring waits for any bot.
-func (a candidate) newPace() func(asked int) error {
-	began := time.Now()
-	return func(asked int) error {
-		allowed := min(policyGrace+time.Duration(asked)*policyPerAnswer, policyLimit)
-		if late := time.Since(began) > allowed; late && a.settings.Scoring != results.Exact {
-			return errSlowPolicy
-		} else if late && a.slow != nil {
-			a.slow()
-			a.slow = nil
-		}
-		return nil
-	}
 }
 
 // pose puts each question into a game of its own, after those that have been asked.
@@ -110,7 +91,7 @@ func (a candidate) tabulate(ctx context.Context) (*solver.Policy, []answer, erro
 	defer player.Close()
 
 	var sample []answer
-	random, pace, asked := engine.NewShuffler("pigarena table"), a.newPace(), 0
+	random, pace, asked := engine.NewShuffler("pigarena table"), a.newPace(solver.Shape{Samples: 1}), 0
 	requests := engine.NewRequests(questionWave, a.settings.Rules)
 	ask := func(questions []solver.Question, actions []pig.Action) error {
 		if err := pace(asked); err != nil {

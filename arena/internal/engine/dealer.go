@@ -39,6 +39,8 @@ type dealer struct {
 	event    protocol.Event
 	supply   func() throw // if set, throws in place of the cup
 	faces    []int
+	// mostRolls, unless it is 0, is the length at which a game is void.
+	mostRolls int
 }
 
 func newDealer(rules pig.Rules, key Key, solution *solver.Solution) *dealer {
@@ -88,6 +90,9 @@ func (d *dealer) roll(g *game) {
 	}
 	if outcome := g.Roll(d.points[t]); outcome != pig.Asked {
 		d.endTurn(g, seat, outcome)
+	}
+	if g.rolls == d.mostRolls {
+		g.Abandon()
 	}
 }
 

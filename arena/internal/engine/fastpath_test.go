@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"pgregory.net/rapid"
 
 	"github.com/pigarena/pigarena/arena/pig"
@@ -49,7 +50,7 @@ func TestTheFastPathPlaysAsTheDealerDoes(t *testing.T) {
 			Variant: rapid.SampledFrom([]pig.Variant{pig.Classic, pig.Hog}).Draw(t, "variant"),
 			Target:  rapid.SampledFrom([]int{2, 7, 30, 70, 300}).Draw(t, "target"), Players: 2,
 		}
-		settings := results.NewSettings(rules, "fast")
+		settings := results.NewSettings(rules, rapid.SampledFrom([]string{"fast", "e2-fast"}).Draw(t, "seed"))
 		j := &Job{
 			Settings: &settings, Key: KeyOf("fast", nil), Bots: []*Bot{erraticBot(t, rules), erraticBot(t, rules)},
 			Header: results.Batch{Table: []string{"a", "b"}, FirstDeal: rapid.IntRange(0, 1<<30).Draw(t, "first deal"), Deals: 12, Seats: []int{1, 0}},
@@ -65,7 +66,7 @@ func TestTheFastPathPlaysAsTheDealerDoes(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if diff := cmp.Diff(dealt, quick); diff != "" {
+		if diff := cmp.Diff(dealt, quick, cmpopts.IgnoreFields(Played{}, "Asked")); diff != "" {
 			t.Fatalf("dealt and quick:\n%s", diff)
 		}
 		if bytes := len(dealt.Decisions); bytes > 0 {

@@ -22,6 +22,7 @@ type Bot struct {
 	Mode     protocol.Mode
 	Policy   *solver.Policy // if set, answers in the bot's place
 	Table    *solver.Table  // if set, answers in games that are only imagined
+	Account  *Account       // if set, is the Launcher, and is told of the bot's wins
 }
 
 // A Job is a batch to be played. Playing it again gives the same result.
@@ -38,7 +39,11 @@ type Job struct {
 // gameID is what a bot knows a game by. It counts from 1 in every batch.
 func (j *Job) gameID(g *game) int { return g.deal - j.Header.FirstDeal + 1 }
 
-func (j *Job) newDealer() *dealer { return newDealer(j.Settings.Rules, j.Key, j.Solution) }
+func (j *Job) newDealer() *dealer {
+	d := newDealer(j.Settings.Rules, j.Key, j.Solution)
+	d.mostRolls = j.Settings.Edition.Method().MostRolls
+	return d
+}
 
 // RunsBots reports whether a seat lacks a policy.
 func (j *Job) RunsBots() bool {
@@ -62,6 +67,8 @@ func (j *Job) Play(ctx context.Context, finished *atomic.Int64) (*Played, error)
 type Played struct {
 	results.Batch
 	Scores []float64 // a result for each bot, deal after deal, with luck subtracted if it was measured
+	Asked  []int     // by seat, how many decisions the bots were asked for, if any was
+	Luck   []float64 // the first bot's in each deal, if it is to be fitted
 }
 
 // A ledger books a batch's games as they end, in deal order.
@@ -71,13 +78,17 @@ type ledger struct {
 	unhashed []byte
 }
 
-func newLedger(header results.Batch) *ledger {
+func (j *Job) newLedger() *ledger {
+	header := j.Header
 	l := &ledger{hash: sha256.New(), unhashed: make([]byte, 0, 4096)}
 	l.Batch = results.Batch{
 		Table: header.Table, FirstDeal: header.FirstDeal, Deals: header.Deals, Leg: header.Leg, Seats: header.Seats,
 		Wins: make([]int, len(header.Table)),
 	}
 	l.Scores = make([]float64, header.Deals*len(header.Table))
+	if j.Solution != nil && j.Settings.Edition.Method().FitsLuck {
+		l.Luck = make([]float64, header.Deals)
+	}
 	return l
 }
 
@@ -89,6 +100,9 @@ func (l *ledger) book(g *game, winner int, finalScores []int) {
 	}
 	scores[l.Seats[0]] -= g.luck
 	scores[l.Seats[1]] += g.luck
+	if l.Luck != nil {
+		l.Luck[g.deal-l.FirstDeal] = g.luck * float64(1-2*l.Seats[0])
+	}
 	l.Forfeits = append(l.Forfeits, g.forfeits...)
 
 	// The transcript that is hashed; docs/dice.md gives its layout.

@@ -10,9 +10,14 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/protocol"
 	"github.com/pigarena/pigarena/results"
 )
+
+// narrowWindow follows a restart where faults are not counted: a bot that is asked about
+// fewer games at once is asked fewer again, and a further fault is laid on the right one.
+const narrowWindow = 16
 
 type referee struct {
 	*Job
@@ -24,6 +29,7 @@ type referee struct {
 	mixed    bool // set if a seat has a policy, whose decisions are not recorded
 	window   int
 	inFlight []*game
+	parked   []*game // begun, but left out when the window narrowed
 	begun    int
 	ended    []*game // by their place in the batch, until all before them have ended too
 	booked   int
@@ -36,6 +42,11 @@ func (j *Job) referee(ctx context.Context, finished *atomic.Int64) (*Played, err
 	defer func() {
 		for _, s := range r.seats {
 			s.stop()
+		}
+	}()
+	defer func() {
+		if r.booked < j.Header.Deals { // its games will be played again, if at all
+			finished.Add(-int64(r.booked))
 		}
 	}()
 	for r.booked < j.Header.Deals {
@@ -52,14 +63,14 @@ func (j *Job) referee(ctx context.Context, finished *atomic.Int64) (*Played, err
 	batch := r.ledger.close()
 	batch.Decisions = r.recorded.bytes
 	for _, s := range r.seats {
-		batch.Charges = append(batch.Charges, s.charges...)
+		batch.Charges, batch.Asked = append(batch.Charges, s.charges...), append(batch.Asked, s.asked)
 	}
 	slices.SortStableFunc(batch.Charges, func(a, b results.Charge) int { return cmp.Compare(a.Deal, b.Deal) })
 	return batch, nil
 }
 
 func (j *Job) newReferee(ctx context.Context) *referee {
-	r := &referee{Job: j, dealer: j.newDealer(), ledger: newLedger(j.Header), ended: make([]*game, j.Header.Deals)}
+	r := &referee{Job: j, dealer: j.newDealer(), ledger: j.newLedger(), ended: make([]*game, j.Header.Deals)}
 	r.window = min(j.Settings.Batching.Window, j.Header.Deals)
 	if slices.ContainsFunc(j.Bots, func(bot *Bot) bool { return bot.Mode == protocol.Sequential }) {
 		r.window = 1
@@ -77,6 +88,11 @@ func (j *Job) newReferee(ctx context.Context) *referee {
 }
 
 func (r *referee) wave(ctx context.Context) error {
+	for len(r.inFlight) < r.window && len(r.parked) > 0 {
+		g := r.parked[0]
+		r.parked = r.parked[1:]
+		r.enter(ctx, g)
+	}
 	for len(r.inFlight) < r.window && r.begun < r.Header.Deals {
 		r.begin(ctx)
 	}
@@ -86,6 +102,9 @@ func (r *referee) wave(ctx context.Context) error {
 			return err
 		}
 		faulted = faulted || len(s.blamed) > 0
+		if s.strikes > 0 && !s.retired && r.Settings.Limits.MaxFaults == results.AnyFaults {
+			r.window = min(r.window, narrowWindow)
+		}
 	}
 	if r.expected != nil {
 		if err := r.compareWave(); err != nil {
@@ -120,6 +139,10 @@ func (r *referee) wave(ctx context.Context) error {
 func (r *referee) carryOn(ctx context.Context, g *game) {
 	if g.Over() {
 		r.end(ctx, g)
+		return
+	}
+	if len(r.inFlight) == r.window {
+		r.parked = append(r.parked, g)
 		return
 	}
 	r.inFlight = append(r.inFlight, g)
@@ -160,6 +183,11 @@ func (r *referee) begin(ctx context.Context) {
 			s.observe(ctx, &protocol.Event{Type: protocol.GameStart, Game: r.gameID(g), Seat: s.index})
 		}
 	}
+	r.enter(ctx, g)
+}
+
+// enter puts a game in flight, without the seats that have retired.
+func (r *referee) enter(ctx context.Context, g *game) {
 	r.dropRetired(g)
 	r.dealer.open(g)
 	r.carryOn(ctx, g)
@@ -168,6 +196,9 @@ func (r *referee) begin(ctx context.Context) {
 func (r *referee) end(ctx context.Context, g *game) {
 	if len(r.watchers) > 0 {
 		r.announce(ctx, g, &protocol.Event{Type: protocol.GameEnd, Winner: g.Winner(), Scores: g.Scores()})
+	}
+	if winner := g.Winner(); winner != pig.Nobody && r.Bots[winner].Account != nil {
+		r.Bots[winner].Account.wins.Add(1)
 	}
 	r.ended[g.deal-r.Header.FirstDeal] = g
 }

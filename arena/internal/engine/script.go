@@ -35,7 +35,7 @@ var errDecisionsRunOut = errors.New("the decisions run out")
 
 // replay derives a batch anew from its recorded decisions and forfeits.
 func (j *Job) replay(ctx context.Context, recorded *results.Batch, watcher *spectator) (*Played, error) {
-	s := script{Job: j, dealer: j.newDealer(), ledger: newLedger(j.Header), forfeits: recorded.Forfeits}
+	s := script{Job: j, dealer: j.newDealer(), ledger: j.newLedger(), forfeits: recorded.Forfeits}
 	s.decisions = bitLog{recorded.Decisions, 8 * len(recorded.Decisions)}
 	s.fast = watcher == nil && hasFastPath(j.Settings.Rules)
 	if watcher != nil {

@@ -18,6 +18,7 @@ type seat struct {
 	player    Player
 	unstarted error // a failure to start that no request has been blamed for yet
 	launches  int
+	asked     int
 	charges   []results.Charge
 	strikes   Strikes
 	retired   bool // set once the bot has forfeited the rest of the batch
@@ -71,6 +72,7 @@ func (s *seat) answerWave(ctx context.Context) error {
 		return nil
 	}
 	inFlight := len(s.games)
+	s.asked += inFlight
 	s.start(ctx)
 	if s.unstarted != nil {
 		inFlight = 0
@@ -82,7 +84,7 @@ func (s *seat) answerWave(ctx context.Context) error {
 	// How far the bot had got depends on how the pipe cut up its replies, so
 	// ask again, one request at a time, to see which one it fails on.
 	next, explained := 0, fault.Shared
-	if inFlight <= 1 || fault.Kind == results.TooSlow {
+	if inFlight <= 1 || fault.Kind.EndsBatch() {
 		s.blame(0, fault)
 		next, explained = 1, true
 	}
@@ -141,15 +143,15 @@ func (s *seat) blame(request int, fault *results.Fault) {
 	g := s.games[request]
 	s.blamed = append(s.blamed, g)
 	charge := results.Charge{Deal: g.deal, Seat: s.index, Fault: *fault}
-	if fault.Kind == results.Raised && len(s.charges) >= quotedSlips {
+	if len(s.charges) >= quotedFaults && !fault.Kind.EndsBatch() {
 		charge.Output, charge.Advice = "", ""
 	}
 	s.charges = append(s.charges, charge)
 	s.retired = s.strikes.Add(s.job.Settings.Limits, fault.Kind) || s.retired
 }
 
-// quotedSlips bounds the traces that a batch keeps of a bot, which may err in every game.
-const quotedSlips = 20
+// quotedFaults bounds the traces that a batch keeps of a bot, which may err in every game.
+const quotedFaults = 20
 
 // Strikes counts a seat's faults in one batch against the limit.
 type Strikes int
@@ -160,7 +162,7 @@ func (s *Strikes) Add(limits results.Limits, kind results.FaultKind) (retires bo
 		return false
 	}
 	*s++
-	return kind == results.TooSlow || int(*s) >= limits.MaxFaults
+	return kind.EndsBatch() || (limits.MaxFaults != results.AnyFaults && int(*s) >= limits.MaxFaults)
 }
 
 func (s *seat) observe(ctx context.Context, event *protocol.Event) {

@@ -15,7 +15,7 @@ import (
 func Redact(n results.Notice) results.Notice {
 	plain := results.Notice{Kind: n.Kind, Bot: n.Bot, Fault: n.Fault, Message: "crashed or exited during play"}
 	switch n.Fault {
-	case results.Timeout, results.LongLine, results.Flood, results.BrokenLimit, results.TooSlow:
+	case results.Timeout, results.LongLine, results.Flood, results.BrokenLimit, results.TooSlow, results.OutOfTime:
 		plain.Message = n.Message // which is all the arena's own words
 	case results.WrongID:
 		plain.Message = "replied with a wrong id"

@@ -79,22 +79,30 @@ var findings = map[results.Finding]string{
 		", so it plays every game, which takes longer",
 }
 
+// tabulate gives the entry a table of the bot's answers, if it can have one and there is time.
+func (c *checkup) tabulate(ctx context.Context) (isLate bool, err error) {
+	limited, cancel := c.within(ctx, 0.5)
+	defer cancel()
+	bot, err := c.admitted(c.launcher), errNoTime
+	if target := c.Settings.Rules.Target; !bot.MayHaveTable() || !c.isHopeless(limited, 10*target*target) {
+		bot, err = bot.Tabulated(limited)
+	}
+	c.Settings.Scoring = results.Exact // so that it is not asked again
+	if errors.Is(err, errNoTime) {
+		c.report.Hurried = true
+		return true, nil
+	}
+	c.entry = bot.Entry
+	return false, err
+}
+
 // dependence says in plain words what was found out about a bot that promised nothing.
 func (c *checkup) dependence(ctx context.Context) (Step, error) {
 	if c.isUntested {
 		return Step{}, errNoTime
 	}
-	limited, cancel := c.within(ctx, 0.5)
-	defer cancel()
-	bot, err := c.admitted(c.launcher), errNoTime
-	if target := c.Settings.Rules.Target; bot.Entry.Answers() != nil || !c.isHopeless(limited, 10*target*target) {
-		bot, err = bot.Tabulated(limited)
-	}
-	c.Settings.Scoring = results.Exact // so that it is not asked again
-	isLate := errors.Is(err, errNoTime)
-	if isLate {
-		c.report.Hurried = true
-	} else if c.entry = bot.Entry; err != nil {
+	isLate, err := c.tabulate(ctx)
+	if err != nil {
 		return Step{}, err
 	}
 	c.report.DependsOn = c.entry.Found
@@ -121,7 +129,7 @@ func (c *checkup) promise(ctx context.Context) (Step, error) {
 		return passed("%s promises nothing that could be broken here", c.promised), nil
 	case c.isUntested:
 		return Step{}, errNoTime
-	case c.entry.Mode == protocol.Sequential:
+	case c.entry.Mode == protocol.Sequential || c.entry.Found == results.OnRolls || c.entry.Found == results.OnChance:
 		return mistake("the bot "+c.entry.Notice().Message, "",
 			"if it is meant to be random or to count rolls, write "+bots.IdiomsOf(c.language).Mode), nil
 	case c.entry.Warning != "":
@@ -132,6 +140,11 @@ func (c *checkup) promise(ctx context.Context) (Step, error) {
 
 func (c *checkup) games(ctx context.Context) (Step, error) {
 	var seen witness
+	if c.promised != protocol.Auto && !c.Deadline.IsZero() && time.Until(c.Deadline) < time.Minute {
+		c.Settings.Scoring = results.Exact // so that it is not asked for a table, which takes a loop of its own too long
+	} else if _, err := c.tabulate(ctx); err != nil {
+		return Step{}, err
+	}
 	if c.Brief && c.entry.Mode == protocol.Sequential {
 		c.rubric.Games = min(c.rubric.Games, briefGames)
 	}

@@ -29,6 +29,7 @@ const (
 	WrongUsage  = 2
 	Undecided   = 3
 	Interrupted = 130
+	ClosedPipe  = 141 // as a shell reports SIGPIPE, so that it is not taken for a verdict
 )
 
 // An Exit is an error with a status of its own. With no Cause it prints nothing.
@@ -97,7 +98,7 @@ func (p *Program) Execute(args []string) int {
 	case errors.Is(err, errInterrupted):
 		failure = Exit{Interrupted, err}
 	case errors.Is(err, terminal.ErrClosedPipe):
-		failure = Exit{Failed, nil}
+		failure = Exit{ClosedPipe, nil}
 	case !ok:
 		failure = Exit{Failed, err}
 	}

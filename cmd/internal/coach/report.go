@@ -7,6 +7,8 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/pigarena/pigarena/results"
+
 	"github.com/pigarena/pigarena/arena/pig"
 )
 
@@ -80,7 +82,7 @@ func points(share float64) string {
 func (r *Report) Lines() []string {
 	basis := "exact"
 	if !r.Exact {
-		basis = fmt.Sprintf("± %.2f, from %s", 100*r.Error, english.Plural(r.Games, "game", ""))
+		basis = fmt.Sprintf("± %s, from %s", results.Margin(100*r.Error, 2), english.Plural(r.Games, "game", ""))
 	}
 	lines := []string{
 		fmt.Sprintf("%s wins %.2f%% of games against %s (%s), at %v.",

@@ -20,6 +20,7 @@ import (
 type Config struct {
 	Setup
 	Settings       results.Settings // an empty Seed means that of Reuse, or else a random one
+	Edition        results.Edition  // 0 for that of Reuse, if the seed is from there, or else the seed's
 	HouseCommand   []string         // as in bots.Options
 	Out            string           // the record to make: by default a new file in RecordDir
 	NoRecord       bool
@@ -76,6 +77,12 @@ func Run(ctx context.Context, c Config) (_ *Result, err error) {
 		}
 		defer c.redact(f, key, c.keyPath())()
 	}
+	lostBatch, notify := false, f.Notify
+	f.Notify = func(notice results.Notice) {
+		if lostBatch = lostBatch || notice.Setting == "max-faults"; notify != nil {
+			notify(notice)
+		}
+	}
 	result := &Result{Header: header}
 	entries := c.enter(f, earlier)
 	var writer *store.Writer
@@ -90,6 +97,7 @@ func Run(ctx context.Context, c Config) (_ *Result, err error) {
 		}
 		return nil, err
 	}
+	c.adviseEdition(result.Board, f.Entries, lostBatch)
 	for i, entrant := range f.Entrants {
 		entry, cheap := f.Entries[entrant.Name], earlier == nil && c.Hub == nil
 		if specs[i].House == "" && entry.Excluded == "" && (cheap || entry.Policy != nil) {
@@ -101,13 +109,16 @@ func Run(ctx context.Context, c Config) (_ *Result, err error) {
 	return result, nil
 }
 
-// header settles the seed.
+// header settles the seed and the edition.
 func (c Config) header(earlier *Record) store.Header {
 	h := store.Header{Settings: c.Settings, Program: c.Program, Created: time.Now(), Rerun: c.Rerun}
+	edition := c.Edition
 	if c.Settings.Seed == "" && earlier != nil {
 		h.Settings.Seed, h.HideSeed = earlier.Facts.Settings.Seed, earlier.Header.HideSeed
+		edition = cmp.Or(edition, earlier.Facts.Settings.Edition)
 	}
 	h.Settings.Seed = cmp.Or(h.Settings.Seed, NewSeed())
+	h.Settings = h.Settings.InEdition(cmp.Or(edition, results.EditionOf(h.Settings.Seed)))
 	if c.HideSeed != nil {
 		h.HideSeed = *c.HideSeed
 	}

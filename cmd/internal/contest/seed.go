@@ -9,13 +9,14 @@ import (
 	"unicode"
 
 	"github.com/pigarena/pigarena/cmd/internal/textfile"
+	"github.com/pigarena/pigarena/results"
 )
 
-// NewSeed returns 128 random bits, as text.
+// NewSeed returns 128 random bits, as a seed of the latest edition.
 func NewSeed() string {
 	var bits [16]byte
 	_, _ = rand.Read(bits[:]) // never fails
-	return hex.EncodeToString(bits[:])
+	return results.SeedPrefix + hex.EncodeToString(bits[:])
 }
 
 // ReadSeed reads a file that holds a seed alone.
@@ -38,6 +39,7 @@ func ReadSeed(path string) (string, error) {
 // guessable reports whether trying all seeds of this length and alphabet is within a bot's reach.
 func guessable(seed string) bool {
 	const safeBits = 72
+	seed = strings.TrimPrefix(seed, results.SeedPrefix)
 	isOther := func(r rune) bool { return !unicode.IsDigit(r) && !unicode.IsLetter(r) }
 	size := func(class func(rune) bool, characters float64) float64 {
 		if strings.ContainsFunc(seed, class) {

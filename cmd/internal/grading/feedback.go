@@ -143,7 +143,8 @@ func (c *Class) describeFaults(p *page, w *Work, standing results.Standing) erro
 		p.add("  ", "The error above, which was counted as a loss wherever it happens.")
 	case faults.Count == 0:
 		p.add("  ", "None in the tournament.")
-	case !slices.ContainsFunc(faults.First, func(f arena.Forfeit) bool { return f.Fault.Kind != results.Raised }):
+	case c.record.Facts.Settings.Limits.MaxFaults == results.AnyFaults,
+		!slices.ContainsFunc(faults.First, func(f arena.Forfeit) bool { return f.Fault.Kind != results.Raised }):
 		p.add("  ", faults.String())
 	default:
 		limit := english.Plural(c.record.Facts.Settings.Limits.MaxFaults, "fault", "")

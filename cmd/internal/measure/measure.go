@@ -37,11 +37,18 @@ func (b Bot) Table(house string) (arena.Tournament, error) {
 	return t, cmp.Or(err, unknown)
 }
 
-// Tabulated returns the bot with a table of its answers, if it can have one and its tournament needed none.
+// MayHaveTable reports whether the bot lacks a table of its answers only because its tournament needed none.
+func (b Bot) MayHaveTable() bool {
+	e := b.Entry
+	isOpen := e.Found == "" && e.Mode == protocol.Interleaved && b.Settings.Edition.Method().TestsPromises
+	forgets := e.Found == results.OnScores || e.Found == results.OnRolls || e.Found == results.OnChance
+	return (isOpen || forgets) && e.Answers() == nil && b.Settings.Scoring != results.Exact &&
+		solver.Covers(b.Settings.Rules) == nil
+}
+
+// Tabulated returns the bot with a table of its answers, if it MayHaveTable and turns out to.
 func (b Bot) Tabulated(ctx context.Context) (Bot, error) {
-	canHave := slices.Contains([]results.Finding{results.OnScores, results.OnRolls, results.OnChance}, b.Entry.Found)
-	if covered := solver.Covers(b.Settings.Rules) == nil; !covered || !canHave || b.Entry.Answers() != nil ||
-		b.Settings.Scoring == results.Exact {
+	if !b.MayHaveTable() {
 		return b, nil
 	}
 	b.Settings.Scoring = results.Exact
@@ -70,7 +77,9 @@ func Admit(ctx context.Context, settings results.Settings, bot arena.Launcher,
 }
 
 func (b Bot) entrant() (arena.Entrant, error) {
-	if b.Entry.Policy == nil && b.Entry.Found != "" {
+	// Where promises are tested, another admission would be another inquiry.
+	isSettled := b.Entry.Found != "" || (b.Entry.Mode != "" && b.Settings.Edition.Method().TestsPromises)
+	if b.Entry.Policy == nil && isSettled {
 		return arena.Entrant{Name: name, Launcher: b.Live, Known: &b.Entry}, nil
 	}
 	if b.Entry.Policy == nil {
@@ -161,7 +170,7 @@ func (r Result) String() string {
 	if r.Sampled {
 		how = "from a sample of its answers"
 	}
-	return fmt.Sprintf("%.1f%% ± %.1f against %s (%s)", 100*r.WinRate, 100*r.Error, r.Opponent, how)
+	return fmt.Sprintf("%.1f%% ± %s against %s (%s)", 100*r.WinRate, results.Margin(100*r.Error, 1), r.Opponent, how)
 }
 
 // Against measures the bot against a house bot, taking out as much luck as the rules allow.
@@ -171,7 +180,8 @@ func (b Bot) Against(ctx context.Context, house string, games int) (Result, erro
 	if err != nil {
 		return result, err
 	}
-	t.Settings.Games, t.Settings.Scoring = games, results.Wins
+	t.Settings.Games, t.Settings.Scoring, t.Settings.RankBy = games, results.Wins, ""
+	t.Settings.Limits.MaxFaults = results.AnyFaults // in any edition, or a mark would fall with the number of games
 	if solver.Covers(b.Settings.Rules) == nil {
 		t.Settings.Scoring = results.Exact
 	}
@@ -187,7 +197,7 @@ func (b Bot) Against(ctx context.Context, house string, games int) (Result, erro
 	}
 	match := board.Matches[0]
 	i := slices.Index(match.Bots, name)
-	result.WinRate, result.Error, result.Wins = min(max(match.Score[i], 0), 1), match.Error[i], match.Wins[i]
+	result.WinRate, result.Error, result.Wins = match.Score[i], match.Error[i], match.Wins[i]
 	for _, standing := range board.Standings {
 		result.Faults += standing.Faults
 	}

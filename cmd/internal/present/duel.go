@@ -47,8 +47,7 @@ func Duel(d *arena.DuelResult, alike bool) []string {
 	if alike {
 		lines = append(lines, "The two make the same choice in every position. If you changed one, is the file saved?")
 	}
-	first, second := min(max(d.First, 0), 1), min(max(d.Second, 0), 1)
-	seats := fmt.Sprintf("%.2f%% moving first, %.2f%% moving second", 100*first, 100*second)
+	seats := fmt.Sprintf("%.2f%% moving first, %.2f%% moving second", 100*d.First, 100*d.Second)
 	if d.Exact {
 		return append(lines, "",
 			fmt.Sprintf("Elo gap:  %s, exact", signed(d.Elo)),
@@ -64,7 +63,7 @@ func Duel(d *arena.DuelResult, alike bool) []string {
 	}
 	return append(lines, "",
 		fmt.Sprintf("Elo gap:  %s (95%% interval %s to %s)", signed(d.Elo), signed(d.EloLow), signed(d.EloHigh)),
-		fmt.Sprintf("Win rate: %.2f%% ± %.2f (%s)", 100*d.Score, 100*d.Error, seats),
+		fmt.Sprintf("Win rate: %.2f%% ± %s (%s)", 100*d.Score, results.Margin(100*d.Error, 2), seats),
 		fmt.Sprintf("Games:    %s, mirrored, %s; %s won; %s",
 			humanize.Comma(int64(d.Games)), scoring, humanize.Comma(int64(d.Wins)), faults),
 		fmt.Sprintf("Test:     %+g against %+g Elo, alpha %g, beta %g, log-likelihood ratio %.2f",

@@ -2,6 +2,7 @@ package present
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
@@ -15,6 +16,10 @@ import (
 
 // Leaderboard prints a leaderboard, with what only the command line knows.
 func Leaderboard(out *terminal.Console, board *results.Leaderboard, format results.Format, header store.Header) error {
+	// An edition may have come from a config or an earlier record, or be that of a release without editions.
+	if board.Edition != results.EditionOf(board.Seed) && !strings.Contains(header.Rerun, " --edition ") {
+		header.Rerun += fmt.Sprint(" --edition ", board.Edition)
+	}
 	board.Advice, board.Rerun = separateLeaders(board), header.Rerun+" "+terminal.ShellLine("--seed", board.Seed)
 	if header.HideSeed {
 		board.Seed, board.Rerun = "", header.Rerun+" --seed-file FILE"
@@ -50,19 +55,21 @@ func separateLeaders(board *results.Leaderboard) string {
 	how := "use --scoring adjusted, or "
 	if solver.Covers(board.Rules) != nil {
 		how = ""
-	} else if isComputable(board.Standings[0]) && isComputable(board.Standings[1]) {
+	} else if isComputable(board, 0) && isComputable(board, 1) {
 		how = "use --scoring exact, or "
 	}
 	return fmt.Sprintf("To separate the leaders, %splay more games (--games %d narrows the intervals to a third).",
 		how, min(10*int64(board.TableGames), 1e9))
 }
 
-func isComputable(s results.Standing) bool {
-	return s.Mode == protocol.Pure || s.Found == results.OnRolls || s.Found == results.OnChance
+func isComputable(board *results.Leaderboard, place int) bool {
+	s := board.Standings[place]
+	mayBe := s.Mode == protocol.Interleaved && s.Found == "" && board.Edition.Method().TestsPromises
+	return mayBe || s.Mode == protocol.Pure || s.Found == results.OnRolls || s.Found == results.OnChance
 }
 
 // Verdict says what verify found.
-func Verdict(board *results.Leaderboard, committed, rerun bool) []string {
+func Verdict(board *results.Leaderboard, seed string, committed, rerun bool) []string {
 	var games, exact, sampled int
 	for _, match := range board.Matches {
 		games += match.Games
@@ -91,7 +98,13 @@ func Verdict(board *results.Leaderboard, committed, rerun bool) []string {
 	if committed {
 		lines = append(lines, "The seed matches the commitment.")
 	}
-	if rerun {
+	if own := results.EditionOf(seed); own != board.Edition {
+		lines = append(lines, fmt.Sprintf("The run overrode its seed's edition: it used edition %d, not %d. "+
+			"The commitment does not cover that choice.", board.Edition, own))
+	}
+	if rerun && slices.ContainsFunc(board.Standings, func(s results.Standing) bool { return s.OutOfTime }) {
+		lines = append(lines, "Played again, every bot made the same decisions, in all batches where none was out of time.")
+	} else if rerun {
 		lines = append(lines, "Played again, every bot made the same decisions.")
 	}
 	return lines

@@ -31,11 +31,12 @@ type Console struct {
 	stdout, stderr *os.File
 	redraws        bool // stderr is a terminal that can redraw a line
 
-	mu    sync.Mutex // guards stderr, which the messages share with the bar
-	stage arena.Stage
-	began time.Time
-	note  string
-	bar   *progressbar.ProgressBar
+	mu     sync.Mutex // guards stderr, which the messages share with the bar
+	stage  arena.Stage
+	began  time.Time
+	note   string
+	bar    *progressbar.ProgressBar
+	holdUp int // the width of the line that stands in the bar's place, if one does
 }
 
 // New returns a console on the two files.
@@ -90,9 +91,7 @@ func (c *Console) Say(format string, args ...any) { c.Tell(fmt.Sprintf(format, a
 func (c *Console) Tell(lines ...string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.bar != nil {
-		_ = c.bar.Clear() // the next update draws it again
-	}
+	c.clear()
 	fmt.Fprint(c.stderr, Text(lines, widthOf(c.stderr)))
 }
 
@@ -126,6 +125,9 @@ func (c *Console) Progress(now arena.Progress) {
 	switch {
 	case now.Done >= now.Total:
 		c.endBar()
+	case now.Slowest != "":
+		c.endBar()
+		c.drawHoldUp(now)
 	case c.bar != nil:
 		description := string(c.stage)
 		if c.room() >= widestBar+len(c.note) {
@@ -135,11 +137,32 @@ func (c *Console) Progress(now arena.Progress) {
 		_ = c.bar.Set64(now.Done)
 		_ = c.bar.RenderBlank() // also after a message has cleared it
 	case time.Since(c.began) > barDelay:
+		c.endBar()
 		c.bar = progressbar.NewOptions64(now.Total,
 			progressbar.OptionSetWriter(oneLine{c.stderr}), progressbar.OptionSetDescription(string(c.stage)),
 			progressbar.OptionSetWidth(min(max(c.room(), narrowestBar), widestBar)),
 			progressbar.OptionSetPredictTime(true))
 	}
+}
+
+// drawHoldUp takes the place of the bar, whose own forecast would go by the bots that are done.
+func (c *Console) drawHoldUp(now arena.Progress) {
+	line := fmt.Sprintf("%s %d%%, waiting for %s", now.Stage, 100*now.Done/now.Total, results.Printable(now.Slowest))
+	if now.Left > 0 {
+		line += fmt.Sprintf(", about %v left", now.Left.Round(time.Second))
+	}
+	c.holdUp = twwidth.Width(line)
+	fmt.Fprint(oneLine{c.stderr}, "\r"+line)
+}
+
+// clear takes the bar or the hold-up off the screen, until the next update.
+func (c *Console) clear() {
+	if c.bar != nil {
+		_ = c.bar.Clear()
+	} else if c.holdUp > 0 {
+		fmt.Fprint(oneLine{c.stderr}, "\r"+strings.Repeat(" ", c.holdUp)+"\r")
+	}
+	c.holdUp = 0
 }
 
 // room returns the columns that are left for the bar itself and the note.
@@ -165,9 +188,7 @@ func (c *Console) EndProgress() {
 }
 
 func (c *Console) endBar() {
-	if c.bar != nil {
-		_ = c.bar.Clear()
-	}
+	c.clear()
 	c.bar = nil
 }
 

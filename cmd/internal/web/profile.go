@@ -42,7 +42,7 @@ const (
 func (v *view) profile(ctx context.Context, place int) (*profile, error) {
 	standing := v.Board.Standings[place]
 	entry := v.Facts.Entry(standing.Name)
-	p := &profile{Facts: describeStanding(standing, len(v.Board.Standings)), Faults: []string{}, Band: v.band}
+	p := &profile{Facts: describeStanding(v.Board, standing), Faults: []string{}, Band: v.band}
 	tables := v.tablesOf(place)
 	if len(tables) > 0 {
 		p.Table = v.placesOf(tables[0])
@@ -97,11 +97,19 @@ func (v *view) profile(ctx context.Context, place int) (*profile, error) {
 	return p, nil
 }
 
-func describeStanding(s results.Standing, among int) []string {
+func describeStanding(board *results.Leaderboard, s results.Standing) []string {
 	if s.Tables == 0 {
 		return []string{"No games yet"}
 	}
-	elo := fmt.Sprintf("Elo %.1f ± %.1f", s.Elo, s.EloHigh-s.Elo)
+	elo, among := fmt.Sprintf("Elo %.1f", s.Elo), len(board.Standings)
+	switch span, margin := board.Interval(s); {
+	case s.Bound != "":
+		elo = "Elo " + span
+	case margin == span && span != "-":
+		elo += ", " + span
+	case strings.HasPrefix(margin, "±"):
+		elo += " ± " + results.Margin(s.EloHigh-s.Elo, 1)
+	}
 	facts := []string{fmt.Sprintf("Rank %d of %d", s.Rank, among), elo, fmt.Sprintf("Score %.1f%%", 100*s.Score)}
 	if s.Beats > 0 {
 		facts = append(facts, fmt.Sprintf("Clearly beats %d of %d", s.Beats, s.Tables))

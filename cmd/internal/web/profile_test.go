@@ -9,7 +9,7 @@ import (
 
 func TestALateBotMayOnlyHaveChanged(t *testing.T) {
 	t.Parallel()
-	if facts := describeStanding(results.Standing{Tables: 1, Late: true}, 2); !slices.Contains(facts, "Entered or changed late") {
+	if facts := describeStanding(&results.Leaderboard{}, results.Standing{Tables: 1, Late: true}); !slices.Contains(facts, "Entered or changed late") {
 		t.Errorf("the profile says %q", facts)
 	}
 }

@@ -118,6 +118,7 @@ type summary struct {
 	Heading, File          string
 	Games                  int64
 	Rows                   []row
+	Remarks                []string
 	Excluded               [][]string // each bot's lines
 	Low, High              float64    // the ends of the axis that the intervals are drawn on
 	ShownSeed              string     // empty while it must stay secret
@@ -127,7 +128,7 @@ type summary struct {
 type row struct {
 	results.Standing
 	Place        int
-	Lead         string
+	Lead, Span   string
 	From, At, To float64 // the interval on the axis, in percent
 	Below        bool    // it lies off the axis
 }
@@ -146,16 +147,19 @@ func (v *view) summary() summary {
 	rated := slices.DeleteFunc(slices.Clone(board.Standings), func(b results.Standing) bool { return b.Tables == 0 })
 	s.Low, s.High = 1500, 1500
 	if len(rated) > 0 {
-		s.Low, s.High = rated[0].EloLow, rated[0].EloHigh
+		s.Low, s.High = rated[0].Elo, rated[0].Elo
 	}
 	for _, standing := range rated[:len(rated)-len(rated)/10] {
-		s.Low, s.High = min(s.Low, standing.EloLow), max(s.High, standing.EloHigh)
+		if standing.Bound == "" && !standing.OutOfTime {
+			s.Low, s.High = min(s.Low, standing.EloLow), max(s.High, standing.EloHigh)
+		}
 	}
 	s.Low, s.High = 10*math.Floor(s.Low/10-0.1), 10*math.Ceil(s.High/10+0.1)
 	onAxis := func(elo float64) float64 { return math.Round(min(max((elo-s.Low)/(s.High-s.Low), 0), 1)*1000) / 10 }
 	for place, standing := range board.Standings {
 		r := row{Standing: standing, Place: place, Below: standing.Elo < s.Low}
 		r.Name, r.From, r.At, r.To = v.name(r.Name), onAxis(r.EloLow), onAxis(r.Elo), onAxis(r.EloHigh)
+		r.Span, _ = board.Interval(standing)
 		if standing.CloseToNext && standing.Tables > 0 {
 			r.Lead = "too close to call"
 			if board.Standings[place+1].Rank == standing.Rank {
@@ -164,6 +168,7 @@ func (v *view) summary() summary {
 		}
 		s.Rows = append(s.Rows, r)
 	}
+	s.Remarks = board.Remarks(v.name)
 	for _, notice := range board.Notices {
 		s.Excluded = append(s.Excluded, v.filter(notice).Lines())
 	}

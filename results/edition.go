@@ -1,0 +1,71 @@
+package results
+
+import "strings"
+
+// An Edition fixes all that decides a seed's games and digest, so that a rerun gives them for ever. 0 means the first.
+type Edition int
+
+// The editions.
+const (
+	FirstEdition  Edition = 1
+	LatestEdition Edition = 2
+)
+
+// SeedPrefix begins the seeds of the LatestEdition.
+const SeedPrefix = "e2-"
+
+// EditionOf returns the edition that a seed asks for.
+func EditionOf(seed string) Edition {
+	if strings.HasPrefix(seed, SeedPrefix) {
+		return 2
+	}
+	return FirstEdition
+}
+
+// A Method is what an edition decides, besides the defaults of some settings. The zero value is the first edition's.
+type Method struct {
+	// TestsPromises finds out what a bot depends on even if it has promised something.
+	TestsPromises bool
+	// BalancesOrders gives the orders around a table equal deals, where the first edition draws them.
+	BalancesOrders bool
+	// FitsLuck subtracts luck only as far as it explains the results.
+	FitsLuck bool
+	// GuardsRatings keeps a bot that never wins or never loses off the others' scale, and rates twins as one.
+	GuardsRatings bool
+	// MostRolls, unless it is 0, is the length at which an unfinished game is void.
+	MostRolls int
+}
+
+// Method is the one place that tells the editions apart, with defaults.
+func (e Edition) Method() Method {
+	if e <= FirstEdition {
+		return Method{}
+	}
+	// No game with one or two dice a roll gets that far within pig.MaxTurns, unless it is hog.
+	return Method{TestsPromises: true, BalancesOrders: true, FitsLuck: true, GuardsRatings: true, MostRolls: 100_000}
+}
+
+// defaults returns Limits.MaxFaults and Batching.First.
+func (e Edition) defaults(players int) (maxFaults, firstBatch int) {
+	switch {
+	case e > FirstEdition:
+		return AnyFaults, 1000
+	case players > 2:
+		return 5, 16 // so that a short run sees several orders around the table
+	}
+	return 5, 1000
+}
+
+// InEdition returns the settings in another edition, with its defaults in place of their own edition's.
+func (s Settings) InEdition(e Edition) Settings {
+	oldFaults, oldBatch := s.Edition.defaults(s.Rules.Players)
+	newFaults, newBatch := e.defaults(s.Rules.Players)
+	if s.Limits.MaxFaults == oldFaults {
+		s.Limits.MaxFaults = newFaults
+	}
+	if s.Batching.First == oldBatch {
+		s.Batching.First = newBatch
+	}
+	s.Edition = e
+	return s
+}
