@@ -71,14 +71,18 @@ func TestVectorsOfDiceAndSchedule(t *testing.T) {
 		}
 		return strings.Join(ranges, ", ")
 	})
-	checkVectors(t, "Range | Leg", 2, func(n []int) string {
-		table := []string{"ada", "grace", "zoë"}
-		var seats []string
-		for _, bot := range engine.Seating(engine.KeyOf(vectorSeed, table), len(table), n[0], n[1]) {
-			seats = append(seats, table[bot])
-		}
-		return strings.Join(seats, ", ")
-	})
+	for heading, seating := range map[string]func(engine.Key, int, int, int) []int{
+		"Range | Leg": engine.Seating, "Pattern | Leg": engine.BalancedSeating,
+	} {
+		checkVectors(t, heading, 2, func(n []int) string {
+			table := []string{"ada", "grace", "zoë"}
+			var seats []string
+			for _, bot := range seating(engine.KeyOf(vectorSeed, table), len(table), n[0], n[1]) {
+				seats = append(seats, table[bot])
+			}
+			return strings.Join(seats, ", ")
+		})
+	}
 	checkVectors(t, "First deal | Leg", 4, func(n []int) string { return fmt.Sprint(key.BotSeed(n[0], n[1], n[2], n[3])) })
 }
 

@@ -73,13 +73,17 @@ func circlesOf(strata []stratum, deals float64) (circles []circle) {
 // addOrderLuck adds to a table's covariance what comes of weighing the orders unequally, given that they were drawn at
 // random. noise is the variance of one deal within an order, summed over the bots.
 func addOrderLuck(covariance []float64, strata []stratum, deals, noise float64) {
-	bots, circles := len(strata[0].Mean), circlesOf(strata, deals)
+	const leastDeals = 16 // a circle of fewer shows only its dice
+	bots, played := len(strata[0].Mean), circlesOf(strata, deals)
+	circles := slices.DeleteFunc(slices.Clone(played), func(c circle) bool { return c.deals < leastDeals })
 	centre := make([]float64, bots)
 	var total, squares, leaning float64
+	for _, c := range played {
+		leaning += c.lean * c.lean
+	}
 	for _, c := range circles {
 		floats.AddScaled(centre, c.deals, c.mean)
 		total, squares = total+c.deals, squares+c.deals*c.deals
-		leaning += c.lean * c.lean
 	}
 	floats.Scale(1/total, centre)
 
@@ -106,7 +110,8 @@ func addOrderLuck(covariance []float64, strata []stratum, deals, noise float64) 
 		// Balancing the neighbours leaves a little to the circles that were not played: up to 3% of the spread, in hog.
 		const beyondNeighbours = 0.04
 		all := float64(combin.NumPermutations(bots-1, bots-1) / 2)
-		add(means, seen-1, ((1-1/all)*unevenness(circles)+beyondNeighbours*(1/seen-1/all))/(total-squares/total))
+		imbalance := (1-1/all)*unevenness(played) + beyondNeighbours*(1/float64(len(played))-1/all)
+		add(means, seen-1, imbalance/(total-squares/total))
 	}
 }
 
