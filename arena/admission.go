@@ -208,9 +208,8 @@ func (r *run) try(ctx context.Context, bot Launcher, entry *results.Entry, meter
 		tell("table", "an exact result needs its answer in every position, which will take about "+roughly(estimate))
 	}
 	defer meter.holdUp("", 0)
-	return watched(ctx, look, func(ctx context.Context) error {
-		return admit.Bot(ctx, r.Settings, admit.TableKey(r.Settings), entry, bot, slow)
-	})
+	options := admit.Options{Key: admit.TableKey(r.Settings), NoSamples: r.PlaysRandomBots, Slow: slow}
+	return watched(ctx, look, func(ctx context.Context) error { return admit.Bot(ctx, r.Settings, entry, bot, options) })
 }
 
 func (r *run) keepEntry(entry results.Entry, into *results.Entry) error {

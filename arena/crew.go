@@ -50,9 +50,9 @@ func (a *Assignment) Do(ctx context.Context, entrants []Entrant) (*Outcome, erro
 	}
 	if a.Batch == nil {
 		outcome.Entry = &results.Entry{Name: entrants[0].Name, Source: entrants[0].Source}
-		var key engine.Key
-		copy(key[:], a.Key)
-		return outcome, admit.Bot(ctx, a.Settings, key, outcome.Entry, entrants[0].Launcher, nil)
+		var options admit.Options
+		copy(options.Key[:], a.Key)
+		return outcome, admit.Bot(ctx, a.Settings, outcome.Entry, entrants[0].Launcher, options)
 	}
 	entrants = slices.Clone(entrants)
 	defer openAccounts(a.Settings, entrants).Stop()

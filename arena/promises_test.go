@@ -136,3 +136,24 @@ func TestABrokenPromiseFallsNoFurtherThanItMust(t *testing.T) {
 		}
 	}
 }
+
+func TestARecordOfMessyBotsVerifiesAndReruns(t *testing.T) {
+	t.Parallel()
+	level := func(r protocol.Request, _ *rand.Rand) bool { return r.Score > 24 && r.Score == r.Opponents[0] }
+	entrants := append(houseEntrants("random", "rolls:3"), inMode("hold:8", protocol.Sequential),
+		crashingAt("level", protocol.Pure, 10, level), crashingAt("frail", protocol.Interleaved, 10, oneIn(300)),
+		looped(protocol.Pure, func(g *rand.Rand) func(protocol.Request) bool {
+			return func(r protocol.Request) bool { return r.Rolls >= 2+g.IntN(3) }
+		}))
+	for _, tournament := range []arena.Tournament{
+		computing(latestOf(1, quickRules(2), 1200, entrants...)), latestOf(1, quickRules(4), 400, entrants...),
+	} {
+		a := archiveOf(t, tournament)
+		if _, err := arena.Verify(t.Context(), a, true, nil); err != nil {
+			t.Error(err)
+		}
+		if err := tournament.Rerun(t.Context(), a); err != nil {
+			t.Error(err)
+		}
+	}
+}

@@ -180,5 +180,5 @@ func roughly(d time.Duration) string {
 	if d >= time.Hour && d < twoDays { // where the library would round to whole hours or to one day
 		return humanize.FtoaWithDigits(d.Hours(), 1) + " hours"
 	}
-	return strings.TrimSpace(humanize.RelTime(time.Time{}, time.Time{}.Add(d), "", ""))
+	return strings.TrimSpace(humanize.RelTime(time.Time{}, time.Time{}.Add(max(d, time.Second)), "", ""))
 }

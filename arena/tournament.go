@@ -63,6 +63,8 @@ type Tournament struct {
 	// Crew, if set, runs the bots in place of their Launchers. Workers is then how
 	// many of its assignments are open at once.
 	Crew Crew
+	// PlaysRandomBots spares them the sampled table that exact scoring would ask for here, though not on a Crew.
+	PlaysRandomBots bool
 	// Journal keeps each result as it comes. What it already holds is not played again.
 	Journal Journal
 	// Earlier is another tournament, whose matches are taken over where the

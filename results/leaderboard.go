@@ -59,6 +59,8 @@ type Standing struct {
 	Late    bool          `json:"late,omitempty"`
 	// Bound is set if only one end of the interval means anything.
 	Bound Bound `json:"bound,omitempty"`
+	// Twins counts the other bots that make the same choices, and are rated as one with it.
+	Twins int `json:"twins,omitempty"`
 	// OutOfTime is set if the bot forfeited the rest of the tournament. It then counts in no other bot's rating.
 	OutOfTime bool `json:"out_of_time,omitempty"`
 }

@@ -44,6 +44,7 @@ func (l *Leaderboard) level(twins []int) {
 	}
 	for _, bot := range twins {
 		l.Standings[bot].Score, l.Standings[bot].Beats = score/float64(len(twins)), beats
+		l.Standings[bot].Twins = len(twins) - 1
 	}
 }
 

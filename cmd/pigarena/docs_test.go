@@ -142,7 +142,7 @@ func goInModule(t *testing.T, w workspace, verb, file string) string {
 	return got.stdout
 }
 
-var shownRerun = regexp.MustCompile(`(?m)^Rerun:  (pigarena run --seed \w+)$`)
+var shownRerun = regexp.MustCompile(`(?m)^Rerun:  (pigarena run --seed \S+)$`)
 
 // runExample returns stdout, or stderr if the command sends stdout to a file.
 func runExample(t *testing.T, w workspace, command, shown string) string {

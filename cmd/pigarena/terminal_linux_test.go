@@ -62,6 +62,31 @@ func TestALongRunShowsItsProgressOnATerminal(t *testing.T) {
 	}
 }
 
+func TestASlowBotIsNamedOnATerminal(t *testing.T) {
+	t.Parallel()
+	screen, device := newTerminal(t)
+	cmd := newWorkspace(t).command("pigarena", "run", "adams=cmd:testbot -mode sequential -delay 15ms", "easy", "hard",
+		"--move-timeout", "1h", "--move-average", "1h", "--no-record")
+	cmd.Stderr, cmd.Env = device, append(os.Environ(), "TERM=xterm")
+	mustWork(t, cmd.Start())
+	_ = device.Close()
+	frames, named := bufio.NewReader(screen), regexp.MustCompile(`^playing games \d+%, waiting for adams, about \w+ left`)
+	var all, frame string
+	for !named.MatchString(frame) {
+		var err error
+		if frame, err = frames.ReadString('\r'); err != nil {
+			t.Fatalf("it was never named in %q: %v", all, err)
+		}
+		all += frame
+	}
+	mustWork(t, cmd.Process.Signal(os.Interrupt))
+	rest, _ := io.ReadAll(frames)
+	_ = cmd.Wait() // it was interrupted
+	if all += string(rest); !strings.Contains(all, "warning: adams is slow, at ") || !strings.Contains(all, "(--time-budget)") {
+		t.Errorf("the terminal showed %q", all)
+	}
+}
+
 func TestALongRunShowsNoProgressInAPipe(t *testing.T) {
 	t.Parallel()
 	if _, stderr := newWorkspace(t).trounce("-start-delay 1s", "--edition", "2"); stderr != "" {

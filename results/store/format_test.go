@@ -3,12 +3,14 @@ package store_test
 import (
 	"bytes"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"os"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/pigarena/pigarena/results"
 	"github.com/pigarena/pigarena/results/store"
 )
 
@@ -80,5 +82,24 @@ func TestARecordMustHaveTheTablesOfItsOwnFormat(t *testing.T) {
 		if !refused(t, forgery, path, want) {
 			t.Errorf("%s: accepted", forgery)
 		}
+	}
+}
+
+func TestAnOlderFormatIsInTheFirstEditionWhateverItsSeed(t *testing.T) {
+	t.Parallel()
+	f := must(store.Open(inFormat1(t, fmt.Sprintf(`UPDATE tournament SET seed = 'e2-x', commitment = '%s'`, results.Commitment("e2-x")))))
+	if edition := f.Header().Settings.Edition; edition != results.FirstEdition {
+		t.Errorf("it is in edition %d", edition)
+	}
+	check(t, f.Close())
+}
+
+func TestALaterEditionAsksForAnUpgrade(t *testing.T) {
+	t.Parallel()
+	record, _ := recordSample(t)
+	path := fileWith(t, record)
+	check(t, edit(path, `UPDATE options SET edition = 3`))
+	if _, err := store.Open(path); !errors.Is(err, store.ErrNewer) {
+		t.Errorf("got %v", err)
 	}
 }

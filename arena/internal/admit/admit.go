@@ -27,26 +27,32 @@ var trialKey = engine.KeyOf("trial", nil)
 var houseOpponent = &engine.Bot{Mode: protocol.Pure, Launcher: engine.Local(protocol.PureBot(
 	func(p pig.Position) pig.Action { return pig.HoldIf(p.TurnTotal >= 20) }))}
 
+// Options concern a bot's table.
+type Options struct {
+	// Key draws the samples of a random bot's, and should be TableKey's. With NoSamples, such a bot gets none.
+	Key       engine.Key
+	NoSamples bool
+	// Slow, if set, is told now and then how long it will still take, if that is long and cannot be spared.
+	Slow func(left time.Duration)
+}
+
 // A candidate is a bot being tried.
 type candidate struct {
 	settings results.Settings
 	launcher engine.Launcher
-	key      engine.Key // draws the samples of a table
 	clock    *engine.Clock
-	// slow, if set, is told now and then how long a table will still take, if that is long and cannot be spared.
-	slow  func(left time.Duration)
+	Options
 	tried []answer // its answers in its trial
 }
 
 // TableKey is the same for every bot, so that copies of a random one get the same table.
 func TableKey(settings results.Settings) engine.Key { return engine.KeyOf(settings.Seed, nil) }
 
-// Bot settles in the entry how its bot is played, or that it is not. The key is TableKey's, and slow may be nil.
-func Bot(ctx context.Context, settings results.Settings, key engine.Key, entry *results.Entry, bot engine.Launcher,
-	slow func(left time.Duration)) error {
+// Bot settles in the entry how its bot is played, or that it is not.
+func Bot(ctx context.Context, settings results.Settings, entry *results.Entry, bot engine.Launcher, o Options) error {
 	defer engine.KeepToACore(true)()
 	settings.Limits.MaxFaults = 1
-	a := candidate{settings: settings, launcher: bot, key: key, clock: engine.StartClock(nil), slow: slow}
+	a := candidate{settings: settings, launcher: bot, clock: engine.StartClock(nil), Options: o}
 	defer a.clock.Stop()
 	player, err := a.launch(ctx, trialKey.BotSeed(0, 0, 0, 0))
 	var lent *lender
@@ -80,6 +86,9 @@ func Bot(ctx context.Context, settings results.Settings, key engine.Key, entry *
 		return nil
 	}
 }
+
+// samples reports whether a random bot's table is of use.
+func (a candidate) samples() bool { return a.settings.Scoring == results.Exact && !a.NoSamples }
 
 func (a candidate) launch(ctx context.Context, seed int) (engine.Player, error) {
 	return a.launcher.Launch(ctx, protocol.Hello{Rules: a.settings.Rules, Seed: seed}, a.settings.Limits)

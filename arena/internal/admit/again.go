@@ -12,7 +12,8 @@ import (
 func Again(ctx context.Context, settings results.Settings, entry *results.Entry, launcher engine.Launcher) error {
 	defer engine.KeepToACore(true)()
 	settings.Scoring = results.Exact
-	a := candidate{settings: settings, launcher: launcher, key: TableKey(settings), clock: engine.StartClock(nil)}
+	a := candidate{settings: settings, launcher: launcher, clock: engine.StartClock(nil)}
+	a.Key = TableKey(settings)
 	defer a.clock.Stop()
 	q := inquiry{candidate: a, found: entry.Found}
 	if table, err := solver.ReadTable(settings.Rules, entry.Table); err == nil && entry.Found == results.OnChance {

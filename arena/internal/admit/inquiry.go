@@ -173,7 +173,7 @@ func (q *inquiry) asRandom(ctx context.Context, differing []protocol.Request) er
 	}
 	if err == nil && differing == nil {
 		q.found = results.OnChance
-		if q.settings.Scoring != results.Exact {
+		if !q.samples() {
 			return nil
 		}
 		if _, _, err = q.fill(ctx); err == nil { // some memories show only after many calls
@@ -214,7 +214,7 @@ func (q *inquiry) fill(ctx context.Context) (kept []protocol.Request, keptAnswer
 		return nil, nil, nil
 	}
 	requests, actions := engine.NewRequests(tableWave, q.settings.Rules), make([]pig.Action, tableWave)
-	switch seed := max(1, q.key.BotSeed(0, 0, 0, 0)); {
+	switch seed := max(1, q.Key.BotSeed(0, 0, 0, 0)); {
 	case q.found != results.OnChance:
 	case q.second.Mode() == protocol.Auto:
 		requests[0].Seed = seed

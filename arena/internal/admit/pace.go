@@ -25,8 +25,8 @@ func (a candidate) newPace(shape solver.Shape) func(asked int) error {
 		} else if a.settings.Scoring != results.Exact {
 			return errSlowPolicy
 		}
-		if a.slow != nil && asked > 0 {
-			a.slow(spent / time.Duration(asked) * time.Duration(max(size()-asked, asked/20)))
+		if a.Slow != nil && asked > 0 {
+			a.Slow(spent / time.Duration(asked) * time.Duration(max(size()-asked, asked/20)))
 		}
 		return nil
 	}

@@ -107,7 +107,7 @@ func (q *inquiry) asTossing(ctx context.Context, suspects []protocol.Request) er
 		q.found = results.OnMemory // no process ever changed its mind, and yet two have disagreed
 		return nil
 	}
-	if q.found = results.OnChance; sameCoins(holds) && q.settings.Scoring == results.Exact {
+	if q.found = results.OnChance; sameCoins(holds) && q.samples() {
 		err := q.tryRollsOnOneSeed(ctx, positions)
 		if err == nil {
 			_, _, err = q.fill(ctx)

@@ -96,8 +96,14 @@ func (s Setup) redact(f *Field, key *alias.Key, keyPath string) (save func()) {
 			mu.Lock()
 			defer mu.Unlock()
 			latest[entrant.Name] = fault.Notice("", "")
-			s.Notify(fault.Notice("", fmt.Sprintf("%s, entered as %s,", key.Bots[entrant.Name].Name, entrant.Name)))
+			s.Notify(fault.Notice("", enteredAs(key.Bots[entrant.Name].Name, entrant.Name)))
 		})
+	}
+	f.Notify = func(notice results.Notice) {
+		if bot, hidden := key.Bots[notice.Bot]; hidden && notice.Kind == results.Slow { // the organiser must know whose it is
+			notice.Bot = enteredAs(bot.Name, notice.Bot)
+		}
+		s.Notify(notice)
 	}
 	return func() {
 		if len(latest) == 0 {
@@ -114,6 +120,10 @@ func (s Setup) redact(f *Field, key *alias.Key, keyPath string) (save func()) {
 			s.Remark("", "%v", err)
 		}
 	}
+}
+
+func enteredAs(name, pseudonym string) string {
+	return fmt.Sprintf("%s, entered as %s,", name, pseudonym)
 }
 
 // Anonymise returns a pseudonym for each of a record's names that is somebody's, and notes them in the key.

@@ -126,3 +126,25 @@ func TestLikenesses(t *testing.T) {
 		t.Errorf("error %v; likenesses (-want +got):\n%s", err, diff)
 	}
 }
+
+func TestAMarkChargesAFaultOneGameInEveryEdition(t *testing.T) {
+	t.Parallel()
+	crasher := protocol.PureBot(func(p pig.Position) pig.Action {
+		if p.Score > 60 && p.Score == p.Opponents[0] {
+			panic("on purpose")
+		}
+		return pig.HoldIf(p.TurnTotal >= 20)
+	})
+	for _, edition := range []results.Edition{1, 2} {
+		bot, err := admitted(t, settingsFor(2).InEdition(edition), "crasher", crasher).Tabulated(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, games := range []int{200, 4000} {
+			got := against(t, bot, "hold:20", games)
+			if math.Abs(got.WinRate-0.469316340) > 1.5*got.Error+1e-8 || got.Exact != (edition == 2) {
+				t.Errorf("in edition %d it wins %v", edition, got)
+			}
+		}
+	}
+}

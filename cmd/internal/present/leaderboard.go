@@ -52,6 +52,9 @@ func separateLeaders(board *results.Leaderboard) string {
 	if board.Scoring != results.Wins || board.Partial || len(board.Standings) < 2 || !board.Standings[0].CloseToNext {
 		return ""
 	}
+	if board.Standings[0].Twins > 0 {
+		return "The leaders make the same choice in every position, so no number of games can separate them."
+	}
 	how := "use --scoring adjusted, or "
 	if solver.Covers(board.Rules) != nil {
 		how = ""
