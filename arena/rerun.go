@@ -36,7 +36,7 @@ func (t Tournament) Rerun(ctx context.Context, archive Archive) error {
 	err = a.inOrder(ctx, workers, func(ctx context.Context, at *table, r dealRange) error {
 		stored, err := a.archive.Batches(at.Table, r.first)
 		for i := 0; err == nil && i < len(stored); i++ {
-			if slices.ContainsFunc(stored[i].Charges, func(c results.Charge) bool { return c.Kind == results.OutOfTime }) {
+			if slices.ContainsFunc(stored[i].Charges, isOutOfTime) {
 				meter.done.Add(int64(r.deals)) // no two runs are out of time at the same decision
 				continue
 			}
@@ -54,6 +54,8 @@ func (t Tournament) Rerun(ctx context.Context, archive Archive) error {
 	}
 	return err
 }
+
+func isOutOfTime(charge results.Charge) bool { return charge.Kind == results.OutOfTime }
 
 // retabulate returns the record's entries with the policies that the bots give now.
 func (t Tournament) retabulate(ctx context.Context, record *results.Record) ([]results.Entry, error) {

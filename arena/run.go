@@ -3,6 +3,7 @@ package arena
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"runtime"
 	"slices"
 	"sync"
@@ -28,6 +29,111 @@ type run struct {
 	mu       sync.Mutex // guards the tables, the journal, the forecast and warnings
 	forecast *forecast
 	reported map[results.Notice]bool
+}
+
+// newRun reads the records, and starts the clock of the run's accounts, which the caller stops.
+func (t Tournament) newRun() (r *run, err error) {
+	if err := t.Validate(); err != nil {
+		return nil, err
+	}
+	t.Entrants = t.sortedEntrants()
+	r = &run{Tournament: t, own: &results.Record{}, reported: map[results.Notice]bool{}, unchanged: map[string]bool{}}
+	if t.Journal != nil {
+		r.own, err = t.Journal.Record()
+	}
+	if t.Earlier != nil && err == nil {
+		r.earlier, err = t.Earlier.Record()
+	}
+	if err != nil {
+		return nil, err
+	}
+	r.resumed = slices.ContainsFunc(r.own.Entries, results.Entry.Settled)
+	r.entries = make([]results.Entry, len(t.Entrants))
+	for _, entrant := range t.Entrants {
+		r.unchanged[entrant.Name] = r.reusableEntry(entrant) != nil
+	}
+	if t.Crew == nil {
+		r.accounts = openAccounts(t.Settings, t.Entrants)
+	}
+	return r, nil
+}
+
+// openAccounts puts each entrant's account in the place of its Launcher.
+func openAccounts(settings results.Settings, entrants []Entrant) engine.Accounts {
+	launchers := map[string]Launcher{}
+	for _, entrant := range entrants {
+		launchers[entrant.Name] = entrant.Launcher
+	}
+	accounts := engine.OpenAccounts(settings, launchers)
+	for i := range entrants {
+		entrants[i].Launcher = accounts.Of(entrants[i].Name)
+	}
+	return accounts
+}
+
+// goAhead admits the bots that are quick about it and, if any is not, finishes the tables of those.
+func (r *run) goAhead(ctx context.Context) error {
+	_, sampled := r.Settings.Plan(len(r.entries)) // then the tables depend on who is excluded
+	if sampled || len(r.entries) == r.Settings.Rules.Players {
+		return nil
+	}
+	if err := r.admitRest(ctx, true); err != nil {
+		return err
+	}
+	ready := slices.DeleteFunc(slices.Clone(r.entries), func(e results.Entry) bool { return !e.Settled() })
+	if len(ready) == len(r.entries) {
+		return nil
+	}
+	if err := r.layOut(ready); err != nil {
+		return err
+	}
+	if err := r.finishTables(ctx); err != nil {
+		return err
+	}
+	r.own = &results.Record{Entries: r.own.Entries, Matches: r.record().Matches}
+	return nil
+}
+
+// begin admits the bots that are left, and lays out all tables.
+func (r *run) begin(ctx context.Context) error {
+	if err := r.admitRest(ctx, false); err != nil {
+		return err
+	}
+	for i := 0; r.Admitted != nil && i < len(r.entries); i++ {
+		r.Admitted(r.entries[i])
+	}
+	if err := r.layOut(r.entries); err != nil {
+		return err
+	}
+	if seats := r.Settings.Rules.Players; len(r.bots) < seats {
+		return fmt.Errorf("%w: %d of %d, and a table needs %d", ErrTooFewBots, len(r.bots), len(r.entries), seats)
+	}
+	return nil
+}
+
+func (r *run) layOut(entries []results.Entry) (err error) {
+	if r.field, err = newField(r.Settings, entries, r.Entrants); err != nil {
+		return err
+	}
+	r.all = r.tables()
+	for i := range r.all {
+		t := &r.all[i]
+		if match := findMatch(r.own, t.Table); match != nil {
+			t.Rounds, t.Solved = slices.Clone(match.Rounds), match.Solved
+		}
+		r.keepOutOfTime(&t.Match)
+		r.keepOutOfTime(r.earlierMatch(t))
+	}
+	return nil
+}
+
+// keepOutOfTime gives no new time to a bot that ran out of it in a match, which may be nil.
+func (r *run) keepOutOfTime(match *results.Match) {
+	for i := 0; match != nil && r.Crew == nil && i < len(match.Rounds); i++ {
+		for _, bot := range match.Rounds[i].OutOfTime {
+			r.accounts.Of(match.Table[bot]).Close()
+		}
+	}
 }
 
 // notifyOnce drops a notice if one has been given under the same key.

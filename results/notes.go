@@ -51,7 +51,7 @@ func (l *Leaderboard) notes(p *render.Page, hasGrid bool) {
 		if rolls := l.Edition.Method().MostRolls; rolls > 0 {
 			length += " or " + commas(rolls) + " rolls"
 		}
-		p.Note(fmt.Sprintf("Void: %s reached %s, which counts as a loss for every player.", count(void, "game"), length))
+		p.Note("Void: " + count(void, "game") + " reached " + length + ", which counts as a loss for every player.")
 	}
 	if l.Sampled {
 		p.Note("The " + count(l.Tables, "table") +

@@ -55,9 +55,9 @@ func circlesOf(strata []stratum, deals float64) (circles []circle) {
 	for i, s := range strata {
 		reverse := slices.Clone(s.order)
 		slices.Reverse(reverse[1:])
-		n, j := float64(s.Deals), slices.IndexFunc(strata, func(r stratum) bool { return slices.Equal(r.order, reverse) })
-		if j < 0 {
-			circles = append(circles, circle{order: s.order, mean: s.Mean, deals: n, weight: n / deals, lean: n / deals})
+		n, share := float64(s.Deals), float64(s.Deals)/deals
+		if j := slices.IndexFunc(strata, func(r stratum) bool { return slices.Equal(r.order, reverse) }); j < 0 {
+			circles = append(circles, circle{order: s.order, mean: s.Mean, deals: n, weight: share, lean: share})
 		} else if back := float64(strata[j].Deals); j > i {
 			c := circle{order: s.order, mean: slices.Clone(s.Mean), deals: 4 / (1/n + 1/back)}
 			c.weight, c.lean = (n+back)/deals, (n-back)/deals

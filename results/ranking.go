@@ -75,7 +75,9 @@ func (l *Leaderboard) rank(rated *scale, index map[string]int) {
 		}
 		return b.Beats - a.Beats
 	}
-	slices.SortStableFunc(standings, func(a, b Standing) int { return cmp.Or(byBeats(a, b), cmp.Compare(b.Elo, a.Elo)) })
+	slices.SortStableFunc(standings, func(a, b Standing) int {
+		return cmp.Or(byBeats(a, b), cmp.Compare(b.Elo, a.Elo))
+	})
 	level := func(a, b Standing) bool { return byBeats(a, b) == 0 && a.Elo-b.Elo < sameElo }
 	for first := 0; first < len(standings); {
 		last := first

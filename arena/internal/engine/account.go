@@ -130,7 +130,8 @@ func endsPlayer(err error) bool { return err != nil && !errors.As(err, new(resul
 func (a *Account) Launch(ctx context.Context, hello protocol.Hello, limits results.Limits) (Player, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	unhook := context.AfterFunc(a.open, cancel) // so that a long wave does not outlast the budget
-	p := &timedPlayer{account: a, onlyTime: limits.MaxFaults == results.AnyFaults, release: func() { unhook(); cancel() }}
+	p := &timedPlayer{account: a, onlyTime: limits.MaxFaults == results.AnyFaults}
+	p.release = func() { unhook(); cancel() }
 	var err error
 	p.startup, err = a.wait(func() (err error) {
 		p.Player, err = a.launcher.Launch(ctx, hello, limits)

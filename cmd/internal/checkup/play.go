@@ -141,7 +141,7 @@ func (c *checkup) promise(ctx context.Context) (Step, error) {
 func (c *checkup) games(ctx context.Context) (Step, error) {
 	var seen witness
 	if c.promised != protocol.Auto && !c.Deadline.IsZero() && time.Until(c.Deadline) < time.Minute {
-		c.Settings.Scoring = results.Exact // so that it is not asked for a table, which takes a loop of its own too long
+		c.Settings.Scoring = results.Exact // so that it is not asked for a table, for which its loop is too slow
 	} else if _, err := c.tabulate(ctx); err != nil {
 		return Step{}, err
 	}

@@ -100,8 +100,8 @@ func (s Setup) redact(f *Field, key *alias.Key, keyPath string) (save func()) {
 		})
 	}
 	f.Notify = func(notice results.Notice) {
-		if bot, hidden := key.Bots[notice.Bot]; hidden && notice.Kind == results.Slow { // the organiser must know whose it is
-			notice.Bot = enteredAs(bot.Name, notice.Bot)
+		if bot, hidden := key.Bots[notice.Bot]; hidden && notice.Kind == results.Slow {
+			notice.Bot = enteredAs(bot.Name, notice.Bot) // the organiser must know whose it is
 		}
 		s.Notify(notice)
 	}

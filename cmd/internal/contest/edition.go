@@ -15,8 +15,9 @@ const SounderEdition results.NoticeKind = "sounder_edition"
 // adviseEdition is told whether a count of faults cost any bot the rest of a batch.
 func (e Events) adviseEdition(board *results.Leaderboard, entries map[string]results.Entry, lostBatch bool) {
 	if gain := editionGain(board, entries, lostBatch); gain != "" {
-		e.Notify(results.Notice{Kind: SounderEdition, Setting: fmt.Sprint("edition ", results.LatestEdition),
-			Message: fmt.Sprintf("this run is in edition %d; edition %d would %s", board.Edition, results.LatestEdition, gain)})
+		latest := fmt.Sprint("edition ", results.LatestEdition)
+		e.Notify(results.Notice{Kind: SounderEdition, Setting: latest,
+			Message: fmt.Sprintf("this run is in edition %d; %s would %s", board.Edition, latest, gain)})
 	}
 }
 

@@ -106,7 +106,7 @@ func Verdict(board *results.Leaderboard, seed string, committed, rerun bool) []s
 			"The commitment does not cover that choice.", board.Edition, own))
 	}
 	if rerun && slices.ContainsFunc(board.Standings, func(s results.Standing) bool { return s.OutOfTime }) {
-		lines = append(lines, "Played again, every bot made the same decisions, in all batches where none was out of time.")
+		lines = append(lines, "Played again, every bot made the same decisions, until one was out of time.")
 	} else if rerun {
 		lines = append(lines, "Played again, every bot made the same decisions.")
 	}
