@@ -80,29 +80,37 @@ func (r *run) admitOne(ctx context.Context, entrant Entrant, into *results.Entry
 
 // try admits a bot here, and tells of it if it is slow.
 func (r *run) try(ctx context.Context, bot Launcher, entry *results.Entry, meter *meter, givesWay bool) error {
-	var left atomic.Int64 // a time.Duration, once its table is under way
-	tell := func(key, consequence string) {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		r.tellOfSlow(entry.Name, key, consequence)
+	account := r.accounts.Of(entry.Name)    // nil with a crew, which leaves here only bots that could not be built
+	var needed atomic.Pointer[func() int64] // the answers that are yet to come, once a table is due
+	options := admit.Options{Key: admit.TableKey(r.Settings), PrefersGames: r.PrefersGames}
+	options.Expect = func(answers func() int) {
+		if account == nil {
+			return
+		}
+		before := account.Answers()
+		needed.Store(new(func() int64 { return max(int64(answers())+before-account.Answers(), int64(answers()/20)) }))
 	}
-	account := r.accounts.Of(entry.Name)
 	look := func() bool {
 		if slowness(account) == 0 {
 			return false
 		}
-		meter.holdUp(entry.Name, time.Duration(left.Load()))
-		if perAnswer, _ := account.Pace(); givesWay && perAnswer >= crawling {
-			tell("trial", "it is tried once the others have played")
+		perAnswer, _ := account.Pace()
+		var left time.Duration
+		if answers := needed.Load(); answers != nil {
+			left = account.WithinBudget(time.Duration((*answers)()) * perAnswer)
+		}
+		meter.holdUp(entry.Name, left)
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		if left >= worthTelling {
+			r.tellOfSlow(entry.Name, "table",
+				"an exact result needs its answer in every position, which will take about "+roughly(left))
+		} else if left == 0 && perAnswer >= crawling {
+			r.tellOfSlow(entry.Name, "trial", "its trial takes long")
 		}
 		return givesWay
 	}
-	slow := func(estimate time.Duration) {
-		left.Store(int64(estimate))
-		tell("table", "an exact result needs its answer in every position, which will take about "+roughly(estimate))
-	}
 	defer meter.holdUp("", 0)
-	options := admit.Options{Key: admit.TableKey(r.Settings), NoSamples: r.PlaysRandomBots, Slow: slow}
 	return watched(ctx, look, func(ctx context.Context) error {
 		return admit.Bot(ctx, r.Settings, entry, bot, options)
 	})

@@ -94,7 +94,7 @@ func (t Tournament) Duel(ctx context.Context, hypotheses Hypotheses) (*DuelResul
 		return nil, err
 	}
 	t.Journal, t.Earlier, t.Settings.Scoring = nil, nil, results.Wins
-	t.PlaysRandomBots = true // a table's error would not shrink until the test decides
+	t.PrefersGames = true
 	t.Settings.Batching.First = min(duelBatch, t.Settings.Batching.First)
 	if solver.Covers(t.Settings.Rules) == nil {
 		t.Settings.Scoring = results.Exact

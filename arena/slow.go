@@ -83,12 +83,11 @@ type workload struct {
 type forecast struct {
 	loads   map[string]*workload
 	workers int
-	budget  time.Duration
 	perGame float64 // the answers of a usual bot
 }
 
 func (r *run) newForecast(ctx context.Context, workers int) (_ *forecast, err error) {
-	f := &forecast{loads: map[string]*workload{}, workers: workers, budget: r.Settings.Limits.Budget}
+	f := &forecast{loads: map[string]*workload{}, workers: workers}
 	for _, bot := range r.bots {
 		if bot.Policy == nil && bot.Account != nil {
 			f.loads[bot.Name] = &workload{account: bot.Account, before: bot.Account.Answers()}
@@ -132,10 +131,7 @@ func (f *forecast) left(bot string) time.Duration {
 	underWay := float64(load.account.Answers()-load.before) - float64(load.asked)
 	answers := max(perGame*float64(load.games)-underWay, perGame*float64(load.games)/100)
 	left := answers*float64(perAnswer) + float64(max(load.batches-f.workers, 0))*float64(perStart)
-	if f.budget > 0 {
-		left = min(left, float64(f.budget-load.account.Spent()))
-	}
-	return time.Duration(min(left/float64(min(f.workers, load.batches)), 1e18))
+	return load.account.WithinBudget(time.Duration(min(left, 1e18))) / time.Duration(min(f.workers, load.batches))
 }
 
 // lookAt tells who holds up a table that has been playing for a while, and for how long.
@@ -150,10 +146,18 @@ func (r *run) lookAt(t *table, m *meter) {
 			most, slowest = left, name
 		}
 	}
+	if r.afterRound != nil { // then play may stop at any time
+		m.holdUp(slowest, 0)
+		return
+	}
 	m.holdUp(slowest, all)
+	consequence := "its games will take about "
+	if len(r.all) > 1 {
+		consequence = "its games come last, and will take about "
+	}
 	for _, bot := range t.bots {
 		if left := r.forecast.left(bot.Name); left >= worthTelling {
-			r.tellOfSlow(bot.Name, "games", "its games come last, and will take about "+roughly(left))
+			r.tellOfSlow(bot.Name, "games", consequence+roughly(left))
 		}
 	}
 }
@@ -169,7 +173,7 @@ func (r *run) tellOfSlow(bot, topic, consequence string) {
 		}
 	}
 	notice.Message += ": " + consequence
-	if r.Settings.Limits.Budget == 0 {
+	if r.Settings.Limits.Budget == 0 && !r.PrefersGames {
 		notice.Fix, notice.Setting = "to bound that, give each bot a time budget", "time-budget"
 	}
 	r.notifyOnce(results.Notice{Kind: results.Slow, Bot: bot, Message: topic}, notice)

@@ -102,7 +102,7 @@ func logged(t *testing.T, tournament arena.Tournament) (board *results.Leaderboa
 	}
 	synctest.Test(t, func(t *testing.T) {
 		l = &logbook{began: time.Now()}
-		tournament.Journal, tournament.Workers = l, 2
+		tournament.Journal, tournament.Workers = l, cmp.Or(tournament.Workers, 2)
 		tournament.Notify = func(n results.Notice) { l.notices = append(l.notices, n) }
 		tournament.Progress = func(p arena.Progress) {
 			if p.Done < 0 || p.Done > p.Total {
@@ -212,4 +212,49 @@ func TestABotThatWinsEarnsTimeForItsFaults(t *testing.T) {
 	if adams := standingOf(board, "adams"); adams.OutOfTime || adams.Faults < 50 || adams.Score < 0.4 {
 		t.Errorf("after %v it stands at %+v", l.took, adams)
 	}
+}
+
+func TestFewFaultsAreNeverHopelessHoweverDear(t *testing.T) {
+	early := func(r protocol.Request) (time.Duration, error) {
+		if r.Game%100 == 7 && r.Score == 0 {
+			return time.Second, faultOf(results.Timeout)
+		}
+		return 0, nil
+	}
+	tournament := latestOf(1, quickRules(2), 1000, classWith(dawdling("hold:10", protocol.Interleaved, 4*time.Second, early))...)
+	var digests []string
+	for _, tournament.Workers = range []int{2, 10} {
+		board, _ := logged(t, tournament)
+		if adams := standingOf(board, "adams"); adams.OutOfTime || adams.Faults < 30 {
+			t.Errorf("with %d workers it stands at %+v", tournament.Workers, adams)
+		}
+		digests = append(digests, board.Digest)
+	}
+	if digests[0] != digests[1] {
+		t.Error("the workers change the digest")
+	}
+}
+
+func TestASlowBotIsNamedEvenWithNobodyToGiveWayTo(t *testing.T) {
+	adams := dawdling("hold:20", protocol.Interleaved, 0, taking(18*time.Millisecond))
+	_, l := logged(t, computing(latestOf(1, pig.Rules{Target: 40, Players: 2}, 2, adams, houseEntrants("hold:10")[0])))
+	if l.forecastAt > 10*time.Second || !l.said(results.Slow, "will take about") {
+		t.Errorf("the forecast came after %v, with the notices %v", l.forecastAt, l.notices)
+	}
+	checkNear(t, "the forecast over the time left", l.forecast.Seconds()/(l.took-l.forecastAt).Seconds(), 1, 0.35)
+}
+
+func TestADuelPlaysASlowBotAndForetellsNothing(t *testing.T) {
+	if _, err := solver.Optimal(t.Context(), pig.Standard()); err != nil {
+		t.Fatal(err)
+	}
+	synctest.Test(t, func(t *testing.T) {
+		adams := dawdling("hold:20", protocol.Interleaved, 0, taking(time.Millisecond))
+		tournament, began := latestOf(1, pig.Standard(), 1_000_000, adams, houseEntrants("hold:10")[0]), time.Now()
+		tournament.Warn = func(message string) { t.Error(message) }
+		duel, err := tournament.Duel(t.Context(), arena.Hypotheses{Elo1: 2, Alpha: 0.05, Beta: 0.05})
+		if err != nil || duel.Verdict != arena.Stronger || duel.Exact || time.Since(began) > time.Minute {
+			t.Errorf("after %v: %+v, %v", time.Since(began), duel, err)
+		}
+	})
 }

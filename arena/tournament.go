@@ -63,8 +63,9 @@ type Tournament struct {
 	// Crew, if set, runs the bots in place of their Launchers. Workers is then how
 	// many of its assignments are open at once.
 	Crew Crew
-	// PlaysRandomBots spares them the sampled table that exact scoring would ask for here, though not on a Crew.
-	PlaysRandomBots bool
+	// PrefersGames is for a run that may need few: exact scoring then asks no random bot for a table, nor
+	// a slow one that promised less than to be pure. It does not reach a Crew.
+	PrefersGames bool
 	// Journal keeps each result as it comes. What it already holds is not played again.
 	Journal Journal
 	// Earlier is another tournament, whose matches are taken over where the

@@ -57,11 +57,12 @@ type Standing struct {
 	Mode    protocol.Mode `json:"mode"`
 	Sandbox Confinement   `json:"sandbox,omitempty"`
 	Late    bool          `json:"late,omitempty"`
-	// Bound is set if only one end of the interval means anything.
-	Bound Bound `json:"bound,omitempty"`
+	// SetAside is set if the bot counts in no other's rating, and Bound if only one end of its interval means anything.
+	SetAside bool  `json:"set_aside,omitempty"`
+	Bound    Bound `json:"bound,omitempty"`
 	// Twins counts the other bots that make the same choices, and are rated as one with it.
 	Twins int `json:"twins,omitempty"`
-	// OutOfTime is set if the bot forfeited the rest of the tournament. It then counts in no other bot's rating.
+	// OutOfTime is set if the bot forfeited the rest of the tournament.
 	OutOfTime bool `json:"out_of_time,omitempty"`
 }
 

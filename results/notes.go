@@ -99,6 +99,8 @@ func (l *Leaderboard) Remarks(shown func(name string) string) (remarks []string)
 		func(s Standing) bool { return s.Bound == AtMost && !s.OutOfTime })
 	remark("Never lost to a lower bot, so its Elo has only a lower bound, and moves no other: ",
 		func(s Standing) bool { return s.Bound == AtLeast && !s.OutOfTime })
+	remark("Hardly ever won, or hardly ever lost, so its Elo moves no other: ",
+		func(s Standing) bool { return s.SetAside && s.Bound == "" && !s.OutOfTime })
 	return remarks
 }
 

@@ -67,7 +67,7 @@ func (l *Leaderboard) rank(rated *scale, index map[string]int) {
 	standings := l.Standings
 	for bot, r := range rated.bots {
 		s := &standings[bot]
-		s.Elo, s.EloLow, s.EloHigh, s.Bound = r.elo, r.low, r.high, r.bound
+		s.Elo, s.EloLow, s.EloHigh, s.Bound, s.SetAside = r.elo, r.low, r.high, r.bound, rated.place[bot] < 0
 	}
 	byBeats := func(a, b Standing) int {
 		if l.RankBy != ByBeats {

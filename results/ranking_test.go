@@ -110,3 +110,13 @@ func TestASmallErrorIsNotShownAsNone(t *testing.T) {
 		}
 	}
 }
+
+func TestOneWinInThousandsShiftsNobody(t *testing.T) {
+	for wins := range 3 {
+		board := rate(t, inEdition2(recordOf(6000, played("a", "b", 1800, 1200, 0), played("a", "c", 3000-wins, wins, 0), played("b", "c", 3000, 0, 0))))
+		near(t, "the others' mean", (standing(board, "a").Elo+standing(board, "b").Elo)/2, 1500, 1e-6)
+		if c := standing(board, "c"); !c.SetAside || c.Rank != 3 || (c.Bound == "") != (wins > 0) || c.EloHigh-c.EloLow < 200 {
+			t.Errorf("with %d deals won, it stands at %+v", wins, c)
+		}
+	}
+}

@@ -1,6 +1,6 @@
 package results
 
-// Some bots would bend the scale for all others: a perfect score, either way, has no finite rating, and a bot that ran
+// Some bots would bend the scale for all others: a score that is all but perfect, either way, has no steady rating, and a bot that ran
 // out of time forfeited only to those whom it met last. They are set aside, and rated against the others afterwards.
 
 import (
@@ -25,7 +25,8 @@ const (
 	openEnd = 10_000
 	// unseenGames is how many games a run of all losses or all wins may have missed by chance, at 95%: -ln 0.05.
 	unseenGames = 3
-	noShare     = 1e-12
+	// Below hardlyEver, one win more or less would move a rating by hundreds. Below noShare there is only rounding.
+	hardlyEver, noShare = 0.001, 1e-12
 )
 
 // A rating is one bot's Elo, with its interval.
@@ -107,14 +108,14 @@ func (f *field) setAside() (aside []bool, waves [][][]int) {
 	take(func(twins []int) bool { return f.outOfTime[twins[0]] })
 	for more := f.guarded; more; {
 		tallies := f.tally(aside)
-		more = take(func(twins []int) bool { t := tallies[twins[0]]; return t.met && !t.won }) ||
-			take(func(twins []int) bool { t := tallies[twins[0]]; return t.won && !t.lost })
+		more = take(func(twins []int) bool { t := tallies[twins[0]]; return t.won < hardlyEver*t.games }) ||
+			take(func(twins []int) bool { t := tallies[twins[0]]; return t.lost < hardlyEver*t.won })
 	}
 	return aside, waves
 }
 
 // A tally says what a bot and its twins did against the others that are not set aside.
-type tally struct{ met, won, lost bool }
+type tally struct{ games, won, lost float64 }
 
 // tally is indexed by the first of each set of twins.
 func (f *field) tally(aside []bool) []tally {
@@ -126,10 +127,14 @@ func (f *field) tally(aside []bool) []tally {
 	}
 	for _, o := range f.tables {
 		for i, bot := range o.bots {
+			met, lost := false, 0.0
 			for j, other := range o.bots {
-				if t := &tallies[first[bot]]; !aside[other] && first[other] != first[bot] {
-					t.met, t.won, t.lost = true, t.won || o.share[i] > noShare, t.lost || o.share[j] > noShare
+				if !aside[other] && first[other] != first[bot] {
+					met, lost = true, lost+o.share[j]
 				}
+			}
+			if t := &tallies[first[bot]]; met {
+				t.games, t.won, t.lost = t.games+o.games, t.won+o.games*o.share[i], t.lost+o.games*lost
 			}
 		}
 	}

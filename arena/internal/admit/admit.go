@@ -7,10 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"sync/atomic"
-	"time"
 
 	"github.com/pigarena/pigarena/arena/internal/engine"
 	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/arena/solver"
 	"github.com/pigarena/pigarena/protocol"
 	"github.com/pigarena/pigarena/results"
 )
@@ -29,11 +29,12 @@ var houseOpponent = &engine.Bot{Mode: protocol.Pure, Launcher: engine.Local(prot
 
 // Options concern a bot's table.
 type Options struct {
-	// Key draws the samples of a random bot's, and should be TableKey's. With NoSamples, such a bot gets none.
-	Key       engine.Key
-	NoSamples bool
-	// Slow, if set, is told now and then how long it will still take, if that is long and cannot be spared.
-	Slow func(left time.Duration)
+	// Key draws the samples of a random bot's, and should be TableKey's.
+	Key engine.Key
+	// PrefersGames is arena.Tournament's.
+	PrefersGames bool
+	// Expect, if set, is given a way to estimate how many more answers are needed, if the bot cannot be spared them.
+	Expect func(answers func() int)
 }
 
 // A candidate is a bot being tried.
@@ -42,7 +43,8 @@ type candidate struct {
 	launcher engine.Launcher
 	clock    *engine.Clock
 	Options
-	tried []answer // its answers in its trial
+	tried    []answer // its answers in its trial
+	isSpared bool     // a table is welcome, but only if it comes quickly
 }
 
 // TableKey is the same for every bot, so that copies of a random one get the same table.
@@ -75,6 +77,11 @@ func Bot(ctx context.Context, settings results.Settings, entry *results.Entry, b
 		return err
 	}
 	a.tried = tape.answers
+	if mode := player.Mode(); mode != protocol.Sequential &&
+		(mode != protocol.Interleaved || (a.reduces() && !a.PrefersGames)) {
+		readsRolls := mode != protocol.Pure && engine.Ignored(player)&protocol.RollsColumn == 0
+		a.expect(solver.Shape{Samples: 1, ByRolls: readsRolls})
+	}
 	switch entry.Mode = player.Mode(); entry.Mode {
 	case protocol.Auto:
 		return a.investigate(ctx, entry, lent)
@@ -88,7 +95,7 @@ func Bot(ctx context.Context, settings results.Settings, entry *results.Entry, b
 }
 
 // samples reports whether a random bot's table is of use.
-func (a candidate) samples() bool { return a.settings.Scoring == results.Exact && !a.NoSamples }
+func (a candidate) samples() bool { return a.settings.Scoring == results.Exact && !a.PrefersGames }
 
 func (a candidate) launch(ctx context.Context, seed int) (engine.Player, error) {
 	return a.launcher.Launch(ctx, protocol.Hello{Rules: a.settings.Rules, Seed: seed}, a.settings.Limits)

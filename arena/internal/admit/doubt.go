@@ -33,11 +33,16 @@ func adopt(entry *results.Entry, found results.Entry) {
 	entry.Warning, entry.Cause = found.Warning, found.Cause
 }
 
+func (a candidate) reduces() bool {
+	return a.settings.Edition.Method().TestsPromises && a.settings.Scoring == results.Exact
+}
+
 // reduce gives a bot that would be played as interleaved a table instead, if it remembers nothing.
 func (a candidate) reduce(ctx context.Context, entry *results.Entry) error {
-	if !a.settings.Edition.Method().TestsPromises || a.settings.Scoring != results.Exact {
+	if !a.reduces() {
 		return nil
 	}
+	a.isSpared = a.PrefersGames
 	found, err := a.question(ctx, entry.Name)
 	if found.Answers() != nil {
 		adopt(entry, found)

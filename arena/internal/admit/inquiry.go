@@ -99,12 +99,15 @@ func (q *inquiry) run(ctx context.Context) (err error) {
 	if err == nil && differing == nil {
 		differing, err = q.asSteady(ctx, answers)
 	}
-	if err == nil && differing == nil && q.second.Mode() != protocol.Auto {
+	if err == nil && differing == nil && q.table != nil && q.second.Mode() != protocol.Auto {
 		return q.tryOtherSeeds(ctx, answers)
 	} else if err != nil || differing == nil {
 		return err
 	}
 	q.found, q.table, q.slip = "", nil, nil
+	if q.isSpared { // whether by chance or by memory, it is played
+		return nil
+	}
 	if differing = differing[:min(len(differing), mostSuspects)]; q.second.Mode() != protocol.Auto {
 		return q.asTossing(ctx, differing)
 	}

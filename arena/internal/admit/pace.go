@@ -17,18 +17,23 @@ var errSlowPolicy = errors.New("too slow to tabulate")
 
 // newPace returns a check of the time that a table has taken so far. Exact scoring waits for any bot.
 func (a candidate) newPace(shape solver.Shape) func(asked int) error {
-	began, size := a.clock.Now(), sync.OnceValue(func() int { return a.likelySize(shape) })
+	a.expect(shape)
+	began := a.clock.Now()
 	return func(asked int) error {
-		spent := a.clock.Now() - began
-		if late := spent > min(policyGrace+time.Duration(asked)*policyPerAnswer, policyLimit); !late {
-			return nil
-		} else if a.settings.Scoring != results.Exact {
+		allowed := min(policyGrace+time.Duration(asked)*policyPerAnswer, policyLimit)
+		if a.clock.Now()-began > allowed && !a.needsTable() {
 			return errSlowPolicy
 		}
-		if a.Slow != nil && asked > 0 {
-			a.Slow(spent / time.Duration(asked) * time.Duration(max(size()-asked, asked/20)))
-		}
 		return nil
+	}
+}
+
+func (a candidate) needsTable() bool { return a.settings.Scoring == results.Exact && !a.isSpared }
+
+// expect tells of a table that is about to be asked for.
+func (a candidate) expect(shape solver.Shape) {
+	if a.Expect != nil && a.needsTable() {
+		a.Expect(sync.OnceValue(func() int { return a.likelySize(shape) }))
 	}
 }
 

@@ -56,8 +56,8 @@ type Account struct {
 	open     context.Context // its cause is the fault with which the bot ran out of time
 	close    context.CancelCauseFunc
 
-	waits, spent          atomic.Int64 // the calls that are waiting for the bot now, and the time of all so far
-	answers, starts, wins atomic.Int64
+	waits, spent                  atomic.Int64 // the calls that are waiting for the bot now, and the time of all so far
+	answers, starts, wins, faults atomic.Int64
 	// These are the time.Durations of finished calls.
 	answering, starting, wasted atomic.Int64
 }
@@ -76,6 +76,14 @@ func (a *Account) tick(step time.Duration) {
 
 // Spent is how long the arena has waited for the bot's processes, to start or to answer.
 func (a *Account) Spent() time.Duration { return time.Duration(a.spent.Load()) }
+
+// WithinBudget cuts a time down to what the bot has left.
+func (a *Account) WithinBudget(wanted time.Duration) time.Duration {
+	if a.limits.Budget == 0 {
+		return wanted
+	}
+	return min(wanted, max(a.limits.Budget-a.Spent(), 0))
+}
 
 // Answers counts those that the bot has given.
 func (a *Account) Answers() int64 { return a.answers.Load() }
@@ -96,13 +104,14 @@ func (a *Account) Close() {
 // Closed reports whether the bot is out of time.
 func (a *Account) Closed() bool { return a.open.Err() != nil }
 
-// waste charges the time of a fault. A bot loses only wins by forfeiting, so it
-// is wins that earn more time: for each, about what a game may legally take.
-func (a *Account) waste(spent time.Duration) {
-	const graceMoves, movesPerSeat = 5, 10
-	wasted := time.Duration(a.wasted.Add(int64(spent)))
+// judge ends the tournament of a hopeless bot. A bot loses only wins by forfeiting, so it is wins that earn time for
+// faults: for each, about what a game may legally take. However dear they are, a few faults are never too many.
+func (a *Account) judge() {
+	const graceMoves, graceFaults, movesPerSeat = 5, 4, 10
+	wasted := time.Duration(a.wasted.Load())
 	earned := float64(a.wins.Load()) * float64(movesPerSeat*a.players) * float64(a.limits.MoveAverage)
-	if float64(wasted-a.limits.StartTimeout-graceMoves*a.limits.MoveTimeout) > earned {
+	isOverdrawn := float64(wasted-a.limits.StartTimeout-graceMoves*a.limits.MoveTimeout) > earned
+	if isOverdrawn && a.faults.Load() >= a.wins.Load()+graceFaults {
 		a.close(&results.Fault{Kind: results.OutOfTime,
 			Message: fmt.Sprintf("wasted %v on faults, with too few wins to go on", wasted.Round(100*time.Millisecond)),
 			Advice:  "mend its other faults"})
@@ -172,7 +181,7 @@ func (p *timedPlayer) Decide(requests []protocol.Request, actions []pig.Action) 
 // failed counts the player's start too, as the next must start anew.
 func (p *timedPlayer) failed(spent time.Duration, err error) {
 	if errors.As(err, new(*results.Fault)) && p.onlyTime {
-		p.account.waste(p.startup + spent)
+		p.account.wasted.Add(int64(p.startup + spent))
 	}
 }
 

@@ -86,6 +86,7 @@ func (s *seat) answerWave(ctx context.Context) error {
 	next, explained := 0, fault.Shared
 	if inFlight <= 1 || fault.Kind.EndsBatch() {
 		s.blame(0, fault)
+		s.holdAgainst(true)
 		next, explained = 1, true
 	}
 	for i := next; i < len(s.games) && !s.retired; i++ {
@@ -95,14 +96,25 @@ func (s *seat) answerWave(ctx context.Context) error {
 		}
 		if again != nil {
 			s.blame(i, again)
+			s.holdAgainst(len(s.games) <= narrowWindow || 4*len(s.blamed) > i+1)
 			explained = true
 		}
 	}
 	spared := slices.IndexFunc(s.games, func(g *game) bool { return !slices.Contains(s.blamed, g) })
 	if !explained && spared >= 0 {
 		s.blame(spared, fault)
+		s.holdAgainst(len(s.games) <= narrowWindow)
 	}
 	return nil
+}
+
+// holdAgainst counts a fault towards the bot's being hopeless, if it is telling. In a wide
+// wave a few are not: they come long before the wins of the games that they are few among.
+func (s *seat) holdAgainst(isTelling bool) {
+	if isTelling && s.Account != nil {
+		s.Account.faults.Add(1)
+		s.Account.judge()
+	}
 }
 
 // ask blames slips itself. It returns either a fault that has ended the player, or the arena's error.

@@ -30,7 +30,7 @@ var ErrImpureOpponent = errors.New("the best response can be computed only to a 
 // Coach judges the first of two entrants against the second, which if optimal is its own best response.
 func Coach(ctx context.Context, t arena.Tournament, againstOptimal bool) (*Report, error) {
 	book := &notebook{batches: map[int][]results.Batch{}}
-	t.Settings.Scoring, t.Journal, t.PlaysRandomBots = results.Exact, book, true
+	t.Settings.Scoring, t.Journal, t.PrefersGames = results.Exact, book, true
 	book.record.Settings = t.Settings
 	if _, err := t.Admit(ctx); err != nil {
 		return nil, err

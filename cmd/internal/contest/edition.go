@@ -44,8 +44,8 @@ func editionGain(board *results.Leaderboard, entries map[string]results.Entry, l
 		return "let each fault cost one game, and no more"
 	case !method.TestsPromises && some(couldBeReduced):
 		return "find out which bots remember nothing, and spare them games or time"
-	case !method.GuardsRatings && some(func(s results.Standing) bool { return s.Score <= 0 || s.Score >= 1 }):
-		return "keep a bot that never wins or never loses from shifting the other ratings"
+	case !method.GuardsRatings && some(func(s results.Standing) bool { return min(s.Score, 1-s.Score) < 0.001 }):
+		return "keep a bot that hardly ever wins or loses from shifting the other ratings"
 	case !method.GuardsRatings && some(partedFromTwin):
 		return "give bots that make the same choices one rank"
 	case !method.FitsLuck && board.Scoring != results.Wins && slices.ContainsFunc(board.Matches, worseThanCounting):

@@ -196,6 +196,11 @@ func (w *Work) note() string {
 	if w.Measured == nil {
 		notes = append(notes, "cannot play")
 	}
+	for _, result := range w.Measured {
+		if slices.ContainsFunc(result.Notices, func(n results.Notice) bool { return n.Kind == results.LostRest }) {
+			notes = append(notes, "out of time against "+result.Opponent)
+		}
+	}
 	if doubt, exists := w.Source.Doubt(); exists {
 		notes = append(notes, doubt.Message)
 	}

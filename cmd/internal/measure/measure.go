@@ -186,7 +186,9 @@ func (b Bot) Against(ctx context.Context, house string, games int) (Result, erro
 		t.Settings.Scoring = results.Exact
 	}
 	t.Notify = func(n results.Notice) {
-		result.Notices, result.Warnings = append(result.Notices, n), append(result.Warnings, "The "+n.String())
+		if n.Kind != results.Slow {
+			result.Notices, result.Warnings = append(result.Notices, n), append(result.Warnings, "The "+n.String())
+		}
 	}
 	board, err := t.Run(ctx)
 	if errors.Is(err, arena.ErrTooFewBots) {

@@ -150,7 +150,7 @@ func (v *view) summary() summary {
 		s.Low, s.High = rated[0].Elo, rated[0].Elo
 	}
 	for _, standing := range rated[:len(rated)-len(rated)/10] {
-		if standing.Bound == "" && !standing.OutOfTime {
+		if !standing.SetAside {
 			s.Low, s.High = min(s.Low, standing.EloLow), max(s.High, standing.EloHigh)
 		}
 	}
