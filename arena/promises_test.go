@@ -64,6 +64,10 @@ func TestWhatABotWithItsOwnLoopDependsOn(t *testing.T) {
 			calls := map[int]int{}
 			return func(r protocol.Request) bool { calls[r.Game]++; return r.TurnTotal >= 8+calls[r.Game] }
 		}, results.OnMemory},
+		"a cycle of thresholds": {func(*rand.Rand) strategy {
+			calls := 0
+			return func(r protocol.Request) bool { calls++; return r.TurnTotal >= 2+calls%9 }
+		}, results.OnMemory},
 		"a late change of mind": {func(g *rand.Rand) strategy {
 			calls := 0
 			return func(r protocol.Request) bool { calls++; return r.TurnTotal >= 6+g.IntN(9)+5*min(calls/40_000, 1) }
@@ -155,5 +159,22 @@ func TestARecordOfMessyBotsVerifiesAndReruns(t *testing.T) {
 		if err := tournament.Rerun(t.Context(), a); err != nil {
 			t.Error(err)
 		}
+	}
+}
+
+func TestAPureBotThatCrashesAndRemembersPlaysOneGameAtATime(t *testing.T) {
+	t.Parallel()
+	bot := looped(protocol.Pure, func(*rand.Rand) func(protocol.Request) bool {
+		calls := 0
+		return func(r protocol.Request) bool {
+			if calls++; r.Score == 0 && r.Opponents[0] == 3 {
+				panic("on purpose")
+			}
+			return r.TurnTotal >= 2+calls%9
+		}
+	})
+	entry := entriesOf(t, computing(latestOf(1, quickRules(2), 2, bot, houseEntrants("hold:10")[0])))[0]
+	if entry.Mode != protocol.Sequential || entry.Notice().Fault != results.Crash {
+		t.Errorf("it plays as %s, with the warning %q", entry.Mode, entry.Warning)
 	}
 }

@@ -63,7 +63,11 @@ func (a candidate) testPromise(ctx context.Context, entry *results.Entry) error 
 		notice.Message = "faulted while its promise to be pure was tested, so it is played live: it " + fault.Message
 		entry.Mode = protocol.Interleaved
 		entry.Explain(notice)
-		return a.reduce(ctx, entry)
+		err := a.reduce(ctx, entry)
+		if entry.Found == results.OnMemory { // which it has not said that it keeps apart by game
+			entry.Mode = protocol.Sequential
+		}
+		return err
 	}
 	if err == nil && policy != nil {
 		entry.Policy = policy.Bytes()

@@ -103,8 +103,10 @@ func (q *inquiry) asTossing(ctx context.Context, suspects []protocol.Request) er
 			return err
 		}
 	}
-	if !slices.ContainsFunc(slices.Concat(holds...), func(count int) bool { return count%tosses != 0 }) {
-		q.found = results.OnMemory // no process ever changed its mind, and yet two have disagreed
+	// Chance shows within a process, and between two that are asked alike. A count of calls can pass for it otherwise.
+	wavers := slices.ContainsFunc(slices.Concat(holds...), func(count int) bool { return count%tosses != 0 })
+	if !wavers || (slices.Equal(holds[0], holds[3]) && slices.Equal(holds[0], holds[4])) {
+		q.found = results.OnMemory
 		return nil
 	}
 	if q.found = results.OnChance; sameCoins(holds) && q.samples() {

@@ -88,7 +88,11 @@ func (r *Report) Ending(notes ...string) []string {
 	}
 	lines = append(lines, notes...)
 	if r.Hurried {
-		lines = append(lines, "The bot is slow, so it was not tried in full: a longer --time-limit allows more.")
+		cause := "The bot is slow"
+		if slices.ContainsFunc(r.WinRates, func(result measure.Result) bool { return result.Faults > 0 }) {
+			cause = "The bot is slow, or its faults take time"
+		}
+		lines = append(lines, cause+", so it was not tried in full: a longer --time-limit allows more.")
 	}
 	switch {
 	case !r.CanPlay:
