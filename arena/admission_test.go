@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
@@ -89,7 +88,7 @@ func TestASlowBotIsTabulatedOnlyForExactScoring(t *testing.T) {
 		return pig.HoldIf(p.TurnTotal >= 10)
 	}))
 	for scoring, tabulated := range map[results.Scoring]bool{results.Wins: false, results.Exact: true} {
-		synctest.Test(t, func(t *testing.T) {
+		onSimulatedClock(t, func(t *testing.T) {
 			entry, warnings := admitBeside(t, quickRules(2), scoring, slow)
 			if entry.Mode != protocol.Pure || (entry.Policy != nil) != tabulated || strings.Contains(warnings, "too slowly") == tabulated {
 				t.Errorf("%s scoring: %s, with a table of %d bytes and the warnings %q", scoring, entry.Mode, len(entry.Policy), warnings)

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/arena/pig"
@@ -31,6 +32,16 @@ func sampleSize(full int) int {
 		return full / 20
 	}
 	return full
+}
+
+// onSimulatedClock is left out of the short run, which is the race detector's:
+// Go 1.26's has crashed now and then while it fired a simulated timer.
+func onSimulatedClock(t *testing.T, test func(*testing.T)) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("can crash the race detector")
+	}
+	synctest.Test(t, test)
 }
 
 func houseBot(spec string) protocol.Bot {

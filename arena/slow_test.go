@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/pigarena/pigarena/arena"
@@ -100,7 +99,7 @@ func logged(t *testing.T, tournament arena.Tournament) (board *results.Leaderboa
 	if _, err := solver.Optimal(t.Context(), tournament.Settings.Rules); err != nil {
 		t.Fatal(err)
 	}
-	synctest.Test(t, func(t *testing.T) {
+	onSimulatedClock(t, func(t *testing.T) {
 		l = &logbook{began: time.Now()}
 		tournament.Journal, tournament.Workers = l, cmp.Or(tournament.Workers, 2)
 		tournament.Notify = func(n results.Notice) { l.notices = append(l.notices, n) }
@@ -248,7 +247,7 @@ func TestADuelPlaysASlowBotAndForetellsNothing(t *testing.T) {
 	if _, err := solver.Optimal(t.Context(), pig.Standard()); err != nil {
 		t.Fatal(err)
 	}
-	synctest.Test(t, func(t *testing.T) {
+	onSimulatedClock(t, func(t *testing.T) {
 		adams := dawdling("hold:20", protocol.Interleaved, 0, taking(time.Millisecond))
 		tournament, began := latestOf(1, pig.Standard(), 1_000_000, adams, houseEntrants("hold:10")[0]), time.Now()
 		tournament.Warn = func(message string) { t.Error(message) }
