@@ -191,9 +191,11 @@ func (f *field) tables() []table {
 
 func (f *field) job(t *table, r dealRange, leg int) *engine.Job {
 	j := &engine.Job{Settings: &f.settings, Key: engine.KeyOf(f.settings.Seed, t.Table), Solution: f.solution}
-	seats := engine.Seating(j.Key, len(t.bots), r.index, leg)
+	var seats []int
 	if orders := balancedOrders(&f.settings); orders > 1 {
 		seats = engine.BalancedSeating(j.Key, len(t.bots), r.index%orders, leg)
+	} else {
+		seats = engine.Seating(j.Key, len(t.bots), r.index, leg)
 	}
 	j.Header = results.Batch{Table: t.Table, FirstDeal: r.first, Deals: r.deals, Leg: leg, Seats: seats}
 	for _, bot := range seats {

@@ -165,12 +165,10 @@ func (r *run) lookAt(t *table, m *meter) {
 // tellOfSlow does so once for each bot and topic. The caller holds the lock.
 func (r *run) tellOfSlow(bot, topic, consequence string) {
 	notice := results.Notice{Kind: results.Slow, Bot: bot, Message: "is slow"}
-	if account := r.accounts.Of(bot); account != nil {
-		if perAnswer, perStart := account.Pace(); perAnswer > slowPerAnswer {
-			notice.Message += fmt.Sprintf(", at %v a decision", perAnswer.Round(100*time.Microsecond))
-		} else if perStart > time.Second {
-			notice.Message += fmt.Sprintf(", at %v a start", perStart.Round(100*time.Millisecond))
-		}
+	if perAnswer, perStart := r.accounts.Of(bot).Pace(); perAnswer > slowPerAnswer {
+		notice.Message += fmt.Sprintf(", at %v a decision", perAnswer.Round(100*time.Microsecond))
+	} else if perStart > time.Second {
+		notice.Message += fmt.Sprintf(", at %v a start", perStart.Round(100*time.Millisecond))
 	}
 	notice.Message += ": " + consequence
 	if r.Settings.Limits.Budget == 0 && !r.PrefersGames {

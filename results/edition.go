@@ -30,7 +30,7 @@ type Method struct {
 	BalancesOrders bool
 	// FitsLuck subtracts luck only as far as it explains the results.
 	FitsLuck bool
-	// GuardsRatings keeps a bot that never wins or never loses off the others' scale, and rates twins as one.
+	// GuardsRatings keeps a bot that hardly ever wins or loses off the others' scale, and rates twins as one.
 	GuardsRatings bool
 	// MostRolls, unless it is 0, is the length at which an unfinished game is void.
 	MostRolls int

@@ -1,7 +1,7 @@
 package results
 
-// Some bots would bend the scale for all others: a score that is all but perfect, either way, has no steady rating, and a bot that ran
-// out of time forfeited only to those whom it met last. They are set aside, and rated against the others afterwards.
+// Some bots would bend the scale for all others: a score that is all but perfect, either way, has no steady rating,
+// and a bot that ran out of time forfeited only to those whom it met last. They are set aside, and rated afterwards.
 
 import (
 	"math"
@@ -47,7 +47,7 @@ type field struct {
 	tables    []observation
 	outOfTime []bool
 	twins     [][]int // has every bot once, with those that are rated as one with it
-	guarded   bool    // sets perfect scores aside
+	guarded   bool    // sets aside the scores that are all but perfect
 }
 
 func (f *field) rate() (*scale, error) {
@@ -79,8 +79,9 @@ func (f *field) rate() (*scale, error) {
 	}
 	for _, wave := range slices.Backward(waves) {
 		for _, twins := range wave {
+			shared := s.against(f.tables, twins, aside)
 			for _, bot := range twins {
-				s.bots[bot] = s.against(f.tables, twins, aside)
+				s.bots[bot] = shared
 			}
 		}
 		for _, bot := range slices.Concat(wave...) {

@@ -15,7 +15,7 @@ const policyGrace, policyPerAnswer, policyLimit = 2 * time.Second, 250 * time.Mi
 
 var errSlowPolicy = errors.New("too slow to tabulate")
 
-// newPace returns a check of the time that a table has taken so far. Exact scoring waits for any bot.
+// newPace returns a check of the time that a table has taken so far. One that is needed may take any time.
 func (a candidate) newPace(shape solver.Shape) func(asked int) error {
 	a.expect(shape)
 	began := a.clock.Now()

@@ -180,7 +180,7 @@ func (b Bot) Against(ctx context.Context, house string, games int) (Result, erro
 	if err != nil {
 		return result, err
 	}
-	t.Settings.Games, t.Settings.Scoring, t.Settings.RankBy = games, results.Wins, ""
+	t.Settings.Games, t.Settings.Scoring = games, results.Wins
 	t.Settings.Limits.MaxFaults = results.AnyFaults // in any edition, or a mark would fall with the number of games
 	if solver.Covers(b.Settings.Rules) == nil {
 		t.Settings.Scoring = results.Exact
