@@ -36,7 +36,7 @@ func (t Tournament) newRun() (r *run, err error) {
 	if err := t.Validate(); err != nil {
 		return nil, err
 	}
-	t.Entrants = t.sortedEntrants()
+	t.Entrants, t.Settings = t.sortedEntrants(), t.Settings.InLeastEdition()
 	r = &run{Tournament: t, own: &results.Record{}, reported: map[results.Notice]bool{}, unchanged: map[string]bool{}}
 	if t.Journal != nil {
 		r.own, err = t.Journal.Record()

@@ -3,6 +3,7 @@ package arena
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -69,8 +70,9 @@ func balancedRanges(settings *results.Settings, orders int) iter.Seq[dealRange] 
 // A field is the admitted bots: all that turns a place in the schedule into a job, to play or to replay.
 type field struct {
 	settings results.Settings
-	bots     []*engine.Bot // sorted by name
-	solution *solver.Solution
+	bots     []*engine.Bot    // sorted by name
+	solution *solver.Solution // measures luck, or else race does, if it is subtracted
+	race     *solver.Race
 	turns    map[*engine.Bot]func() reduction // reduces each bot's policy or table when it is first needed
 }
 
@@ -94,7 +96,9 @@ func newField(settings results.Settings, entries []results.Entry, entrants []Ent
 		bot := &engine.Bot{Name: entry.Name, Launcher: launchers[entry.Name], Mode: entry.Mode}
 		bot.Account, _ = bot.Launcher.(*engine.Account)
 		var err error
-		if entry.Policy != nil {
+		if entry.Policy != nil && settings.Rules.FinalRound {
+			err = errors.New("no policy can stand in for a bot in a final round")
+		} else if entry.Policy != nil {
 			bot.Policy, err = solver.ReadPolicy(settings.Rules, entry.Policy)
 		} else if entry.Table != nil {
 			bot.Table, err = solver.ReadTable(settings.Rules, entry.Table)
@@ -121,11 +125,11 @@ func (f *field) checkFindings(entries []results.Entry) error {
 			continue
 		}
 		table, fits := (*bot).Table, false
+		plain := table != nil && table.Shape == solver.Shape{Samples: 1}
 		switch e.Found {
 		case "":
-			fits = e.Table == nil
+			fits = e.Table == nil || (e.Mode == protocol.Pure && plain && f.settings.Rules.FinalRound)
 		case results.OnScores:
-			plain := table != nil && table.Shape == solver.Shape{Samples: 1}
 			fits = e.Mode == protocol.Pure && (e.Table == nil || plain)
 		case results.OnRolls:
 			counts := table != nil && table.Shape == solver.Shape{ByRolls: true, Samples: 1}
@@ -154,8 +158,11 @@ func reduce(bot *engine.Bot) reduction {
 
 // measureLuck makes jobs subtract luck, if the scoring does.
 func (f *field) measureLuck(ctx context.Context) (err error) {
-	if f.settings.Scoring != results.Wins {
-		f.solution, err = solver.Optimal(ctx, f.settings.Rules)
+	if f.settings.Scoring == results.Wins {
+		return nil
+	}
+	if f.solution, err = solver.Solve(ctx, f.settings.Rules); f.solution == nil && err == nil {
+		f.race, err = solver.Estimate(ctx, f.settings.Rules)
 	}
 	return err
 }
@@ -190,7 +197,8 @@ func (f *field) tables() []table {
 }
 
 func (f *field) job(t *table, r dealRange, leg int) *engine.Job {
-	j := &engine.Job{Settings: &f.settings, Key: engine.KeyOf(f.settings.Seed, t.Table), Solution: f.solution}
+	j := &engine.Job{Settings: &f.settings, Key: engine.KeyOf(f.settings.Seed, t.Table)}
+	j.Solution, j.Race = f.solution, f.race
 	var seats []int
 	if orders := balancedOrders(&f.settings); orders > 1 {
 		seats = engine.BalancedSeating(j.Key, len(t.bots), r.index%orders, leg)

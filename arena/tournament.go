@@ -126,9 +126,8 @@ func (t Tournament) Validate() error {
 }
 
 func checkScoring(s results.Settings) error {
-	if err := solver.Covers(s.Rules); err != nil && s.Scoring != results.Wins {
-		return fmt.Errorf("%s scoring needs the solver, but %w: score by wins, with more games if need be",
-			s.Scoring, err)
+	if err := solver.Covers(s.Rules); err != nil && s.Scoring == results.Exact {
+		return fmt.Errorf("exact scoring needs the solver, but %w: use adjusted scoring", err)
 	}
 	return nil
 }

@@ -26,13 +26,13 @@ func TestABadTournamentIsRefusedBeforeAnyBotStarts(t *testing.T) {
 		`name "\xff"`:        func(t *arena.Tournament) { t.Entrants[1].Name = "\xff" },
 		"255 characters":     func(t *arena.Tournament) { t.Entrants[1].Name = strings.Repeat("é", 256) },
 		"no launcher":        func(t *arena.Tournament) { t.Entrants[1].Launcher = nil },
-		"not 3: score by wins": func(t *arena.Tournament) {
-			t.Settings.Scoring, t.Settings.Rules.Players = results.Adjusted, 3
+		"not 3: use adjusted": func(t *arena.Tournament) {
+			t.Settings.Scoring, t.Settings.Rules.Players = results.Exact, 3
 		},
-		"final round: score by wins": func(t *arena.Tournament) {
-			t.Settings.Scoring, t.Settings.Rules.FinalRound = results.Exact, true
+		"divides by zero": func(t *arena.Tournament) {
+			t.Settings.Rules = parsed(onesPigOut + "[[hold]]\nscore = 'score / opponent'")
 		},
-		"not 251: score by wins": func(t *arena.Tournament) {
+		"not 251: use adjusted": func(t *arena.Tournament) {
 			t.Settings.Scoring, t.Settings.Rules.Target = results.Exact, 251
 		},
 	} {

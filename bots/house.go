@@ -10,6 +10,7 @@ import (
 	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/arena/solver"
 	"github.com/pigarena/pigarena/protocol"
+	"github.com/pigarena/pigarena/results"
 )
 
 // A HouseBot describes a bot that comes with the arena.
@@ -41,7 +42,7 @@ func HouseBots() []HouseBot {
 		{"optimal", protocol.Pure, "plays perfectly; for the rules that the solver covers", optimal},
 		{"easy", protocol.Interleaved, "rolls:2", fixed(holdAfter, 2)},
 		{"medium", protocol.Pure, "hold:20", fixed(holdAt, 20)},
-		{"hard", protocol.Pure, "optimal where the solver covers the rules, else keep-pace", hard},
+		{"hard", protocol.Pure, "optimal where there is a solution, else plans each turn by estimates", hard},
 	}
 }
 
@@ -57,6 +58,9 @@ func House(name string) (protocol.Bot, error) {
 	}
 	return protocol.Bot{Mode: house.Mode, New: func(hello protocol.Hello) (protocol.Strategy, error) {
 		decide, err := house.start(hello, n)
+		if isGuided(name, hello) {
+			return decide, err
+		}
 		return protocol.StrategyFunc(func(r protocol.Request) pig.Action {
 			switch banked := r.Score + r.TurnTotal; {
 			case min(r.Score, r.TurnTotal, banked) < 0:
@@ -70,6 +74,11 @@ func House(name string) (protocol.Bot, error) {
 			}
 		}), err
 	}}, nil
+}
+
+// isGuided reports whether the bot asks the solver, which also knows better than the others how to end a game.
+func isGuided(name string, hello protocol.Hello) bool {
+	return name == "optimal" || (name == "hard" && results.Edition(hello.Edition).Guides(hello.Rules))
 }
 
 // findHouse returns nil for a name that is no house bot's, and an error for a bad number.
@@ -143,20 +152,21 @@ func keepPace(target, score, best int) int {
 	}
 }
 
-func optimal(hello protocol.Hello, _ int) (protocol.StrategyFunc, error) {
-	solution, err := solver.Optimal(context.Background(), hello.Rules)
-	return func(r protocol.Request) pig.Action {
-		spot := solver.Spot{Score: r.Score, Opponent: r.Opponents[0], TurnTotal: r.TurnTotal}
-		if spot.Opponent < 0 || spot.Opponent >= hello.Rules.Target {
-			return pig.Roll // the solution has no such spot
-		}
-		return solution.Best(spot)
-	}, err
+func optimal(hello protocol.Hello, n int) (protocol.StrategyFunc, error) {
+	if _, err := solver.Optimal(context.Background(), hello.Rules); err != nil {
+		return nil, err
+	}
+	return guided(hello, n)
+}
+
+func guided(hello protocol.Hello, _ int) (protocol.StrategyFunc, error) {
+	guide, err := solver.NewGuide(context.Background(), hello.Rules)
+	return func(r protocol.Request) pig.Action { return guide.Best(r.Position) }, err
 }
 
 func hard(hello protocol.Hello, n int) (protocol.StrategyFunc, error) {
-	if solver.Covers(hello.Rules) == nil {
-		return optimal(hello, n)
+	if isGuided("hard", hello) {
+		return guided(hello, n)
 	}
 	return threshold(keepPace)(hello, n)
 }

@@ -69,8 +69,8 @@ type houseLauncher struct {
 
 func (l houseLauncher) Launch(ctx context.Context, h protocol.Hello, limits results.Limits) (arena.Player, error) {
 	// Solving here, where it can be interrupted, leaves the answer ready for the bot.
-	if (l.name == "optimal" || l.name == "hard") && solver.Covers(h.Rules) == nil {
-		if _, err := solver.Optimal(ctx, h.Rules); err != nil {
+	if isGuided(l.name, h) {
+		if _, err := solver.NewGuide(ctx, h.Rules); err != nil {
 			return nil, err
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/dustin/go-humanize"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/pigarena/pigarena/arena"
@@ -42,6 +43,8 @@ type Options struct {
 	AllowRead []string
 	// Secrets, like the other bots, stay closed even inside a folder that a bot may read. They need not exist yet.
 	Secrets []string
+	// MaxSource, unless it is 0, is the bytes that the files of one bot may have together.
+	MaxSource int64
 	// ListOnly names, copies and hashes files and folders but does not build them, for bots
 	// that will run on other machines. Their Launchers must not be used.
 	ListOnly bool
@@ -183,6 +186,11 @@ func (o opener) openPath(ctx context.Context, spec Spec, source *results.Source)
 	}
 	if l.snapshot, err = build.Snapshot(spec.Path, o.Cache); err != nil {
 		return l, err
+	}
+	if size := l.snapshot.Size; o.MaxSource > 0 && size > o.MaxSource {
+		return l, &results.Fault{Kind: results.BrokenLimit, Setting: "max-source",
+			Message: fmt.Sprintf("has %s bytes of source, and the limit is %s", humanize.Comma(size), humanize.Comma(o.MaxSource)),
+			Advice:  "shorten it, and hand in only the bot's own files; comments, data and a notebook's output count too"}
 	}
 	source.Hash, l.Copy, l.Original = l.snapshot.Hash, l.snapshot.Root, filepath.VolumeName(l.snapshot.Origin)
 	if !o.ListOnly {

@@ -16,6 +16,8 @@ type message struct {
 	Rules      pig.Rules `json:"rules"`
 	Seed       int       `json:"seed"`
 	Bulk       bool      `json:"bulk"`
+	Edition    int       `json:"edition"`
+	HoldRule   int       `json:"hold_rule"`
 	Reseed     int       `json:"reseed"`
 	ID         int       `json:"id"`
 	Game       int       `json:"game"`
@@ -58,7 +60,7 @@ func (m *message) request() Request {
 }
 
 func (m *message) event() Event {
-	e := Event{Type: EventType(m.Type), Game: m.Game, Seat: m.Seat, Dice: m.Dice, Scores: m.Scores}
+	e := Event{Type: EventType(m.Type), Game: m.Game, Seat: m.Seat, Dice: m.Dice, Scores: m.Scores, HoldRule: m.HoldRule}
 	for outcome := pig.Held; outcome <= pig.Forfeited; outcome++ {
 		if outcome.String() == m.Outcome {
 			e.Outcome = outcome

@@ -2,8 +2,12 @@ package protocol
 
 import (
 	"encoding/binary"
+	"encoding/json"
 	"fmt"
 	"strconv"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/pigarena/pigarena/arena/pig"
 )
@@ -13,12 +17,33 @@ import (
 // AppendHello appends a hello line.
 func AppendHello(line []byte, h Hello) []byte {
 	const layout = `{"type":"hello","protocol":%d,` +
-		`"rules":{"variant":%q,"target":%d,"players":%d,"final_round":%t},%s"seed":%d}` + "\n"
+		`"rules":{"variant":%q,"target":%d,"players":%d,"final_round":%t%s},%s"seed":%d}` + "\n"
 	r, offer := h.Rules, ""
 	if h.Bulk {
 		offer = `"bulk":true,`
 	}
-	return fmt.Appendf(line, layout, version, r.Variant, r.Target, r.Players, r.FinalRound, offer, h.Seed)
+	if h.Edition != 0 {
+		offer += fmt.Sprintf(`"edition":%d,`, h.Edition)
+	}
+	return fmt.Appendf(line, layout, version, r.Variant, r.Target, r.Players, r.FinalRound, house(r), offer, h.Seed)
+}
+
+// house returns the field of house rules, if there are any. It is ASCII, whatever a bot takes its input for.
+func house(rules pig.Rules) (field []byte) {
+	if rules.House == nil {
+		return nil
+	}
+	encoded, _ := json.Marshal(rules.House) // which holds only texts and finite numbers
+	// That escapes <, > and &, of which rules are full, in six bytes each.
+	plain := strings.NewReplacer(`\\`, `\\`, `\u003c`, "<", `\u003e`, ">", `\u0026`, "&").Replace(string(encoded))
+	for _, unit := range utf16.Encode([]rune(`,"house":` + plain)) {
+		if unit < utf8.RuneSelf {
+			field = append(field, byte(unit))
+		} else {
+			field = fmt.Appendf(field, `\u%04x`, unit)
+		}
+	}
+	return field
 }
 
 // AppendRequest appends a decide line, whose reply must echo id.
@@ -64,6 +89,9 @@ func AppendEvent(line []byte, e *Event) []byte {
 		}
 		line = append(append(line, `],"outcome":"`...), e.Outcome.String()...)
 		line = appendInts(append(line, `","scores":`...), e.Scores)
+		if e.HoldRule != 0 {
+			line = appendInt(append(line, `,"hold_rule":`...), e.HoldRule)
+		}
 	case GameEnd:
 		if e.Winner == pig.Nobody {
 			line = append(line, `,"winner":null`...)

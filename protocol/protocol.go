@@ -47,6 +47,8 @@ type Hello struct {
 	Seed int
 	// Bulk offers to send decide_many lines.
 	Bulk bool
+	// Edition is the tournament's, or 0 for the first.
+	Edition int
 }
 
 // A Request asks for one decision.
@@ -78,6 +80,8 @@ type Event struct {
 	Outcome pig.Outcome
 	// Scores holds the banked scores by seat.
 	Scores []int
+	// HoldRule is the house's hold rule that applied at the end of a turn, from 1, or 0 for none.
+	HoldRule int
 	// Winner is a seat, or pig.Nobody after a void game.
 	Winner int
 }

@@ -75,7 +75,7 @@ func (s *session) handle(line []byte) error {
 	case err != nil:
 		return err
 	case m.Type == "hello":
-		return s.greet(Hello{Rules: m.Rules, Seed: m.Seed, Bulk: m.Bulk})
+		return s.greet(Hello{Rules: m.Rules, Seed: m.Seed, Bulk: m.Bulk, Edition: m.Edition})
 	case m.Type == "decide":
 		return s.answer(m.ID, m.request())
 	case m.Type == "decide_many":

@@ -1,6 +1,10 @@
 package results
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/pigarena/pigarena/arena/pig"
+)
 
 // An Edition fixes all that decides a seed's games and digest, so that a rerun gives them for ever. 0 means the first.
 type Edition int
@@ -32,6 +36,8 @@ type Method struct {
 	FitsLuck bool
 	// GuardsRatings keeps a bot that hardly ever wins or loses off the others' scale, and rates twins as one.
 	GuardsRatings bool
+	// GuidesAnywhere takes out luck, and lets the bot hard plan, under rules that the first edition could not solve.
+	GuidesAnywhere bool
 	// MostRolls, unless it is 0, is the length at which an unfinished game is void.
 	MostRolls int
 }
@@ -42,7 +48,31 @@ func (e Edition) Method() Method {
 		return Method{}
 	}
 	// No game with one or two dice a roll gets that far within pig.MaxTurns, unless it is hog.
-	return Method{TestsPromises: true, BalancesOrders: true, FitsLuck: true, GuardsRatings: true, MostRolls: 100_000}
+	return Method{TestsPromises: true, BalancesOrders: true, FitsLuck: true, GuardsRatings: true,
+		GuidesAnywhere: true, MostRolls: 100_000}
+}
+
+// Guides reports whether the edition knows the chances to win under some rules, exactly or by estimates.
+func (e Edition) Guides(rules pig.Rules) bool {
+	const firstMaxTarget = 250
+	wasSolved := rules.Players == 2 && !rules.FinalRound && rules.Target <= firstMaxTarget
+	return wasSolved || rules.House != nil || e.Method().GuidesAnywhere
+}
+
+// LeastEdition returns the earliest edition that does not refuse the settings.
+func (s Settings) LeastEdition() Edition {
+	if s.Rules.House != nil || ((s.Scoring == Adjusted || s.Scoring == Exact) && !FirstEdition.Guides(s.Rules)) {
+		return 2
+	}
+	return FirstEdition
+}
+
+// InLeastEdition moves settings that their edition refuses into the first that does not.
+func (s Settings) InLeastEdition() Settings {
+	if least := s.LeastEdition(); least > max(s.Edition, FirstEdition) {
+		return s.InEdition(least)
+	}
+	return s
 }
 
 // defaults returns Limits.MaxFaults and Batching.First.

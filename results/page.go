@@ -19,7 +19,7 @@ func (l *Leaderboard) page(p *render.Page) []string {
 	if l.Partial {
 		p.Block(fmt.Sprintf("PARTIAL: %.1f%% of the tournament has been played.", math.Floor(1000*l.Done)/10))
 	}
-	p.Block(l.heading())
+	p.Block(p.Text(l.heading()))
 	all := l.columns(p)
 	standings, kept, _ := p.Fit(all)
 	p.Block(standings...)
@@ -61,6 +61,9 @@ func (l *Leaderboard) heading() string {
 	}
 	if l.RankBy == ByBeats {
 		heading += ", ranked by opponents beaten"
+	}
+	if l.Rules.House != nil { // whose name is as its author wrote it
+		return heading
 	}
 	return strings.ToUpper(heading[:1]) + heading[1:]
 }

@@ -266,8 +266,8 @@ func (r *Record) Digest() Hash {
 		digest.Write(buffer)
 	}
 	rules := r.Settings.Rules
-	write("pigarena digest", rules.Variant.String(), strconv.Itoa(rules.Target), strconv.Itoa(rules.Players),
-		strconv.FormatBool(rules.FinalRound))
+	write("pigarena digest", rules.Variant.String()+rules.Meaning(), strconv.Itoa(rules.Target),
+		strconv.Itoa(rules.Players), strconv.FormatBool(rules.FinalRound))
 	write(r.Playing()...)
 	policies := map[string]Hash{}
 	for _, entry := range r.Entries {

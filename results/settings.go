@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/protocol"
 )
 
 // MaxBots is the size of the largest field.
@@ -46,6 +47,7 @@ type Limits struct {
 	MaxFaults    int           // how many faults in one batch forfeit the rest of it, or AnyFaults
 	Memory       int64         // in bytes; binds confined bots only
 	Budget       time.Duration // unless it is 0, what a bot may use in the whole tournament
+	Source       int64         // unless it is 0, the bytes that a bot's files may have; whoever opens them checks it
 }
 
 // AnyFaults lets each fault cost only its own game. What bounds a hopeless bot is then the time that its faults waste.
@@ -72,9 +74,9 @@ type Settings struct {
 	RankBy   Ranking
 }
 
-// NewSettings returns the default settings for some rules and a seed, in the seed's edition.
+// NewSettings returns the default settings for some rules and a seed, in the seed's edition if that allows the rules.
 func NewSettings(rules pig.Rules, seed string) Settings {
-	edition := EditionOf(seed)
+	edition := max(EditionOf(seed), Settings{Rules: rules}.LeastEdition())
 	maxFaults, firstBatch := edition.defaults(rules.Players)
 	return Settings{
 		Rules: rules, Seed: seed, Games: 2000, Scoring: Wins, Edition: edition,
@@ -129,6 +131,8 @@ func (l Limits) validate() error {
 	switch {
 	case l.Budget < 0:
 		return fmt.Errorf("time-budget %v is out of range: use a time above 0, such as 10m", l.Budget)
+	case l.Source < 0:
+		return fmt.Errorf("max-source %d is out of range: use a size above 0, such as 4KiB", l.Source)
 	case l.MaxFaults != AnyFaults && (l.MaxFaults < 1 || l.MaxFaults > maxBatchDeals):
 		return fmt.Errorf("max-faults %d is out of range: use 1 to %s", l.MaxFaults, commas(maxBatchDeals))
 	case l.Memory < 16<<20 || l.Memory > 1<<40:
@@ -162,12 +166,13 @@ func (s Settings) ValidateField(bots int) error {
 }
 
 // Conflict names what keeps games played under one of the settings from counting
-// under the other, or returns "". The ranking and the numbers of games and tables do not.
+// under the other, or returns "". The ranking, the size of sources and the numbers of games and tables do not.
 func (s Settings) Conflict(other Settings) string {
+	s.Limits.Source = other.Limits.Source
 	switch {
 	case s.Seed != other.Seed:
 		return "the seed"
-	case s.Rules != other.Rules:
+	case !s.Rules.Equal(other.Rules):
 		return "the rules"
 	case s.Edition.Method() != other.Edition.Method():
 		return "the edition"
@@ -179,6 +184,15 @@ func (s Settings) Conflict(other Settings) string {
 		return "the size of the batches"
 	}
 	return ""
+}
+
+// Hello returns what opens a bot's session.
+func (s Settings) Hello(seed int) protocol.Hello {
+	hello := protocol.Hello{Rules: s.Rules, Seed: seed}
+	if s.Edition > FirstEdition {
+		hello.Edition = int(s.Edition)
+	}
+	return hello
 }
 
 // Deals returns how many deals each table plays. A deal is played once per seat.

@@ -12,7 +12,6 @@ import (
 
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/bots"
-	"github.com/pigarena/pigarena/protocol"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -69,7 +68,7 @@ func (s *session) entrant(ctx context.Context, o *order, bot botOrder) (none are
 	case o.Assignment.Batch != nil && !c.started:
 		// The bot was admitted on some machine. If it cannot even start on this one, it is not to blame.
 		settings := o.Assignment.Settings
-		player, err := c.entrant.Launcher.Launch(ctx, protocol.Hello{Rules: settings.Rules}, settings.Limits)
+		player, err := c.entrant.Launcher.Launch(ctx, settings.Hello(0), settings.Limits)
 		if err != nil {
 			return none, nil, fmt.Errorf("on this worker it %w", err)
 		}

@@ -25,6 +25,8 @@ const Nobody = -1
 // Seats count from 0, and seat 0 starts. Each turn opens with a call of Roll.
 type Game struct {
 	rules     Rules
+	holds     *HoldTable
+	holdRule  int
 	scores    [MaxPlayers]int
 	out       [MaxPlayers]bool
 	seat      int
@@ -41,7 +43,7 @@ type Game struct {
 
 // NewGame starts a game under rules that pass Validate.
 func NewGame(rules Rules) Game {
-	g := Game{rules: rules, left: rules.Players, closer: Nobody, winner: Nobody}
+	g := Game{rules: rules, holds: rules.Holds(), left: rules.Players, closer: Nobody, winner: Nobody}
 	g.winsAt = g.winningTotal()
 	return g
 }
@@ -54,6 +56,9 @@ func (g *Game) Winner() int { return g.winner }
 
 // Seat returns whose turn it is.
 func (g *Game) Seat() int { return g.seat }
+
+// Closer returns the seat that began the final round, or Nobody.
+func (g *Game) Closer() int { return g.closer }
 
 // Lap returns how many turns the player to move has had before this one.
 func (g *Game) Lap() int { return g.lap }
@@ -100,6 +105,19 @@ func (g *Game) Roll(points Points) Outcome {
 	return g.settle(points)
 }
 
+// Throw is Roll for any rules. If the throw is to be rolled again, the outcome is Asked, but the player has no choice.
+func (g *Game) Throw(t Throw) Outcome {
+	if !t.Again {
+		return g.Roll(t.Points)
+	}
+	g.turnTotal += int(t.Points)
+	g.rolls++
+	return Asked
+}
+
+// HoldRule returns the house's hold rule that applied to the latest hold, from 1, or 0 for none.
+func (g *Game) HoldRule() int { return g.holdRule }
+
 func (g *Game) settle(points Points) Outcome {
 	switch points {
 	case LoseTurn:
@@ -118,6 +136,9 @@ func (g *Game) settle(points Points) Outcome {
 // Hold banks the turn total and ends the turn.
 func (g *Game) Hold() {
 	g.scores[g.seat] += g.turnTotal
+	if g.holds != nil {
+		g.applyHoldRule()
+	}
 	if g.scores[g.seat] >= g.rules.Target && g.closer == Nobody {
 		if !g.rules.FinalRound {
 			g.over, g.winner = true, g.seat
@@ -126,6 +147,19 @@ func (g *Game) Hold() {
 		g.closer = g.seat
 	}
 	g.endTurn()
+}
+
+func (g *Game) applyHoldRule() {
+	if g.holdRule = 0; g.closer != Nobody {
+		return
+	}
+	best := Nobody
+	for seat := g.after(g.seat); seat != g.seat; seat = g.after(seat) {
+		if !g.out[seat] && (best == Nobody || g.scores[seat] > g.scores[best]) {
+			best = seat
+		}
+	}
+	g.scores[g.seat], g.scores[best], g.holdRule = g.holds.After(g.scores[g.seat], g.scores[best])
 }
 
 // DropOut removes a player from a game that is not over, in or out of turn.

@@ -3,6 +3,7 @@
 package pig
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 )
@@ -26,9 +27,10 @@ const (
 	TwoDice                // any 1 pigs out; two 1s also wipe the score
 	BigPig                 // as TwoDice, and doubles count twice
 	Hog                    // a die per opponent; pigs out only when all show 1
+	House                  // as Rules.House says
 )
 
-var variantNames = [...]string{"classic", "two-dice", "big-pig", "hog"}
+var variantNames = [...]string{"classic", "two-dice", "big-pig", "hog", "house"}
 
 func (v Variant) String() string {
 	if int(v) >= len(variantNames) {
@@ -58,6 +60,8 @@ type Rules struct {
 	Players int     `json:"players"`
 	// FinalRound gives every other player one more turn once the target is banked.
 	FinalRound bool `json:"final_round"`
+	// House is set by ParseRules, and is nil for any other Variant than House.
+	House *HouseRules `json:"house,omitempty"`
 }
 
 // Standard returns the usual game: classic, two players, first to 100.
@@ -72,59 +76,23 @@ func (r Rules) Validate() error {
 		return fmt.Errorf("target %d is out of range: use %d to %d", r.Target, MinTarget, MaxTarget)
 	case r.Players < MinPlayers || r.Players > MaxPlayers:
 		return fmt.Errorf("players %d is out of range: use %d to %d", r.Players, MinPlayers, MaxPlayers)
+	case (r.Variant == House) != (r.House != nil) || (r.House != nil && r.House.file == nil):
+		return errors.New("the variant house and a rules file go only together")
+	case r.House != nil:
+		_, err := r.House.compile(r.Target)
+		return err
 	}
 	return nil
 }
 
 func (r Rules) String() string {
-	text := fmt.Sprintf("%s Pig to %d, %d players", strings.TrimSuffix(r.Variant.String(), "-pig"), r.Target, r.Players)
+	name := strings.TrimSuffix(r.Variant.String(), "-pig") + " Pig"
+	if r.House != nil {
+		name = r.House.Name()
+	}
+	text := fmt.Sprintf("%s to %d, %d players", name, r.Target, r.Players)
 	if r.FinalRound {
 		text += ", with a final round"
 	}
 	return text
-}
-
-// Dice returns how many dice one roll throws.
-func (r Rules) Dice() int {
-	switch r.Variant {
-	case TwoDice, BigPig:
-		return 2
-	case Hog:
-		return r.Players - 1
-	default:
-		return 1
-	}
-}
-
-// Points are what one roll is worth: a positive addition to the turn total, LoseTurn or LoseScore.
-type Points int
-
-// The rolls that end a turn.
-const (
-	LoseTurn  Points = 0
-	LoseScore Points = -1
-)
-
-// Points scores one roll. There must be r.Dice() faces, each from 1 to 6.
-func (r Rules) Points(faces []int) Points {
-	sum, ones := 0, 0
-	for _, face := range faces {
-		if face == 1 {
-			ones++
-		} else {
-			sum += face
-		}
-	}
-	switch {
-	case r.Variant == Classic || r.Variant == Hog:
-		return Points(sum)
-	case ones == 2:
-		return LoseScore
-	case ones == 1:
-		return LoseTurn
-	case r.Variant == BigPig && faces[0] == faces[1]:
-		return Points(2 * sum)
-	default:
-		return Points(sum)
-	}
 }

@@ -62,7 +62,8 @@ func TestValidate(t *testing.T) {
 		{pig.Rules{Target: 10_001, Players: 2}, "target 10001 "},
 		{pig.Rules{Target: 100, Players: 1}, "players 1 "},
 		{pig.Rules{Target: 100, Players: 7}, "players 7 "},
-		{pig.Rules{Variant: 4, Target: 100, Players: 2}, "variant(4)"},
+		{pig.Rules{Variant: 5, Target: 100, Players: 2}, "variant(5)"},
+		{pig.Rules{Variant: pig.House, Target: 100, Players: 2}, "rules file"},
 	} {
 		err := c.rules.Validate()
 		if (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {

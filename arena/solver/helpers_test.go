@@ -56,7 +56,7 @@ func house(rules pig.Rules, name string) *solver.Policy {
 		strategy, opponents := must(must(bots.House(name)).New(protocol.Hello{Rules: rules})), make([]int, 1)
 		housePolicies[key] = policyOf(rules, func(s solver.Spot) pig.Action {
 			opponents[0] = s.Opponent
-			return strategy.Decide(protocol.Request{Position: pig.Position{Score: s.Score, Opponents: opponents, TurnTotal: s.TurnTotal}})
+			return strategy.Decide(protocol.Request{Position: pig.Position{Score: s.Score, Opponents: opponents, TurnTotal: s.TurnTotal, InFinalRound: s.Opponent >= rules.Target}})
 		})
 	}
 	return housePolicies[key]

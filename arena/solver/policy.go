@@ -8,24 +8,24 @@ import (
 
 // A Policy is a pure bot's choice in every spot that it can reach, against any opponent. It is safe for concurrent use.
 type Policy struct {
-	rules pig.Rules
+	board *board
 	holds spotSet
 }
 
 // A spotSet has a bit for each spot. There is a row for each pair of scores, ordered by the mover's and then the
-// opponent's, with a bit for each turn total short of the target, lowest first, padded to whole bytes.
+// opponent's, with a bit for each turn total short of the ceiling, lowest first, padded to whole bytes.
 type spotSet struct {
-	target int
-	starts []int // of each score's rows
-	bits   []byte
+	ceiling int
+	starts  []int // of each score's rows
+	bits    []byte
 }
 
-func newSpotSet(target int) spotSet {
-	set := spotSet{target: target, starts: make([]int, target+1)}
-	for score := range target {
-		set.starts[score+1] = set.starts[score] + target*((target-score+7)/8)
+func (b *board) newSpotSet() spotSet {
+	set := spotSet{ceiling: b.ceiling, starts: make([]int, b.target+1)}
+	for score := range b.target {
+		set.starts[score+1] = set.starts[score] + b.ceiling*((b.ceiling-score+7)/8)
 	}
-	set.bits = make([]byte, set.starts[target])
+	set.bits = make([]byte, set.starts[b.target])
 	return set
 }
 
@@ -34,13 +34,13 @@ func (s *spotSet) row(score, opponent int) choices {
 }
 
 func (s *spotSet) start(score, opponent int) int {
-	return s.starts[score] + opponent*((s.target-score+7)>>3)
+	return s.starts[score] + opponent*((s.ceiling-score+7)>>3)
 }
 
 // choices are a policy's at one pair of scores.
 type choices []byte
 
-// Action returns the choice at a turn total that is short of the target.
+// Action returns the choice at a turn total that is short of the ceiling.
 func (r choices) Action(turnTotal int) pig.Action {
 	return pig.Action(r[turnTotal>>3] >> (turnTotal & 7) & 1)
 }
@@ -53,7 +53,7 @@ func (p *Policy) From(score, opponent int) []byte {
 	return p.holds.bits[p.holds.start(score, opponent):]
 }
 
-// Action returns the choice in a spot. It is Roll where the bot never gets.
+// Action returns the choice in a spot below the Ceiling. It is Roll where the bot never gets.
 func (p *Policy) Action(s Spot) pig.Action {
 	return p.holds.row(s.Score, s.Opponent).Action(s.TurnTotal)
 }
@@ -66,7 +66,8 @@ func ReadPolicy(rules pig.Rules, encoded []byte) (*Policy, error) {
 	if err := Covers(rules); err != nil {
 		return nil, err
 	}
-	p := &Policy{rules: rules, holds: newSpotSet(rules.Target)}
+	b := newBoard(rules)
+	p := &Policy{board: b, holds: b.newSpotSet()}
 	if size := len(p.holds.bits); len(encoded) != size {
 		return nil, fmt.Errorf("a policy for target %d has %d bytes, not %d", rules.Target, size, len(encoded))
 	}
@@ -95,15 +96,4 @@ func Tabulate(rules pig.Rules, window int, ask func([]Question, []pig.Action) er
 		return nil, err
 	}
 	return table.Policy(), nil
-}
-
-// reached marks the pairs of scores at which the bot can start a turn.
-func (p *Policy) reached() []bool {
-	e := newExplorer(p.rules, Shape{Samples: 1})
-	for len(e.pending) > 0 {
-		q := e.pending[len(e.pending)-1]
-		e.pending = e.pending[:len(e.pending)-1]
-		e.answer(q, Answer(p.Action(q.Spot)))
-	}
-	return e.reached
 }

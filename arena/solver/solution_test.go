@@ -72,9 +72,10 @@ func TestUncoveredRulesAreRefusedByName(t *testing.T) {
 	if err := solver.Covers(twoPlayers(pig.BigPig, 250)); err != nil {
 		t.Error(err)
 	}
+	longTurns := must(pig.ParseRules("final-round = true\ndice = 4\n[[roll]]\nwhen = 'ones == 4'\nthen = 'pig-out'"))
 	for want, rules := range map[string]pig.Rules{
 		"2 players, not 3": {Target: 100, Players: 3},
-		"final round":      {Target: 100, Players: 2, FinalRound: true},
+		"final round":      longTurns,
 		"not 251":          {Target: 251, Players: 2},
 		"target 0":         {Players: 2},
 	} {

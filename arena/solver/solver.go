@@ -1,19 +1,16 @@
-// Package solver computes two-player Pig instead of playing it: optimal play, the exact result of two fixed policies,
-// the luck of a roll and the cost of a decision.
+// Package solver computes Pig instead of playing it: optimal play, the exact result of two fixed policies, the luck of
+// a roll and the cost of a decision. Where it cannot, as with three players, a [Race] gives estimates.
 //
-// Scores only rise, so each pair of scores depends on higher pairs alone, and on itself through pigging out. One
-// backward sweep over the pairs therefore solves a game. Where a score can be wiped, the values after a wipe are
-// guessed and the sweep is repeated until they agree with its result.
+// Where scores only rise, each pair of scores depends on higher pairs alone, and on itself through pigging out. One
+// backward sweep over the pairs therefore solves a game. Where a wipe or a hold rule can lower them, the values that
+// follow are guessed and the sweep is repeated until they agree with its result.
 //
 // Every product is converted with float64(...), which stops the compiler from
 // fusing multiply-adds, so that all processors compute the same bits.
 package solver
 
 import (
-	"errors"
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/pigarena/pigarena/arena/pig"
 )
@@ -26,46 +23,21 @@ func Covers(rules pig.Rules) error {
 	switch {
 	case rules.Players != 2:
 		return fmt.Errorf("the solver covers 2 players, not %d", rules.Players)
-	case rules.FinalRound:
-		return errors.New("the solver does not cover the final round")
 	case rules.Target > MaxTarget:
 		return fmt.Errorf("the solver covers a target of up to %d, not %d", MaxTarget, rules.Target)
 	}
-	return rules.Validate()
+	if err := rules.Validate(); err != nil || !rules.FinalRound {
+		return err
+	}
+	if most := mostMargin(rules.Target); oddsOf(rules).margin() > most {
+		return fmt.Errorf("the solver follows a final round up to %d points past this target, "+
+			"and under these rules a turn can well go further", most)
+	}
+	return nil
 }
 
-// A Spot is a two-player position in which the mover must choose.
+// A Spot is a two-player position in which the mover must choose. If the Opponent has reached
+// the target, it is in the last turn of a final round.
 type Spot struct {
 	Score, Opponent, TurnTotal int
 }
-
-// odds is the distribution of one roll.
-type odds struct {
-	loseTurn, loseScore float64
-	gains               []gain // ascending
-}
-
-type gain struct {
-	points int
-	chance float64
-}
-
-func oddsOf(rules pig.Rules) odds {
-	ways, throws := map[pig.Points]float64{}, 36.0
-	for first := 1; first <= 6; first++ {
-		for second := 1; second <= 6; second++ {
-			ways[rules.Points([]int{first, second}[:rules.Dice()])]++
-		}
-	}
-	o := odds{loseTurn: ways[pig.LoseTurn] / throws, loseScore: ways[pig.LoseScore] / throws}
-	for _, points := range slices.Sorted(maps.Keys(ways)) {
-		if points > 0 {
-			o.gains = append(o.gains, gain{int(points), ways[points] / throws})
-		}
-	}
-	return o
-}
-
-func (o odds) wipes() bool { return o.loseScore > 0 }
-
-func (o odds) largestGain() int { return o.gains[len(o.gains)-1].points }

@@ -8,8 +8,8 @@ import (
 	"github.com/pigarena/pigarena/arena/pig"
 )
 
-// maxTableBytes bounds the encoding of a Table.
-const maxTableBytes = 32 << 20
+// These bound the encoding of a Table.
+const maxTableBytes, maxLayers = 32 << 20, 255
 
 // An Answer is what a bot does in a position.
 type Answer uint8
@@ -33,7 +33,7 @@ type Shape struct {
 // opponent. Unlike a Policy it may count rolls, err and be random. It is safe for concurrent use.
 type Table struct {
 	Shape
-	rules pig.Rules
+	board *board
 	// layers are by the number of rolls less 1, or 0 unless ByRolls, and then by sample.
 	layers [][]layer
 }
@@ -50,9 +50,12 @@ func (s Shape) depth(rolls int) int {
 }
 
 // Answer returns what the bot did in a position, in one sample. It is Rolls where that sample never gets.
+// Past the Ceiling, it holds if that leads.
 func (t *Table) Answer(q Question, sample int) Answer {
 	depth := t.depth(q.Rolls)
-	if depth >= len(t.layers) {
+	if banked := q.Score + q.TurnTotal; max(banked, q.Opponent) >= t.board.ceiling {
+		return Answer(pig.HoldIf(banked > q.Opponent))
+	} else if depth >= len(t.layers) {
 		return Rolls
 	}
 	l := &t.layers[depth][sample]
@@ -78,7 +81,7 @@ func (t *Table) Policy() *Policy {
 	if t.ByRolls || t.Samples > 1 || t.Errs() {
 		return nil
 	}
-	return &Policy{rules: t.rules, holds: t.layers[0][0].holds}
+	return &Policy{board: t.board, holds: t.layers[0][0].holds}
 }
 
 // Bytes returns the table's encoding, which docs/record.md describes.
@@ -106,8 +109,9 @@ func ReadTable(rules pig.Rules, encoded []byte) (*Table, error) {
 	if len(encoded) < 3 || encoded[0] > 1 || encoded[1] == 0 || encoded[2] == 0 || (encoded[0] == 0 && encoded[2] > 1) {
 		return nil, garbled
 	}
-	t := &Table{Shape: Shape{encoded[0] == 1, int(encoded[1])}, rules: rules, layers: make([][]layer, encoded[2])}
-	set, rest := newSpotSet(rules.Target), encoded[3:]
+	t := &Table{Shape: Shape{encoded[0] == 1, int(encoded[1])}, layers: make([][]layer, encoded[2])}
+	t.board = newBoard(rules)
+	set, rest := t.board.newSpotSet(), encoded[3:]
 	size := len(set.bits)
 	for i := range len(t.layers) * t.Samples {
 		if len(rest) == 0 || rest[0] == 0 || rest[0] > 2 || len(rest) <= int(rest[0])*size {
@@ -136,12 +140,13 @@ func Fill(rules pig.Rules, shape Shape, window int, ask func([]Question, []Answe
 	if err := Covers(rules); err != nil {
 		return nil, err
 	}
-	t, e := &Table{Shape: shape, rules: rules}, newExplorer(rules, shape)
+	t := &Table{Shape: shape, board: newBoard(rules)}
+	e := newExplorer(t.board, shape)
 	wave, answers := make([]sampled, 0, window), make([]Answer, window)
 	questions, sets := make([]Question, window), 0
 	newSet := func() spotSet {
 		sets++
-		return newSpotSet(rules.Target)
+		return t.board.newSpotSet()
 	}
 	for wave = e.take(wave, window); len(wave) > 0; wave = e.take(wave, window) {
 		for i := range wave {
@@ -152,11 +157,12 @@ func Fill(rules pig.Rules, shape Shape, window int, ask func([]Question, []Answe
 		}
 		for i, q := range wave {
 			depth := shape.depth(q.Rolls)
-			if depth == len(t.layers) {
-				t.layers = append(t.layers, make([]layer, shape.Samples))
-				for sample := range shape.Samples {
-					t.layers[depth][sample].holds = newSet()
+			for depth >= len(t.layers) { // forced rolls pass some by
+				samples := make([]layer, shape.Samples)
+				for sample := range samples {
+					samples[sample].holds = newSet()
 				}
+				t.layers = append(t.layers, samples)
 			}
 			switch l := &t.layers[depth][q.sample]; answers[i] {
 			case Holds:
@@ -169,7 +175,7 @@ func Fill(rules pig.Rules, shape Shape, window int, ask func([]Question, []Answe
 			}
 			e.answer(q, answers[i])
 		}
-		if 3+sets*(len(t.layers[0][0].holds.bits)+1) > maxTableBytes {
+		if e.tooLarge || len(t.layers) > maxLayers || 3+sets*(len(t.layers[0][0].holds.bits)+1) > maxTableBytes {
 			return nil, ErrLargeTable
 		}
 	}
@@ -184,8 +190,7 @@ func Fill(rules pig.Rules, shape Shape, window int, ask func([]Question, []Answe
 
 // flatten merges the layers, if they agree wherever more than one was asked.
 func (t *Table) flatten(e *explorer) {
-	target := t.rules.Target
-	holds, errs, rolls := newSpotSet(target), newSpotSet(target), newSpotSet(target)
+	holds, errs, rolls := e.newSpotSet(), e.newSpotSet(), e.newSpotSet()
 	for depth := range min(len(t.layers), len(e.asked)) {
 		l := t.layers[depth][0]
 		for i, asked := range e.asked[depth][0].bits {

@@ -204,7 +204,7 @@ func TestFillStopsAtWhatItCannotDo(t *testing.T) {
 		t.Errorf("a failing bot gives %v", err)
 	}
 	small, _ := tableOf(twoPlayers(pig.Classic, 5), shape, 64, func(solver.Question, int) solver.Answer { return solver.Holds })
-	for _, rules := range []pig.Rules{{Target: 5, Players: 3}, {Target: 5, Players: 2, FinalRound: true}} {
+	for _, rules := range []pig.Rules{{Target: 5, Players: 3}, {Target: 251, Players: 2}} {
 		_, fillErr := solver.Fill(rules, shape, 64, bold)
 		if _, readErr := solver.ReadTable(rules, small.Bytes()); fillErr == nil || readErr == nil {
 			t.Errorf("%+v gives %v and %v", rules, fillErr, readErr)

@@ -7,43 +7,42 @@ import (
 
 // Turns reduces the table: all of its samples together, and each alone.
 func (t *Table) Turns() (all *Turns, bySample []*Turns) {
-	target, e := t.rules.Target, newExplorer(t.rules, Shape{})
-	all = newTurns(t.rules)
+	b := t.board
+	e, room := newExplorer(b, Shape{}), turnRoom{newPath(b.ceiling), newPath(b.ceiling), make([]float64, b.ceiling)}
+	all = newTurns(b)
 	for range t.Samples {
-		bySample = append(bySample, newTurns(t.rules))
+		bySample = append(bySample, newTurns(b))
 	}
 	// Rows are reduced as they are reached, and those that are alike at one score share the result.
 	type row struct {
-		sample, score int
-		answers       string
+		sample, score, goal int
+		answers             string
 	}
-	known, ends, answers := map[row]uint16{}, make([]turn, t.Samples), []byte(nil)
+	known, ends, answers := map[row]uint32{}, make([]turn, t.Samples), []byte(nil)
 	for len(e.starts) > 0 {
 		at := e.starts[len(e.starts)-1]
 		e.starts = e.starts[:len(e.starts)-1]
 		for sample, turns := range bySample {
 			answers = t.appendRow(answers[:0], at, sample)
-			key := row{sample, at.Score, string(answers)}
+			key := row{sample, at.Score, b.goal(at.Opponent), string(answers)}
 			if known[key] == 0 {
-				known[key] = uint16(len(turns.distinct))
-				turns.distinct = append(turns.distinct, t.follow(all.odds, at, sample))
+				known[key] = turns.keep(t.follow(at, sample, room))
 			}
-			turns.index[at.Score*target+at.Opponent], ends[sample] = known[key], turns.distinct[known[key]]
+			turns.index[b.cell(at.Score, at.Opponent)], ends[sample] = known[key], turns.distinct[known[key]]
 			for n, chance := range ends[sample].banks {
 				if chance > 0 {
-					e.reach(at.Score+ends[sample].least+n, at.Opponent)
+					e.hold(at.Score+ends[sample].least+n, at.Opponent)
 				}
 			}
 		}
 		if t.Samples > 1 {
-			all.index[at.Score*target+at.Opponent] = uint16(len(all.distinct))
-			all.distinct = append(all.distinct, mean(ends))
+			all.index[b.cell(at.Score, at.Opponent)] = all.keep(mean(ends, room.banks))
 		}
 	}
 	if t.Samples == 1 {
 		all = bySample[0]
 	}
-	all.brisk = all.isBrisk()
+	all.bound()
 	return all, bySample
 }
 
@@ -58,50 +57,50 @@ func (t *Table) appendRow(answers []byte, at Spot, sample int) []byte {
 	return answers
 }
 
+// turnRoom is scratch space, which is all 0 between turns.
+type turnRoom struct {
+	now, next path
+	banks     []float64
+}
+
 // follow plays out one turn of one sample, roll by roll.
-func (t *Table) follow(o odds, at Spot, sample int) (end turn) {
-	totals := t.rules.Target - at.Score
-	var room [3][MaxTarget]float64
-	mass, next, banks := room[0][:totals], room[1][:totals], room[2][:totals]
-	mass[0] = 1
+func (t *Table) follow(at Spot, sample int, room turnRoom) (end turn) {
+	totals, largest := t.board.goal(at.Opponent)-at.Score, t.board.largestGain()
+	now := path{room.now.asked[:totals], room.now.forced[:totals]}
+	next := path{room.next.asked[:totals], room.next.forced[:totals]}
+	now.forced[0] = 1
 	for rolls, low, high := 0, 0, 0; low <= high; rolls++ {
 		from, to := low, high
 		low, high = totals, 0
-		for total := from; total <= to; total++ {
-			chance, answer := mass[total], Rolls
-			if chance == 0 {
-				continue
-			}
-			mass[total], at.TurnTotal = 0, total
-			if rolls > 0 {
-				answer = t.Answer(Question{at, rolls}, sample)
-			}
-			switch answer {
-			case Holds:
-				banks[total] += chance
-			case Errs:
-				end.lose += chance
-			default:
-				if at.Score > 0 { // wiping 0 changes nothing
-					end.wipe += float64(chance * o.loseScore)
+		for at.TurnTotal = from; at.TurnTotal <= to; at.TurnTotal++ {
+			total := at.TurnTotal
+			asked, rolling := now.asked[total], now.forced[total]
+			now.asked[total], now.forced[total] = 0, 0
+			if asked > 0 {
+				switch t.Answer(Question{at, rolls}, sample) {
+				case Holds:
+					room.banks[total] += asked
+				case Errs:
+					end.lose += asked
+				default:
+					rolling += asked
 				}
-				for _, g := range o.gains {
-					if sum := total + g.points; sum < totals {
-						next[sum] += float64(chance * g.chance)
-						low, high = min(low, sum), max(high, sum)
-					} else {
-						end.win += float64(chance * g.chance)
-					}
-				}
+			}
+			if rolling > 0 {
+				t.board.roll(total, rolling, next, &end)
+				low, high = min(low, total+1), min(total+largest, totals-1)
 			}
 		}
-		mass, next = next, mass
+		now, next = next, now
 	}
-	end.settle(banks)
+	if at.Score == 0 { // wiping 0 changes nothing
+		end.wipe = 0
+	}
+	end.settle(room.banks[:totals])
 	return end
 }
 
-// settle takes the chance to bank each number of points, once all other chances are in.
+// settle takes the chance to bank each number of points, once all other chances are in, and clears them.
 func (t *turn) settle(banks []float64) {
 	t.moves = t.win + t.wipe + t.lose
 	end := 0
@@ -111,11 +110,11 @@ func (t *turn) settle(banks []float64) {
 		}
 	}
 	t.banks = slices.Clone(banks[t.least:end])
+	clear(banks[t.least:end])
 }
 
 // mean returns the turn of a bot that draws one of the turns afresh each time.
-func mean(ends []turn) (end turn) {
-	var banks [MaxTarget]float64
+func mean(ends []turn, banks []float64) (end turn) {
 	weight := 1 / float64(len(ends))
 	for _, e := range ends {
 		end.win += float64(weight * e.win)
@@ -123,6 +122,6 @@ func mean(ends []turn) (end turn) {
 		end.lose += float64(weight * e.lose)
 		subtract(banks[e.least:], -weight, e.banks)
 	}
-	end.settle(banks[:])
+	end.settle(banks)
 	return end
 }

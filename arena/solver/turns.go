@@ -9,59 +9,89 @@ import (
 // Turns is a Policy or a Table reduced to how its turn ends at each pair of scores, which
 // is all that a pairing needs. It is safe for concurrent use.
 type Turns struct {
-	rules    pig.Rules
-	policy   *Policy // nil for a Table's
-	odds     odds
-	index    []uint16 // finds a pair of scores in distinct; 0 where the bot never gets
+	*board
+	policy   *Policy  // nil for a Table's
+	index    []uint32 // finds a cell in distinct; 0 where the bot never gets
 	distinct []turn
-	brisk    bool // the bot ends any game soon enough to rule out a void one
+	brisk    bool    // the bot ends any game soon enough to rule out a void one
+	overflow float64 // the highest chance of a turn's passing the ceiling of a final round
 }
 
 // A turn is the distribution of a turn's end.
 type turn struct {
-	win, wipe float64
+	win, wipe float64 // win is the chance to reach the goal
 	lose      float64 // the chance of an error, which loses the game
 	moves     float64 // the chance of anything but passing the dice with scores unchanged, errors included
 	least     int
-	banks     []float64 // banks[n] is the chance to bank least+n points, short of the target
+	banks     []float64 // banks[n] is the chance to bank least+n points, short of the goal
 }
 
-func newTurns(rules pig.Rules) *Turns {
-	index := make([]uint16, rules.Target*rules.Target)
-	return &Turns{rules: rules, odds: oddsOf(rules), index: index, distinct: make([]turn, 1)}
+func newTurns(b *board) *Turns {
+	return &Turns{board: b, index: make([]uint32, b.target*b.ceiling), distinct: make([]turn, 1)}
 }
 
 // Turns reduces the policy.
 func (p *Policy) Turns() *Turns {
-	target := p.rules.Target
-	t, reached := newTurns(p.rules), p.reached()
+	return p.turnsAt(newExplorer(p.board, Shape{Samples: 1}).explore(p.Action))
+}
+
+func (p *Policy) turnsAt(reached []bool) *Turns {
+	t, path := newTurns(p.board), newPath(p.board.ceiling)
 	t.policy = p
-	mass := make([]float64, target)
-	for score := range target {
-		known := map[string]uint16{}
-		for opponent := range target {
-			if !reached[score*target+opponent] {
+	for score := range t.target {
+		known := map[string]uint32{}
+		for opponent := range t.ceiling {
+			if !reached[t.cell(score, opponent)] {
 				continue
 			}
 			row := p.holds.row(score, opponent)
-			if known[string(row)] == 0 {
-				known[string(row)] = uint16(len(t.distinct))
-				t.distinct = append(t.distinct, t.odds.follow(score, row, mass[:target-score]))
+			if known[string(row)] == 0 || opponent >= t.target { // each last turn has a goal of its own
+				known[string(row)] = t.keep(t.follow(score, opponent, row, path))
 			}
-			t.index[score*target+opponent] = known[string(row)]
+			t.index[t.cell(score, opponent)] = known[string(row)]
 		}
 	}
-	t.brisk = t.isBrisk()
+	t.bound()
 	return t
+}
+
+// Reduce returns the turns of a bot that is a function of the spot, under rules that the solver Covers.
+func Reduce(rules pig.Rules, choose func(Spot) pig.Action) (*Turns, error) {
+	if err := Covers(rules); err != nil {
+		return nil, err
+	}
+	return newBoard(rules).reduce(choose), nil
+}
+
+// Turns returns those of the best play.
+func (s *Solution) Turns() *Turns { return s.reduce(s.Best) }
+
+func (b *board) reduce(choose func(Spot) pig.Action) *Turns {
+	p := &Policy{board: b, holds: b.newSpotSet()}
+	return p.turnsAt(newExplorer(b, Shape{Samples: 1}).explore(func(at Spot) pig.Action {
+		action := choose(at)
+		if action == pig.Hold {
+			p.holds.add(at)
+		}
+		return action
+	}))
+}
+
+func (t *Turns) keep(end turn) uint32 {
+	t.distinct = append(t.distinct, end)
+	return uint32(len(t.distinct) - 1)
 }
 
 // at returns nil for scores at which the bot never starts a turn.
 func (t *Turns) at(score, opponent int) *turn {
-	if i := t.index[score*t.rules.Target+opponent]; i != 0 {
+	if i := t.index[t.cell(score, opponent)]; i != 0 {
 		return &t.distinct[i]
 	}
 	return nil
 }
+
+// catches returns the chance that the bot wins by its last turn.
+func (t *Turns) catches(score, mark int) float64 { return t.distinct[t.index[t.cell(score, mark)]].win }
 
 // MeanHold returns the mean turn total of the turns that the bot does not lose at a
 // pair of scores, where a win counts as reaching the target. ok is false if there are none.
@@ -70,56 +100,76 @@ func (t *Turns) MeanHold(score, opponent int) (total float64, ok bool) {
 	if end == nil || (end.win == 0 && len(end.banks) == 0) {
 		return 0, false
 	}
-	return end.meanHold(t.rules.Target - score), true
+	return end.meanHold(t.target - score), true
 }
 
 // MeanHold is that of [Turns], for the best play at any pair of scores short of the target.
 func (s *Solution) MeanHold(score, opponent int) float64 {
-	mass := make([]float64, s.target-score)
-	row := make(choices, len(mass)/8+1)
-	for total := 1; total < len(mass); total++ {
+	row := make(choices, s.ceiling/8+1)
+	for total := 1; total < s.ceiling-score; total++ {
 		if s.Best(Spot{score, opponent, total}) == pig.Hold {
 			row.set(total)
 		}
 	}
-	end := s.odds.follow(score, row, mass)
-	return end.meanHold(len(mass))
+	end := s.follow(score, opponent, row, newPath(s.ceiling))
+	return end.meanHold(s.target - score)
 }
 
 func (t *turn) meanHold(needed int) float64 {
 	total := t.win * float64(needed)
 	for n, chance := range t.banks {
-		total += chance * float64(t.least+n)
+		total += chance * float64(min(t.least+n, needed))
 	}
 	return total / (t.moves - t.wipe - t.lose)
 }
 
-// follow plays out one turn, and leaves the chance of each turn total short of the target in mass.
-func (o odds) follow(score int, row choices, mass []float64) turn {
-	clear(mass)
-	mass[0] = 1
+// A path has the chance that a turn gets to each total short of its goal: with a choice, and with none.
+type path struct{ asked, forced []float64 }
+
+func newPath(totals int) path { return path{make([]float64, totals), make([]float64, totals)} }
+
+// roll carries the chance of rolling from a total on to the next totals, or into the turn's end.
+func (o *odds) roll(total int, chance float64, to path, end *turn) {
+	end.wipe += float64(chance * o.loseScore)
+	for _, g := range o.gains {
+		if next := total + g.points; next < len(to.asked) {
+			to.asked[next] += float64(chance * g.chance)
+		} else {
+			end.win += float64(chance * g.chance)
+		}
+	}
+	for _, g := range o.agains {
+		if next, again := total+g.points, float64(chance*g.chance); next < len(to.forced) {
+			to.forced[next] += again
+		} else {
+			end.win += float64(again * o.escape)
+			end.wipe += float64(again * o.loseScore * o.stretch)
+		}
+	}
+}
+
+// follow plays out one turn, and leaves its path in the room.
+func (b *board) follow(score, opponent int, row choices, room path) turn {
+	totals := b.goal(opponent) - score
+	p := path{room.asked[:totals], room.forced[:totals]}
+	clear(p.asked)
+	clear(p.forced)
+	p.forced[0] = 1
 	var end turn
-	for total, chance := range mass {
-		switch {
-		case chance == 0:
-		case total > 0 && row.Action(total) == pig.Hold:
+	for total, chance := range p.asked {
+		if chance > 0 && row.Action(total) == pig.Hold {
 			if end.banks == nil {
 				end.least = total
 			}
 			end.banks = append(append(end.banks, make([]float64, total-end.least-len(end.banks))...), chance)
-			end.moves += chance
-		default:
-			if score > 0 { // wiping 0 changes nothing
-				end.wipe += float64(chance * o.loseScore)
-			}
-			for _, g := range o.gains {
-				if next := total + g.points; next < len(mass) {
-					mass[next] += float64(chance * g.chance)
-				} else {
-					end.win += float64(chance * g.chance)
-				}
-			}
+			end.moves, chance = end.moves+chance, 0
 		}
+		if chance += p.forced[total]; chance > 0 {
+			b.roll(total, chance, p, &end)
+		}
+	}
+	if score == 0 { // wiping 0 changes nothing
+		end.wipe = 0
 	}
 	end.moves += end.win + end.wipe
 	return end
@@ -134,18 +184,19 @@ func (t *turn) banked(score int, values []float64) float64 {
 // a chance of at most (n/m)e^(1-n/m), which is below 1e-9 for n = 25m.
 const maxMeanTurns = pig.MaxTurns / 25
 
-// isBrisk bounds the bot's expected turns to the target, letting the opponent's
-// score always be the one that slows it most.
-func (t *Turns) isBrisk() bool {
+// bound sets brisk and overflow. For the first, it lets the opponent's score always be the one that slows the bot most.
+func (t *Turns) bound() {
 	const limit = maxMeanTurns / 2 // every other turn is the bot's
-	target := t.rules.Target
-	left := make([]float64, target)
-	for score := target - 1; score >= 0; score-- {
-		for opponent := range target {
+	left := make([]float64, t.ceiling)
+	for score := t.target - 1; score >= 0; score-- {
+		for opponent := range t.target {
 			if end := t.at(score, opponent); end != nil {
 				left[score] = max(left[score], (1+end.banked(score, left)+float64(end.wipe*limit))/end.moves)
+				if t.hasFinalRound() {
+					t.overflow = max(t.overflow, end.win)
+				}
 			}
 		}
 	}
-	return slices.Max(left) <= limit
+	t.brisk = t.holds == nil && slices.Max(left) <= limit // a hold rule may set the bot back
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pigarena/pigarena/arena"
+	"github.com/pigarena/pigarena/arena/solver"
 	"github.com/pigarena/pigarena/cmd/internal/cmdline"
 	"github.com/pigarena/pigarena/cmd/internal/contest"
 	"github.com/pigarena/pigarena/cmd/internal/terminal"
@@ -46,6 +47,8 @@ func (o *options) advise(err error) error {
 	case refused && exit.Status != cmdline.Failed:
 		remedy := strings.ReplaceAll(remedies[refusal.Code], "SUBJECT", terminal.ShellLine(refusal.Subject))
 		return cmdline.Usagef("%w%s", err, remedy)
+	case errors.Is(err, solver.ErrUnsettled):
+		return cmdline.Usagef(`%w: change the rules, or compare bots by playing them, with hard for optimal`, err)
 	case errors.Is(err, arena.ErrTooFewBots):
 		return fmt.Errorf(`%w: "pigarena check BOT" shows why a bot cannot`, err)
 	}

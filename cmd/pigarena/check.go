@@ -49,10 +49,18 @@ func checkBot(o *options) error {
 	if limit < time.Second {
 		o.fail(errors.New("--time-limit must be at least 1s"))
 	}
-	marking := o.rubric(settings.Rules)
+	marking := o.rubric(settings)
 	o.fail(settings.Validate())
 	if o.err != nil {
 		return o.err
+	}
+	if o.format == gradescopeFormat {
+		fitted, warning, err := marking.Fit(o.ctx, settings)
+		if marking = fitted; err != nil {
+			return err
+		} else if warning != "" {
+			setup.Remark("", "%s", warning)
+		}
 	}
 	report, err := tryBot(o, settings, setup, marking, limit)
 	refusal, refused := errors.AsType[*contest.Refusal](err)

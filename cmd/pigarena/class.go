@@ -67,7 +67,7 @@ func grades(o *options) error {
 	}
 	book, points := o.gradebook()
 	feedback := o.path("feedback")
-	config := grading.Config{Setup: o.setup(), Rubric: o.rubric(r.Board.Rules), Points: points,
+	config := grading.Config{Setup: o.setup(), Rubric: o.rubric(r.Facts.Settings), Points: points,
 		Roster: o.path("roster"), Coach: feedback != ""}
 	if o.err != nil {
 		return o.err

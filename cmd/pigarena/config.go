@@ -15,20 +15,21 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/urfave/cli/v2"
 
-	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/cmd/internal/cmdline"
 	"github.com/pigarena/pigarena/cmd/internal/rubric"
+	"github.com/pigarena/pigarena/cmd/internal/rulebook"
 	"github.com/pigarena/pigarena/cmd/internal/textfile"
+	"github.com/pigarena/pigarena/results"
 )
 
 const maxConfigSize = 1 << 20
 
 var (
 	pathKeys = []string{"field", "out", "reuse", "seed-file", "logs", "allow-read", "key", "gradebook",
-		"roster", "feedback", "hub-file", "hub-creds", "hub-ca"}
+		"rules", "roster", "feedback", "hub-file", "hub-creds", "hub-ca"}
 	// rivals are flags that answer one question, so that typing either overrides both.
 	rivals = map[string]string{"seed": "seed-file", "seed-file": "seed", "out": "no-record",
-		"no-record": "out", "hub": "hub-file", "hub-file": "hub"}
+		"no-record": "out", "hub": "hub-file", "hub-file": "hub", "rules": "variant", "variant": "rules"}
 )
 
 func (o *options) loadConfig(path string) error {
@@ -126,7 +127,7 @@ func (o *options) applyConfig(name string, values []string) error {
 		return nil
 	}
 	for _, value := range values {
-		if isPath && value != "" && !filepath.IsAbs(value) {
+		if isPath && value != "" && !filepath.IsAbs(value) && !isExample(name, value) {
 			value = filepath.Join(o.configDir, value)
 		}
 		if err := o.Set(name, value); err != nil {
@@ -135,6 +136,8 @@ func (o *options) applyConfig(name string, values []string) error {
 	}
 	return nil
 }
+
+func isExample(flag, value string) bool { return flag == "rules" && rulebook.IsExample(value) }
 
 func explainTOML(path, text string, err error) error {
 	cause, ok := errors.AsType[*toml.DecodeError](err)
@@ -160,11 +163,11 @@ func explainTOML(path, text string, err error) error {
 }
 
 // rubric reads the config's [rubric], where a key that is left out keeps its default.
-func (o *options) rubric(rules pig.Rules) rubric.Rubric {
+func (o *options) rubric(settings results.Settings) rubric.Rubric {
 	var config struct {
 		Rubric rubric.Rubric `toml:"rubric"`
 	}
-	config.Rubric, config.Rubric.Opponents = rubric.Default(), nil
+	config.Rubric, config.Rubric.Opponents = rubric.Default(settings), nil
 	err := toml.NewDecoder(strings.NewReader(o.configText)).DisallowUnknownFields().Decode(&config)
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		err = nil // the other keys have been checked already
@@ -180,8 +183,8 @@ func (o *options) rubric(rules pig.Rules) rubric.Rubric {
 		o.fail(explainTOML(o.String("config"), o.configText, err))
 	}
 	if config.Rubric.Opponents == nil {
-		config.Rubric.Opponents = rubric.Default().Opponents
+		config.Rubric.Opponents = rubric.Default(settings).Opponents
 	}
-	o.fail(config.Rubric.Validate(rules))
+	o.fail(config.Rubric.Validate(settings.Rules))
 	return config.Rubric
 }

@@ -13,7 +13,6 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/pigarena/pigarena/arena"
-	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/bots"
 	"github.com/pigarena/pigarena/cmd/internal/cmdline"
 	"github.com/pigarena/pigarena/cmd/internal/contest"
@@ -28,16 +27,6 @@ const (
 	limitGroup = "Limits on bots"
 )
 
-func ruleFlags() []cli.Flag {
-	return []cli.Flag{
-		cmdline.Choice(ruleGroup, "variant", "`NAME` of the game", pig.Classic.String(),
-			"classic", "two-dice", "big-pig", "hog"),
-		cmdline.Text(ruleGroup, "target", "the `SCORE` that wins, from 2 to 10000", "100"),
-		cmdline.Text(ruleGroup, "players", "`N` players at a table, from 2 to 6", "2"),
-		cmdline.Switch(ruleGroup, "final-round", "once the target is banked, every other player gets one more turn"),
-	}
-}
-
 // playFlags belong to every command that sets up games between bots.
 func playFlags() []cli.Flag {
 	return slices.Concat(ruleFlags(), seedFlags(), machineFlags(), limitFlags(), []cli.Flag{
@@ -45,6 +34,7 @@ func playFlags() []cli.Flag {
 		cmdline.Text(general, "edition", "play as edition `N` does, 1 or 2", "2 if the seed starts with e2-, else 1"),
 		cmdline.Text(limitGroup, "max-faults", "after `N` faults in a batch, a bot forfeits the rest of it",
 			"no limit; 5 in edition 1"),
+		cmdline.Text(limitGroup, "max-source", "a bot whose files together pass `SIZE` cannot play", "512MiB"),
 	})
 }
 
@@ -151,26 +141,25 @@ func isHouseBot(name string) bool {
 	return err == nil
 }
 
-func (o *options) rules() pig.Rules {
-	rules, variant := pig.Standard(), pig.Classic.String()
-	choose(o, "variant", &variant)
-	o.fail(rules.Variant.UnmarshalText([]byte(variant)))
-	parse(o, "target", &rules.Target, positive)
-	parse(o, "players", &rules.Players, positive)
-	rules.FinalRound = o.Bool("final-round")
-	o.fail(rules.Validate())
-	return rules
-}
-
 // settings reads the playFlags.
 func (o *options) settings() results.Settings {
 	s := results.NewSettings(o.rules(), o.seed())
 	s = s.InEdition(cmp.Or(o.edition(), s.Edition))
+	choose(o, "scoring", &s.Scoring)
+	if least := s.LeastEdition(); o.edition() != 0 && o.edition() < least {
+		o.fail(fmt.Errorf("edition %d does not have these rules, or this scoring for them: "+
+			"leave out --edition, and they are played in edition %d", o.edition(), least))
+	}
+	s = s.InLeastEdition()
 	parse(o, "start-timeout", &s.Limits.StartTimeout, duration)
 	parse(o, "move-timeout", &s.Limits.MoveTimeout, duration)
 	parse(o, "move-average", &s.Limits.MoveAverage, duration)
 	parse(o, "max-faults", &s.Limits.MaxFaults, positive)
 	parse(o, "memory", &s.Limits.Memory, size)
+	parse(o, "max-source", &s.Limits.Source, size)
+	if o.IsSet("max-source") && s.Limits.Source == 0 {
+		o.fail(errors.New("max-source must be above 0: leave it out for no limit"))
+	}
 	return s
 }
 

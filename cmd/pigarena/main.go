@@ -10,6 +10,7 @@ import (
 
 	"github.com/pigarena/pigarena/bots"
 	"github.com/pigarena/pigarena/cmd/internal/cmdline"
+	"github.com/pigarena/pigarena/cmd/internal/rulebook"
 	"github.com/pigarena/pigarena/cmd/internal/terminal"
 )
 
@@ -37,7 +38,7 @@ Examples:
 func commands() []*cli.Command {
 	return slices.Concat([]*cli.Command{runCommand()}, recordCommands(),
 		[]*cli.Command{seedCommand(), newCommand(), checkCommand()}, classCommands(), pageCommands(),
-		[]*cli.Command{playCommand()}, strategyCommands(), []*cli.Command{workerCommand()}, houseCommands())
+		[]*cli.Command{playCommand(), rulesCommand()}, strategyCommands(), []*cli.Command{workerCommand()}, houseCommands())
 }
 
 // placeholders says what Tab offers for the words in capitals in the help.
@@ -46,10 +47,15 @@ func placeholders() map[string]cmdline.Kind {
 	for _, bot := range bots.HouseBots() {
 		house = append(house, cmdline.Word{Text: strings.TrimSuffix(bot.Name, "N"), Meaning: bot.Strategy})
 	}
+	var examples []cmdline.Word
+	for _, example := range rulebook.Examples() {
+		examples = append(examples, cmdline.Word{Text: example.Name, Meaning: example.Rules.House.Name()})
+	}
 	bot, file := cmdline.Kind{Words: house, Paths: cmdline.Files, Named: true}, cmdline.Kind{Paths: cmdline.Files}
 	return map[string]cmdline.Kind{
 		"BOT": bot, "NEW": bot, "OLD": bot, "SPEC": {Words: house},
-		"LANGUAGE": cmdline.OneOf(languages...), "ARCHIVE": file, "CSV": file,
+		"LANGUAGE": cmdline.OneOf(languages...), "RULES": {Words: examples, Paths: cmdline.Files},
+		"ARCHIVE": file, "CSV": file,
 	}
 }
 

@@ -17,6 +17,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/cmd/internal/cmdline"
 	"github.com/pigarena/pigarena/cmd/internal/contest"
 	"github.com/pigarena/pigarena/cmd/internal/terminal"
@@ -50,6 +51,7 @@ Examples:
   pigarena serve final.db --listen :8080`,
 		Flags: slices.Concat(privacyFlags(), limitFlags(), processFlags(), []cli.Flag{
 			cmdline.Text(general, "listen", "listen on `ADDR`; :8080 opens the server to the network", defaultAddress),
+			cmdline.Text(general, "rules", "offer these house `RULES`, besides the record's and the examples", ""),
 			cmdline.List(general, "bot", "offer this `BOT` as an opponent"),
 			cmdline.List(general, "field", "offer each bot in `DIR` as an opponent"),
 		}),
@@ -132,8 +134,9 @@ func serve(o *options) (err error) {
 		return o.err
 	}
 	server := web.Server{Limits: settings.Limits, HideOutput: o.hidesOutput(), IdleGame: 15 * time.Minute}
+	server.Rules = []pig.Rules{settings.Rules}
 	if o.NArg() == 1 {
-		if server.Load, err = o.follow(path, setup); err != nil {
+		if err = o.follow(&server, path, setup); err != nil {
 			return err
 		}
 	}
@@ -161,17 +164,19 @@ func serve(o *options) (err error) {
 	return cmp.Or(server.Serve(o.ctx, listener), context.Cause(o.ctx))
 }
 
-// follow returns a function that reads the record as it then stands.
-func (o *options) follow(path string, setup contest.Setup) (func() (web.Tournament, error), error) {
+// follow has the server read the record as it then stands, and offer its rules.
+func (o *options) follow(server *web.Server, path string, setup contest.Setup) error {
 	first, err := contest.AwaitRecord(o.ctx, path)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	first.Close()
 	t, err := o.published(first, setup)
-	return func() (now web.Tournament, err error) {
+	server.Rules = append(server.Rules, first.Board.Rules)
+	server.Load = func() (now web.Tournament, err error) {
 		now = t
 		now.Record, err = first.Latest()
 		return now, err
-	}, err
+	}
+	return err
 }

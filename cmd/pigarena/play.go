@@ -51,9 +51,8 @@ func play(o *options) error {
 	}
 	settings.Rules.Players = seats
 	setup := o.setup(opponents...)
-	uncovered := solver.Covers(settings.Rules)
-	if uncovered != nil && (o.Bool("hints") || slices.Contains(opponents, "optimal")) {
-		o.fail(fmt.Errorf("hints and the bot optimal need the solver, but %w: play hard, without --hints", uncovered))
+	if uncovered := solver.Covers(settings.Rules); uncovered != nil && slices.Contains(opponents, "optimal") {
+		o.fail(fmt.Errorf("the bot optimal needs the solver, but %w: play hard", uncovered))
 	}
 	if o.err != nil {
 		return o.err

@@ -82,7 +82,6 @@ func (o *options) runConfig() contest.Config {
 		Program: cmdline.Version(), Rerun: o.rerunCommand(), Edition: o.edition()}
 	parse(o, "games", &c.Settings.Games, positive)
 	parse(o, "tables", &c.Settings.Tables, positive)
-	choose(o, "scoring", &c.Settings.Scoring)
 	choose(o, "rank-by", &c.Settings.RankBy)
 	parse(o, "time-budget", &c.Settings.Limits.Budget, duration)
 	if o.IsSet("time-budget") && c.Settings.Limits.Budget == 0 {
@@ -117,7 +116,7 @@ func (o *options) rerunCommand() string {
 	// An anonymous record must not repeat a name or a path.
 	discreet := func(name, value string) string {
 		telling := name == "bot" || name == "config" || slices.Contains(pathKeys, name)
-		if o.Bool("anonymous") && telling && !isHouseBot(value) {
+		if o.Bool("anonymous") && telling && !isHouseBot(value) && !isExample(name, value) {
 			return strings.ToUpper(name)
 		}
 		return value

@@ -28,7 +28,7 @@ func strategyCommands() []*cli.Command {
 		Usage: "find out whether a new bot is stronger than an old one",
 		Description: `The answer is exact for two pure bots. Otherwise they play until it is known.
 Exits with 0 if NEW is stronger, 1 if it is not, and 3 if that is undecided.
-A bot that cannot play gives 2.
+A bot that cannot play gives 2. With --players, OLD takes all the other seats.
 
 Examples:
   pigarena duel new.py old.py
@@ -81,20 +81,12 @@ func duel(o *options) error {
 	parse(o, "alpha", &test.Alpha, decimal)
 	parse(o, "beta", &test.Beta, decimal)
 	o.fail(test.Validate())
-	if settings.Rules.Players != 2 {
-		o.fail(fmt.Errorf(`a duel has 2 players, not %d: compare bots at larger tables with "pigarena run"`,
-			settings.Rules.Players))
-	}
 	if o.err != nil {
 		return o.err
 	}
-	field, err := contest.OpenMatch(o.ctx, settings, setup)
+	field, result, err := contest.Duel(o.ctx, settings, setup, test)
 	if err != nil {
 		return err
-	}
-	result, err := field.Duel(o.ctx, test)
-	if err != nil {
-		return field.Blame(err)
 	}
 	if o.Bool("hide-seed") {
 		result.Seed = ""
@@ -147,7 +139,7 @@ func coachBot(o *options) error {
 func solve(o *options) error {
 	rules := o.rules()
 	var at *solver.Spot
-	parse(o, "at", &at, func(text string) (*solver.Spot, error) { return parseSpot(text, rules.Target) })
+	parse(o, "at", &at, func(text string) (*solver.Spot, error) { return parseSpot(text, rules) })
 	if err := solver.Covers(rules); err != nil {
 		o.fail(fmt.Errorf(`%w: for other rules, compare strategies by playing them with "pigarena run"`, err))
 	}
@@ -157,7 +149,7 @@ func solve(o *options) error {
 	return present.Solution(o.ctx, o.out, o.format, rules, at)
 }
 
-func parseSpot(text string, target int) (*solver.Spot, error) {
+func parseSpot(text string, rules pig.Rules) (*solver.Spot, error) {
 	var numbers []int
 	for part := range strings.SplitSeq(text, ",") {
 		if n, err := strconv.Atoi(strings.TrimSpace(part)); err == nil && n >= 0 && n <= pig.MaxTarget {
@@ -167,8 +159,8 @@ func parseSpot(text string, target int) (*solver.Spot, error) {
 	if len(numbers) != 3 || strings.Count(text, ",") != 2 {
 		return nil, errors.New("write your score, the opponent's and the turn total, as in 41,49,27")
 	}
-	if max(numbers[0], numbers[1]) >= target {
-		return nil, fmt.Errorf("that game is over: both scores must be below the target of %d", target)
+	if numbers[0] >= rules.Target || (numbers[1] >= rules.Target && !rules.FinalRound) {
+		return nil, fmt.Errorf("that game is over: both scores must be below the target of %d", rules.Target)
 	}
 	return &solver.Spot{Score: numbers[0], Opponent: numbers[1], TurnTotal: numbers[2]}, nil
 }

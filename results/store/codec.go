@@ -145,28 +145,41 @@ func (h *Header) columns(text *headerText) []any {
 }
 
 func insertHeader(tx *sql.Tx, h Header) error {
+	h.Settings = h.Settings.InLeastEdition()
 	h.commitment, h.Digest, h.checksum = results.Commitment(h.Settings.Seed), "", ""
 	created := h.Created.UTC().Format(time.RFC3339)
 	columns := h.columns(&headerText{created, h.Settings.Rules.Variant.String(), list(h.AllowRead), list(h.Secrets)})
 	_, err := tx.Exec(`INSERT INTO tournament VALUES (?`+strings.Repeat(", ?", len(columns)-1)+`)`, columns...)
-	if s := h.Settings; err == nil {
-		_, err = tx.Exec(`INSERT INTO options VALUES (?, ?, ?)`, s.Edition, s.Limits.Budget, s.RankBy)
+	s, house := h.Settings, ""
+	if s.Rules.House != nil {
+		house = s.Rules.House.Text()
+	}
+	if err == nil {
+		_, err = tx.Exec(`INSERT INTO options VALUES (?, ?, ?, ?, ?)`,
+			s.Edition, s.Limits.Budget, s.RankBy, s.Limits.Source, house)
 	}
 	return err
 }
 
 // readOptions leaves a record that began in format 1 in the first edition, whatever its seed starts with.
 func (f *File) readOptions() error {
-	s, rows := &f.header.Settings, 0
+	s, rows, house := &f.header.Settings, 0, ""
 	if s.Edition = results.FirstEdition; f.format < noticesFormat {
 		return nil
 	}
-	return query(f.db, `SELECT * FROM options LIMIT 2`, []any{&s.Edition, &s.Limits.Budget, &s.RankBy}, func() error {
+	columns := []any{&s.Edition, &s.Limits.Budget, &s.RankBy, &s.Limits.Source, &house}
+	return query(f.db, `SELECT * FROM options LIMIT 2`, columns, func() error {
 		if rows++; rows > 1 {
 			return damaged("it has two rows of options")
 		} else if s.Edition > results.LatestEdition {
 			return fmt.Errorf("%w, in edition %d; this one knows up to edition %d, so upgrade it",
 				ErrNewer, s.Edition, results.LatestEdition)
+		} else if house == "" {
+			return nil
+		}
+		rules, err := pig.ParseRules(house)
+		if s.Rules.House = rules.House; err != nil {
+			return damaged("its house rules are wrong: %v", err)
 		}
 		return nil
 	})
@@ -196,6 +209,9 @@ func (f *File) readHeader() error {
 	}
 	if err := h.Settings.Validate(); err != nil {
 		return damaged("%v", err)
+	}
+	if h.Settings != h.Settings.InLeastEdition() {
+		return damaged("its edition does not have its rules or its scoring")
 	}
 	if h.commitment != results.Commitment(h.Settings.Seed) {
 		return damaged("its seed does not match the commitment stored with it")

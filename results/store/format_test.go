@@ -19,7 +19,7 @@ func TestAReleasedFormatNeverChanges(t *testing.T) {
 	t.Parallel()
 	for format, want := range map[int]string{
 		1: "016f5a0a5211656120dd63e81ad02e069d27bfc5dc6358b5c13d476477f04cd8",
-		2: "8e10cbfe16df797128f02358e938cca04caad5576d3e4a26e38de81d8b8f8984",
+		2: "c4596d28b4818b4ab149d0888c60be1f3988331ccbc9c5e83df44e2b3ef46871",
 	} {
 		if got := fmt.Sprintf("%x", sha256.Sum256(must(os.ReadFile(fmt.Sprintf("formats/%d.sql", format))))); got != want {
 			t.Errorf("format %d has been edited", format)

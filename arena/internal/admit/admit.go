@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync/atomic"
 
 	"github.com/pigarena/pigarena/arena/internal/engine"
@@ -23,9 +24,20 @@ const (
 
 var trialKey = engine.KeyOf("trial", nil)
 
-// houseOpponent is the opponent of trial games.
-var houseOpponent = &engine.Bot{Mode: protocol.Pure, Launcher: engine.Local(protocol.PureBot(
-	func(p pig.Position) pig.Action { return pig.HoldIf(p.TurnTotal >= 20) }))}
+// usualHold is a turn total at which a plain bot might hold. Those of the built-in variants are part of their editions.
+func usualHold(rules pig.Rules) int {
+	if rules.House != nil {
+		return rules.BreakEven()
+	}
+	return 20
+}
+
+// houseOpponent returns the opponent of trial games.
+func houseOpponent(rules pig.Rules) *engine.Bot {
+	holdsAt := usualHold(rules)
+	return &engine.Bot{Mode: protocol.Pure, Launcher: engine.Local(protocol.PureBot(
+		func(p pig.Position) pig.Action { return pig.HoldIf(p.TurnTotal >= holdsAt) }))}
+}
 
 // Options concern a bot's table.
 type Options struct {
@@ -98,7 +110,7 @@ func Bot(ctx context.Context, settings results.Settings, entry *results.Entry, b
 func (a candidate) samples() bool { return a.settings.Scoring == results.Exact && !a.PrefersGames }
 
 func (a candidate) launch(ctx context.Context, seed int) (engine.Player, error) {
-	return a.launcher.Launch(ctx, protocol.Hello{Rules: a.settings.Rules, Seed: seed}, a.settings.Limits)
+	return a.launcher.Launch(ctx, a.settings.Hello(seed), a.settings.Limits)
 }
 
 // patiently asks once more if a line of many positions has timed out, since the bot then gets shorter ones.
@@ -141,17 +153,16 @@ func (a candidate) playHouse(ctx context.Context, launcher engine.Launcher, mode
 	j := engine.Job{Settings: &a.settings, Key: trialKey, Header: results.Batch{
 		Table: make([]string, seats), FirstDeal: firstDeal, Deals: deals, Seats: engine.Seating(trialKey, seats, 0, 0),
 	}}
-	for range seats {
-		j.Bots = append(j.Bots, houseOpponent)
-	}
+	j.Bots = slices.Repeat([]*engine.Bot{houseOpponent(a.settings.Rules)}, seats)
 	j.Bots[firstDeal%seats] = &engine.Bot{Launcher: launcher, Mode: mode}
 	return j.Play(ctx, new(atomic.Int64))
 }
 
-// AnswersPerGame returns how many decisions a game asks of a bot that holds at 20.
+// AnswersPerGame returns how many decisions a game asks of a bot that holds at the usual total.
 func AnswersPerGame(ctx context.Context, settings results.Settings) (float64, error) {
 	const deals = 32
-	batch, err := candidate{settings: settings}.playHouse(ctx, houseOpponent.Launcher, protocol.Pure, 0, deals)
+	plain := houseOpponent(settings.Rules).Launcher
+	batch, err := candidate{settings: settings}.playHouse(ctx, plain, protocol.Pure, 0, deals)
 	if err != nil {
 		return 0, err
 	}

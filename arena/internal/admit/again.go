@@ -21,10 +21,9 @@ func Again(ctx context.Context, settings results.Settings, entry *results.Entry,
 	}
 	wasPolicy := entry.Policy != nil
 	entry.Policy, entry.Table = nil, nil
-	var policy *solver.Policy
 	err := patiently(func() (err error) {
 		if entry.Found == "" {
-			policy, _, err = a.tabulate(ctx)
+			q.table, _, err = a.tabulate(ctx)
 			return err
 		}
 		q.launcher = a.surviving()
@@ -35,10 +34,7 @@ func Again(ctx context.Context, settings results.Settings, entry *results.Entry,
 		return err
 	})
 	if q.table != nil && wasPolicy {
-		policy = q.table.Policy()
-	}
-	if policy != nil {
-		entry.Policy = policy.Bytes()
+		a.keep(q.table, entry)
 	} else if q.table != nil {
 		entry.Table = q.table.Bytes()
 	}

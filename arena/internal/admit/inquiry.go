@@ -65,12 +65,8 @@ func (a candidate) investigate(ctx context.Context, entry *results.Entry, lent *
 		notice := fault.Notice(results.Demoted, entry.Name)
 		notice.Message = "could not be asked about every position, so it is played: it " + fault.Message
 		entry.Explain(notice)
-	case q.table == nil || q.found == results.OnMemory:
-	case q.table.Policy() != nil:
-		entry.Policy = q.table.Policy().Bytes()
-	case a.settings.Scoring == results.Exact:
-		entry.Table = q.table.Bytes()
-		if q.slip != nil {
+	case q.table != nil && q.found != results.OnMemory:
+		if a.keep(q.table, entry); entry.Table != nil && q.slip != nil {
 			entry.Explain(q.slip.Notice(results.Errs, entry.Name))
 		}
 	}
@@ -78,8 +74,7 @@ func (a candidate) investigate(ctx context.Context, entry *results.Entry, lent *
 }
 
 func (q *inquiry) borrow(ctx context.Context) (err error) {
-	hello := protocol.Hello{Rules: q.settings.Rules, Seed: trialKey.BotSeed(0, 0, 0, 0)}
-	q.first, err = q.lent.Launch(ctx, hello, q.settings.Limits)
+	q.first, err = q.lent.Launch(ctx, q.settings.Hello(trialKey.BotSeed(0, 0, 0, 0)), q.settings.Limits)
 	return err
 }
 
@@ -213,7 +208,7 @@ func (q *inquiry) shape() solver.Shape {
 // fill has the second player give its table, unless the rules have none or it would be too slow or too large.
 // It returns some of the requests, with their answers.
 func (q *inquiry) fill(ctx context.Context) (kept []protocol.Request, keptAnswers []solver.Answer, err error) {
-	if covered := solver.Covers(q.settings.Rules) == nil; !covered {
+	if !q.hasTables() {
 		return nil, nil, nil
 	}
 	requests, actions := engine.NewRequests(tableWave, q.settings.Rules), make([]pig.Action, tableWave)
@@ -228,7 +223,7 @@ func (q *inquiry) fill(ctx context.Context) (kept []protocol.Request, keptAnswer
 	}
 	asked, pace := 0, q.newPace(q.shape())
 	ask := func(questions []solver.Question, answers []solver.Answer) error {
-		pose(requests, questions, asked)
+		q.pose(requests, questions, asked)
 		for i := range questions {
 			requests[i].Game = gameID(asked + i)
 		}

@@ -14,15 +14,19 @@ const mostProbeGames = 400
 // the order that a bot's memory was written for. No bot has a say in them, so they can be asked at once.
 func probeOf(rules pig.Rules) (probe []protocol.Request) {
 	const size, leastGames, stretch = 2048, 4, 32
-	random := engine.NewShuffler("pigarena probe")
+	random, sides, usual := engine.NewShuffler("pigarena probe"), rules.Sides(), usualHold(rules)
+	scale := rules.Dice()
+	if rules.House != nil {
+		scale = 1
+	}
 	roll := func(faces []int) {
 		for i := range faces {
-			faces[i] = 1 + random.Below(6)
+			faces[i] = sides[random.Below(len(sides))]
 		}
 	}
 	for game := 1; game <= mostProbeGames && (game <= leastGames || len(probe) < size); game++ {
-		holdAt := 20
-		turnEnded := func(*protocol.Event) { holdAt = rules.Dice() * (10 + random.Below(26)) }
+		holdAt := usual
+		turnEnded := func(*protocol.Event) { holdAt = scale * (usual/2 + random.Below(usual+6)) }
 		dealer := engine.NewDealer(rules, roll, turnEnded)
 		for dealer.Open(); !dealer.Game().Over(); {
 			state := dealer.Game()

@@ -34,10 +34,10 @@ func (b brokenPromise) Error() string {
 
 // testPromise gives a pure bot's entry its policy, or the slower mode that it must be played in.
 func (a candidate) testPromise(ctx context.Context, entry *results.Entry) error {
-	var policy *solver.Policy
+	var table *solver.Table
 	var answers []answer
 	err := patiently(func() (err error) {
-		policy, answers, err = a.tabulate(ctx)
+		table, answers, err = a.tabulate(ctx)
 		return err
 	})
 	if errors.Is(err, errSlowPolicy) {
@@ -45,7 +45,7 @@ func (a candidate) testPromise(ctx context.Context, entry *results.Entry) error 
 			Message: "answers too slowly to be asked for its whole policy, so it is played live"})
 		err = nil
 	}
-	if err == nil && policy == nil {
+	if err == nil && table == nil {
 		answers, err = a.sampleGames(ctx)
 	}
 	if a.settings.Edition.Method().TestsPromises { // only these were given in the order of play
@@ -69,23 +69,39 @@ func (a candidate) testPromise(ctx context.Context, entry *results.Entry) error 
 		}
 		return err
 	}
-	if err == nil && policy != nil {
-		entry.Policy = policy.Bytes()
+	if err == nil && table != nil {
+		a.keep(table, entry)
 	}
 	return err
 }
 
-// pose puts each question into a game of its own, after those that have been asked.
-func pose(requests []protocol.Request, questions []solver.Question, asked int) {
-	for i, q := range questions {
-		r := &requests[i]
-		r.Game, r.Score, r.Opponents[0], r.TurnTotal, r.Rolls = asked+i+1, q.Score, q.Opponent, q.TurnTotal, q.Rolls
+// hasTables reports whether a table of the bot's answers could be had, and be of use.
+func (a candidate) hasTables() bool {
+	rules := a.settings.Rules
+	return (!rules.FinalRound || a.settings.Scoring == results.Exact) && solver.Covers(rules) == nil
+}
+
+// keep gives an entry its bot's answers. A final round has no last position, so no policy can play it for the bot.
+func (a candidate) keep(table *solver.Table, entry *results.Entry) {
+	if policy := table.Policy(); policy != nil && !a.settings.Rules.FinalRound {
+		entry.Policy = policy.Bytes()
+	} else if a.settings.Scoring == results.Exact {
+		entry.Table = table.Bytes()
 	}
 }
 
-// tabulate returns the bot's policy and a sample of its answers, or nothing under rules that have no policies.
-func (a candidate) tabulate(ctx context.Context) (*solver.Policy, []answer, error) {
-	if covered := solver.Covers(a.settings.Rules) == nil; !covered {
+// pose puts each question into a game of its own, after those that have been asked.
+func (a candidate) pose(requests []protocol.Request, questions []solver.Question, asked int) {
+	for i, q := range questions {
+		r := &requests[i]
+		r.Game, r.Score, r.Opponents[0], r.TurnTotal, r.Rolls = asked+i+1, q.Score, q.Opponent, q.TurnTotal, q.Rolls
+		r.InFinalRound = q.Opponent >= a.settings.Rules.Target
+	}
+}
+
+// tabulate returns the bot's table and a sample of its answers, or nothing where there are no tables.
+func (a candidate) tabulate(ctx context.Context) (*solver.Table, []answer, error) {
+	if !a.hasTables() {
 		return nil, nil, nil
 	}
 	player, err := a.launch(ctx, trialKey.BotSeed(0, 1, 0, 0))
@@ -96,16 +112,18 @@ func (a candidate) tabulate(ctx context.Context) (*solver.Policy, []answer, erro
 
 	var sample []answer
 	random, pace, asked := engine.NewShuffler("pigarena table"), a.newPace(solver.Shape{Samples: 1}), 0
-	requests := engine.NewRequests(questionWave, a.settings.Rules)
-	ask := func(questions []solver.Question, actions []pig.Action) error {
+	requests, actions := engine.NewRequests(questionWave, a.settings.Rules), make([]pig.Action, questionWave)
+	ask := func(questions []solver.Question, answers []solver.Answer) error {
 		if err := pace(asked); err != nil {
 			return err
 		}
-		pose(requests, questions, asked)
-		if err := errors.Join(ctx.Err(), player.Decide(requests[:len(questions)], actions)); err != nil {
+		a.pose(requests, questions, asked)
+		n := len(questions)
+		if err := errors.Join(ctx.Err(), player.Decide(requests[:n], actions[:n])); err != nil {
 			return err
 		}
 		for i := range questions {
+			answers[i] = solver.Answer(pig.HoldIf(actions[i] == pig.Hold))
 			asked++
 			slot := len(sample)
 			if slot < policySample {
@@ -118,8 +136,8 @@ func (a candidate) tabulate(ctx context.Context) (*solver.Policy, []answer, erro
 		}
 		return nil
 	}
-	policy, err := solver.Tabulate(a.settings.Rules, questionWave, ask)
-	return policy, sample, err
+	table, err := solver.Fill(a.settings.Rules, solver.Shape{Samples: 1}, questionWave, ask)
+	return table, sample, err
 }
 
 // sampleGames returns a sample of the bot's answers in real games.

@@ -17,8 +17,11 @@ type game struct {
 	decisions   bitLog // everybody's
 	unforeseen  bitLog // those of the seats without a policy, at a table where some have one
 	forfeits    []results.Forfeit
-	luck        float64 // seat 0's, less seat 1's
+	luck        solver.Shares
 	turn        []throw // this turn's throws, if the game is watched
+	// If a race measures luck, it does so by the turn: these are the turn's start, and its throws so far.
+	start    solver.State
+	unjudged []pig.Throw
 }
 
 // spot returns the mover's position in a two-player game.
@@ -27,29 +30,35 @@ func (g *game) spot() solver.Spot {
 	return solver.Spot{Score: scores[g.Seat()], Opponent: scores[1-g.Seat()], TurnTotal: g.TurnTotal()}
 }
 
-func (g *game) addLuck(seat int, luck float64) { g.luck += float64(float64(1-2*seat) * luck) }
+// addLuck is for two players.
+func (g *game) addLuck(seat int, luck float64) {
+	g.luck[seat&1] += luck
+	g.luck[^seat&1] -= luck
+}
 
 // A dealer moves one batch's games from decision to decision, wherever the decisions come from.
 type dealer struct {
 	cup
-	rules    pig.Rules
-	fresh    pig.Game
-	solution *solver.Solution             // set when luck is measured
+	rules pig.Rules
+	fresh pig.Game
+	// One of these is set when luck is measured.
+	solution *solver.Solution
+	gauge    *solver.Gauge
 	watch    func(*game, *protocol.Event) // if set, gets each turn_end event, which is then reused
 	event    protocol.Event
 	supply   func() throw // if set, throws in place of the cup
-	faces    []int
+	spelt    []int
 	// mostRolls, unless it is 0, is the length at which a game is void.
 	mostRolls int
 }
 
-func newDealer(rules pig.Rules, key Key, solution *solver.Solution) *dealer {
-	return &dealer{cup: newCup(rules, key), rules: rules, fresh: pig.NewGame(rules), solution: solution}
+func newDealer(rules pig.Rules, key Key) *dealer {
+	return &dealer{cup: newCup(rules, key), rules: rules, fresh: pig.NewGame(rules)}
 }
 
 // reset readies g for a deal. It makes no roll, so seats can still drop out first.
 func (d *dealer) reset(g *game, deal int) {
-	g.Game, g.deal, g.rolls, g.luck = d.fresh, deal, 0, 0
+	g.Game, g.deal, g.rolls, g.luck = d.fresh, deal, 0, solver.Shares{}
 	g.forfeits, g.turn = g.forfeits[:0], g.turn[:0]
 	g.decisions.reset()
 	g.unforeseen.reset()
@@ -76,23 +85,36 @@ func (d *dealer) act(g *game, action pig.Action) {
 	d.open(g)
 }
 
+// roll makes a roll, and all that it forces.
 func (d *dealer) roll(g *game) {
-	seat, t := g.Seat(), d.throw(&g.dice)
-	if d.supply != nil {
-		t = d.supply()
-	}
-	g.rolls++
-	if d.solution != nil {
-		g.addLuck(seat, d.solution.Luck(g.spot(), d.points[t]))
-	}
-	if d.watch != nil {
-		g.turn = append(g.turn, t)
-	}
-	if outcome := g.Roll(d.points[t]); outcome != pig.Asked {
-		d.endTurn(g, seat, outcome)
-	}
-	if g.rolls == d.mostRolls {
-		g.Abandon()
+	for again := true; again; {
+		seat, t := g.Seat(), d.throw(&g.dice)
+		if d.supply != nil {
+			t = d.supply()
+		}
+		thrown := &d.throws[t]
+		g.rolls++
+		if d.solution != nil {
+			g.addLuck(seat, d.solution.LuckOf(g.spot(), *thrown))
+		} else if d.gauge != nil {
+			if len(g.unjudged) == 0 {
+				g.start = solver.StateOf(&g.Game)
+			}
+			g.unjudged = append(g.unjudged, *thrown)
+		}
+		if d.watch != nil {
+			g.turn = append(g.turn, t)
+		}
+		if again = thrown.Again; again {
+			g.Throw(*thrown)
+		} else if outcome := g.Roll(thrown.Points); outcome != pig.Asked {
+			d.endTurn(g, seat, outcome)
+		}
+		if g.rolls == d.mostRolls {
+			g.Abandon()
+			d.judge(g)
+			return
+		}
 	}
 }
 
@@ -113,10 +135,26 @@ func (d *dealer) dropOut(g *game, seat int) {
 	}
 	if g.Scores()[mover] != before { // the drop-out made holding a win
 		d.endTurn(g, mover, pig.Held)
+	} else if g.Over() {
+		d.judge(g)
 	}
 }
 
+// judge adds the luck of the turn's rolls.
+func (d *dealer) judge(g *game) {
+	if len(g.unjudged) == 0 {
+		return
+	}
+	for seat, luck := range d.gauge.Luck(&g.start, g.unjudged) {
+		g.luck[seat] += luck
+	}
+	g.unjudged = g.unjudged[:0]
+}
+
 func (d *dealer) endTurn(g *game, seat int, outcome pig.Outcome) {
+	if d.gauge != nil {
+		d.judge(g)
+	}
 	if d.watch != nil {
 		d.report(g, seat, g.turn, outcome)
 	}
@@ -125,12 +163,15 @@ func (d *dealer) endTurn(g *game, seat int, outcome pig.Outcome) {
 func (d *dealer) report(g *game, seat int, throws []throw, outcome pig.Outcome) {
 	e := &d.event
 	*e = protocol.Event{Type: protocol.TurnEnd, Seat: seat, Dice: e.Dice[:0], Outcome: outcome, Scores: g.Scores()}
-	if need := len(throws) * d.dice; len(d.faces) < need {
-		d.faces = make([]int, 2*need)
+	if outcome == pig.Held {
+		e.HoldRule = g.HoldRule()
+	}
+	if need := len(throws) * d.dice; len(d.spelt) < need {
+		d.spelt = make([]int, 2*need)
 	}
 	for i, t := range throws {
-		faces := d.faces[i*d.dice : (i+1)*d.dice]
-		t.spell(faces)
+		faces := d.spelt[i*d.dice : (i+1)*d.dice]
+		d.spell(t, faces)
 		e.Dice = append(e.Dice, faces)
 	}
 	g.turn = g.turn[:len(g.turn)-len(throws)]
@@ -145,13 +186,13 @@ type Dealer struct {
 
 // NewDealer is arena.NewDealer.
 func NewDealer(rules pig.Rules, roll func(faces []int), turnEnded func(*protocol.Event)) *Dealer {
-	d := &Dealer{newDealer(rules, Key{}, nil), game{Game: pig.NewGame(rules)}}
+	d := &Dealer{newDealer(rules, Key{}), game{Game: pig.NewGame(rules)}}
 	d.dealer.watch = func(_ *game, e *protocol.Event) { turnEnded(e) }
 	d.dealer.supply = func() (t throw) {
 		faces := make([]int, rules.Dice())
 		roll(faces)
 		for _, face := range faces {
-			t = t*6 + throw(face-1)
+			t = t*throw(len(d.dealer.faces)) + throw(d.dealer.digitOf(face))
 		}
 		return t
 	}

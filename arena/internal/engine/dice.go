@@ -87,39 +87,53 @@ func Seating(key Key, bots, rangeIndex, leg int) []int {
 	return append(order[leg:], order[:leg]...)
 }
 
-// fairBytes is the largest multiple of 6 in a byte. Bytes from there on are skipped.
+// fairBytes is the largest multiple of a plain die's sides in a byte. Bytes from there on are skipped.
 const fairBytes = 252
 
-// A throw is the faces of one roll, each less 1, as the digits of a number in base 6.
+// A throw is one roll, as an index into the rules' Throws.
 type throw int
 
 // A cup throws one table's dice.
 type cup struct {
 	cipher cipher.Block
 	dice   int
-	points []pig.Points // by throw
+	faces  []int
+	throws []pig.Throw
+	// digits has an index into faces for each value of a byte, or skipped. If a die has more sides than
+	// a byte has values, it takes two, and wideDigits has one for each side.
+	digits     [256]uint8
+	wideDigits []uint8
 }
+
+const skipped = 255
 
 func newCup(rules pig.Rules, key Key) cup {
 	block, _ := aes.NewCipher(key[:]) // fails only on a key of the wrong length
-	c := cup{cipher: block, dice: rules.Dice()}
-	throws := 1
-	for range c.dice {
-		throws *= 6
+	c := cup{cipher: block, dice: rules.Dice(), faces: rules.Faces(), throws: rules.Throws()}
+	sides := rules.Sides()
+	if len(sides) > len(c.digits) {
+		for _, face := range sides {
+			c.wideDigits = append(c.wideDigits, c.digitOf(face))
+		}
+		return c
 	}
-	c.points = make([]pig.Points, throws)
-	faces := make([]int, c.dice)
-	for t := range c.points {
-		throw(t).spell(faces)
-		c.points[t] = rules.Points(faces)
+	for b := range c.digits {
+		if c.digits[b] = skipped; b < len(c.digits)/len(sides)*len(sides) {
+			c.digits[b] = c.digitOf(sides[b%len(sides)])
+		}
 	}
 	return c
 }
 
+func (c *cup) digitOf(face int) uint8 {
+	digit, _ := slices.BinarySearch(c.faces, face)
+	return uint8(digit)
+}
+
 // spell writes the faces in the order that they were thrown.
-func (t throw) spell(faces []int) {
+func (c *cup) spell(t throw, faces []int) {
 	for i := len(faces) - 1; i >= 0; i-- {
-		faces[i], t = int(t%6)+1, t/6
+		faces[i], t = c.faces[int(t)%len(c.faces)], t/throw(len(c.faces))
 	}
 }
 
@@ -158,15 +172,34 @@ func (c *cup) nextBlock(d *turnDice) {
 }
 
 func (c *cup) throw(d *turnDice) throw {
-	var t throw
+	if c.wideDigits != nil {
+		return c.throwWide(d)
+	}
+	t, base := throw(0), throw(len(c.faces))
 	for left := c.dice; left > 0; {
 		if d.used == len(d.block) {
 			c.nextBlock(d)
 		}
-		b := d.block[d.used&(aes.BlockSize-1)]
+		digit := c.digits[d.block[d.used&(aes.BlockSize-1)]]
 		d.used++
-		if b < fairBytes {
-			t = t*6 + throw(b%6)
+		if digit != skipped {
+			t = t*base + throw(digit)
+			left--
+		}
+	}
+	return t
+}
+
+func (c *cup) throwWide(d *turnDice) (t throw) {
+	const values = 1 << 16
+	for left, sides := c.dice, len(c.wideDigits); left > 0; {
+		if d.used == len(d.block) {
+			c.nextBlock(d)
+		}
+		value := int(binary.BigEndian.Uint16(d.block[d.used:]))
+		d.used += 2
+		if value < values/sides*sides {
+			t = t*throw(len(c.faces)) + throw(c.wideDigits[value%sides])
 			left--
 		}
 	}

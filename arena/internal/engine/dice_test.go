@@ -34,7 +34,7 @@ func TestVectorsOfDice(t *testing.T) {
 			block, faces := turn.block, make([]int, c.dice)
 			var dice []byte
 			for len(dice) < shown {
-				c.throw(&turn).spell(faces)
+				c.spell(c.throw(&turn), faces)
 				for _, face := range faces {
 					dice = append(dice, byte('0'+face))
 				}

@@ -17,7 +17,7 @@ import (
 
 // hasFastPath reports whether the fast path plays by these rules.
 func hasFastPath(rules pig.Rules) bool {
-	return rules.Players == 2 && rules.Dice() == 1 && !rules.FinalRound
+	return rules.Players == 2 && rules.Dice() == 1 && !rules.FinalRound && rules.House == nil
 }
 
 // strides has, for a byte of dice, the factor that moves a bit on by its points.

@@ -30,18 +30,23 @@ type Job struct {
 	Settings *results.Settings
 	Header   results.Batch
 	Key      Key
-	Bots     []*Bot           // by seat
-	Solution *solver.Solution // set when luck is to be subtracted
-	expected *recordedGames   // if set, play stops where it departs from them
-	imagined bool             // set for the games of a pairing that was computed
+	Bots     []*Bot // by seat
+	// One of these is set when luck is to be subtracted.
+	Solution *solver.Solution
+	Race     *solver.Race
+	expected *recordedGames // if set, play stops where it departs from them
+	imagined bool           // set for the games of a pairing that was computed
 }
 
 // gameID is what a bot knows a game by. It counts from 1 in every batch.
 func (j *Job) gameID(g *game) int { return g.deal - j.Header.FirstDeal + 1 }
 
 func (j *Job) newDealer() *dealer {
-	d := newDealer(j.Settings.Rules, j.Key, j.Solution)
-	d.mostRolls = j.Settings.Edition.Method().MostRolls
+	d := newDealer(j.Settings.Rules, j.Key)
+	d.solution, d.mostRolls = j.Solution, j.Settings.Edition.Method().MostRolls
+	if j.Race != nil {
+		d.gauge = j.Race.Gauge()
+	}
 	return d
 }
 
@@ -68,7 +73,7 @@ type Played struct {
 	results.Batch
 	Scores []float64 // a result for each bot, deal after deal, with luck subtracted if it was measured
 	Asked  []int     // by seat, how many decisions the bots were asked for, if any was
-	Luck   []float64 // the first bot's in each deal, if it is to be fitted
+	Luck   []float64 // as Scores, if it is to be fitted
 }
 
 // A ledger books a batch's games as they end, in deal order.
@@ -86,22 +91,23 @@ func (j *Job) newLedger() *ledger {
 		Wins: make([]int, len(header.Table)),
 	}
 	l.Scores = make([]float64, header.Deals*len(header.Table))
-	if j.Solution != nil && j.Settings.Edition.Method().FitsLuck {
-		l.Luck = make([]float64, header.Deals)
+	if (j.Solution != nil || j.Race != nil) && j.Settings.Edition.Method().FitsLuck {
+		l.Luck = make([]float64, len(l.Scores))
 	}
 	return l
 }
 
 func (l *ledger) book(g *game, winner int, finalScores []int) {
-	scores := l.Scores[(g.deal-l.FirstDeal)*len(l.Table):]
+	first := (g.deal - l.FirstDeal) * len(l.Table)
+	scores := l.Scores[first:]
 	if winner != pig.Nobody {
 		l.Wins[l.Seats[winner]]++
 		scores[l.Seats[winner]] = 1
 	}
-	scores[l.Seats[0]] -= g.luck
-	scores[l.Seats[1]] += g.luck
-	if l.Luck != nil {
-		l.Luck[g.deal-l.FirstDeal] = g.luck * float64(1-2*l.Seats[0])
+	for seat, bot := range l.Seats {
+		if scores[bot] -= g.luck[seat]; l.Luck != nil {
+			l.Luck[first+bot] = g.luck[seat]
+		}
 	}
 	l.Forfeits = append(l.Forfeits, g.forfeits...)
 

@@ -3,34 +3,42 @@ package engine
 import "math"
 
 // FitLuck changes the Scores of a range's legs, which have all of their luck subtracted, so that they subtract only as
-// much as explains their results. The solver's measure of luck says little of a game between unequal bots.
+// much as explains their results. Any measure of luck says little of a game between unequal bots.
 //
 // Each deal's share is fitted to the other deals alone. Its own luck then still averages zero, so no bias comes in.
+// All bots have one share, so that their scores still add up.
 func FitLuck(legs []*Played) {
-	const bots, leastDeals, mostShare, rounding = 2, 20, 2, 1e-9
-	deals := len(legs[0].Luck)                                      // 0 where luck is not fitted
-	results, luck := make([]float64, deals), make([]float64, deals) // the first bot's, summed over the legs
-	var sumResults, sumLuck, sumProducts, sumSquares float64
-	for deal := range deals {
+	const leastFreedom, mostShare, rounding = 20, 2, 1e-9
+	bots, size := len(legs), len(legs[0].Luck)                    // 0 where luck is not fitted
+	results, luck := make([]float64, size), make([]float64, size) // summed over the legs
+	sumResults, sumLuck := make([]float64, bots), make([]float64, bots)
+	var sumProducts, sumSquares float64
+	for i := range size {
 		for _, leg := range legs {
-			results[deal] += math.Round(leg.Scores[deal*bots]-leg.Scores[deal*bots+1]+2*leg.Luck[deal]) / 2
-			luck[deal] += leg.Luck[deal]
+			results[i] += math.Round(leg.Scores[i] + leg.Luck[i])
+			luck[i] += leg.Luck[i]
 		}
-		sumResults, sumLuck = sumResults+results[deal], sumLuck+luck[deal]
-		sumProducts += float64(results[deal] * luck[deal])
-		sumSquares += float64(luck[deal] * luck[deal])
+		sumResults[i%bots] += results[i]
+		sumLuck[i%bots] += luck[i]
+		sumProducts += float64(results[i] * luck[i])
+		sumSquares += float64(luck[i] * luck[i])
 	}
-	for deal := range deals {
-		y, x, others, share := results[deal], luck[deal], float64(deals-1), 0.0
-		meanLuck := (sumLuck - x) / others
-		spread := sumSquares - float64(x*x) - float64((sumLuck-x)*meanLuck)
-		if deals >= leastDeals && spread > rounding {
-			share = min(max((sumProducts-float64(x*y)-float64((sumResults-y)*meanLuck))/spread, 0), mostShare)
+	deals := size / bots
+	for first := 0; first < size; first += bots {
+		products, spread, share := sumProducts, sumSquares, 0.0
+		for bot := range bots {
+			y, x := results[first+bot], luck[first+bot]
+			meanLuck := (sumLuck[bot] - x) / float64(deals-1)
+			products -= float64(x*y) + float64((sumResults[bot]-y)*meanLuck)
+			spread -= float64(x*x) + float64((sumLuck[bot]-x)*meanLuck)
+		}
+		if (deals-1)*(bots-1) >= leastFreedom-1 && spread > rounding {
+			share = min(max(products/spread, 0), mostShare)
 		}
 		for _, leg := range legs {
-			scores, subtracted := leg.Scores[deal*bots:], float64(share*leg.Luck[deal])
-			scores[0] = math.Round(scores[0]+leg.Luck[deal]) - subtracted
-			scores[1] = math.Round(scores[1]-leg.Luck[deal]) + subtracted
+			for i := first; i < first+bots; i++ {
+				leg.Scores[i] = math.Round(leg.Scores[i]+leg.Luck[i]) - float64(share*leg.Luck[i])
+			}
 		}
 	}
 }

@@ -37,7 +37,7 @@ var errDecisionsRunOut = errors.New("the decisions run out")
 func (j *Job) replay(ctx context.Context, recorded *results.Batch, watcher *spectator) (*Played, error) {
 	s := script{Job: j, dealer: j.newDealer(), ledger: j.newLedger(), forfeits: recorded.Forfeits}
 	s.decisions = bitLog{recorded.Decisions, 8 * len(recorded.Decisions)}
-	s.fast = watcher == nil && hasFastPath(j.Settings.Rules)
+	s.fast = watcher == nil && j.Race == nil && hasFastPath(j.Settings.Rules)
 	if watcher != nil {
 		s.dealer.watch = watcher.turnEnded
 	}

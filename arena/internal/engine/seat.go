@@ -189,8 +189,7 @@ func (s *seat) start(ctx context.Context) {
 		return
 	}
 	j := s.job
-	seed := j.Key.BotSeed(j.Header.FirstDeal, j.Header.Leg, s.index, s.launches)
-	hello := protocol.Hello{Rules: j.Settings.Rules, Seed: seed}
+	hello := j.Settings.Hello(j.Key.BotSeed(j.Header.FirstDeal, j.Header.Leg, s.index, s.launches))
 	s.launches++
 	if player, err := s.Launcher.Launch(ctx, hello, j.Settings.Limits); err != nil {
 		s.unstarted = err

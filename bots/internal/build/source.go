@@ -39,6 +39,7 @@ type Source struct {
 	// Content covers the files' bytes and, in a folder, their names. Hash also covers a loop that the arena adds,
 	// unless only a build can tell whether it does.
 	Content, Hash string
+	Size          int64 // of the files that Content covers
 	// Remove deletes a snapshot.
 	Remove func()
 	// These are relative to dir, with forward slashes, in order. Others are what a folder holds that is not hashed.
@@ -107,11 +108,10 @@ func list(path string) (*Source, error) {
 	default:
 		err = unfit("enter a file or a folder", "is not an ordinary file")
 	}
-	size := int64(0)
 	for _, file := range s.files {
-		size += sizeOf(s.path(file))
+		s.Size += sizeOf(s.path(file))
 	}
-	if err == nil && size > maxBytes {
+	if err == nil && s.Size > maxBytes {
 		err = unfit("enter only the bot's own files", "is larger than %d MiB", maxBytes>>20)
 	}
 	return s, err

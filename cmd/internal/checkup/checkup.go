@@ -185,7 +185,7 @@ func mistake(detail, output, fix string) Step {
 }
 
 func (c *checkup) launch(ctx context.Context, seed int) (arena.Player, error) {
-	return c.launcher.Launch(ctx, protocol.Hello{Rules: c.Settings.Rules, Seed: seed}, c.Settings.Limits)
+	return c.launcher.Launch(ctx, c.Settings.Hello(seed), c.Settings.Limits)
 }
 
 // started gives a step a fresh player.

@@ -88,7 +88,7 @@ func TestCheckDiagnosesMistakes(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			tournament := arena.Tournament{Settings: settingsFor(c.cause), Entrants: editedBot(t, cache, c.language, c.edits)}
-			marking := rubric.Default()
+			marking := rubric.Default(results.Settings{})
 			marking.Games = 40
 			report, err := checkup.Check(t.Context(), tournament, marking, checkup.Options{})
 			if err != nil {

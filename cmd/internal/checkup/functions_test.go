@@ -34,7 +34,7 @@ func checkFolder(t *testing.T, options checkup.Options, files ...string) *checku
 	if err != nil {
 		t.Fatal(err)
 	}
-	marking := rubric.Default()
+	marking := rubric.Default(results.Settings{})
 	marking.Games = 40
 	report, err := checkup.Check(t.Context(), arena.Tournament{Settings: settingsFor(""), Entrants: entrants}, marking, options)
 	if err != nil {
@@ -102,7 +102,7 @@ func TestCheckAdvisesAFunctionsAuthor(t *testing.T) {
 func TestWithNoTimeLeftABotIsStartedButNotBlamed(t *testing.T) {
 	report := checkFolder(t, checkup.Options{Deadline: time.Now()}, "bot.py", holdingIf("turn_total >= 14"))
 	wantSaid(t, report, "ok       start-up: found choose()", "skipped  games: the bot is too slow")
-	if graded := report.Gradescope(rubric.Default(), 100); !report.Hurried || math.Abs(graded.Score-40) > 1e-9 {
+	if graded := report.Gradescope(rubric.Default(results.Settings{}), 100); !report.Hurried || math.Abs(graded.Score-40) > 1e-9 {
 		t.Errorf("want a hurried report with the marks for playing alone, got %+v", graded)
 	}
 }

@@ -31,7 +31,8 @@ func (c *checkup) openingPositions() (positions []pig.Position) {
 }
 
 func (c *checkup) leastRoll() int {
-	return map[pig.Variant]int{pig.Classic: 2, pig.TwoDice: 4, pig.BigPig: 5, pig.Hog: 2}[c.Settings.Rules.Variant]
+	odds := c.Settings.Rules.Odds()
+	return int(odds[slices.IndexFunc(odds, func(o pig.Chance) bool { return o.Points > 0 && !o.Again })].Points)
 }
 
 func describe(p pig.Position) string {
@@ -163,6 +164,9 @@ func (c *checkup) strategy(ctx context.Context) (Step, error) {
 	if len(answers) < 30 {
 		return Step{Status: Skipped}, nil // the game is too short for these mistakes, or the bot faulted
 	}
+	// Under some house rules it is right never to hold, always to hold, or to hold at low totals only.
+	isUsual := c.Settings.Rules.House == nil ||
+		(c.Settings.Rules.Holds() == nil && c.Settings.Rules.BreakEven() >= 10 && c.Settings.Rules.BreakEven() <= 40)
 	first, last := 0, len(answers)-1
 	quote := func(indexes ...int) (text string) {
 		for _, i := range indexes {
@@ -180,6 +184,7 @@ func (c *checkup) strategy(ctx context.Context) (Step, error) {
 	case c.fingerprint == starter:
 		return mistake("the bot plays exactly like the unchanged starter", quote(slices.Index(answers, pig.Hold)),
 			"edit "+say.Function+", save the file, and make sure that it is the one that you hand in"), nil
+	case !isUsual:
 	case !slices.Contains(answers, pig.Hold):
 		return mistake("the bot never holds in its first turn, so it nearly always pigs out",
 			quote(last), "bank points when enough is at stake, as in: "+say.Hold), nil

@@ -18,6 +18,7 @@ import (
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/arena/solver"
+	"github.com/pigarena/pigarena/cmd/internal/measure"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -29,21 +30,23 @@ var ErrImpureOpponent = errors.New("the best response can be computed only to a 
 
 // Coach judges the first of two entrants against the second, which if optimal is its own best response.
 func Coach(ctx context.Context, t arena.Tournament, againstOptimal bool) (*Report, error) {
+	if err := solver.Covers(t.Settings.Rules); err != nil {
+		return nil, err
+	}
 	book := &notebook{batches: map[int][]results.Batch{}}
 	t.Settings.Scoring, t.Journal, t.PrefersGames = results.Exact, book, true
+	t.Settings = t.Settings.InLeastEdition()
 	book.record.Settings = t.Settings
 	if _, err := t.Admit(ctx); err != nil {
 		return nil, err
 	}
 	rules, name, against := t.Settings.Rules, t.Entrants[0].Name, t.Entrants[1].Name
-	opponent, err := book.turns(against)
-	if err != nil {
-		return nil, err
-	}
+	opponent := book.turns(against)
 	if opponent == nil {
 		return nil, fmt.Errorf("%w, and %s is not one", ErrImpureOpponent, against)
 	}
 	var best *solver.Solution
+	var err error
 	if againstOptimal {
 		best, err = solver.Optimal(ctx, rules)
 	} else {
@@ -52,18 +55,15 @@ func Coach(ctx context.Context, t arena.Tournament, againstOptimal bool) (*Repor
 	if err != nil {
 		return nil, err
 	}
-	bot, err := book.turns(name)
-	if err != nil {
-		return nil, err
-	}
-	tally := newTally(rules, best)
+	bot, tally := book.turns(name), newTally(rules, best)
 	report := &Report{Bot: name, Against: against, Rules: rules}
 	report.Exact = bot != nil && solver.Visit(bot, opponent, tally.add)
 	if !report.Exact {
 		if bot != nil && t.Notify != nil {
 			t.Notify(results.Notice{
 				Kind: results.Remark, Setting: "games",
-				Message: "these bots' games may be void, so they are played, which is slow; fewer games are quicker",
+				Message: "these bots' games may be void or run very long, so they are played, which is slow; " +
+					"fewer games are quicker",
 			})
 		}
 		if err := sample(ctx, t, book, tally, report); err != nil {
@@ -124,11 +124,13 @@ func (t *tally) addGame(game *arena.Replay, bot string, weight float64) {
 		if turn.Seat != seat {
 			continue
 		}
-		for i, faces := range turn.Dice {
-			if i > 0 {
+		chose := false
+		for _, faces := range turn.Dice {
+			if chose {
 				t.add(spot, pig.Roll, weight)
 			}
-			spot.TurnTotal += int(t.rules.Points(faces))
+			throw := t.rules.Throw(faces)
+			spot.TurnTotal, chose = spot.TurnTotal+int(throw.Points), !throw.Again
 		}
 		if turn.Outcome == pig.Held {
 			t.add(spot, pig.Hold, weight)
@@ -144,17 +146,8 @@ type Reviewer struct {
 }
 
 // NewReviewer takes the optimal solution of the rules.
-func NewReviewer(rules pig.Rules, best *solver.Solution) (*Reviewer, error) {
-	policy, err := solver.Tabulate(rules, 512, func(questions []solver.Question, actions []pig.Action) error {
-		for i, q := range questions {
-			actions[i] = best.Best(q.Spot)
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	return &Reviewer{rules, best, policy.Turns()}, nil
+func NewReviewer(rules pig.Rules, best *solver.Solution) *Reviewer {
+	return &Reviewer{rules, best, best.Turns()}
 }
 
 // Policy returns the exact report on a pure bot, or nil if its games may be void.
@@ -218,14 +211,9 @@ func (n *notebook) SaveSolved([]string, results.Solved) error { return nil }
 func (n *notebook) Sync() error { return nil }
 
 // turns returns nil for a bot that has no policy.
-func (n *notebook) turns(name string) (*solver.Turns, error) {
-	encoded := n.record.Entry(name).Policy
-	if encoded == nil {
-		return nil, nil
+func (n *notebook) turns(name string) *solver.Turns {
+	if policy := measure.Policy(n.record.Settings.Rules, *n.record.Entry(name)); policy != nil {
+		return policy.Turns()
 	}
-	policy, err := solver.ReadPolicy(n.record.Settings.Rules, encoded)
-	if err != nil {
-		return nil, err
-	}
-	return policy.Turns(), nil
+	return nil
 }

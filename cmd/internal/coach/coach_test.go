@@ -226,8 +226,35 @@ func TestRefusals(t *testing.T) {
 	if _, err := coach.Coach(t.Context(), lesson(pig.Standard(), house("easy"), "random"), false); !errors.Is(err, coach.ErrImpureOpponent) {
 		t.Errorf("a random opponent gives %v", err)
 	}
-	rules := pig.Rules{Target: 100, Players: 2, FinalRound: true}
-	if _, err := coach.Coach(t.Context(), lesson(rules, house("easy"), "medium"), false); err == nil || !strings.Contains(err.Error(), "final round") {
-		t.Errorf("the final round gives %v", err)
+	rules := pig.Rules{Target: 251, Players: 2}
+	if _, err := coach.Coach(t.Context(), lesson(rules, house("easy"), "medium"), false); err == nil || !strings.Contains(err.Error(), "250") {
+		t.Errorf("a long game gives %v", err)
+	}
+}
+
+func TestGivingUpInAFinalRoundIsNamed(t *testing.T) {
+	naive := arena.InProcess("naive", protocol.PureBot(func(p pig.Position) pig.Action { return pig.HoldIf(p.TurnTotal >= 6) }))
+	report := judge(t, lesson(pig.Rules{Target: 30, Players: 2, FinalRound: true}, naive, "hold:10"))
+	givesUp := func(a coach.Advice) bool {
+		return strings.Contains(a.Text, "last turn") && strings.Contains(a.Fix, "until you lead")
+	}
+	if !report.Exact || !slices.ContainsFunc(report.Advice, givesUp) {
+		t.Errorf("got %+v", report)
+	}
+}
+
+// A roll that the rules force is no choice, and must not be judged as one.
+func TestASampleAgreesWithTheExactCostUnderHouseRules(t *testing.T) {
+	rules, err := pig.ParseRules("target = 30\nroll = [{when = 'total == 1', then = 'pig-out'}, {when = 'total > 4', then = 'roll-again'}]\n" +
+		"hold = [{when = 'score % 5 == 0', opponent = 0}]")
+	if err != nil {
+		t.Fatal(err)
+	}
+	bot, _ := bots.House("hold:12")
+	exact := judge(t, lesson(rules, arena.InProcess("bot", bot), "hold:10"))
+	bot.Mode = protocol.Sequential
+	sampled := judge(t, lesson(rules, arena.InProcess("bot", bot), "hold:10"))
+	if !exact.Exact || sampled.Exact || math.Abs(sampled.Cost-exact.Cost) > 2*sampled.Error || !strings.Contains(exact.Advice[0].Fix, "hold rule") {
+		t.Errorf("got %+v and %+v", exact, sampled)
 	}
 }

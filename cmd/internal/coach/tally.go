@@ -27,10 +27,13 @@ type situation struct {
 	has    func(solver.Spot) bool
 }
 
+const lastTurn = "in the last turn of the final round"
+
 // situations are tried in order, and the last takes the rest.
 func situations(target int) []situation {
 	near, far, lead := (4*target+4)/5, (3*target+4)/5, (target+4)/5
 	return []situation{
+		{lastTurn, func(s solver.Spot) bool { return s.Opponent >= target }},
 		{fmt.Sprintf("when the opponent has %d or more", near), func(s solver.Spot) bool { return s.Opponent >= near }},
 		{fmt.Sprintf("when you have %d or more and the opponent has under %d", far, near), func(s solver.Spot) bool { return s.Score >= far }},
 		{fmt.Sprintf("when the opponent has %d to %d and you have under %d", far, near-1, far), func(s solver.Spot) bool { return s.Opponent >= far }},
@@ -49,6 +52,7 @@ type groupKey struct {
 type group struct {
 	cost, perGame float64
 	total, better float64 // the turn totals at which the bot erred and at which the best play holds
+	ruled         float64 // the cost of mistakes in which a hold rule is at stake
 	race          float64 // the cost of mistakes where the best play goes for the target
 }
 
@@ -79,9 +83,12 @@ func (t *tally) add(spot solver.Spot, action pig.Action, perGame float64) {
 		key.habit, from.TurnTotal = rollsLong, 1
 	}
 	g, cost, better := t.count(key, perGame, loss), perGame*loss, t.best.NextHold(from)
+	if t.rules.Holds() != nil && t.meetsHoldRule(spot, action) {
+		g.ruled += cost
+	}
 	g.total += cost * float64(spot.TurnTotal)
 	g.better += cost * float64(better)
-	if spot.Score+better >= t.rules.Target {
+	if spot.Score+better >= t.rules.Target && !t.rules.FinalRound {
 		g.race += cost
 	}
 	if t.spots[spot] == nil {
@@ -92,6 +99,15 @@ func (t *tally) add(spot solver.Spot, action pig.Action, perGame float64) {
 	}
 	t.spots[spot].PerGame += perGame
 	t.spots[spot].Cost += cost
+}
+
+// meetsHoldRule reports whether a hold rule applies to the hold that was made or missed, or to the one to wait for.
+func (t *tally) meetsHoldRule(spot solver.Spot, action pig.Action) bool {
+	_, _, rule := t.rules.Holds().After(spot.Score+spot.TurnTotal, spot.Opponent)
+	if rule == 0 && action == pig.Hold {
+		_, _, rule = t.rules.Holds().After(spot.Score+t.best.NextHold(spot), spot.Opponent)
+	}
+	return rule != 0
 }
 
 // addRest charges the games that were never finished with the rest of the gap down to the bot's win rate.
@@ -152,9 +168,15 @@ func (g *group) words(key groupKey, mostly string) (text, fix string) {
 		return "you forfeit games by faults" + costs, "Mend the fault that is described above."
 	case key.habit == stalls:
 		return "games reach the limit of turns and are void" + costs, "Hold often enough to finish."
+	case g.ruled > g.cost/2 && key.habit == rollsLong:
+		return key.situation + " you roll too long" + costs, "You mostly pass up a hold that a hold rule would reward."
+	case g.ruled > g.cost/2:
+		fix = "A hold rule is mostly at stake: you hold where it hurts you, or short of where it would help."
 	case key.habit == rollsLong:
 		fix = fmt.Sprintf("You typically roll on at %.0f, where the best play holds from about %.0f.", total, better)
 		return key.situation + " you roll too long" + costs, fix
+	case key.situation == lastTurn:
+		fix = "Holding while you are not ahead loses the game: roll until you lead."
 	case g.race > g.cost/2:
 		fix = fmt.Sprintf("You typically hold at %.0f, where the best play mostly rolls on to the target.", total)
 	default:
@@ -166,8 +188,8 @@ func (g *group) words(key groupKey, mostly string) (text, fix string) {
 // A bot can hold too early in one part of a situation and roll too long in
 // another. Such advice reads as a contradiction, unless it says which part is which.
 
-// A measure is a number that a bot can compare, and the words for being below a value or not.
-type measure struct {
+// A yardstick is a number that a bot can compare, and the words for being below a value or not.
+type yardstick struct {
 	of    func(Mistake) int
 	words func(value int, below bool) string
 }
@@ -196,19 +218,19 @@ func leadWords(value int, below bool) string {
 	return fmt.Sprintf("when you are %s by %d or more", side, gap)
 }
 
-var scoreMeasures = []measure{
+var scoreYardsticks = []yardstick{
 	{func(m Mistake) int { return m.Score }, wording("when you have under %d", "when you have %d or more")},
 	{func(m Mistake) int { return m.Opponent }, wording("when the opponent has under %d", "when the opponent has %d or more")},
 	{func(m Mistake) int { return m.Score - m.Opponent }, leadWords},
 }
 
-var totalMeasures = []measure{
+var totalYardsticks = []yardstick{
 	{func(m Mistake) int { return m.TurnTotal }, wording("at turn totals under %d", "at turn totals of %d or more")},
 }
 
-// A part is one side of a value of a measure.
+// A part is one side of a value of a yardstick.
 type part struct {
-	measure
+	yardstick
 	value int
 	below bool
 }
@@ -222,8 +244,8 @@ func (t *tally) contrast(key groupKey, mistakes []Mistake) (_ part, found bool) 
 	if !t.isShown(early) || !t.isShown(long) {
 		return part{}, false
 	}
-	best, share := t.split(early, long, mistakes, scoreMeasures)
-	if other, otherShare := t.split(early, long, mistakes, totalMeasures); share < 0.7 && otherShare > share {
+	best, share := t.split(early, long, mistakes, scoreYardsticks)
+	if other, otherShare := t.split(early, long, mistakes, totalYardsticks); share < 0.7 && otherShare > share {
 		best, share = other, otherShare
 	}
 	best.below = best.below == (key == early)
@@ -245,8 +267,8 @@ func (t *tally) isShown(key groupKey) bool {
 }
 
 // split returns the part that has the first group and not the second, and the lesser share of cost that it puts right.
-func (t *tally) split(first, second groupKey, mistakes []Mistake, measures []measure) (best part, share float64) {
-	for _, by := range measures {
+func (t *tally) split(first, second groupKey, mistakes []Mistake, yardsticks []yardstick) (best part, share float64) {
+	for _, by := range yardsticks {
 		shares := map[int][2]float64{} // of each group, by value
 		for _, m := range mistakes {
 			if i := slices.Index([]groupKey{first, second}, m.group); i >= 0 {

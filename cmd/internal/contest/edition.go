@@ -15,10 +15,14 @@ const SounderEdition results.NoticeKind = "sounder_edition"
 // adviseEdition is told whether a count of faults cost any bot the rest of a batch.
 func (e Events) adviseEdition(board *results.Leaderboard, entries map[string]results.Entry, lostBatch bool) {
 	if gain := editionGain(board, entries, lostBatch); gain != "" {
-		latest := fmt.Sprint("edition ", results.LatestEdition)
-		e.Notify(results.Notice{Kind: SounderEdition, Setting: latest,
-			Message: fmt.Sprintf("this run is in edition %d; %s would %s", board.Edition, latest, gain)})
+		e.adviseLatest(board.Edition, gain)
 	}
+}
+
+func (e Events) adviseLatest(used results.Edition, gain string) {
+	latest := fmt.Sprint("edition ", results.LatestEdition)
+	e.Notify(results.Notice{Kind: SounderEdition, Setting: latest,
+		Message: fmt.Sprintf("this run is in edition %d; %s would %s", used, latest, gain)})
 }
 
 // editionGain names the first thing that the leaderboard has lost by its edition's method, or returns "".
@@ -29,6 +33,7 @@ func editionGain(board *results.Leaderboard, entries map[string]results.Entry, l
 		demoted := entries[s.Name].Notice().Kind == results.Demoted && s.Mode == protocol.Sequential
 		return s.Found == "" && (demoted || (s.Mode == protocol.Interleaved && board.Scoring == results.Exact))
 	}
+	isHard := func(s results.Standing) bool { return entries[s.Name].Source.Hash == "house hard" }
 	rankOf := map[string]int{}
 	partedFromTwin := func(s results.Standing) bool {
 		answers := string(entries[s.Name].Answers())
@@ -40,6 +45,8 @@ func editionGain(board *results.Leaderboard, entries map[string]results.Entry, l
 	case board.Edition == results.LatestEdition:
 	case !method.BalancesOrders && board.Rules.Players > 2:
 		return "give the orders around the table equal deals"
+	case !board.Edition.Guides(board.Rules) && some(isHard):
+		return "make hard the strongest house bot under these rules"
 	case lostBatch:
 		return "let each fault cost one game, and no more"
 	case !method.TestsPromises && some(couldBeReduced):

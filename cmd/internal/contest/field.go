@@ -47,9 +47,33 @@ func Open(ctx context.Context, settings results.Settings, setup Setup, records .
 	return setup.open(ctx, settings, specs, options)
 }
 
+// Duel tests whether the first of two bots is stronger than the second.
+func Duel(ctx context.Context, settings results.Settings, setup Setup,
+	test arena.Hypotheses) (*Field, *arena.DuelResult, error) {
+	pair := settings // the second bot fills a larger table
+	pair.Rules.Players = 2
+	if _, err := setup.contestants(ctx, pair); err != nil {
+		return nil, nil, err
+	}
+	for _, spec := range setup.Bots {
+		if err := checkOptimal(ctx, spec, settings.Rules); err != nil {
+			return nil, nil, err
+		}
+	}
+	f, err := Open(ctx, settings, setup)
+	if err != nil {
+		return nil, nil, err
+	}
+	result, err := f.Duel(ctx, test)
+	if err == nil && result.Scoring == results.Wins {
+		setup.adviseLatest(results.FirstEdition, "take the luck out")
+	}
+	return f, result, f.Blame(err)
+}
+
 // OpenMatch builds bots that are to play each other, with no record.
 func OpenMatch(ctx context.Context, settings results.Settings, setup Setup) (*Field, error) {
-	if _, err := setup.contestants(settings); err != nil {
+	if _, err := setup.contestants(ctx, settings); err != nil {
 		return nil, err
 	}
 	return Open(ctx, settings, setup)
@@ -80,7 +104,7 @@ func missingBot(specs ...bots.Spec) error {
 }
 
 // contestants returns the specs, named. It refuses those that cannot make a tournament, before anything is built.
-func (s Setup) contestants(settings results.Settings) ([]bots.Spec, error) {
+func (s Setup) contestants(ctx context.Context, settings results.Settings) ([]bots.Spec, error) {
 	specs, err := s.specs()
 	if err != nil {
 		return nil, err
@@ -90,9 +114,8 @@ func (s Setup) contestants(settings results.Settings) ([]bots.Spec, error) {
 	}
 	draft, present := arena.Tournament{Settings: settings}, 0
 	for _, spec := range specs {
-		if uncovered := solver.Covers(settings.Rules); spec.House == "optimal" && uncovered != nil {
-			return nil, Refuse(Invalid, "", "the bot optimal needs the solver, but %w: enter hard or keep-pace instead",
-				uncovered)
+		if err := checkOptimal(ctx, spec, settings.Rules); err != nil {
+			return nil, err
 		}
 		if missingBot(spec) == nil {
 			present++
@@ -108,6 +131,16 @@ func (s Setup) contestants(settings results.Settings) ([]bots.Spec, error) {
 		return nil, missingBot(specs...)
 	}
 	return specs, nil
+}
+
+func checkOptimal(ctx context.Context, spec bots.Spec, rules pig.Rules) error {
+	if spec.House != "optimal" {
+		return nil
+	}
+	if _, err := solver.Optimal(ctx, rules); err != nil && ctx.Err() == nil {
+		return Refuse(Invalid, "", "the bot optimal needs the solver, but %w: enter hard or keep-pace instead", err)
+	}
+	return context.Cause(ctx)
 }
 
 // options says how bots are to be confined. The records are the files that the use case reads or writes.
@@ -144,6 +177,7 @@ func (s Setup) open(ctx context.Context, settings results.Settings, specs []bots
 	f.Tournament = arena.Tournament{Settings: settings, Workers: s.Workers, Notify: s.OnNotice, Progress: s.OnProgress}
 	f.Admitted = func(entry results.Entry) { f.Entries[entry.Name] = entry }
 	options.Built, options.ListOnly = s.Counter("building bots", len(specs)), s.Hub != nil
+	options.MaxSource = settings.Limits.Source
 	options.Log = func(string) io.Writer { return flagWriter{&f.Printed} }
 	if s.Hub == nil {
 		f.Workers, err = s.withinFileLimit(settings.Rules)
@@ -194,7 +228,7 @@ func (f *Field) Blame(err error) error {
 // TryStarting refuses a bot that cannot start, which would hand a game to the others.
 func (f *Field) TryStarting(ctx context.Context) error {
 	for i, bot := range f.Entrants {
-		player, err := bot.Launcher.Launch(ctx, protocol.Hello{Rules: f.Settings.Rules}, f.Settings.Limits)
+		player, err := bot.Launcher.Launch(ctx, f.Settings.Hello(0), f.Settings.Limits)
 		if fault, ok := errors.AsType[*results.Fault](err); ok && ctx.Err() == nil {
 			Events{OnNotice: f.Notify}.Notify(fault.Notice("", bot.Name))
 			return Refuse(CannotPlay, f.Specs[i].String(), "%s cannot play", bot.Name)

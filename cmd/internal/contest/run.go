@@ -59,7 +59,7 @@ func Run(ctx context.Context, c Config) (_ *Result, err error) {
 		defer earlier.Close()
 	}
 	header := c.header(earlier)
-	specs, err := c.contestants(header.Settings)
+	specs, err := c.contestants(ctx, header.Settings)
 	options, unreadable := c.options(c.Out, c.Reuse)
 	if err := cmp.Or(unreadable, err); err != nil {
 		return nil, err
@@ -118,7 +118,7 @@ func (c Config) header(earlier *Record) store.Header {
 		edition = cmp.Or(edition, earlier.Facts.Settings.Edition)
 	}
 	h.Settings.Seed = cmp.Or(h.Settings.Seed, NewSeed())
-	h.Settings = h.Settings.InEdition(cmp.Or(edition, results.EditionOf(h.Settings.Seed)))
+	h.Settings = h.Settings.InEdition(cmp.Or(edition, results.EditionOf(h.Settings.Seed))).InLeastEdition()
 	if c.HideSeed != nil {
 		h.HideSeed = *c.HideSeed
 	}

@@ -23,8 +23,8 @@ import (
 
 // adviceFor returns nil where there is no coach, or for a bot that no longer gets through its trial games.
 func adviceFor(ctx context.Context, bot measure.Bot) (*coach.Report, error) {
-	if covered := solver.Covers(bot.Settings.Rules) == nil; !covered {
-		return nil, nil
+	if solution, err := solver.Solve(ctx, bot.Settings.Rules); solution == nil {
+		return nil, err
 	}
 	t, err := bot.Table("optimal")
 	if err != nil {

@@ -77,6 +77,12 @@ func Grade(ctx context.Context, record *contest.Record, config Config) (*Class, 
 	if err := c.enrol(); err != nil {
 		return nil, err
 	}
+	var warning string
+	if c.config.Rubric, warning, err = config.Rubric.Fit(ctx, record.Facts.Settings); err != nil {
+		return nil, err
+	} else if warning != "" {
+		config.Remark("", "%s", warning)
+	}
 	if err := c.measure(ctx); err != nil {
 		return nil, err
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/pigarena/pigarena/cmd/internal/alias"
 	"github.com/pigarena/pigarena/cmd/internal/contest"
 	"github.com/pigarena/pigarena/cmd/internal/rubric"
+	"github.com/pigarena/pigarena/results"
 )
 
 func TestOnlyTheBonusHangsOnClassmatesOrDice(t *testing.T) {
@@ -21,7 +22,7 @@ func TestOnlyTheBonusHangsOnClassmatesOrDice(t *testing.T) {
 	s.play("weak.db", "ann=hold:8", "bob=hold:2")
 	s.contest.Settings.Seed = "2"
 	s.play("strong.db", "ann=hold:8", "cy=hold:30", "hard")
-	s.grading.Rubric = rubric.Default()
+	s.grading.Rubric = rubric.Default(results.Settings{})
 	_, first := s.grade("weak.db")
 	_, last := s.grade("strong.db")
 	s.grading.Rubric.Bonus = 0
@@ -47,7 +48,7 @@ func TestBotsThatAreTheSameShareTheirBestPlace(t *testing.T) {
 			s.contest.Settings.Rules.Target, s.contest.Settings.Games = 30, 100
 			s.contest.Anonymous = strings.HasSuffix(name, "disguised")
 			s.play("t.db", append(pair, "cy=hold:2")...)
-			s.grading.Rubric.Bonus, s.grading.Rubric.Opponents[0].ZeroAt = 5, 99
+			s.grading.Rubric.Bonus, s.grading.Rubric.Opponents[0].ZeroAt.Percent = 5, 99
 			_, got := s.grade("t.db")
 			if ann, bob := got["ann"], got["bob"]; ann.Place == bob.Place || ann.Grade != 45 || bob.Grade != 45 || got["cy"].Grade != 40 {
 				t.Errorf("want two places, and the first's bonus for both: %+v, %+v, %+v", ann.Work, bob.Work, got["cy"].Work)

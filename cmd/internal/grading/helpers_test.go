@@ -65,7 +65,7 @@ func newSchool(t *testing.T, programs ...string) *school {
 	s.contest.Settings.Games = 2
 	limits := &s.contest.Settings.Limits
 	limits.StartTimeout, limits.MoveTimeout, limits.MoveAverage = 5*time.Minute, 5*time.Minute, time.Minute
-	fair := rubric.Rubric{Plays: 40, Games: 200, Opponents: []rubric.Opponent{{Bot: "hold:10", Weight: 60, FullAt: 100}}}
+	fair := rubric.Rubric{Plays: 40, Games: 200, Opponents: []rubric.Opponent{{Bot: "hold:10", Weight: 60, FullAt: rubric.Level{Percent: 100}}}}
 	s.grading = grading.Config{Rubric: fair, Points: 100}
 	key := alias.New()
 	key.Secret = longSeed // which fixes the pseudonyms, and with them the dice

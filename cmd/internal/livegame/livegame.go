@@ -20,25 +20,6 @@ type Player struct {
 	Launcher arena.Launcher
 }
 
-// A Step is one thing that happened: a roll, a hold or a drop-out.
-type Step struct {
-	Seat    int      `json:"seat"`
-	Dice    []int    `json:"dice,omitempty"`
-	Total   int      `json:"total"`             // the turn total, also of a turn that this step loses
-	Outcome string   `json:"outcome,omitempty"` // empty while the turn goes on
-	Scores  []int    `json:"scores,omitempty"`  // set when the turn ends
-	Message string   `json:"message,omitempty"` // why a bot dropped out
-	Details []string `json:"details,omitempty"` // the lines that follow the message
-	// Fault is what Explain was given, so that a page can hide the bot's output.
-	Fault results.Notice `json:"-"`
-}
-
-// Explain says why the step's bot dropped out.
-func (s *Step) Explain(fault results.Notice) {
-	lines := fault.Lines()
-	s.Fault, s.Message, s.Details = fault, lines[0], append([]string(nil), lines[1:]...)
-}
-
 // A RollOff is one round of rolling for the first turn.
 type RollOff struct {
 	Names []string `json:"names"`
@@ -52,6 +33,7 @@ type Game struct {
 	RollOff []RollOff
 
 	dealer *arena.Dealer
+	words  ruleWords
 	dice   *rand.Rand
 	bots   []arena.Player // by seat; nil for a person, or a bot that has dropped out
 	steps  []Step         // not returned yet
@@ -64,7 +46,7 @@ var ErrNoChoice = errors.New("the game is over")
 
 // New rolls off, starts the bots and plays until a person must choose.
 func New(ctx context.Context, settings results.Settings, players []Player, dice *rand.Rand) (*Game, []Step, error) {
-	g := &Game{Rules: settings.Rules, dice: dice, bots: make([]arena.Player, len(players))}
+	g := &Game{Rules: settings.Rules, words: wordsOf(settings.Rules), dice: dice, bots: make([]arena.Player, len(players))}
 	first := g.rollOff(players)
 	g.Players, g.dealer = slices.Concat(players[first:], players[:first]), arena.NewDealer(g.Rules, g.roll, g.turnEnded)
 	failures := make([]error, len(players))
@@ -72,7 +54,7 @@ func New(ctx context.Context, settings results.Settings, players []Player, dice 
 		if player.Launcher == nil {
 			continue
 		}
-		hello := protocol.Hello{Rules: g.Rules, Seed: int(dice.Int32())}
+		hello := settings.Hello(int(dice.Int32()))
 		if bot, err := player.Launcher.Launch(ctx, hello, settings.Limits); err != nil {
 			failures[seat] = err
 		} else {
@@ -126,11 +108,18 @@ func (g *Game) Choose(action pig.Action) ([]Step, error) {
 	return g.advance(nil)
 }
 
-// Chances returns the mover's chance to win after rolling and after holding, with optimal play from then on.
-func (g *Game) Chances(best *solver.Solution) (roll, hold float64) {
-	p := g.State().Position()
-	spot := solver.Spot{Score: p.Score, Opponent: p.Opponents[0], TurnTotal: p.TurnTotal}
-	return best.Chance(spot, pig.Roll), best.Chance(spot, pig.Hold)
+// A Hint is the mover's chance to win after each choice, with good play from then on.
+type Hint struct {
+	Roll      float64 `json:"roll"`
+	Hold      float64 `json:"hold"`
+	Estimated bool    `json:"estimated,omitempty"`
+}
+
+// Hint is for a game that is not over.
+func (g *Game) Hint(guide *solver.Guide) *Hint {
+	hint := &Hint{Estimated: guide.Solution == nil}
+	hint.Roll, hint.Hold = guide.Choices(new(solver.StateOf(g.State())))
+	return hint
 }
 
 // advance plays the bots' choices, unless the game has already failed with err.
@@ -167,17 +156,17 @@ func (g *Game) act(action pig.Action) {
 }
 
 func (g *Game) roll(faces []int) {
-	for i := range faces {
-		faces[i] = g.die()
+	for i, sides := 0, g.Rules.Sides(); i < len(faces); i++ {
+		faces[i] = sides[g.dice.IntN(len(sides))]
 	}
-	g.total += max(0, int(g.Rules.Points(faces)))
-	g.steps = append(g.steps, Step{Seat: g.State().Seat(), Dice: faces, Total: g.total})
+	step := g.words.rolled(g.State().Seat(), g.total, faces)
+	g.steps, g.total = append(g.steps, step), step.Total
 }
 
 // turnEnded completes the step that ended the turn. Nobody else's drop-out can: one during play is the mover's.
 func (g *Game) turnEnded(event *protocol.Event) {
-	step := &g.steps[len(g.steps)-1]
-	step.Outcome, step.Scores, g.total = event.Outcome.String(), slices.Clone(event.Scores), 0
+	g.words.end(&g.steps[len(g.steps)-1], event)
+	g.total = 0
 	tell(event, g.bots...)
 }
 

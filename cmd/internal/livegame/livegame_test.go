@@ -245,7 +245,7 @@ func TestChancesAreTheMovers(t *testing.T) {
 		t.Fatal(err)
 	}
 	game, _ := playOut(t, rules, people("a", "b"), "h", 6, 1, 6, 3)
-	roll, hold := game.Chances(best)
+	hint := game.Hint(&solver.Guide{Solution: best})
 	spot := solver.Spot{Score: 0, Opponent: 6, TurnTotal: 3}
-	equal(t, "chances", []float64{best.Chance(spot, pig.Roll), best.Chance(spot, pig.Hold)}, []float64{roll, hold})
+	equal(t, "chances", []float64{best.Chance(spot, pig.Roll), best.Chance(spot, pig.Hold)}, []float64{hint.Roll, hint.Hold})
 }

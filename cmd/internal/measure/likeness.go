@@ -58,11 +58,11 @@ func (b Bot) Fingerprint(ctx context.Context) (string, error) {
 }
 
 func housePrint(ctx context.Context, settings results.Settings, house string) (string, error) {
-	bot, err := bots.House(house)
+	bot, err := House(settings, house)
 	if err != nil {
 		return "", err
 	}
-	return Bot{Settings: settings, Live: arena.InProcess(name, bot).Launcher}.Fingerprint(ctx)
+	return bot.Fingerprint(ctx)
 }
 
 // A Likeness is bots that play alike.

@@ -29,6 +29,22 @@ type Bot struct {
 	Workers  int            // as in arena.Tournament
 }
 
+// House returns a house bot, to be measured as any other. Each measurement admits it.
+func House(settings results.Settings, house string) (Bot, error) {
+	bot, err := bots.House(house)
+	return Bot{Settings: settings, Live: arena.InProcess(name, bot).Launcher}, err
+}
+
+// Strongest returns the best play that is known under the rules, whatever the edition.
+func Strongest(settings results.Settings) Bot {
+	hard, _ := bots.House("hard") // which there is
+	latest := protocol.Bot{Mode: hard.Mode, New: func(hello protocol.Hello) (protocol.Strategy, error) {
+		hello.Edition = int(results.LatestEdition)
+		return hard.New(hello)
+	}}
+	return Bot{Settings: settings, Live: arena.InProcess(name, latest).Launcher}
+}
+
 // Table seats the bot against a house bot, in its settled mode, or playing from its policy if it has one.
 func (b Bot) Table(house string) (arena.Tournament, error) {
 	entrant, err := b.entrant()
@@ -41,9 +57,10 @@ func (b Bot) Table(house string) (arena.Tournament, error) {
 func (b Bot) MayHaveTable() bool {
 	e := b.Entry
 	isOpen := e.Found == "" && e.Mode == protocol.Interleaved && b.Settings.Edition.Method().TestsPromises
+	isOpen = isOpen || (e.Mode == protocol.Pure && b.Settings.Rules.FinalRound)
 	forgets := e.Found == results.OnScores || e.Found == results.OnRolls || e.Found == results.OnChance
 	return (isOpen || forgets) && e.Answers() == nil && b.Settings.Scoring != results.Exact &&
-		solver.Covers(b.Settings.Rules) == nil
+		arena.BestScoring(b.Settings) == results.Exact
 }
 
 // Tabulated returns the bot with a table of its answers, if it MayHaveTable and turns out to.
@@ -79,7 +96,7 @@ func Admit(ctx context.Context, settings results.Settings, bot arena.Launcher,
 func (b Bot) entrant() (arena.Entrant, error) {
 	// Where promises are tested, another admission would be another inquiry.
 	isSettled := b.Entry.Found != "" || (b.Entry.Mode != "" && b.Settings.Edition.Method().TestsPromises)
-	if b.Entry.Policy == nil && isSettled {
+	if b.Entry.Policy == nil && (isSettled || b.Entry.Table != nil) {
 		return arena.Entrant{Name: name, Launcher: b.Live, Known: &b.Entry}, nil
 	}
 	if b.Entry.Policy == nil {
@@ -151,7 +168,7 @@ func Table(settings results.Settings, bot arena.Entrant, house string) (arena.To
 // A Result is a bot's showing against one house bot.
 type Result struct {
 	Opponent string           `json:"opponent"`
-	WinRate  float64          `json:"win_rate"` // exact or luck-adjusted where the solver applies
+	WinRate  float64          `json:"win_rate"` // exact or luck-adjusted where the edition can
 	Error    float64          `json:"error"`    // the half-width of its 95% interval
 	Exact    bool             `json:"exact"`
 	Sampled  bool             `json:"sampled,omitempty"` // computed from a random bot's table, with no games
@@ -180,29 +197,31 @@ func (b Bot) Against(ctx context.Context, house string, games int) (Result, erro
 	if err != nil {
 		return result, err
 	}
-	t.Settings.Games, t.Settings.Scoring = games, results.Wins
+	t.Settings.Games, t.Settings.Scoring = games, arena.BestScoring(b.Settings)
+	return result.of(ctx, t)
+}
+
+// of returns the result with the figures of a tournament of one table.
+func (r Result) of(ctx context.Context, t arena.Tournament) (Result, error) {
 	t.Settings.Limits.MaxFaults = results.AnyFaults // in any edition, or a mark would fall with the number of games
-	if solver.Covers(b.Settings.Rules) == nil {
-		t.Settings.Scoring = results.Exact
-	}
 	t.Notify = func(n results.Notice) {
 		if n.Kind != results.Slow {
-			result.Notices, result.Warnings = append(result.Notices, n), append(result.Warnings, "The "+n.String())
+			r.Notices, r.Warnings = append(r.Notices, n), append(r.Warnings, "The "+n.String())
 		}
 	}
 	board, err := t.Run(ctx)
 	if errors.Is(err, arena.ErrTooFewBots) {
-		result.Faults = 1 // it was admitted once, but failed its trial games this time
-		return result, nil
+		r.Faults = 1 // it was admitted once, but failed its trial games this time
+		return r, nil
 	} else if err != nil {
-		return result, err
+		return r, err
 	}
 	match := board.Matches[0]
 	i := slices.Index(match.Bots, name)
-	result.WinRate, result.Error, result.Wins = match.Score[i], match.Error[i], match.Wins[i]
+	r.WinRate, r.Error, r.Wins = match.Score[i], match.Error[i], match.Wins[i]
 	for _, standing := range board.Standings {
-		result.Faults += standing.Faults
+		r.Faults += standing.Faults
 	}
-	result.Exact, result.Sampled, result.Games = match.Exact, match.Sampled, match.Games
-	return result, nil
+	r.Exact, r.Sampled, r.Games = match.Exact, match.Sampled, match.Games
+	return r, nil
 }

@@ -148,3 +148,27 @@ func TestAMarkChargesAFaultOneGameInEveryEdition(t *testing.T) {
 		}
 	}
 }
+
+func TestAPastedPolicyIsNoticedHoweverItIsDressed(t *testing.T) {
+	t.Parallel()
+	for _, final := range []bool{false, true} {
+		settings := results.NewSettings(pig.Rules{Target: 60, Players: 2, FinalRound: final}, "1")
+		optimal := houseIn(t, "optimal", protocol.Pure)
+		tweaked := protocol.Bot{Mode: protocol.Pure, New: func(h protocol.Hello) (protocol.Strategy, error) {
+			best, err := optimal.New(h)
+			return protocol.StrategyFunc(func(r protocol.Request) pig.Action {
+				return pig.HoldIf(best.Decide(r) == pig.Hold || (r.Score == 0 && r.Opponents[0] == 0 && r.TurnTotal == 20))
+			}), err
+		}}
+		near, err := NearOptimal(t.Context(), []Bot{
+			admitted(t, settings, "tweaked", tweaked), admitted(t, settings, "honest", houseIn(t, "hold:20", protocol.Pure)),
+			admitted(t, settings, "coy", houseIn(t, "optimal", protocol.Sequential)), admitted(t, settings, "coin", houseIn(t, "random", protocol.Interleaved)),
+		}, 0)
+		if err != nil || len(near) != 2 || near[0].Name != "coy" || near[1].Name != "tweaked" || near[1].Result.WinRate >= 0.5 {
+			t.Errorf("%v: got %+v, %v", settings.Rules, near, err)
+		}
+	}
+	if near, err := NearOptimal(t.Context(), []Bot{admitted(t, settingsFor(3), "hard", houseIn(t, "hard", protocol.Pure))}, 0); near != nil || err != nil {
+		t.Errorf("for three players: %+v, %v", near, err)
+	}
+}

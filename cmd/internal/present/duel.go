@@ -48,6 +48,10 @@ func Duel(d *arena.DuelResult, alike bool) []string {
 		lines = append(lines, "The two make the same choice in every position. If you changed one, is the file saved?")
 	}
 	seats := fmt.Sprintf("%.2f%% moving first, %.2f%% moving second", 100*d.First, 100*d.Second)
+	if others := d.Rules.Players - 1; others > 1 {
+		seats = fmt.Sprintf("%.2f%% is even; %.2f%% moving first, %.2f%% later", 100/float64(others+1), 100*d.First, 100*d.Second)
+		lines = append(lines, fmt.Sprintf("At each table, %s met %d copies of %s.", d.New, others, d.Old))
+	}
 	if d.Exact {
 		return append(lines, "",
 			fmt.Sprintf("Elo gap:  %s, exact", signed(d.Elo)),

@@ -73,6 +73,9 @@ func watchWorkers(out *terminal.Console) func(cluster.Activity) {
 func Likenesses(ctx context.Context, out *terminal.Console, class []measure.Bot, workers int) error {
 	defer time.AfterFunc(2*time.Second, func() { out.Say("Looking for bots that play alike...") }).Stop()
 	found, err := measure.Likenesses(ctx, class, workers)
+	if err != nil {
+		return err
+	}
 	if len(found) > 0 {
 		out.Say("These bots made the same choices in %d test games. "+
 			"That is a fact to look at, not an accusation: simple strategies often coincide.", measure.LikenessGames)
@@ -85,6 +88,15 @@ func Likenesses(ctx context.Context, out *terminal.Console, class []measure.Bot,
 			like = "like the house bot " + likeness.House
 		}
 		out.Say("  %s: %s", like, strings.Join(likeness.Bots, ", "))
+	}
+	near, err := measure.NearOptimal(ctx, class, workers)
+	if len(near) > 0 {
+		out.Say("These bots win at least %.1f%% against optimal play, which wins 50%% against itself. "+
+			"That is a fact to look at, not an accusation: a policy can be pasted, and it can be worked out.",
+			100*measure.NearOptimalRate)
+	}
+	for _, bot := range near {
+		out.Say("  %s: %v", bot.Name, bot.Result)
 	}
 	return err
 }

@@ -15,7 +15,7 @@ import (
 // Game prints a recorded game roll by roll.
 func Game(out *terminal.Console, format results.Format, rules pig.Rules, game *arena.Replay) error {
 	if format == results.JSON {
-		return results.WriteJSON(out, newGameJSON(game))
+		return results.WriteJSON(out, newGameJSON(rules, game))
 	}
 	return out.Print(narrate(rules, game, out.Width())...)
 }
@@ -26,19 +26,21 @@ func narrate(rules pig.Rules, game *arena.Replay, width int) []string {
 		lines = append(lines, "This pairing was computed exactly. The seed gives this game, but it did not count.")
 	}
 	rows := [][]string{{"Turn", "Bot", "Rolls", "Result", "Scores"}}
+	var fired firedRules
 	for i, turn := range game.Turns {
 		var rolls []string
 		total := 0
 		for _, faces := range turn.Dice {
-			rolls = append(rolls, joinInts(faces, "+"))
-			total += max(0, int(rules.Points(faces)))
+			throw := rules.Throw(faces)
+			rolls = append(rolls, joinInts(faces, "+")+fired.mark("r", throw.Rule))
+			total += max(0, int(throw.Points))
 		}
 		result := map[pig.Outcome]string{
 			pig.Held: fmt.Sprint("holds ", total), pig.PiggedOut: "pigs out",
 			pig.Wiped: "loses the whole score", pig.Forfeited: "forfeits",
 		}[turn.Outcome]
 		rows = append(rows, []string{fmt.Sprint(i + 1), game.Seats[turn.Seat],
-			strings.Join(rolls, " "), result, joinInts(turn.Scores, " : ")})
+			strings.Join(rolls, " "), result + fired.mark("h", turn.HoldRule), joinInts(turn.Scores, " : ")})
 	}
 	aligns := "rllll"
 	if width > 0 && width < 50 { // the turns' numbers are missed least
@@ -47,7 +49,7 @@ func narrate(rules pig.Rules, game *arena.Replay, width int) []string {
 		}
 		aligns = aligns[1:]
 	}
-	lines = slices.Concat(lines, []string{""}, terminal.Columns(rows, aligns, width), []string{""})
+	lines = slices.Concat(lines, []string{""}, terminal.Columns(rows, aligns, width), []string{""}, fired.legend(rules))
 	for _, forfeit := range game.Forfeits {
 		lines = append(lines, explain(forfeit.Bot+" forfeits: ", forfeit)...)
 	}
@@ -55,6 +57,32 @@ func narrate(rules pig.Rules, game *arena.Replay, width int) []string {
 		return append(lines, "The game reached the limit of turns, and is void.")
 	}
 	return append(lines, fmt.Sprintf("%s wins, %s.", game.Seats[game.Winner], joinInts(game.Scores, " : ")))
+}
+
+// firedRules has the marks of the house rules that a game has met.
+type firedRules []string
+
+// mark returns nothing for rule 0.
+func (f *firedRules) mark(kind string, rule int) string {
+	if rule == 0 {
+		return ""
+	}
+	*f = append(*f, fmt.Sprintf("[%s%d]", kind, rule))
+	return (*f)[len(*f)-1]
+}
+
+func (f firedRules) legend(rules pig.Rules) (lines []string) {
+	if len(f) == 0 {
+		return nil
+	}
+	for kind, sentences := range [][]string{rules.House.RollRules(), rules.House.HoldRules()} {
+		for i, sentence := range sentences {
+			if mark := fmt.Sprintf("[%c%d]", "rh"[kind], i+1); slices.Contains(f, mark) {
+				lines = append(lines, mark+" "+sentence)
+			}
+		}
+	}
+	return append(lines, "")
 }
 
 // explain sets out the cause of a forfeit, after some words that lead to it.
@@ -134,6 +162,9 @@ type turnJSON struct {
 	Dice    [][]int `json:"dice"`
 	Outcome string  `json:"outcome"`
 	Scores  []int   `json:"scores"`
+	// These number the house rules that fired, from 1, with 0 for none.
+	RollRules []int `json:"roll_rules,omitempty"`
+	HoldRule  int   `json:"hold_rule,omitempty"`
 }
 
 type forfeitJSON struct {
@@ -146,11 +177,15 @@ type forfeitJSON struct {
 	Inherited bool              `json:"inherited"`
 }
 
-func newGameJSON(game *arena.Replay) gameJSON {
+func newGameJSON(rules pig.Rules, game *arena.Replay) gameJSON {
 	g := gameJSON{Game: game.Number, Seats: game.Seats, Scores: game.Scores,
 		Forfeits: newForfeitsJSON(game.Forfeits), Unplayed: game.Unplayed}
 	for _, turn := range game.Turns {
-		g.Turns = append(g.Turns, turnJSON{turn.Seat, turn.Dice, turn.Outcome.String(), turn.Scores})
+		t := turnJSON{turn.Seat, turn.Dice, turn.Outcome.String(), turn.Scores, nil, turn.HoldRule}
+		for i := 0; rules.House != nil && i < len(turn.Dice); i++ {
+			t.RollRules = append(t.RollRules, rules.Throw(turn.Dice[i]).Rule)
+		}
+		g.Turns = append(g.Turns, t)
 	}
 	if game.Winner != pig.Nobody {
 		g.Winner = &game.Winner

@@ -17,7 +17,7 @@ import (
 // Leaderboard prints a leaderboard, with what only the command line knows.
 func Leaderboard(out *terminal.Console, board *results.Leaderboard, format results.Format, header store.Header) error {
 	// An edition may have come from a config or an earlier record, or be that of a release without editions.
-	if board.Edition != results.EditionOf(board.Seed) && !strings.Contains(header.Rerun, " --edition ") {
+	if board.Edition != ownEdition(board, board.Seed) && !strings.Contains(header.Rerun, " --edition ") {
 		header.Rerun += fmt.Sprint(" --edition ", board.Edition)
 	}
 	board.Advice, board.Rerun = separateLeaders(board), header.Rerun+" "+terminal.ShellLine("--seed", board.Seed)
@@ -47,6 +47,11 @@ func Leaderboard(out *terminal.Console, board *results.Leaderboard, format resul
 	return out.Print(lines...)
 }
 
+// ownEdition returns the edition that a run has unless it asks for another.
+func ownEdition(board *results.Leaderboard, seed string) results.Edition {
+	return max(results.EditionOf(seed), results.Settings{Rules: board.Rules, Scoring: board.Scoring}.LeastEdition())
+}
+
 // separateLeaders says how to tell the first two apart, if plain wins cannot.
 func separateLeaders(board *results.Leaderboard) string {
 	if board.Scoring != results.Wins || board.Partial || len(board.Standings) < 2 || !board.Standings[0].CloseToNext {
@@ -56,9 +61,7 @@ func separateLeaders(board *results.Leaderboard) string {
 		return "The leaders make the same choice in every position, so no number of games can separate them."
 	}
 	how := "use --scoring adjusted, or "
-	if solver.Covers(board.Rules) != nil {
-		how = ""
-	} else if isComputable(board, 0) && isComputable(board, 1) {
+	if solver.Covers(board.Rules) == nil && isComputable(board, 0) && isComputable(board, 1) {
 		how = "use --scoring exact, or "
 	}
 	return fmt.Sprintf("To separate the leaders, %splay more games (--games %d narrows the intervals to a third).",
@@ -101,7 +104,7 @@ func Verdict(board *results.Leaderboard, seed string, committed, rerun bool) []s
 	if committed {
 		lines = append(lines, "The seed matches the commitment.")
 	}
-	if own := results.EditionOf(seed); own != board.Edition {
+	if own := ownEdition(board, seed); own != board.Edition {
 		lines = append(lines, fmt.Sprintf("The run overrode its seed's edition: it used edition %d, not %d. "+
 			"The commitment does not cover that choice.", board.Edition, own))
 	}

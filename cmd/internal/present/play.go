@@ -11,6 +11,7 @@ import (
 	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/arena/solver"
 	"github.com/pigarena/pigarena/cmd/internal/livegame"
+	"github.com/pigarena/pigarena/cmd/internal/rulebook"
 	"github.com/pigarena/pigarena/cmd/internal/terminal"
 )
 
@@ -41,6 +42,9 @@ func Play(ctx context.Context, out *terminal.Console, keyboard io.Reader, game *
 	g := terminalGame{game, out, typedLines(keyboard), hints}
 	const keys = "Type r or just Enter to roll, h to hold, ? for a hint and q to quit."
 	lines := []string{fmt.Sprintf("Playing %v. %s", g.Rules, keys)}
+	if g.Rules.House != nil {
+		lines = append(append(lines, rulebook.Sentences(g.Rules)...), "")
+	}
 	for _, round := range g.RollOff {
 		lines = append(lines, "Roll-off: "+pairUp(round.Names, round.Faces))
 	}
@@ -93,6 +97,9 @@ func (g terminalGame) narrate(steps []livegame.Step) (lines []string) {
 			pig.Wiped.String():     " loses the whole score.",
 			pig.Forfeited.String(): " drops out: it " + step.Message,
 		}[step.Outcome])
+		for _, rule := range step.Rules {
+			lines = append(lines, "  Rule: "+rule)
+		}
 		lines = append(lines, step.Details...)
 		if step.Scores != nil {
 			lines = append(lines, "Scores: "+pairUp(names, step.Scores), "")
@@ -141,10 +148,13 @@ func (g terminalGame) ask(ctx context.Context) (pig.Action, error) {
 }
 
 func (g terminalGame) hint(ctx context.Context) string {
-	best, err := solver.Optimal(ctx, g.Rules)
+	guide, err := solver.NewGuide(ctx, g.Rules)
 	if err != nil {
 		return fmt.Sprintf("There is no hint: %v.", err)
 	}
-	roll, hold := g.Chances(best)
-	return fmt.Sprintf("Chance to win: %.1f%% if you roll, %.1f%% if you hold.", 100*roll, 100*hold)
+	hint, chance := g.Hint(guide), "Chance"
+	if hint.Estimated {
+		chance = "Estimated chance"
+	}
+	return fmt.Sprintf("%s to win: %.1f%% if you roll, %.1f%% if you hold.", chance, 100*hint.Roll, 100*hint.Hold)
 }

@@ -27,11 +27,11 @@ func Solution(ctx context.Context, out *terminal.Console, format results.Format,
 	if at != nil {
 		answer.Position = describeSpot(solution, *at)
 	} else {
-		answer.HoldAt = holdThresholds(solution, rules.Target)
+		answer.HoldAt = holdThresholds(solution, rules)
 	}
 	switch {
 	case format == results.CSV:
-		return writePolicy(ctx, out, solution, rules.Target, at)
+		return writePolicy(ctx, out, solution, rules, at)
 	case format == results.JSON:
 		return results.WriteJSON(out, answer)
 	case at != nil:
@@ -67,7 +67,7 @@ func describeSpot(best *solver.Solution, spot solver.Spot) *positionJSON {
 func (p *positionJSON) lines() []string {
 	lines := []string{fmt.Sprintf("With %d against %d and a turn total of %d: %s.",
 		p.Score, p.Opponent, p.TurnTotal, p.Action)}
-	if p.IfHold != nil && *p.IfHold == 1 {
+	if p.IfHold != nil && *p.IfHold == 1 && p.IfRoll == 1 {
 		return append(lines, "Holding wins the game.")
 	}
 	lines = append(lines, fmt.Sprintf("Chance to win after rolling: %.4f%%", 100*p.IfRoll))
@@ -77,9 +77,9 @@ func (p *positionJSON) lines() []string {
 	return lines
 }
 
-// writePolicy writes one spot, or else all that are short of the target.
-func writePolicy(ctx context.Context, w io.Writer, solution *solver.Solution, target int, only *solver.Spot) error {
-	out := bufio.NewWriter(w)
+// writePolicy writes one spot, or else all that are short of the target, or of a final round's ceiling.
+func writePolicy(ctx context.Context, w io.Writer, solution *solver.Solution, rules pig.Rules, only *solver.Spot) error {
+	out, target, ceiling := bufio.NewWriter(w), rules.Target, solver.Ceiling(rules)
 	fmt.Fprintln(out, "score,opponent,turn_total,action,win_if_roll,win_if_hold")
 	write := func(spot solver.Spot) {
 		p, ifHold := describeSpot(solution, spot), ""
@@ -94,7 +94,7 @@ func writePolicy(ctx context.Context, w io.Writer, solution *solver.Solution, ta
 	}
 	for score := range target {
 		for opponent := range target {
-			for total := range target - score {
+			for total := range ceiling - score {
 				write(solver.Spot{Score: score, Opponent: opponent, TurnTotal: total})
 			}
 		}
@@ -105,13 +105,13 @@ func writePolicy(ctx context.Context, w io.Writer, solution *solver.Solution, ta
 	return nil
 }
 
-func holdThresholds(solution *solver.Solution, target int) [][]*int {
-	table := make([][]*int, target)
+func holdThresholds(solution *solver.Solution, rules pig.Rules) [][]*int {
+	table, target := make([][]*int, rules.Target), rules.Target
 	for score := range table {
 		table[score] = make([]*int, target)
 		for opponent := range target {
 			total := solution.NextHold(solver.Spot{Score: score, Opponent: opponent, TurnTotal: 1})
-			if score+total < target {
+			if score+total < target || rules.FinalRound {
 				table[score][opponent] = &total
 			}
 		}
@@ -144,6 +144,9 @@ func (s solutionJSON) holdMap(width int) []string {
 	lines := []string{
 		fmt.Sprintf("With optimal play of %v, the first player wins %.4f%% of games.", s.Rules, 100*s.First), "",
 		`The lowest turn total to hold at; "go" means roll for the target:`, "",
+	}
+	if s.Rules.FinalRound {
+		lines[2] = "The lowest turn total to hold at, before the final round; in its last turn, roll until you lead:"
 	}
 	lines = append(lines, terminal.Columns(rows, strings.Repeat("r", len(rows[0])), width)...)
 	return append(lines, "", "At a higher total it can be right to roll again: --at answers for any position.")

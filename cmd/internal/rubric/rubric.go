@@ -21,19 +21,12 @@ type Rubric struct {
 	Games     int        `toml:"games"` // how many are played against an opponent when the result cannot be computed
 }
 
-// An Opponent has a weight, which is earned in proportion between two win rates, in percent.
+// An Opponent has a weight, which is earned in proportion between two win rates.
 type Opponent struct {
 	Bot    string  `toml:"bot"`
 	Weight float64 `toml:"weight"`
-	ZeroAt float64 `toml:"zero_at"`
-	FullAt float64 `toml:"full_at"`
-}
-
-// Default returns the rubric that the docs state. Its opponents are pure, so that a pure bot's grade is exact.
-func Default() Rubric {
-	return Rubric{Plays: 40, Bonus: 5, Games: 4000, Opponents: []Opponent{
-		{"hold:10", 15, 40, 65}, {"hold:20", 25, 30, 54}, {"hard", 20, 35, 49},
-	}}
+	ZeroAt Level   `toml:"zero_at"`
+	FullAt Level   `toml:"full_at"`
 }
 
 // Validate names the first value that is out of range.
@@ -43,10 +36,17 @@ func (r Rubric) Validate(rules pig.Rules) error {
 		if _, err := bots.House(o.Bot); err != nil {
 			return fmt.Errorf("the rubric's opponents must be house bots, and %w", err)
 		}
-		if err := solver.Covers(rules); err != nil && o.Bot == "optimal" {
-			return fmt.Errorf("the rubric's opponent optimal needs the solver, but %w: use hard", err)
+		for _, name := range []string{o.Bot, o.ZeroAt.Bot, o.FullAt.Bot} {
+			if _, err := bots.House(name); err != nil && name != "" && name != best {
+				return fmt.Errorf(`the rubric's zero_at and full_at are a percentage, a house bot or "best", and %w`, err)
+			}
+			if err := solver.Covers(rules); err != nil && name == "optimal" {
+				return fmt.Errorf("the rubric's opponent optimal needs the solver, but %w: use hard", err)
+			}
 		}
-		if !within(o.Weight, 1e6) || !within(o.ZeroAt, 100) || !within(o.FullAt, 100) || o.FullAt <= max(o.ZeroAt, 1) {
+		zero, full := o.ZeroAt.Percent, o.FullAt.Percent
+		isOrdered := o.ZeroAt != o.FullAt && (o.FullAt.Bot != "" || full > max(zero, 1))
+		if !within(o.Weight, 1e6) || !within(zero, 100) || !within(full, 100) || !isOrdered {
 			return fmt.Errorf("the rubric's opponent %s needs a weight of 0 or more, "+
 				"and zero_at below full_at, both in percent, such as 35 and 52", o.Bot)
 		}
@@ -90,7 +90,7 @@ type Mark struct {
 	Earned, Most float64
 }
 
-// Marks applies the rubric to what Measure returned, which is nil for a bot that cannot play.
+// Marks applies a rubric that has been Fit to what Measure returned, which is nil for a bot that cannot play.
 func (r Rubric) Marks(measured []measure.Result, players int, points float64) []Mark {
 	scale := points / r.total()
 	marks := []Mark{{Name: "Plays", Reason: "the bot cannot play", Most: scale * r.Plays}}
@@ -99,15 +99,27 @@ func (r Rubric) Marks(measured []measure.Result, players int, points float64) []
 	}
 	for i, o := range r.Opponents {
 		mark := Mark{Name: "Against " + o.Bot, Reason: "not played", Most: scale * o.Weight}
-		// At a larger table an even share is smaller, and the win rates shrink with it.
-		zero, full := o.ZeroAt*2/float64(players), o.FullAt*2/float64(players)
 		if i < len(measured) {
-			mark.Earned = mark.Most * min(max((100*measured[i].WinRate-zero)/(full-zero), 0), 1)
-			mark.Reason = fmt.Sprintf("wins %v; marks start at %.3g%% and are full at %.3g%%", measured[i], zero, full)
+			mark.Earned = mark.Most * earned(100*measured[i].WinRate, o.ZeroAt.at(players), o.FullAt.at(players))
+			start := o.ZeroAt.describe(players)
+			if o.ZeroAt.Bot != "" {
+				start += ","
+			}
+			mark.Reason = fmt.Sprintf("wins %v; marks start at %s and are full at %s",
+				measured[i], start, o.FullAt.describe(players))
 		}
 		marks = append(marks, mark)
 	}
 	return marks
+}
+
+// earned returns a share of the marks. Under rules that leave no room for skill, full may be no higher than zero.
+func earned(percent, zero, full float64) float64 {
+	const rounding = 1e-6
+	if percent >= full-rounding {
+		return 1
+	}
+	return max(percent-zero, 0) / max(full-zero, rounding)
 }
 
 // BonusMark is for a place, from 1, among the class's bots that played.

@@ -3,6 +3,7 @@ package web
 // The open games.
 
 import (
+	"cmp"
 	"context"
 	cryptorand "crypto/rand"
 	"encoding/json"
@@ -21,20 +22,22 @@ import (
 	"github.com/pigarena/pigarena/arena/solver"
 	"github.com/pigarena/pigarena/bots"
 	"github.com/pigarena/pigarena/cmd/internal/livegame"
+	"github.com/pigarena/pigarena/cmd/internal/rulebook"
 	"github.com/pigarena/pigarena/results"
 )
 
 const (
 	maxGames     = 500
 	maxProcesses = 32
-	// maxSolutions bounds the different rules that open games need the solver for: each can take 64 MB.
+	// maxSolutions bounds the different rules that open games need the solver for: each can take 128 MB.
 	maxSolutions  = 8
 	maxPersonName = 30
 )
 
 type lobby struct {
 	Server
-	ctx context.Context // outlives the requests, as the bots must
+	houses []house
+	ctx    context.Context // outlives the requests, as the bots must
 
 	mu    sync.Mutex
 	rooms map[string]*room
@@ -48,19 +51,46 @@ type room struct {
 	expiry    *time.Timer
 	kill      context.CancelFunc
 
-	mu   sync.Mutex // held while the game moves
-	game *livegame.Game
-	best *solver.Solution // nil unless hints were asked for
+	mu    sync.Mutex // held while the game moves
+	game  *livegame.Game
+	guide *solver.Guide // nil unless hints were asked for
 }
 
 func newLobby(ctx context.Context, s Server) *lobby {
-	return &lobby{Server: s, ctx: ctx, rooms: map[string]*room{}}
+	return &lobby{Server: s, houses: housesOf(s.Rules), ctx: ctx, rooms: map[string]*room{}}
 }
 
 // A menu is what the form offers.
 type menu struct {
-	Guests    []arena.Entrant
-	MaxTarget int
+	Guests []arena.Entrant
+	Houses []house
+}
+
+// A house is house rules that a game can be played under. A request can bring none of its own.
+type house struct {
+	pig.Rules
+	Key, Sentences string
+	Chosen         bool
+}
+
+// housesOf offers the server's own rules, the first of them by default, and then the examples.
+func housesOf(own []pig.Rules) (houses []house) {
+	offer := func(key string, rules pig.Rules) {
+		same := func(h house) bool { return h.House.Text() == rules.House.Text() }
+		if rules.House != nil && !slices.ContainsFunc(houses, same) {
+			houses = append(houses, house{rules, key, strings.Join(rulebook.Sentences(rules), "\n"), false})
+		}
+	}
+	for i, rules := range own {
+		offer(fmt.Sprint("own-", i+1), rules)
+	}
+	if len(houses) > 0 {
+		houses[0].Chosen = true
+	}
+	for _, example := range rulebook.Examples() {
+		offer(example.Name, example.Rules)
+	}
+	return houses
 }
 
 type seatRequest struct {
@@ -70,8 +100,28 @@ type seatRequest struct {
 	Guest  string `json:"guest"`
 }
 
+type rulesRequest struct {
+	Variant    pig.Variant `json:"variant"`
+	House      string      `json:"house"` // a house's Key, in place of a Variant
+	Target     *int        `json:"target"`
+	FinalRound *bool       `json:"final_round"`
+}
+
+func (l *lobby) rules(request gameRequest) (pig.Rules, error) {
+	asked, rules := request.Rules, pig.Standard()
+	rules.Variant = asked.Variant
+	if i := slices.IndexFunc(l.houses, func(h house) bool { return h.Key == asked.House }); i >= 0 {
+		rules = l.houses[i].Rules
+	} else if asked.House != "" {
+		return rules, fmt.Errorf("there are no house rules %.40q: choose from the list", asked.House)
+	}
+	rules.Target, rules.FinalRound = *cmp.Or(asked.Target, &rules.Target), *cmp.Or(asked.FinalRound, &rules.FinalRound)
+	rules.Players = len(request.Seats)
+	return rules, rules.Validate()
+}
+
 type gameRequest struct {
-	Rules pig.Rules     `json:"rules"`
+	Rules rulesRequest  `json:"rules"`
 	Seats []seatRequest `json:"seats"`
 	Hints bool          `json:"hints"`
 }
@@ -87,22 +137,17 @@ type gameReply struct {
 	Final   bool               `json:"final_round"`
 	Over    bool               `json:"over"`
 	Winner  int                `json:"winner"`
-	Hint    *hint              `json:"hint,omitempty"`
-}
-
-type hint struct {
-	Roll float64 `json:"roll"`
-	Hold float64 `json:"hold"`
+	Hint    *livegame.Hint     `json:"hint,omitempty"`
 }
 
 // seat turns a request into guests, and says what they need.
 func (l *lobby) seat(request gameRequest) ([]livegame.Player, *room, error) {
-	request.Rules.Players = len(request.Seats)
-	if err := request.Rules.Validate(); err != nil {
+	rules, err := l.rules(request)
+	if err != nil {
 		return nil, nil, err
 	}
-	uncovered := solver.Covers(request.Rules)
-	needs, people := &room{rules: request.Rules, solved: request.Hints && uncovered == nil}, 0
+	uncovered := solver.Covers(rules)
+	needs, people := &room{rules: rules, solved: request.Hints}, 0
 	var guests []livegame.Player
 	for _, seat := range request.Seats {
 		guest := livegame.Player{Name: fmt.Sprintf("%.*s", maxPersonName, strings.TrimSpace(seat.Person))}
@@ -117,7 +162,7 @@ func (l *lobby) seat(request gameRequest) ([]livegame.Player, *room, error) {
 				return nil, nil, err
 			}
 			guest = livegame.Player{Name: seat.House, Launcher: arena.InProcess(seat.House, bot).Launcher}
-			needs.solved = needs.solved || (uncovered == nil && (seat.House == "optimal" || seat.House == "hard"))
+			needs.solved = needs.solved || seat.House == "optimal" || seat.House == "hard"
 		case guest.Name == "":
 			return nil, nil, errors.New("each seat needs a person's name, or a bot from the list")
 		default:
@@ -188,7 +233,7 @@ func (l *lobby) close() {
 }
 
 func (l *lobby) serveNew(w http.ResponseWriter, r *http.Request) {
-	request := gameRequest{Rules: pig.Standard()}
+	var request gameRequest
 	if err := json.NewDecoder(r.Body).Decode(&request); errors.As(err, new(*http.MaxBytesError)) {
 		fail(w, http.StatusRequestEntityTooLarge, err)
 		return
@@ -208,17 +253,17 @@ func (l *lobby) serveNew(w http.ResponseWriter, r *http.Request) {
 	}
 	l.move(w, id, room, func() (steps []livegame.Step, err error) {
 		if room.solved {
-			best, err := solver.Optimal(ctx, room.rules)
+			guide, err := solver.NewGuide(ctx, room.rules)
 			if err != nil {
 				return nil, err
 			}
 			if request.Hints {
-				room.best = best
+				room.guide = guide
 			}
 		}
 		var seed [32]byte
 		_, _ = cryptorand.Read(seed[:]) // never fails
-		settings := results.Settings{Rules: room.rules, Limits: l.Limits}
+		settings := results.Settings{Rules: room.rules, Limits: l.Limits, Edition: results.LatestEdition}
 		room.game, steps, err = livegame.New(ctx, settings, guests, rand.New(rand.NewChaCha8(seed)))
 		return steps, err
 	})
@@ -275,8 +320,7 @@ func (r *room) describe(reply *gameReply) {
 	reply.RollOff, reply.Seat, reply.Total = r.game.RollOff, state.Seat(), state.TurnTotal()
 	reply.Over, reply.Winner = state.Over(), state.Winner()
 	reply.Final = !reply.Over && state.Position().InFinalRound
-	if !reply.Over && r.best != nil {
-		reply.Hint = &hint{}
-		reply.Hint.Roll, reply.Hint.Hold = r.game.Chances(r.best)
+	if !reply.Over && r.guide != nil {
+		reply.Hint = r.game.Hint(r.guide)
 	}
 }

@@ -146,16 +146,20 @@ func TestEveryHouseBotCanBePlayed(t *testing.T) {
 	}
 }
 
-func TestHintsOnlyWhereWantedAndSolved(t *testing.T) {
+func TestHintsComeWhereWantedAndSayIfTheyAreEstimates(t *testing.T) {
 	s := open(t, Server{})
-	for request, want := range map[string]bool{
-		`{"hints": true, "rules": {"target": 20}, "seats": [{"person": "a"}, {"person": "b"}]}`:                  true,
-		`{"rules": {"target": 20}, "seats": [{"person": "a"}, {"house": "hard"}]}`:                               false,
+	if hint := s.start(`{"rules": {"target": 20}, "seats": [{"person": "a"}, {"house": "hard"}]}`).Hint; hint != nil {
+		t.Errorf("an unwanted hint is %+v", hint)
+	}
+	for request, estimated := range map[string]bool{
+		`{"hints": true, "rules": {"target": 20}, "seats": [{"person": "a"}, {"person": "b"}]}`:                  false,
 		`{"hints": true, "rules": {"final_round": true}, "seats": [{"person": "a"}, {"person": "b"}]}`:           false,
-		`{"hints": true, "rules": {"target": 20}, "seats": [{"person": "a"}, {"person": "b"}, {"person": "c"}]}`: false,
+		`{"hints": true, "rules": {"house": "loaded-die"}, "seats": [{"person": "a"}, {"person": "b"}]}`:         false,
+		`{"hints": true, "rules": {"target": 20}, "seats": [{"person": "a"}, {"person": "b"}, {"person": "c"}]}`: true,
+		`{"hints": true, "rules": {"target": 300}, "seats": [{"person": "a"}, {"person": "b"}]}`:                 true,
 	} {
 		// With 6 points or fewer at stake, it is right to roll.
-		if hint := s.start(request).Hint; (hint != nil) != want || (want && (hint.Hold <= 0 || hint.Roll <= hint.Hold || hint.Roll >= 1)) {
+		if hint := s.start(request).Hint; hint == nil || hint.Estimated != estimated || hint.Hold <= 0 || hint.Roll <= hint.Hold || hint.Roll >= 1 {
 			t.Errorf("%s gives the hint %+v", request, hint)
 		}
 	}
@@ -179,12 +183,14 @@ func TestBadGamesAreRefused(t *testing.T) {
 		`{}`:                           "players",
 		`{"seats": [{"person": "a"}]}`: "players",
 		`{"rules": {"variant": "x"}}`:  "variant",
-		`{"rules": {"target": 10001}, "seats": [{"person": "a"}, {"person": "b"}]}`: "target",
-		`{"seats": [{"guest": "rex"}, {"house": "easy"}]}`:                          "must be a person",
-		against(`{}, {}, {}, {}, {}`):                                               "players",
-		against(`{"person": "  "}`):                                                 "each seat needs",
-		against(`{"house": "optimal"}`):                                             "needs the solver",
-		against(`{"house": "hold:x"}`):                                              "hold:",
+		`{"rules": {"target": 10001}, "seats": [{"person": "a"}, {"person": "b"}]}`:        "target",
+		`{"seats": [{"guest": "rex"}, {"house": "easy"}]}`:                                 "must be a person",
+		against(`{}, {}, {}, {}, {}`):                                                      "players",
+		against(`{"person": "  "}`):                                                        "each seat needs",
+		against(`{"house": "optimal"}`):                                                    "needs the solver",
+		`{"rules": {"house": "./ours.toml"}, "seats": [{"person": "a"}, {"person": "b"}]}`: "choose from the list",
+		`{"rules": {"variant": "house"}, "seats": [{"person": "a"}, {"person": "b"}]}`:     "rules file",
+		against(`{"house": "hold:x"}`):                                                     "hold:",
 		// What names a program on the command line names nothing here.
 		against(`{"house": "cmd:go version"}`): "no house bot",
 		against(`{"house": "./lobby.go"}`):     "no house bot",

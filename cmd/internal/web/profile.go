@@ -10,8 +10,8 @@ import (
 
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/arena/pig"
-	"github.com/pigarena/pigarena/arena/solver"
 	"github.com/pigarena/pigarena/cmd/internal/coach"
+	"github.com/pigarena/pigarena/cmd/internal/measure"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -71,13 +71,11 @@ func (v *view) profile(ctx context.Context, place int) (*profile, error) {
 		return nil, err
 	}
 	var report *coach.Report
-	if entry.Policy != nil {
-		policy, err := solver.ReadPolicy(v.Board.Rules, entry.Policy)
-		if err != nil {
-			return nil, err
-		}
+	if policy := measure.Policy(v.Board.Rules, *entry); policy != nil {
 		turns := policy.Turns()
-		p.Holds, report = v.mapScores(turns.MeanHold), reviewer.Policy(turns)
+		if p.Holds = v.mapScores(turns.MeanHold); reviewer != nil {
+			report = reviewer.Policy(turns)
+		}
 	} else {
 		games, err := v.sample(ctx, tables)
 		if err != nil {
@@ -213,7 +211,11 @@ func (v *view) mapGames(bot string, games []*arena.Replay) holdMap {
 		for _, turn := range game.Turns {
 			if turn.Seat == seat && turn.Outcome == pig.Held {
 				best := slices.Max(slices.Delete(slices.Clone(before), seat, seat+1))
-				m.add(before[seat], best, float64(min(turn.Scores[seat], target)-before[seat]))
+				total := 0 // by the dice, as a hold rule may have changed the score
+				for _, faces := range turn.Dice {
+					total += int(v.Board.Rules.Points(faces))
+				}
+				m.add(before[seat], best, float64(min(total, target-before[seat])))
 			}
 			before = turn.Scores
 		}

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/pigarena/pigarena/arena"
-	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/arena/solver"
 	"github.com/pigarena/pigarena/cmd/internal/livegame"
 )
@@ -21,7 +20,8 @@ type replay struct {
 	Unplayed bool            `json:"unplayed,omitempty"`
 	Steps    []livegame.Step `json:"steps"`
 	// Chances has the first seat's chance to win, in thousandths, at the start and after each step.
-	Chances []int `json:"chances,omitempty"`
+	Chances   []int `json:"chances,omitempty"`
+	Estimated bool  `json:"estimated,omitempty"`
 }
 
 func (v *view) replay(ctx context.Context, table []string, number int) (*replay, error) {
@@ -34,49 +34,16 @@ func (v *view) replay(ctx context.Context, table []string, number int) (*replay,
 		return nil, err
 	}
 	r := &replay{Seats: v.placesOf(game.Seats), Number: number, Winner: game.Winner, Unplayed: game.Unplayed}
-	for _, turn := range game.Turns {
-		end := livegame.Step{Seat: turn.Seat, Outcome: turn.Outcome.String(), Scores: turn.Scores}
-		for _, faces := range turn.Dice {
-			if points := v.Board.Rules.Points(faces); points > 0 {
-				end.Total += int(points)
-				r.Steps = append(r.Steps, livegame.Step{Seat: turn.Seat, Dice: faces, Total: end.Total})
-			} else {
-				end.Dice = faces
-			}
-		}
-		for _, forfeit := range game.Forfeits {
-			if turn.Outcome == pig.Forfeited && forfeit.Bot == game.Seats[turn.Seat] {
-				end.Explain(v.filter(forfeit.Fault.Notice("", "")))
-			}
-		}
-		r.Steps = append(r.Steps, end)
+	r.Steps = livegame.Steps(v.Board.Rules, game, v.filter)
+	guide, err := solver.NewGuide(ctx, v.Board.Rules)
+	if err != nil {
+		return nil, err
 	}
-	best, _, err := v.solve(ctx)
-	if best != nil {
-		r.Chances = chances(best, r)
+	r.Estimated = guide.Solution == nil
+	for _, chance := range livegame.Chances(v.Board.Rules, guide, r.Steps, r.Winner) {
+		r.Chances = append(r.Chances, int(math.Round(1000*chance)))
 	}
-	return r, err
-}
-
-func chances(best *solver.Solution, r *replay) []int {
-	scores := []int{0, 0}
-	firstSeat := func(mover, total int) int {
-		chance := best.Value(solver.Spot{Score: scores[mover], Opponent: scores[1-mover], TurnTotal: total})
-		return int(math.Round(1000 * math.Abs(float64(mover)-chance)))
-	}
-	curve := []int{firstSeat(0, 0)}
-	for i, step := range r.Steps {
-		switch {
-		case i == len(r.Steps)-1 && r.Winner != pig.Nobody:
-			curve = append(curve, 1000*(1-r.Winner))
-		case step.Outcome == "":
-			curve = append(curve, firstSeat(step.Seat, step.Total))
-		default:
-			scores = slices.Clone(step.Scores)
-			curve = append(curve, firstSeat(1-step.Seat, 0))
-		}
-	}
-	return curve
+	return r, nil
 }
 
 // replaySteps bounds the steps of all of a report's replays, at about 50 bytes each.

@@ -24,7 +24,6 @@ import (
 
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/arena/pig"
-	"github.com/pigarena/pigarena/arena/solver"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -40,6 +39,7 @@ const (
 type Server struct {
 	Load       func() (Tournament, error) // if set, reads the tournament as it stands now
 	Bots       []arena.Entrant            // may be played besides the house bots; a request can name no other
+	Rules      []pig.Rules                // the house rules among them are offered besides the examples
 	Limits     results.Limits
 	HideOutput bool          // of those bots, as Privacy does for a tournament's
 	Hosts      []string      // the names that it answers to, besides localhost and bare addresses
@@ -85,7 +85,7 @@ func (s Server) routes(lobby *lobby) (*http.ServeMux, error) {
 		mux.HandleFunc("GET /api/bot", serveDetail(w, answerProfile))
 		mux.HandleFunc("GET /api/replay", serveDetail(w, answerReplay))
 	}
-	offer := menu{s.Bots, solver.MaxTarget}
+	offer := menu{s.Bots, lobby.houses}
 	form := page[menu]{Title: "Play Pig", Served: true, HasBoard: s.Load != nil, Content: offer}
 	play := pack(form.render("play.html", "play.js"))
 	mux.HandleFunc("GET /play", func(w http.ResponseWriter, r *http.Request) { play.send(w, r, htmlType) })

@@ -12,6 +12,7 @@ import (
 	"github.com/pigarena/pigarena/cmd/internal/alias"
 	"github.com/pigarena/pigarena/cmd/internal/coach"
 	"github.com/pigarena/pigarena/cmd/internal/contest"
+	"github.com/pigarena/pigarena/cmd/internal/rulebook"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -94,20 +95,14 @@ var reviewers struct {
 
 // solve returns nothing where the solver does not apply.
 func (v *view) solve(ctx context.Context) (*solver.Solution, *coach.Reviewer, error) {
-	if covered := solver.Covers(v.Board.Rules) == nil; !covered {
-		return nil, nil, nil
-	}
-	best, err := solver.Optimal(ctx, v.Board.Rules)
-	if err != nil {
+	best, err := solver.Solve(ctx, v.Board.Rules)
+	if best == nil {
 		return nil, nil, err
 	}
 	reviewers.Lock()
 	defer reviewers.Unlock()
 	if reviewers.best != best {
-		if reviewers.reviewer, err = coach.NewReviewer(v.Board.Rules, best); err != nil {
-			return nil, nil, err
-		}
-		reviewers.best = best
+		reviewers.best, reviewers.reviewer = best, coach.NewReviewer(v.Board.Rules, best)
 	}
 	return best, reviewers.reviewer, nil
 }
@@ -118,7 +113,7 @@ type summary struct {
 	Heading, File          string
 	Games                  int64
 	Rows                   []row
-	Remarks                []string
+	Remarks, HouseRules    []string
 	Excluded               [][]string // each bot's lines
 	Low, High              float64    // the ends of the axis that the intervals are drawn on
 	ShownSeed              string     // empty while it must stay secret
@@ -136,7 +131,11 @@ type row struct {
 func (v *view) summary() summary {
 	board := v.Board
 	s := summary{Leaderboard: board, File: v.File, Strategies: !v.HideStrategies, Verifiable: v.Pseudonyms == nil}
-	s.Heading = strings.ToUpper(board.Rules.String()[:1]) + board.Rules.String()[1:]
+	if s.Heading = board.Rules.String(); board.Rules.House != nil {
+		s.HouseRules = rulebook.Sentences(board.Rules)
+	} else {
+		s.Heading = strings.ToUpper(s.Heading[:1]) + s.Heading[1:]
+	}
 	if !board.Partial && !v.HideSeed && v.Pseudonyms == nil { // a class list could be tried against the seed's dice
 		s.ShownSeed = results.Printable(v.Facts.Settings.Seed)
 	}
@@ -183,6 +182,7 @@ type overview struct {
 	Shares     [][]int `json:"shares"`
 	Players    int     `json:"players"`
 	Target     int     `json:"target"`
+	House      bool    `json:"house,omitempty"`
 	TableGames int     `json:"table_games"`
 	Partial    bool    `json:"partial"`
 	Strategies bool    `json:"strategies"`
@@ -195,7 +195,7 @@ type overview struct {
 func (v *view) overview() overview {
 	board, n := v.Board, len(v.Board.Standings)
 	o := overview{
-		Names: []string{}, Players: board.Rules.Players, Target: board.Rules.Target,
+		Names: []string{}, Players: board.Rules.Players, Target: board.Rules.Target, House: board.Rules.House != nil,
 		TableGames: board.TableGames, Partial: board.Partial, Strategies: !v.HideStrategies,
 	}
 	won, met := make([]float64, n*n), make([]bool, n*n)

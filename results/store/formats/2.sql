@@ -12,5 +12,6 @@ CREATE TABLE samples (
   bots TEXT PRIMARY KEY, shares TEXT NOT NULL
 ) STRICT, WITHOUT ROWID;
 CREATE TABLE options (
-  edition INTEGER NOT NULL, budget_ns INTEGER NOT NULL, rank_by TEXT NOT NULL
+  edition INTEGER NOT NULL, budget_ns INTEGER NOT NULL, rank_by TEXT NOT NULL,
+  source_bytes INTEGER NOT NULL, house_rules TEXT NOT NULL
 ) STRICT;

@@ -21,6 +21,17 @@ public final class PigArena {
     public static int target, players;
     public static boolean finalRound;
     public static String variant;
+    /** The JSON of house rules, or "". */
+    public static String house = "";
+    /** What a roll can do under them. */
+    public static Outcome[] outcomes = {};
+
+    public static final class Outcome {
+        public int add;
+        public String then;
+        public double chance;
+    }
+
     /** Stands in for each generator that the bot makes without a seed. */
     public static final Random random = new Random();
 
@@ -42,6 +53,22 @@ public final class PigArena {
     private static Method strategy;
     private static Object owner;
 
+    private static void readHouse(String hello) {
+        int start = hello.indexOf("\"house\":{");
+        if (start < 0) return;
+        int list = hello.indexOf("\"outcomes\":[", start), end = hello.indexOf("]}", list);
+        house = hello.substring(start + "\"house\":".length(), end + 2);
+        String[] items = hello.substring(list, end).split("\\{");
+        outcomes = new Outcome[items.length - 1];
+        for (int i = 0; i < outcomes.length; i++) {
+            String[] words = items[i + 1].split("[\":,}]+");
+            outcomes[i] = new Outcome();
+            outcomes[i].add = Integer.parseInt(words[2]);
+            outcomes[i].then = words[4];
+            outcomes[i].chance = Double.parseDouble(words[6]);
+        }
+    }
+
     public static void main(String[] args) throws Exception {
         BufferedReader input = new BufferedReader(new InputStreamReader(System.in, "UTF-8"), 1 << 16);
         PrintStream arena = System.out;
@@ -52,6 +79,7 @@ public final class PigArena {
         players = numbers(hello, "players", 1)[0];
         finalRound = hello.contains("\"final_round\":true");
         variant = hello.split("\"variant\":\"")[1].split("\"")[0];
+        readHouse(hello);
         random.setSeed(numbers(hello, "seed", 1)[0]);
         try {
             load(args[0], args[1], Integer.parseInt(args[2]));

@@ -145,6 +145,20 @@ static void answer(const char *line, FILE *arena) {
     fputs(slip ? "\"]}\n" : "\"}\n", arena);
 }
 
+static void read_house(const char *hello) {
+    static char house[1 << 16];
+    const char *at = strstr(hello, "\"house\":{");
+    pig_arena.house = house;
+    if (!at) return;
+    at += strlen("\"house\":");
+    snprintf(house, sizeof house, "%.*s", (int)(strstr(strstr(at, "\"outcomes\":["), "]}") + 2 - at), at);
+    for (at = house; (at = strstr(at + 1, "{\"add\":")); pig_arena.outcomes++) {
+        int n = pig_arena.outcomes;
+        sscanf(at, "{\"add\":%d,\"then\":\"%15[^\"]\",\"chance\":%lf",
+               &pig_arena.outcome[n].add, pig_arena.outcome[n].then, &pig_arena.outcome[n].chance);
+    }
+}
+
 int main(void) {
     static char line[1 << 17], buffer[1 << 16];
     FILE *input = fdopen(dup(0), "r"), *arena = fdopen(dup(1), "w");
@@ -157,6 +171,7 @@ int main(void) {
     pig_arena.players = number_after(line, "\"players\":");
     pig_arena.final_round = strstr(line, "\"final_round\":true") != NULL;
     sscanf(strstr(line, "\"variant\":"), "\"variant\":\"%31[^\"]", pig_arena.variant);
+    read_house(line);
     srand(number_after(line, "\"seed\":"));
     catch_signals();
     fprintf(arena, "{\"type\":\"ready\",\"mode\":\"auto\",\"bulk\":true,\"ignores\":[\"game\"%s]}\n",

@@ -23,6 +23,15 @@ var pigArena struct {
 	Target     int
 	Players    int
 	FinalRound bool `json:"final_round"`
+	// House is empty under a built-in variant.
+	House struct {
+		Name, Text string
+		Outcomes   []struct {
+			Add    int
+			Then   string
+			Chance float64
+		}
+	}
 }
 
 // pigColumn returns the numbers of a key's lists, with -1 for null.

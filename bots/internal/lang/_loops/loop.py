@@ -219,6 +219,13 @@ class Rules(dict):
         return self[name]
 
 
+def as_rules(value: object) -> object:
+    """Lets the fields of house rules, too, be read either way."""
+    if isinstance(value, dict):
+        return Rules((key, as_rules(item)) for key, item in value.items())
+    return [as_rules(item) for item in value] if isinstance(value, list) else value
+
+
 def column(name: str, message: dict, rules: Rules) -> object:
     count = len(message["score"])
     if name in ("opponent_score", "goal"):
@@ -268,7 +275,7 @@ def serve() -> None:
     printed, hello = sys.stdout, receive(lines)
     set_seed(hello["seed"])
     random.seed = seed_unless_clock
-    bot, rules = load(), Rules(hello["rules"])
+    bot, rules = load(), as_rules(hello["rules"])
     seed_generators(bot, hello["seed"])
     if not callable(bot.get(function_name)):
         sys.exit(f"NameError: {function_name} is no function once the file has run")

@@ -9,6 +9,9 @@ struct pig_arena {
     int turns_after;  // how many players move after this one in a final round, or -1 before it
     int target, players, final_round;
     char variant[32];
+    const char *house; // the JSON of house rules, or ""
+    int outcomes;      // how many a roll has under them
+    struct { int add; char then[16]; double chance; } outcome[200];
 };
 extern struct pig_arena pig_arena;
 

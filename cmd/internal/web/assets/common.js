@@ -46,12 +46,16 @@ byId("theme").onclick = () => {
 };
 matchMedia("(prefers-color-scheme: dark)").onchange = () => dispatchEvent(new Event("themechange"));
 
-function die(face) {
+// A face that no ordinary die has is written out. Under house rules a 1 need not be bad, so a die is red if its roll was.
+function die(face, isBad) {
   const pips = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]][face - 1];
-  return draw("svg", { viewBox: "0 0 100 100", class: face === 1 ? "die one" : "die", role: "img", "aria-label": `a ${face}` },
+  return draw("svg", { viewBox: "0 0 100 100", class: isBad ? "die one" : "die", role: "img", "aria-label": `a ${face}` },
     draw("rect", { x: 3, y: 3, width: 94, height: 94, rx: 18 }),
-    ...pips.map((pip) => draw("circle", { cx: 27 + 23 * (pip % 3), cy: 27 + 23 * Math.floor(pip / 3), r: 9 })));
+    ...(pips?.map((pip) => draw("circle", { cx: 27 + 23 * (pip % 3), cy: 27 + 23 * Math.floor(pip / 3), r: 9 }))
+      ?? [draw("text", { x: 50, y: 50, "font-size": face > 99 ? 34 : 56 }, String(face))]));
 }
+
+const diceOf = (step, house) => (step?.dice ?? []).map((face) => die(face, house ? ["pig_out", "wipe"].includes(step.outcome) : face === 1));
 
 function describeStep(name, step) {
   const rolled = step.dice ? `rolled ${step.dice.join(" and ")}` : "";
@@ -65,7 +69,7 @@ function describeStep(name, step) {
 }
 
 // showStage draws the table after a step, or before the first. The server has applied the rules.
-function showStage(stage, { names, target, scores, step, winner }) {
+function showStage(stage, { names, target, house, scores, step, winner }) {
   stage.querySelector(".players").replaceChildren(...names.map((name, seat) => {
     const atStake = step?.seat === seat && !step.outcome ? step.total : 0;
     const bar = (kind, points) => draw("rect", { class: kind, height: "100%", width: `${Math.min(100, 100 * points / target)}%` });
@@ -74,7 +78,8 @@ function showStage(stage, { names, target, scores, step, winner }) {
       make("span", { className: "score" }, String(scores[seat]), make("small", {}, atStake ? ` +${atStake}` : "")),
       draw("svg", { "aria-hidden": "true" }, bar("stake", scores[seat] + atStake), bar("banked", scores[seat])));
   }));
-  if (step?.dice || !step) stage.querySelector(".dice").replaceChildren(...(step?.dice ?? []).map(die));
+  if (step?.dice || !step) stage.querySelector(".dice").replaceChildren(...diceOf(step, house));
   stage.querySelector(".dice").classList.toggle("spent", !step?.dice);
   stage.querySelector(".caption").textContent = step ? describeStep(names[step.seat], step) : `${names[0]} to start.`;
+  stage.querySelector(".caption").append(...(step?.rules ?? []).map((rule) => make("span", { className: "rule" }, ` Rule: ${rule}`)));
 }

@@ -27,8 +27,20 @@ function checkSetup() {
   const seats = [...byId("seats").children];
   seats.forEach((seat) => (seat.lastElementChild.disabled = seats.length <= 2));
   byId("add-seat").disabled = seats.length >= 6;
-  byId("hints").disabled = seats.length !== 2 || byId("final-round").checked || byId("target").valueAsNumber > byId("hints").dataset.limit;
-  byId("no-hints").hidden = !byId("hints").disabled;
+}
+
+// House rules bring their own target, which lasts only as long as they are chosen.
+function chooseRules() {
+  const house = byId("variant").selectedOptions[0].dataset;
+  if (house.target || !byId("setup-rules").hidden) {
+    byId("target").value = house.target ?? 100;
+    byId("final-round").checked = house.final === "true";
+  }
+  while (byId("seats").children.length < house.players) addSeat("medium");
+  for (const list of [byId("setup-rules"), byId("game-rules")]) {
+    list.hidden = !house.sentences;
+    list.replaceChildren(...(house.sentences?.split("\n") ?? []).map((text) => make("li", {}, text)));
+  }
 }
 
 function readSetup() {
@@ -37,8 +49,9 @@ function readSetup() {
     if (select.value === "guest") return { guest: select.selectedOptions[0].dataset.name };
     return { house: select.value + (number.hidden ? "" : number.value) };
   });
-  const rules = { variant: byId("variant").value, target: byId("target").valueAsNumber, final_round: byId("final-round").checked };
-  return { rules, seats, hints: byId("hints").checked && !byId("hints").disabled };
+  const [variant, house] = byId("variant").value.split(":");
+  const rules = { ...(house ? { house } : { variant }), target: byId("target").valueAsNumber, final_round: byId("final-round").checked };
+  return { rules, seats, hints: byId("hints").checked };
 }
 
 function complain(text) {
@@ -58,7 +71,7 @@ async function start() {
   byId("start").disabled = byId("again").disabled = true;
   try {
     const reply = await ask("/api/games", { method: "POST", body: JSON.stringify(setup) });
-    game = { id: reply.id, names: reply.names, target: setup.rules.target, scores: reply.names.map(() => 0), lastSeat: Infinity };
+    game = { id: reply.id, names: reply.names, target: setup.rules.target, house: Boolean(setup.rules.house), scores: reply.names.map(() => 0), lastSeat: Infinity };
     const rounds = reply.roll_off.map((round) => round.names.map((name, i) => `${name} (${round.faces[i]})`).join(", "));
     byId("roll-off").textContent = `Roll-off: ${rounds.join("; again: ")}. ${reply.names[0]} starts. First to ${game.target}.`;
     byId("score-sheet").replaceChildren(make("thead", {}, make("tr", {}, ...reply.names.map((name) => make("th", { className: "number" }, name)))), make("tbody"));
@@ -112,6 +125,9 @@ function enter(step) {
   if (step.seat <= game.lastSeat) body.append(make("tr", {}, ...game.names.map(() => make("td", { className: "number" }))));
   const change = { hold: `+${step.total}`, pig_out: "pig", wipe: "wiped", forfeit: "out" }[step.outcome];
   body.lastChild.children[step.seat].append(make("small", {}, change + " "), String(step.scores[step.seat]));
+  step.scores.forEach((score, seat) => { // a hold rule may have changed another's
+    if (seat !== step.seat && score !== game.scores[seat]) body.lastChild.children[step.seat].append(make("small", {}, ` (${game.names[seat]}: ${score})`));
+  });
   Object.assign(game, { scores: step.scores, lastSeat: step.seat });
   byId("sheet-box").scrollTop = byId("sheet-box").scrollHeight;
 }
@@ -122,14 +138,15 @@ function offer(reply) {
   byId("prompt").textContent = reply ? `${reply.final_round ? "Final round! " : ""}${game.names[reply.seat]}: roll again, or bank ${reply.total}?` : "";
   for (const action of ["roll", "hold"]) {
     byId(action).ariaDisabled = String(!reply);
-    byId(action).lastChild.textContent = reply?.hint ? `${(100 * reply.hint[action]).toFixed(1)}% to win` : "";
+    byId(action).lastChild.textContent = reply?.hint ? `${(100 * reply.hint[action]).toFixed(1)}% to win${reply.hint.estimated ? " (estimate)" : ""}` : "";
   }
 }
 
 addSeat("person");
 addSeat("medium");
+chooseRules();
+byId("variant").onchange = chooseRules;
 byId("add-seat").onclick = () => addSeat("person");
-byId("setup-form").oninput = checkSetup;
 byId("setup-form").onsubmit = (e) => {
   e.preventDefault();
   start();

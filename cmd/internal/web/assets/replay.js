@@ -38,14 +38,13 @@ function showStep() {
   const over = at === watched.steps.length;
   const stage = byId("viewer").querySelector(".stage");
   const scores = past.findLast((step) => step.scores)?.scores ?? watched.names.map(() => 0);
-  stage.querySelector(".dice").replaceChildren(...(past.findLast((step) => step.dice)?.dice ?? []).map(die));
-  showStage(stage, { names: watched.names, target: data.target, scores, step: past.at(-1), winner: over ? watched.winner : -1 });
+  stage.querySelector(".dice").replaceChildren(...diceOf(past.findLast((step) => step.dice), data.house));
+  showStage(stage, { names: watched.names, target: data.target, house: data.house, scores, step: past.at(-1), winner: over ? watched.winner : -1 });
   if (over) {
     stage.querySelector(".caption").append(watched.winner < 0 ? " The game is void." : ` ${watched.names[watched.winner]} wins.`);
     stopAutoplay();
   }
-  byId("curve").hidden = !watched.chances;
-  if (watched.chances) showCurve(at);
+  showCurve(at);
 }
 
 function showCurve(at) {
@@ -57,7 +56,7 @@ function showCurve(at) {
     draw("polyline", { class: "future", points: points.join(" ") }),
     draw("polyline", { points: points.slice(0, at + 1).join(" ") }),
     draw("line", { class: "axis", x1: x, x2: x, y2: 200 }));
-  byId("curve").firstChild.textContent = `Chance that ${watched.names[0]} wins, with optimal play from here: ${percent(watched.chances[at])}%`;
+  byId("curve").firstChild.textContent = `${watched.estimated ? "Estimated chance" : "Chance"} that ${watched.names[0]} wins, with ${watched.estimated ? "good" : "optimal"} play from here: ${percent(watched.chances[at])}%`;
 }
 
 function stepBy(steps) {
