@@ -67,14 +67,44 @@ func TestBrowserPlaysWholeGames(t *testing.T) {
 		b.click("#add-seat")
 		b.fill("#variant", "hog")
 		b.click("#final-round")
-		wantPhrases(t, b.text("#no-hints"), "Hints need two players")
 		b.click("#start")
 		b.await("#prompt", "?")
+		wantPhrases(t, b.text("#roll"), "% to win (estimate)")
 		wantShown(t, "dice", 2, len(b.texts("#game .die")))
 		b.wantWinner(b.playOut(func() { b.press("r") }, func() { b.press("h") }), 30)
 		wantShown(t, "players", 3, len(b.texts("#score-sheet th")))
 	})
 	b.browse(s.url+"/sheet", func() { wantPhrases(t, b.text("h1"), "score sheet") })
+}
+
+func TestBrowserPlaysByHouseRules(t *testing.T) {
+	t.Parallel()
+	b, w := newTab(t), newWorkspace(t)
+	w.write("ours.toml", `name = "<b>Big</b> & odd"
+target = 500
+faces = [0, 12]
+weights = [1, 999]
+roll = [{when = "total == 0", then = "pig-out"}, {name = "<i>Dozen", add = 10}]
+hold = [{when = "score < 30", opponent = "opponent + 200"}]`)
+	b.browse(w.startServer("--rules", "ours.toml").url, func() {
+		wantPhrases(t, b.text("#variant :checked"), "<b>Big</b> & odd")
+		wantPhrases(t, b.text("#setup-rules"), "faces 0 and 12", "the opponent gains 200")
+		b.fill(".seat:last-child select", "person")
+		b.click("#quick")
+		b.click("#start")
+		b.await("#prompt", "bank 10?")
+		wantPhrases(t, b.text("#roll-off"), "First to 500")
+		wantShown(t, "face", "12", b.text("#game .die text"))
+		wantPhrases(t, b.text("#game .caption"), "Rule: <i>Dozen")
+		b.press("h")
+		b.await("#score-sheet", ": 200)")
+
+		b.click("#leave")
+		b.fill("#variant", "house:piglet")
+		wantShown(t, "target", "10", evaluate[string](b, `byId("target").value`))
+		b.fill("#variant", "classic")
+		wantShown(t, "target", "100", evaluate[string](b, `byId("target").value`))
+	})
 }
 
 func TestBrowserTellsOfABotsCrash(t *testing.T) {

@@ -34,6 +34,16 @@ func TestClusterGivesTheDigestOfALocalRun(t *testing.T) {
 	l.pigarena("verify", "t.db").endsWith(t, 0)
 }
 
+func TestClusterSendsHouseRulesToItsWorkers(t *testing.T) {
+	t.Parallel()
+	l := newLab(t)
+	l.write("ours.toml", "target = 30\nplayers = 3\nroll = [{when = 'ones > 0', then = 'wipe'}]\nhold = [{when = 'score % 3 == 0', opponent = 0}]")
+	run, local := l.plan("--rules", "ours.toml", "--games", "90", "--scoring", "adjusted", "hard", "random", l.pythonBot("py.py", protocol.Interleaved))
+	l.worker()
+	equalBoards(t, local, l.organise(append(run, "--out", "t.db")...).finishesAs(local))
+	l.pigarena("verify", "t.db").endsWith(t, 0)
+}
+
 // wantUnsent checks all the traffic of a finished run, in which a file must have travelled.
 func (t *tap) wantUnsent(secrets ...string) {
 	t.t.Helper()

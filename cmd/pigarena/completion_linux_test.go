@@ -38,7 +38,8 @@ func TestBashCompletes(t *testing.T) {
 	for typed, want := range map[string]string{
 		"ver":                                "verify ",
 		"help sol":                           "help solve ",
-		"--field bots ru":                    "--field bots run ",
+		"--field bots rul":                   "--field bots rules ",
+		"run --rules sw":                     "run --rules swap ",
 		"run --sco":                          "run --scoring ",
 		"run --scoring e":                    "run --scoring exact ",
 		"run --variant=b":                    "run --variant=big-pig ",

@@ -59,6 +59,10 @@ func (o *options) loadConfig(path string) error {
 			continue // read by the commands that grade
 		}
 		flag := cmdline.FindFlag(known, name)
+		if _, isSection := document[key].(map[string]any); isSection && name == "rules" {
+			return fmt.Errorf(`%s has a section [rules]: write house rules in a file of their own, named as in `+
+				`rules = "ours.toml", and other keys with no [section] above them`, path)
+		}
 		if flag == nil || name == "config" {
 			const keys = `the keys are bots and the flags of "pigarena run", with no [section] above them`
 			hint := cmdline.Suggest(name, cmdline.FlagNames(known), "", keys)

@@ -3,6 +3,7 @@ package main
 // Bots that are one function, through the real program.
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -25,6 +26,39 @@ func TestANewFunctionPassesCheck(t *testing.T) {
 			wantTrouble(t, report, "strategy", "warning", "like the unchanged starter", "turn total of 10", "edit choose()")
 			wantNoOtherTrouble(t, report, "strategy")
 			w.wantRefusal([]string{"new", file}, "never overwritten")
+		})
+	}
+}
+
+// Each bot plays as hold:7 only if it has read the rules rightly, whose text tries to mislead a parser.
+func TestAFunctionCanReadHouseRules(t *testing.T) {
+	t.Parallel()
+	for _, c := range firstOrAll(
+		[3]string{"bot.py", "python3", `def should_hold(turn_total, rules):
+    o = rules.house.outcomes[-1]
+    return turn_total >= (o.add if o.then == "roll-again" and o.chance == 0.25 and "é" in rules.house.name else 1)`},
+		[3]string{"bot.js", "node", `function shouldHold(a, b, total) { const o = pigArena.rules.house.outcomes.at(-1);
+  return total >= (o.then === "roll-again" && o.chance === 0.25 && pigArena.rules.house.name.includes("é") ? o.add : 1); }`},
+		[3]string{"Bot.java", "javac", `class Bot { static boolean shouldHold(int a, int b, int total) { PigArena.Outcome o = PigArena.outcomes[2];
+  return total >= (o.then.equals("roll-again") && o.chance == 0.25 && PigArena.house.endsWith("]}") && PigArena.target == 20 ? o.add : 1); } }`},
+		[3]string{"bot.c", "cc", `int should_hold(int a, int b, int total) { int n = pig_arena.outcomes - 1;
+  return total >= (pig_arena.outcome[n].then[0] == 'r' && pig_arena.outcome[n].chance == 0.25 && pig_arena.target == 20 ? pig_arena.outcome[n].add : 1); }`},
+		[3]string{"bot.cpp", "c++", `bool should_hold(int a, int b, int total) { return total >= (pig_arena.house[0] == '{' ? pig_arena.outcome[2].add : 1); }`},
+		[3]string{"bot.go", "go", "package main\nfunc shouldHold(a, b, total int) bool { return total >= pigArena.House.Outcomes[2].Add }"},
+	) {
+		t.Run(c[0], func(t *testing.T) {
+			t.Parallel()
+			need(t, c[1])
+			w := newWorkspace(t)
+			w.write(c[0], c[2])
+			w.write("ours.toml", `# "outcomes":[{"add":1}]} "target":5, "seed":1 \u003c <
+name = 'é "house":{'
+target = 20
+faces = [0, 2, 2, 7]
+roll = [{when = "total == 0", then = "pig-out"}, {when = "total == 7", then = "roll-again"}]`)
+			run := strings.Fields("run hold:7 --rules ours.toml --scoring exact --no-record --seed " + longSeed)
+			board, _ := w.leaderboard(slices.Concat(run, []string{c[0]}, patientLimits)...)
+			wantShown(t, "twins", 1, board.Standings[0].Twins)
 		})
 	}
 }

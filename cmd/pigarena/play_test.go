@@ -84,7 +84,7 @@ func TestPlayHintsWhenAsked(t *testing.T) {
 	t.Parallel()
 	w := newWorkspace(t)
 	wantShown(t, "hints", 1, strings.Count(w.playTyping("h?hq", "--humans", "2", "--target", "20").endsWith(t, 0).stdout, "Chance to win"))
-	wantPhrases(t, w.playTyping("?q", "--humans", "3").endsWith(t, 0).stdout, "There is no hint")
+	wantPhrases(t, w.playTyping("?q", "--humans", "3").endsWith(t, 0).stdout, "Estimated chance to win")
 }
 
 func TestPlayTellsOfACrashInPlainText(t *testing.T) {
@@ -100,8 +100,8 @@ func TestPlayRefuses(t *testing.T) {
 		"--humans 7":            "use 0 to 6",
 		"--humans 5 easy hard":  "too many for the table",
 		"--players 2 easy hard": "too many for the table",
-		"--humans 3 --hints":    "need the solver",
-		"--final-round optimal": "need the solver",
+		"--humans 2 optimal":    "needs the solver",
+		"--rules swop":          "did you mean swap?",
 		"missing.py":            "missing.py",
 	} {
 		newWorkspace(t).playTyping("", strings.Fields(args)...).endsWith(t, 2, says)

@@ -58,7 +58,7 @@ func TestReportShowsTheRecord(t *testing.T) {
 func TestReportWithoutTheSolver(t *testing.T) {
 	t.Parallel()
 	const voidGames = "--target=2000 --variant=big-pig --games=2 --final-round"
-	for _, rules := range firstOrAll("--players=3", "--final-round", "--players=4 --variant=hog", voidGames) {
+	for _, rules := range firstOrAll("--players=3", "--target=251", "--players=4 --variant=hog", voidGames) {
 		t.Run(rules, func(t *testing.T) {
 			w := newWorkspace(t)
 			w.smallRecord(append(strings.Fields(rules), "hold:8", "hold:15", "rolls:2", "random")...)
@@ -68,7 +68,9 @@ func TestReportWithoutTheSolver(t *testing.T) {
 					t.Errorf("got %+v", bot)
 				}
 			}
-			wantShown(t, "chances", nil, data.Replays[0].Chances)
+			if game := data.Replays[0]; !game.Estimated || len(game.Chances) != len(game.Steps)+1 {
+				t.Errorf("the chances are %v, and estimated: %v", game.Chances, game.Estimated)
+			}
 			data.Replays = data.Replays[:2]
 			w.wantReplaysOfRecord(data)
 		})

@@ -41,6 +41,7 @@ type pageProfile struct {
 
 type pageReplay struct {
 	Seats, Chances []int
+	Estimated      bool
 	Number, Winner int
 	Steps          []livegame.Step
 }

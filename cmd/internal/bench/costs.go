@@ -4,6 +4,8 @@ package main
 
 // What the record, the sandbox and the solver cost, and how the costs grow.
 
+import "strings"
+
 func (l *lab) recording() {
 	const bots, games, liveGames = 50, 4000, 400_000
 	const policyGames = bots * (bots - 1) / 2 * games
@@ -54,6 +56,27 @@ func (l *lab) solver() {
 		l.note("An exact pairing, in a run of 150 bots", "bare games", bare*pairing, 0, goal{})
 		l.note("Solving classic Pig to 100, as a whole process", "bare games", bare*solve, 0, goal{})
 	})
+}
+
+// houseRules plays enough games for making the policies to count little.
+func (l *lab) houseRules() {
+	const games = 1_000_000
+	rate := func(args ...string) float64 {
+		return games / l.run(games, append(args, "hold:20", "keep-pace")...).seconds
+	}
+	twoDice := rate("--variant", "two-dice")
+	for _, rules := range []string{"doubles-roll-again", "swap"} {
+		l.note("Games under "+rules+" / two-dice", "games/s", rate("--rules", rules), twoDice, atLeast(0.5))
+	}
+	onCores(1, func() {
+		solve := func(args ...string) float64 { return l.pigarena(append(args, "--at", "0,0,0")...).seconds }
+		classic := solve("solve")
+		l.note("Solving swap / classic", "s", solve("solve", "--rules", "swap"), classic, atMost(20))
+		l.note("Solving classic with a final round / without", "s", solve("solve", "--final-round"), classic, goal{})
+	})
+	crowd := strings.Fields("hold:20 hold:22 hold:25 hold:28 --players 4 --edition 2")
+	l.note("Four players, adjusted / by wins", "s", l.run(games/10, append(crowd, "--scoring", "adjusted")...).seconds,
+		l.run(games/10, crowd...).seconds, goal{})
 }
 
 // flat allows for the garbage collector's timing.

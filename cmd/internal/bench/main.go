@@ -37,6 +37,7 @@ var benchmarks = []benchmark{
 	{name: "recording", measure: (*lab).recording},
 	{name: "confinement", measure: (*lab).confinement},
 	{name: "solver", measure: (*lab).solver},
+	{name: "rules", measure: (*lab).houseRules},
 	{name: "thousand", measure: (*lab).thousand, once: true, optional: true},
 }
 

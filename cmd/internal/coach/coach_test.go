@@ -233,7 +233,7 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestGivingUpInAFinalRoundIsNamed(t *testing.T) {
-	naive := arena.InProcess("naive", protocol.PureBot(func(p pig.Position) pig.Action { return pig.HoldIf(p.TurnTotal >= 6) }))
+	naive := protocol.PureBot(func(p pig.Position) pig.Action { return pig.HoldIf(p.TurnTotal >= 6) })
 	report := judge(t, lesson(pig.Rules{Target: 30, Players: 2, FinalRound: true}, naive, "hold:10"))
 	givesUp := func(a coach.Advice) bool {
 		return strings.Contains(a.Text, "last turn") && strings.Contains(a.Fix, "until you lead")
@@ -250,10 +250,10 @@ func TestASampleAgreesWithTheExactCostUnderHouseRules(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	bot, _ := bots.House("hold:12")
-	exact := judge(t, lesson(rules, arena.InProcess("bot", bot), "hold:10"))
+	bot := house("hold:12")
+	exact := judge(t, lesson(rules, bot, "hold:10"))
 	bot.Mode = protocol.Sequential
-	sampled := judge(t, lesson(rules, arena.InProcess("bot", bot), "hold:10"))
+	sampled := judge(t, lesson(rules, bot, "hold:10"))
 	if !exact.Exact || sampled.Exact || math.Abs(sampled.Cost-exact.Cost) > 2*sampled.Error || !strings.Contains(exact.Advice[0].Fix, "hold rule") {
 		t.Errorf("got %+v and %+v", exact, sampled)
 	}
