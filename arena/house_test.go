@@ -216,7 +216,7 @@ func TestADuelAtALargeTableIsOneAgainstCopies(t *testing.T) {
 	for _, c := range []struct {
 		new, old string
 		want     arena.Verdict
-	}{{"hold:15", "hold:4", arena.Stronger}, {"hold:4", "hold:15", arena.NotStronger}} {
+	}{{"hold:15", "hold:9", arena.Stronger}, {"hold:9", "hold:15", arena.NotStronger}} {
 		result, err := tournamentOf(quickRules(4), 100_000, houseEntrants(c.new, c.old)...).
 			Duel(t.Context(), arena.Hypotheses{Elo1: 20, Alpha: 0.05, Beta: 0.05})
 		if err != nil || result.Verdict != c.want || result.Scoring != results.Adjusted || result.Old != c.old {

@@ -22,6 +22,8 @@ func fixpoint(guess []float64, sweep func(guess, result []float64)) bool {
 		residual := difference(result, guess)
 		if largest(residual) <= tolerance*max(1, largest(result)) {
 			return true
+		} else if floats.HasNaN(result) {
+			return false
 		}
 		if len(residualSteps) == memory {
 			residualSteps, resultSteps = nil, nil

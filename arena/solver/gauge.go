@@ -38,23 +38,28 @@ func (g *Gauge) Luck(start *State, throws []pig.Throw) (luck Shares) {
 	return luck
 }
 
-// Chances returns each seat's chance to win.
-func (g *Gauge) Chances(s *State) (chances Shares) {
+// chances returns each seat's chance to win. The mover's is that of its best plan, and the others share the rest.
+func (g *Gauge) chances(s *State) (chances Shares) {
 	l := g.lineup(s)
 	g.spread.reset()
+	own, hold := g.choices(s)
 	if g.spread.extend(s.TurnTotal + 1); s.Forced || s.TurnTotal == 0 {
 		g.spread.forced[s.TurnTotal] = 1
 	} else {
-		g.spread.asked[s.TurnTotal] = 1
+		g.spread.asked[s.TurnTotal], own = 1, max(own, hold)
 	}
-	byPlace, sum := g.weigh(&l), 0.0
-	for place := range l.mover + 1 {
-		byPlace[place] = max(byPlace[place], 0) + negligible // so that a race which nobody finishes is even
-		sum += byPlace[place]
+	byPlace, others := g.weigh(&l), 0.0
+	for place := range l.mover {
+		byPlace[place] = max(byPlace[place], 0) + negligible
+		others += byPlace[place]
 	}
-	for place, seat := range l.seats[:l.mover+1] {
-		chances[seat] = byPlace[place] / sum
+	if own = min(max(own, 0), 1); own+others < 0.5 { // most such games are void, so say who is nearer
+		own = (own + negligible) / (own + negligible + others)
 	}
+	for place, seat := range l.seats[:l.mover] {
+		chances[seat] = (1 - own) * byPlace[place] / others
+	}
+	chances[s.Mover] = own
 	return chances
 }
 

@@ -46,7 +46,7 @@ func (s *State) spot() Spot { return Spot{s.Scores[s.Mover], s.Scores[1-s.Mover]
 func (g *Guide) Chances(s *State) (chances Shares) {
 	switch {
 	case g.Solution == nil:
-		return g.gauge.Chances(s)
+		return g.gauge.chances(s)
 	case s.Forced:
 		chances[s.Mover] = g.Solution.afterRoll(s.spot())
 	default:
@@ -59,7 +59,7 @@ func (g *Guide) Chances(s *State) (chances Shares) {
 // Choices returns the mover's chances after rolling and after holding.
 func (g *Guide) Choices(s *State) (roll, hold float64) {
 	if g.Solution == nil {
-		return g.gauge.Choices(s)
+		return g.gauge.choices(s)
 	}
 	return g.Solution.Chance(s.spot(), pig.Roll), g.Solution.Chance(s.spot(), pig.Hold)
 }
@@ -86,7 +86,7 @@ func (g *Guide) Best(p pig.Position) pig.Action {
 	case p.InFinalRound || best >= rules.Target:
 		s.Closer = 1 + min(max(p.TurnsAfter, 0), rules.Players-2)
 	}
-	roll, hold := g.gauge.Choices(&s)
+	roll, hold := g.gauge.choices(&s)
 	if roll+hold == 0 { // the race has no end in sight
 		return pig.HoldIf(p.TurnTotal >= g.gauge.breakEven)
 	}

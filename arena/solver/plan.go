@@ -17,8 +17,8 @@ type leg struct {
 	from int
 }
 
-// Choices returns the mover's chances after rolling and after holding.
-func (g *Gauge) Choices(s *State) (roll, hold float64) {
+// choices returns the mover's chances after rolling and after holding.
+func (g *Gauge) choices(s *State) (roll, hold float64) {
 	const mostPlans = 2048
 	length := 2*g.breakEven + g.largestGain()
 	at := leg{g.lineup(s), s.TurnTotal / length * length}

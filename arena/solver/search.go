@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/pigarena/pigarena/arena/pig"
 )
 
@@ -142,6 +144,9 @@ func (s *search) run(unknowns int, sweep func(guess, result []float64)) error {
 	} else if !fixpoint(guess, sweep) {
 		return ErrUnsettled
 	}
+	if floats.HasNaN(s.waiting.starts) { // where neither player has a chance to move that a number can hold
+		return ErrUnsettled
+	}
 	return nil
 }
 
@@ -152,7 +157,7 @@ func settle(x, y *float64, evaluate func() (yOfX, xOfY line)) {
 	for range maxSteps {
 		yOfX, xOfY := evaluate()
 		xError, yError := xOfY.value-*x, yOfX.value-*y
-		if math.Abs(xError)+math.Abs(yError) < tolerance {
+		if gap := math.Abs(xError) + math.Abs(yError); gap < tolerance || math.IsNaN(gap) {
 			return
 		}
 		xStep := (xError + float64(xOfY.slope*yError)) / (1 - float64(xOfY.slope*yOfX.slope))

@@ -164,7 +164,7 @@ func TestAPastedPolicyIsNoticedHoweverItIsDressed(t *testing.T) {
 			admitted(t, settings, "tweaked", tweaked), admitted(t, settings, "honest", houseIn(t, "hold:20", protocol.Pure)),
 			admitted(t, settings, "coy", houseIn(t, "optimal", protocol.Sequential)), admitted(t, settings, "coin", houseIn(t, "random", protocol.Interleaved)),
 		}, 0)
-		if err != nil || len(near) != 2 || near[0].Name != "coy" || near[1].Name != "tweaked" || near[1].Result.WinRate >= 0.5 {
+		if err != nil || len(near) != 2 || near[0].Name != "coy" || near[1].Name != "tweaked" || near[1].Result.Exact == final {
 			t.Errorf("%v: got %+v, %v", settings.Rules, near, err)
 		}
 	}

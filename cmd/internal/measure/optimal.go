@@ -19,8 +19,8 @@ import (
 // The best published formula for classic Pig, keep-pace, gets 49.54%.
 const NearOptimalRate = 0.498
 
-// nearOptimalGames are enough, as subtracting luck leaves such a bot almost no error.
-const nearOptimalGames = 400
+// The first few games rule most bots out. The others are enough, as subtracting luck leaves such a bot little error.
+const fewGames, enoughGames = 200, 4000
 
 // A Rival is a bot with its result against optimal play.
 type Rival struct {
@@ -73,7 +73,11 @@ func (b Bot) againstOptimal(ctx context.Context, optimal *solver.Turns) (Result,
 	if err != nil {
 		return result, err
 	}
-	t.Settings.Seed, t.Settings.Games, t.Settings.Scoring, t.Workers = "likeness", nearOptimalGames, results.Adjusted, 1
+	t.Settings.Seed, t.Settings.Games, t.Settings.Scoring, t.Workers = "likeness", fewGames, results.Adjusted, 1
+	if first, err := result.of(ctx, t); err != nil || first.WinRate+2*first.Error < NearOptimalRate {
+		return Result{}, err
+	}
+	t.Settings.Games = enoughGames
 	return result.of(ctx, t)
 }
 

@@ -82,15 +82,17 @@ func gradeOf(t *testing.T, rules pig.Rules, seed, house string) (float64, string
 	t.Helper()
 	settings := results.NewSettings(rules, seed)
 	r := Default(settings)
-	r.Games = 600
+	if r.Games = 600; r.Validate(rules) != nil {
+		t.Fatal(r.Validate(rules))
+	}
 	r, warning, err := r.Fit(t.Context(), settings)
 	bot, _ := measure.House(settings, house)
 	var measured []measure.Result
 	if err == nil {
 		measured, err = r.Measure(t.Context(), bot)
 	}
-	if err != nil || r.Validate(rules) != nil {
-		t.Fatal(err, r.Validate(rules))
+	if err != nil {
+		t.Fatal(err)
 	}
 	return Grade(r.Marks(measured, rules.Players, 100), 100), warning
 }
