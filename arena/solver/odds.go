@@ -42,6 +42,13 @@ func oddsOf(rules pig.Rules) (o odds) {
 
 func (o *odds) wipes() bool { return o.loseScore > 0 }
 
+func (o *odds) leastGain() int {
+	if o.agains != nil {
+		return min(o.gains[0].points, o.agains[0].points)
+	}
+	return o.gains[0].points
+}
+
 func (o *odds) largestGain() int {
 	largest := o.gains[len(o.gains)-1].points
 	if o.agains != nil {

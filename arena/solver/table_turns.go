@@ -65,7 +65,7 @@ type turnRoom struct {
 
 // follow plays out one turn of one sample, roll by roll.
 func (t *Table) follow(at Spot, sample int, room turnRoom) (end turn) {
-	totals, largest := t.board.goal(at.Opponent)-at.Score, t.board.largestGain()
+	totals, least, largest := t.board.goal(at.Opponent)-at.Score, t.board.leastGain(), t.board.largestGain()
 	now := path{room.now.asked[:totals], room.now.forced[:totals]}
 	next := path{room.next.asked[:totals], room.next.forced[:totals]}
 	now.forced[0] = 1
@@ -88,7 +88,7 @@ func (t *Table) follow(at Spot, sample int, room turnRoom) (end turn) {
 			}
 			if rolling > 0 {
 				t.board.roll(total, rolling, next, &end)
-				low, high = min(low, total+1), min(total+largest, totals-1)
+				low, high = min(low, total+least), min(total+largest, totals-1)
 			}
 		}
 		now, next = next, now

@@ -68,7 +68,9 @@ func (d *dealer) reset(g *game, deal int) {
 func (d *dealer) open(g *game) {
 	for !g.Over() && g.TurnTotal() == 0 {
 		d.startTurn(&g.dice, g.deal, g.Seat(), g.Lap())
-		d.roll(g)
+		for again := true; again; {
+			again = d.roll(g)
+		}
 	}
 }
 
@@ -76,7 +78,9 @@ func (d *dealer) open(g *game) {
 func (d *dealer) act(g *game, action pig.Action) {
 	g.decisions.push(action)
 	if action == pig.Roll {
-		d.roll(g)
+		for again := true; again; {
+			again = d.roll(g)
+		}
 	} else {
 		seat := g.Seat()
 		g.Hold()
@@ -85,37 +89,42 @@ func (d *dealer) act(g *game, action pig.Action) {
 	d.open(g)
 }
 
-// roll makes a roll, and all that it forces.
-func (d *dealer) roll(g *game) {
-	for again := true; again; {
-		seat, t := g.Seat(), d.throw(&g.dice)
-		if d.supply != nil {
-			t = d.supply()
-		}
-		thrown := &d.throws[t]
-		g.rolls++
-		if d.solution != nil {
-			g.addLuck(seat, d.solution.LuckOf(g.spot(), *thrown))
-		} else if d.gauge != nil {
-			if len(g.unjudged) == 0 {
-				g.start = solver.StateOf(&g.Game)
-			}
-			g.unjudged = append(g.unjudged, *thrown)
-		}
-		if d.watch != nil {
-			g.turn = append(g.turn, t)
-		}
-		if again = thrown.Again; again {
-			g.Throw(*thrown)
-		} else if outcome := g.Roll(thrown.Points); outcome != pig.Asked {
-			d.endTurn(g, seat, outcome)
-		}
-		if g.rolls == d.mostRolls {
-			g.Abandon()
-			d.judge(g)
-			return
-		}
+// roll makes a roll, and reports whether the rules force another.
+func (d *dealer) roll(g *game) (again bool) {
+	seat, t := g.Seat(), d.throw(&g.dice)
+	if d.supply != nil {
+		t = d.supply()
 	}
+	g.rolls++
+	if d.solution != nil || d.gauge != nil {
+		d.weigh(g, d.throws[t])
+	}
+	if d.watch != nil {
+		g.turn = append(g.turn, t)
+	}
+	if again = d.throws[t].Again; again {
+		g.Throw(d.throws[t])
+	} else if outcome := g.Roll(d.throws[t].Points); outcome != pig.Asked {
+		d.endTurn(g, seat, outcome)
+	}
+	if g.rolls == d.mostRolls {
+		g.Abandon()
+		d.judge(g)
+		return false
+	}
+	return again
+}
+
+// weigh takes note of a throw's luck, before it is played.
+func (d *dealer) weigh(g *game, t pig.Throw) {
+	if d.solution != nil {
+		g.addLuck(g.Seat(), d.solution.LuckOf(g.spot(), t))
+		return
+	}
+	if len(g.unjudged) == 0 {
+		g.start = solver.StateOf(&g.Game)
+	}
+	g.unjudged = append(g.unjudged, t)
 }
 
 // dropOut removes a seat, unless it is gone already. The caller must then open.
