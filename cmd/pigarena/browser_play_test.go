@@ -87,7 +87,7 @@ weights = [1, 999]
 roll = [{when = "total == 0", then = "pig-out"}, {name = "<i>Dozen", add = 10}]
 hold = [{when = "score < 30", opponent = "opponent + 200"}]`)
 	b.browse(w.startServer("--rules", "ours.toml").url, func() {
-		wantPhrases(t, b.text("#variant :checked"), "<b>Big</b> & odd")
+		wantPhrases(t, evaluate[string](b, `byId("variant").selectedOptions[0].text`), "<b>Big</b> & odd")
 		wantPhrases(t, b.text("#setup-rules"), "faces 0 and 12", "the opponent gains 200")
 		b.fill(".seat:last-child select", "person")
 		b.click("#quick")

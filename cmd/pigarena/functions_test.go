@@ -56,7 +56,7 @@ name = 'é "house":{'
 target = 20
 faces = [0, 2, 2, 7]
 roll = [{when = "total == 0", then = "pig-out"}, {when = "total == 7", then = "roll-again"}]`)
-			run := strings.Fields("run hold:7 --rules ours.toml --scoring exact --no-record --seed " + longSeed)
+			run := strings.Fields("run hold:7 --rules ours.toml --scoring exact --no-record")
 			board, _ := w.leaderboard(slices.Concat(run, []string{c[0]}, patientLimits)...)
 			wantShown(t, "twins", 1, board.Standings[0].Twins)
 		})

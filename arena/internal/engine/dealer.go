@@ -86,7 +86,9 @@ func (d *dealer) act(g *game, action pig.Action) {
 		g.Hold()
 		d.endTurn(g, seat, pig.Held)
 	}
-	d.open(g)
+	if g.TurnTotal() == 0 { // most decisions need no call
+		d.open(g)
+	}
 }
 
 // roll makes a roll, and reports whether the rules force another.
