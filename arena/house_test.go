@@ -156,7 +156,7 @@ func TestAdjustedScoresAtLargeTablesAreUnbiasedAndSharp(t *testing.T) {
 			match := leaderboardOf(t, tournament).Matches[0]
 			for i, share := range c.shares {
 				errors[i] = append(errors[i], match.Score[i]-share)
-				plain, stated = plain+share*(1-share)/float64(match.Games), stated+math.Pow(match.Error[i]/1.96, 2)
+				plain, stated = plain+share*(1-share)/float64(match.Games), stated+match.Error[i]*match.Error[i]/(1.96*1.96)
 				covered += map[bool]float64{true: 1}[math.Abs(match.Score[i]-share) <= match.Error[i]]
 			}
 		}
@@ -201,8 +201,8 @@ func TestHardNeverFaultsUnderDrawnRules(t *testing.T) {
 		rules := drawn.Rules(t, 20)
 		rules.Players = rapid.IntRange(3, 6).Draw(t, "players")
 		quitter := crashingAt("quitter", protocol.Interleaved, 5, oneIn(30))
-		entrants := append(houseEntrants("hard", "hold:3", "hold:9", "random", "rolls:2")[:rules.Players-1], quitter)
-		tournament := tournamentOf(rules, 30, entrants...)
+		others := houseEntrants("hard", "hold:3", "hold:9", "random", "rolls:2")[:rules.Players-1]
+		tournament := tournamentOf(rules, 30, append(others, quitter)...)
 		tournament.Settings.Scoring = results.Adjusted
 		board, err := tournament.Run(context.Background())
 		if err != nil || standingOf(board, "hard").Faults > 0 {

@@ -96,11 +96,12 @@ func newField(settings results.Settings, entries []results.Entry, entrants []Ent
 		bot := &engine.Bot{Name: entry.Name, Launcher: launchers[entry.Name], Mode: entry.Mode}
 		bot.Account, _ = bot.Launcher.(*engine.Account)
 		var err error
-		if entry.Policy != nil && settings.Rules.FinalRound {
+		switch {
+		case entry.Policy != nil && settings.Rules.FinalRound:
 			err = errors.New("no policy can stand in for a bot in a final round")
-		} else if entry.Policy != nil {
+		case entry.Policy != nil:
 			bot.Policy, err = solver.ReadPolicy(settings.Rules, entry.Policy)
-		} else if entry.Table != nil {
+		case entry.Table != nil:
 			bot.Table, err = solver.ReadTable(settings.Rules, entry.Table)
 		}
 		if bot.Table != nil && bot.Table.Samples != 1 && bot.Table.Samples != results.TableSamples {

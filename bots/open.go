@@ -189,8 +189,9 @@ func (o opener) openPath(ctx context.Context, spec Spec, source *results.Source)
 	}
 	if size := l.snapshot.Size; o.MaxSource > 0 && size > o.MaxSource {
 		return l, &results.Fault{Kind: results.BrokenLimit, Setting: "max-source",
-			Message: fmt.Sprintf("has %s bytes of source, and the limit is %s", humanize.Comma(size), humanize.Comma(o.MaxSource)),
-			Advice:  "shorten it, and hand in only the bot's own files; comments, data and a notebook's output count too"}
+			Message: fmt.Sprintf("has %s bytes of source, and the limit is %s",
+				humanize.Comma(size), humanize.Comma(o.MaxSource)),
+			Advice: "shorten it, and hand in only the bot's own files; comments and data count too"}
 	}
 	source.Hash, l.Copy, l.Original = l.snapshot.Hash, l.snapshot.Root, filepath.VolumeName(l.snapshot.Origin)
 	if !o.ListOnly {

@@ -60,7 +60,8 @@ func (m *message) request() Request {
 }
 
 func (m *message) event() Event {
-	e := Event{Type: EventType(m.Type), Game: m.Game, Seat: m.Seat, Dice: m.Dice, Scores: m.Scores, HoldRule: m.HoldRule}
+	e := Event{Type: EventType(m.Type), Game: m.Game, Seat: m.Seat, Dice: m.Dice, Scores: m.Scores}
+	e.HoldRule = m.HoldRule
 	for outcome := pig.Held; outcome <= pig.Forfeited; outcome++ {
 		if outcome.String() == m.Outcome {
 			e.Outcome = outcome

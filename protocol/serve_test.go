@@ -134,3 +134,25 @@ func TestServeReadsALongTurn(t *testing.T) {
 		t.Errorf("got %d events, %d requests and %v", len(got.events), len(got.requests), err)
 	}
 }
+
+func TestTheLargestHouseRulesFitAHelloInASCII(t *testing.T) {
+	text := "dice = 2\nfaces = [1,2,3,4,5,6,7,8,9,10,11,12,13,14]\nweights = [1,3,5,7,9,11,13,15,17,19,21,23,25,29]\n" +
+		"roll = [{when = 'total < 3 && true', then = 'wipe'}, {add = 'dice[0] * 20 + dice[1]', then = 'roll-again', when = '!same'}]\n# \\u003c 🐖 "
+	text += strings.Repeat("é", (pig.MaxRulesText-len(text))/2)
+	rules, err := pig.ParseRules(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	line := protocol.AppendHello(nil, protocol.Hello{Rules: rules, Seed: 7, Edition: 2})
+	if len(line) > protocol.MaxLine || slices.Max(line) > '~' {
+		t.Errorf("the line has %d bytes, up to %#x", len(line), slices.Max(line))
+	}
+	var got protocol.Hello
+	bot := protocol.Bot{New: func(h protocol.Hello) (protocol.Strategy, error) {
+		got = h
+		return protocol.StrategyFunc(nil), nil
+	}}
+	if err := protocol.Serve(strings.NewReader(string(line)), io.Discard, bot); err != nil || got.Edition != 2 || got.Rules.House.Text() != text {
+		t.Errorf("the bot got %+v, %v", got, err)
+	}
+}

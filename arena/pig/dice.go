@@ -1,7 +1,6 @@
 package pig
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 )
@@ -139,7 +138,7 @@ func (r Rules) Odds() []Chance {
 	}
 	rank := func(t Throw) int { return 2*int(t.Points) + map[bool]int{true: 1}[t.Again] }
 	var odds []Chance
-	for _, t := range slices.SortedFunc(maps.Keys(ways), func(a, b Throw) int { return cmp.Compare(rank(a), rank(b)) }) {
+	for _, t := range slices.SortedFunc(maps.Keys(ways), func(a, b Throw) int { return rank(a) - rank(b) }) {
 		odds = append(odds, Chance{t, ways[t] / all})
 	}
 	return odds

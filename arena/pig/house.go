@@ -38,8 +38,9 @@ type compiled struct {
 // ParseRules reads a rules file, whose format docs/house-rules.md gives. The target, the players and the final round
 // may then be changed. Validate finds what is wrong with the hold rules, as they depend on the target.
 func ParseRules(text string) (Rules, error) {
-	limits := rulefile.Limits{MinTarget: MinTarget, MaxTarget: MaxTarget, MinPlayers: MinPlayers, MaxPlayers: MaxPlayers}
-	file, err := rulefile.Parse(text, limits)
+	file, err := rulefile.Parse(text, rulefile.Limits{
+		MinTarget: MinTarget, MaxTarget: MaxTarget, MinPlayers: MinPlayers, MaxPlayers: MaxPlayers,
+	})
 	if err != nil {
 		return Rules{}, err
 	}

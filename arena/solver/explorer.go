@@ -85,7 +85,7 @@ func (e *explorer) reach(score, opponent int) {
 
 // opponentRolls takes every roll of the opponent's for one that may be held, which can only add positions.
 func (e *explorer) opponentRolls(score, from int) {
-	for _, gains := range [...][]gain{e.gains, e.agains} {
+	for _, gains := range [...][]gain{e.gains, e.forcing} {
 		for _, g := range gains {
 			switch banked := from + g.points; {
 			case e.holds == nil:
@@ -109,14 +109,16 @@ func (e *explorer) roll(from sampled) {
 	asked := e.asked[depth][from.sample].row(from.Score, from.Opponent)
 	next := sampled{Question{from.Spot, from.Rolls + 1}, from.sample}
 	for _, g := range e.gains {
-		if next.TurnTotal = from.TurnTotal + g.points; next.TurnTotal < totals && asked.Action(next.TurnTotal) == pig.Roll {
+		next.TurnTotal = from.TurnTotal + g.points
+		if next.TurnTotal < totals && asked.Action(next.TurnTotal) == pig.Roll {
 			asked.set(next.TurnTotal)
 			e.pending = append(e.pending, next)
 		}
 	}
-	for _, g := range e.agains {
+	for _, g := range e.forcing {
 		forced := &e.forced[depth][from.sample]
-		if next.TurnTotal = from.TurnTotal + g.points; next.TurnTotal < totals && !forced.has(next.Spot) {
+		next.TurnTotal = from.TurnTotal + g.points
+		if next.TurnTotal < totals && !forced.has(next.Spot) {
 			forced.add(next.Spot)
 			e.roll(next)
 		}
@@ -133,7 +135,7 @@ func (e *explorer) deepen() bool {
 	}
 	asked, forced := make([]spotSet, e.Samples), make([]spotSet, e.Samples)
 	for sample := range e.Samples {
-		if asked[sample] = e.newSpotSet(); e.agains != nil {
+		if asked[sample] = e.newSpotSet(); e.forcing != nil {
 			forced[sample] = e.newSpotSet()
 		}
 	}

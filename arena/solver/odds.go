@@ -9,8 +9,8 @@ import (
 // odds is the distribution of one roll.
 type odds struct {
 	loseTurn, loseScore float64
-	// After gains the player chooses, and after agains must roll. Both ascend.
-	gains, agains []gain
+	// After gains the player chooses, and after forcing ones must roll. Both ascend.
+	gains, forcing []gain
 	// escape is the chance that a roll, with all that it forces, does not lose the turn.
 	// stretch is how many rolls those are on average.
 	escape, stretch float64
@@ -30,7 +30,7 @@ func oddsOf(rules pig.Rules) (o odds) {
 		case c.Points == pig.LoseScore:
 			o.loseScore = c.Chance
 		case c.Again:
-			o.agains, again = append(o.agains, gain{int(c.Points), c.Chance}), again+c.Chance
+			o.forcing, again = append(o.forcing, gain{int(c.Points), c.Chance}), again+c.Chance
 		default:
 			o.gains, o.escape = append(o.gains, gain{int(c.Points), c.Chance}), o.escape+c.Chance
 		}
@@ -43,16 +43,16 @@ func oddsOf(rules pig.Rules) (o odds) {
 func (o *odds) wipes() bool { return o.loseScore > 0 }
 
 func (o *odds) leastGain() int {
-	if o.agains != nil {
-		return min(o.gains[0].points, o.agains[0].points)
+	if o.forcing != nil {
+		return min(o.gains[0].points, o.forcing[0].points)
 	}
 	return o.gains[0].points
 }
 
 func (o *odds) largestGain() int {
 	largest := o.gains[len(o.gains)-1].points
-	if o.agains != nil {
-		return max(largest, o.agains[len(o.agains)-1].points)
+	if o.forcing != nil {
+		return max(largest, o.forcing[len(o.forcing)-1].points)
 	}
 	return largest
 }
@@ -82,7 +82,7 @@ func (o *odds) reach(longest int) reach {
 				chance += float64(g.chance * r[points-g.points])
 			}
 		}
-		for _, g := range o.agains {
+		for _, g := range o.forcing {
 			chance += float64(g.chance * r.of(points-g.points))
 		}
 		r = append(r, chance)
@@ -104,7 +104,7 @@ func (o odds) margin() int {
 		return chance <= (o.loseTurn+o.loseScore)/8
 	})
 	// With no more choices, what reaches a total is a run of forced rolls and one more.
-	run := odds{agains: o.agains, escape: 1}
+	run := odds{forcing: o.forcing, escape: 1}
 	forced := slices.IndexFunc(append(run.reach(tooFar), 0), func(chance float64) bool { return chance <= rare })
 	return max(least, safe, safe/2+forced+o.largestGain())
 }

@@ -58,7 +58,7 @@ func (g *Gauge) plan(l *lineup, from, length int) plan {
 		for _, gain := range g.gains {
 			roll += float64(gain.chance * best[total+gain.points])
 		}
-		for _, gain := range g.agains {
+		for _, gain := range g.forcing {
 			roll += float64(gain.chance * p.roll[total+gain.points])
 		}
 		p.roll[total], best[total] = roll, max(roll, p.hold[total])

@@ -60,7 +60,8 @@ func Estimate(ctx context.Context, rules pig.Rules) (*Race, error) {
 		if rules.Target <= min(10*r.breakEven, MaxTarget) { // where it matters how few turns can add up to it
 			steady = quickest(habits, rules.Target)
 		}
-		r.usual, r.timetable = steady.limit, newTimetable(steady.offers(habits, rules.Target), pig.MaxTurns/rules.Players)
+		r.usual = steady.limit
+		r.timetable = newTimetable(steady.offers(habits, rules.Target), pig.MaxTurns/rules.Players)
 		return r, nil
 	})
 }

@@ -54,7 +54,8 @@ func solveOptimal(rules pig.Rules) (*Solution, error) {
 func (s *search) stopsInTime() bool {
 	for score := 0; s.hasFinalRound() && score < s.target; score++ {
 		for opponent := range s.target {
-			risk := float64(s.loseTurn*(1-s.afterLoss(score, opponent))) + float64(s.loseScore*(1-s.afterLoss(0, opponent)))
+			risk := float64(s.loseTurn*(1-s.afterLoss(score, opponent))) +
+				float64(s.loseScore*(1-s.afterLoss(0, opponent)))
 			if 1-s.afterClosing(s.ceiling, opponent) > risk+mostDoubt/maxMeanTurns {
 				return false
 			}
@@ -84,10 +85,11 @@ func BestResponse(ctx context.Context, opponent *Turns) (*Solution, error) {
 				if end == nil {
 					continue
 				}
-				rest := end.lose + end.banked(other, moving.banked[s.cell(score, 0):]) + float64(end.wipe*guess[n+score])
-				moves := &moving.starts[s.cell(score, other)]
+				moves, banked := &moving.starts[s.cell(score, other)], moving.banked[s.cell(score, 0):]
+				rest := end.lose + end.banked(other, banked) + float64(end.wipe*guess[n+score])
 				settle(&s.waiting.starts[s.cell(other, score)], moves, func() (line, line) {
-					return s.bestTurn(score, other, guess[other]), line{rest + float64((1-end.moves)**moves), 1 - end.moves}
+					return s.bestTurn(score, other, guess[other]),
+						line{rest + float64((1-end.moves)**moves), 1 - end.moves}
 				})
 			}
 			s.land(s.waiting, strip, guess[:n])
@@ -130,7 +132,7 @@ func newSearch(b *board) *search {
 		for _, g := range b.gains {
 			s.safety[lead] += float64(g.chance * s.afterClosing(lead+g.points, 0))
 		}
-		for _, g := range b.agains {
+		for _, g := range b.forcing {
 			s.safety[lead] += float64(g.chance * s.afterEscape(lead+g.points))
 		}
 	}
@@ -169,13 +171,13 @@ func settle(x, y *float64, evaluate func() (yOfX, xOfY line)) {
 // bestTurn fills in the chances of rolling at one pair of scores, and returns
 // the chance at the start of the turn as a function of the chance after pigging out.
 func (s *search) bestTurn(score, opponent int, afterWipe float64) line {
-	totals, gains, agains, best, rolled := s.ceiling-score, s.gains, s.agains, s.best, s.rolled
+	totals, gains, forcing, best, rolled := s.ceiling-score, s.gains, s.forcing, s.best, s.rolled
 	rolling := s.rolling[score][opponent*totals : (opponent+1)*totals]
 	holding := s.waiting.banked[s.cell(opponent, score):s.cell(opponent+1, 0)]
 	bust := line{float64(s.loseTurn*s.afterLoss(score, opponent)) + float64(s.loseScore*afterWipe), s.loseTurn}
 	for total := totals + s.largestGain() - 1; total >= totals; total-- {
 		best[total] = line{s.afterClosing(score+total, opponent), 0}
-		if agains != nil {
+		if forcing != nil {
 			escaped := s.afterEscape(score + total - opponent)
 			rolled[total] = line{escaped + float64(s.stretch*bust.value), float64(s.stretch * bust.slope)}
 		}
@@ -189,8 +191,8 @@ func (s *search) bestTurn(score, opponent int, afterWipe float64) line {
 			roll.value += float64(g.chance * next.value)
 			roll.slope += float64(g.chance * next.slope)
 		}
-		if agains != nil {
-			for _, g := range agains {
+		if forcing != nil {
+			for _, g := range forcing {
 				next := rolled[total+g.points]
 				roll.value += float64(g.chance * next.value)
 				roll.slope += float64(g.chance * next.slope)

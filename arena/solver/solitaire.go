@@ -51,7 +51,7 @@ func (s *spread) roll(o *odds, total int, weight float64, again []float64) {
 	for _, g := range o.gains {
 		s.asked[total+g.points] += float64(weight * g.chance)
 	}
-	for _, g := range o.agains {
+	for _, g := range o.forcing {
 		again[total+g.points] += float64(weight * g.chance)
 	}
 }

@@ -138,7 +138,7 @@ func (o *odds) roll(total int, chance float64, to path, end *turn) {
 			end.win += float64(chance * g.chance)
 		}
 	}
-	for _, g := range o.agains {
+	for _, g := range o.forcing {
 		if next, again := total+g.points, float64(chance*g.chance); next < len(to.forced) {
 			to.forced[next] += again
 		} else {

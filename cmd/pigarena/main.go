@@ -38,7 +38,8 @@ Examples:
 func commands() []*cli.Command {
 	return slices.Concat([]*cli.Command{runCommand()}, recordCommands(),
 		[]*cli.Command{seedCommand(), newCommand(), checkCommand()}, classCommands(), pageCommands(),
-		[]*cli.Command{playCommand(), rulesCommand()}, strategyCommands(), []*cli.Command{workerCommand()}, houseCommands())
+		[]*cli.Command{playCommand(), rulesCommand()}, strategyCommands(),
+		[]*cli.Command{workerCommand()}, houseCommands())
 }
 
 // placeholders says what Tab offers for the words in capitals in the help.

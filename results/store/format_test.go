@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -101,5 +102,24 @@ func TestALaterEditionAsksForAnUpgrade(t *testing.T) {
 	check(t, edit(path, `UPDATE options SET edition = 3`))
 	if _, err := store.Open(path); !errors.Is(err, store.ErrNewer) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestHouseRulesInARecordAreUntrusted(t *testing.T) {
+	t.Parallel()
+	record, _ := recordSample(t)
+	const sound = `roll = [{when = "ones > 0", then = "wipe"}]`
+	for says, edits := range map[string]string{
+		"dice is out of range": `UPDATE tournament SET variant = 'house'; UPDATE options SET edition = 2, house_rules = 'dice = 99'`,
+		"divides by zero": `UPDATE tournament SET variant = 'house'; UPDATE options SET edition = 2, house_rules = '` + sound +
+			`' || char(10) || 'hold = [{score = "1 / opponent"}]'`,
+		"go only together":  `UPDATE options SET edition = 2, house_rules = '` + sound + `'`,
+		"does not have its": `UPDATE tournament SET variant = 'house'; UPDATE options SET edition = 1, house_rules = '` + sound + `'`,
+	} {
+		path := fileWith(t, record)
+		check(t, edit(path, edits))
+		if _, err := store.Open(path); !errors.Is(err, store.ErrDamaged) || !strings.Contains(err.Error(), says) {
+			t.Errorf("got %v, want %q", err, says)
+		}
 	}
 }

@@ -45,3 +45,23 @@ func TestVectorsOfDice(t *testing.T) {
 		}
 	}
 }
+
+// These follow, by docs/dice.md, from the first block in its table.
+func TestLoadedDiceFollowTheirDerivation(t *testing.T) {
+	t.Parallel()
+	for die, want := range map[string]string{
+		"weights = [1, 1, 1, 1, 1, 3]": "15656125", "faces = [2, 1]\nweights = [1002, 998]": "22221112",
+	} {
+		rules, err := pig.ParseRules(die + "\nroll = [{when = 'ones > 0', then = 'wipe'}]")
+		if err != nil {
+			t.Fatal(err)
+		}
+		c, turn, face, got := newCup(rules, KeyOf("42", []string{"ada", "grace"})), new(turnDice), []int{0}, ""
+		for c.startTurn(turn, 0, 0, 0); len(got) < len(want); got += fmt.Sprint(face[0]) {
+			c.spell(c.throw(turn), face)
+		}
+		if got != want {
+			t.Errorf("%s gives %s, want %s", die, got, want)
+		}
+	}
+}

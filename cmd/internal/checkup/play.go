@@ -79,8 +79,18 @@ var findings = map[results.Finding]string{
 		", so it plays every game, which takes longer",
 }
 
+func (c *checkup) isShortOfTime() bool {
+	return !c.Deadline.IsZero() && time.Until(c.Deadline) < time.Minute
+}
+
 // tabulate gives the entry a table of the bot's answers, if it can have one and there is time.
 func (c *checkup) tabulate(ctx context.Context) (isLate bool, err error) {
+	// The last turns of a final round make any table but the plainest take many seconds.
+	if c.Settings.Rules.FinalRound && c.entry.Found != results.OnScores && c.isShortOfTime() {
+		isLate = c.admitted(c.launcher).MayHaveTable()
+		c.Settings.Scoring = results.Exact
+		return isLate, nil
+	}
 	limited, cancel := c.within(ctx, 0.5)
 	defer cancel()
 	bot, err := c.admitted(c.launcher), errNoTime
@@ -140,7 +150,7 @@ func (c *checkup) promise(ctx context.Context) (Step, error) {
 
 func (c *checkup) games(ctx context.Context) (Step, error) {
 	var seen witness
-	if c.promised != protocol.Auto && !c.Deadline.IsZero() && time.Until(c.Deadline) < time.Minute {
+	if c.promised != protocol.Auto && c.isShortOfTime() {
 		c.Settings.Scoring = results.Exact // so that it is not asked for a table, for which its loop is too slow
 	} else if _, err := c.tabulate(ctx); err != nil {
 		return Step{}, err

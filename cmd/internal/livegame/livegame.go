@@ -46,7 +46,8 @@ var ErrNoChoice = errors.New("the game is over")
 
 // New rolls off, starts the bots and plays until a person must choose.
 func New(ctx context.Context, settings results.Settings, players []Player, dice *rand.Rand) (*Game, []Step, error) {
-	g := &Game{Rules: settings.Rules, words: wordsOf(settings.Rules), dice: dice, bots: make([]arena.Player, len(players))}
+	g := &Game{Rules: settings.Rules, dice: dice, bots: make([]arena.Player, len(players))}
+	g.words = wordsOf(g.Rules)
 	first := g.rollOff(players)
 	g.Players, g.dealer = slices.Concat(players[first:], players[:first]), arena.NewDealer(g.Rules, g.roll, g.turnEnded)
 	failures := make([]error, len(players))

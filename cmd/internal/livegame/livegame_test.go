@@ -249,3 +249,30 @@ func TestChancesAreTheMovers(t *testing.T) {
 	spot := solver.Spot{Score: 0, Opponent: 6, TurnTotal: 3}
 	equal(t, "chances", []float64{best.Chance(spot, pig.Roll), best.Chance(spot, pig.Hold)}, []float64{hint.Roll, hint.Hold})
 }
+
+func TestARecordedGamesStepsNameItsRulesAndFollowItsMover(t *testing.T) {
+	rules, err := pig.ParseRules("target = 20\nplayers = 3\nfinal-round = true\n" +
+		"roll = [{when = 'total == 1', then = 'pig-out'}, {when = 'total == 6', then = 'roll-again'}]\nhold = [{when = 'score == 8', score = 19}]")
+	if err != nil {
+		t.Fatal(err)
+	}
+	turn := func(seat int, outcome pig.Outcome, rule int, scores []int, faces ...int) protocol.Event {
+		return protocol.Event{Seat: seat, Outcome: outcome, HoldRule: rule, Scores: scores, Dice: slices.Collect(slices.Chunk(faces, 1))}
+	}
+	steps := livegame.Steps(rules, &arena.Replay{Seats: []string{"a", "b", "c"}, Turns: []protocol.Event{
+		turn(0, pig.Held, 1, []int{19, 0, 0}, 6, 2), turn(2, pig.Forfeited, 0, []int{19, 0, 0}), turn(1, pig.PiggedOut, 0, []int{19, 0, 0}, 1),
+		turn(0, pig.Held, 0, []int{24, 0, 0}, 5), turn(1, pig.PiggedOut, 0, []int{24, 0, 0}, 1),
+	}}, nil)
+	equal(t, "the first roll", livegame.Step{Dice: []int{6}, Total: 6, Again: true, Rules: rules.House.RollRules()[1:]}, steps[0])
+	equal(t, "the hold's rule", rules.House.HoldRules(), steps[2].Rules)
+	guide, _ := solver.NewGuide(t.Context(), rules)
+	chances := livegame.Chances(rules, guide, steps, 0)
+	// After the drop-out, the others' turns are the second seat's, whose last one needs 25 points.
+	twoLeft := rules
+	twoLeft.Players = 2
+	best, _ := solver.Optimal(t.Context(), twoLeft)
+	if caught := best.Value(solver.Spot{Opponent: 24}); len(chances) != len(steps)+1 || math.Abs(chances[7]-(1-caught)) > 1e-9 ||
+		chances[4] <= chances[3] || chances[5] <= chances[4] || chances[8] != 1 {
+		t.Errorf("the chances are %v, and the second seat catches up with %v", chances, caught)
+	}
+}

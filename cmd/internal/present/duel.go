@@ -49,7 +49,8 @@ func Duel(d *arena.DuelResult, alike bool) []string {
 	}
 	seats := fmt.Sprintf("%.2f%% moving first, %.2f%% moving second", 100*d.First, 100*d.Second)
 	if others := d.Rules.Players - 1; others > 1 {
-		seats = fmt.Sprintf("%.2f%% is even; %.2f%% moving first, %.2f%% later", 100/float64(others+1), 100*d.First, 100*d.Second)
+		seats = fmt.Sprintf("%.2f%% is even; %.2f%% moving first, %.2f%% later",
+			100/float64(others+1), 100*d.First, 100*d.Second)
 		lines = append(lines, fmt.Sprintf("At each table, %s met %d copies of %s.", d.New, others, d.Old))
 	}
 	if d.Exact {

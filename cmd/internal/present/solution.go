@@ -78,7 +78,8 @@ func (p *positionJSON) lines() []string {
 }
 
 // writePolicy writes one spot, or else all that are short of the target, or of a final round's ceiling.
-func writePolicy(ctx context.Context, w io.Writer, solution *solver.Solution, rules pig.Rules, only *solver.Spot) error {
+func writePolicy(ctx context.Context, w io.Writer, solution *solver.Solution, rules pig.Rules,
+	only *solver.Spot) error {
 	out, target, ceiling := bufio.NewWriter(w), rules.Target, solver.Ceiling(rules)
 	fmt.Fprintln(out, "score,opponent,turn_total,action,win_if_roll,win_if_hold")
 	write := func(spot solver.Spot) {

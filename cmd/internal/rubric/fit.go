@@ -52,7 +52,8 @@ func Default(settings results.Settings) Rubric {
 	r := Rubric{Plays: 40, Bonus: 5, Games: 4000, Opponents: classicOpponents()}
 	if settings.Edition.Method().GuidesAnywhere && !isClassic(settings.Rules) {
 		timid := max(1, settings.Rules.BreakEven()/2)
-		names := []string{fmt.Sprint("hold:", timid), fmt.Sprint("hold:", max(settings.Rules.BreakEven(), timid+1)), "hard"}
+		plain := max(settings.Rules.BreakEven(), timid+1)
+		names := []string{fmt.Sprint("hold:", timid), fmt.Sprint("hold:", plain), "hard"}
 		for i := range r.Opponents {
 			o := &r.Opponents[i]
 			o.Bot, o.ZeroAt, o.FullAt = names[i], Level{Bot: names[0]}, Level{Bot: best}

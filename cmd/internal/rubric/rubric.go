@@ -38,7 +38,7 @@ func (r Rubric) Validate(rules pig.Rules) error {
 		}
 		for _, name := range []string{o.Bot, o.ZeroAt.Bot, o.FullAt.Bot} {
 			if _, err := bots.House(name); err != nil && name != "" && name != best {
-				return fmt.Errorf(`the rubric's zero_at and full_at are a percentage, a house bot or "best", and %w`, err)
+				return fmt.Errorf(`zero_at and full_at are a percentage, a house bot or "best", and %w`, err)
 			}
 			if err := solver.Covers(rules); err != nil && name == "optimal" {
 				return fmt.Errorf("the rubric's opponent optimal needs the solver, but %w: use hard", err)

@@ -64,9 +64,10 @@ func solve(ctx context.Context, rules pig.Rules) (*study, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, ends := &study{rules: rules, optimal: solution.Turns()}, false
+	s := &study{rules: rules, optimal: solution.Turns()}
 	s.First, _ = solution.Opening()
-	if s.Turns, ends = solver.Length(s.optimal, s.optimal); !ends {
+	turns, ends := solver.Length(s.optimal, s.optimal)
+	if s.Turns = turns; !ends {
 		return nil, fmt.Errorf("even with perfect play, games are so long that some would be void at %d turns",
 			pig.MaxTurns)
 	}

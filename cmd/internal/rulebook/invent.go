@@ -19,7 +19,7 @@ const (
 	leastTurns, mostTurns = 12, 30
 )
 
-// Invent draws short rules under which skill shows, and returns their file. A seed always gives the same in one release.
+// Invent draws short rules under which skill shows, and returns their file. In one release, a seed repeats them.
 func Invent(ctx context.Context, seed string) (string, error) {
 	const mostDraws = 500
 	d := drawer{rand.New(rand.NewChaCha8(sha256.Sum256([]byte("pigarena rules " + seed))))}
@@ -59,8 +59,8 @@ func (d drawer) between(least, most int) int { return least + d.IntN(most-least+
 func (d drawer) pick(choices ...string) string { return choices[d.IntN(len(choices))] }
 
 func (d drawer) rules() string {
-	name := d.pick("Muddy", "Sly", "Wild", "Topsy", "Hungry", "Sleepy", "Crooked", "Nimble", "Greedy", "Spotted") + " " +
-		d.pick("Boar", "Sow", "Hog", "Piglet", "Trotter", "Snout", "Truffle", "Trough")
+	name := d.pick("Muddy", "Sly", "Wild", "Topsy", "Hungry", "Sleepy", "Crooked", "Nimble", "Greedy", "Spotted") +
+		" " + d.pick("Boar", "Sow", "Hog", "Piglet", "Trotter", "Snout", "Truffle", "Trough")
 	top := fmt.Sprintf("name = %q\ntarget = %d\n", name, 10*d.between(8, 12))
 	return top + d.dice() + "\n[[hold]]\nwhen = \"" + d.trigger() + "\"\n" + d.effect() + "\n"
 }

@@ -50,7 +50,8 @@ func Names() (names []string) {
 func IsExample(source string) bool { return slices.Contains(Names(), strings.ToLower(source)) }
 
 // typography undoes what word processors do to typed text.
-var typography = strings.NewReplacer("“", `"`, "”", `"`, "„", `"`, "‘", "'", "’", "'", "\u00a0", " ", "−", "-", "–", "-")
+var typography = strings.NewReplacer("“", `"`, "”", `"`, "„", `"`, "‘", "'", "’", "'",
+	"\u00a0", " ", "−", "-", "–", "-")
 
 // Load returns an example by its name, or else reads a file. The hold rules have yet to pass Validate.
 func Load(source string) (pig.Rules, error) {

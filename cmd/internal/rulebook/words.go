@@ -23,8 +23,9 @@ func Sentences(rules pig.Rules) []string {
 	}
 	sentences = append(sentences, inOrder(rules.House.HoldRules())...)
 	if len(rules.House.HoldRules()) > 0 {
-		sentences = append(sentences, "A rule about holding reads your score with the turn banked. It applies only "+
-			"below the target, and keeps both scores from 0 to 1 short of it. At a larger table, the opponent is the best one.")
+		sentences = append(sentences, "Here your score includes the points just banked, and the opponent "+
+			"is the one with the most. This stops once anybody reaches the target, and never takes a score below 0 "+
+			"or up to the target.")
 	}
 	return sentences
 }
@@ -55,7 +56,8 @@ func describeDice(rules pig.Rules) string {
 	}
 	text := fmt.Sprintf("Each roll is of %s with the faces %s.", english.Plural(rules.Dice(), "die", "dice"), shown)
 	if len(sides) > len(faces) {
-		text += fmt.Sprintf(" In that order, they come up %s times in %d.", english.WordSeries(loads, "and"), len(sides))
+		text += fmt.Sprintf(" In that order, they come up %s times in %d.",
+			english.WordSeries(loads, "and"), len(sides))
 	}
 	return text
 }

@@ -80,8 +80,8 @@ func (f *File) judge(s *scope, die line) (o Outcome, err error) {
 	if decides.add != nil {
 		decides.line = decides.add.line
 	}
-	return o, decides.fail(fmt.Sprintf(`a roll adds 1 to %d points, or else has a rule with then = "pig-out"`, maxPoints),
-		"the points are %d %s", o.Add, where())
+	fix := fmt.Sprintf(`a roll adds 1 to %d points, or else has a rule with then = "pig-out"`, maxPoints)
+	return o, decides.fail(fix, "the points are %d %s", o.Add, where())
 }
 
 func (f *File) checkOutcomes(at line) error {

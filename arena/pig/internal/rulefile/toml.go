@@ -108,6 +108,8 @@ func explainSyntax(at line, problem string) error {
 	switch isTwice := strings.Contains(problem, "already"); {
 	case strings.HasPrefix(strings.TrimSpace(at.source), "["):
 		fix = "begin each rule with [[roll]] or [[hold]], in double brackets"
+	case strings.HasPrefix(at.source, "```"):
+		fix = "delete the lines of backticks"
 	case isTwice:
 		fix = "keep one, or begin another rule with [[roll]] or [[hold]]"
 	case strings.ContainsAny(at.source, "“”‘’„"):
@@ -173,7 +175,7 @@ func (s section) name(into *string) error {
 		return nil
 	}
 	*into = strings.TrimSpace(given.text)
-	isHidden := func(r rune) bool { return !unicode.IsGraphic(r) }
+	isHidden := func(r rune) bool { return !unicode.IsGraphic(r) && !unicode.Is(unicode.Join_Control, r) }
 	if given.kind != unstable.String || *into == "" || utf8.RuneCountInString(*into) > maxName ||
 		strings.ContainsFunc(*into, isHidden) {
 		return given.fail(`write it as in name = "Swap"`, "a name is 1 to %d visible characters, in quotes", maxName)

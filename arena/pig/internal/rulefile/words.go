@@ -173,7 +173,9 @@ func (w wording) number(node ast.Node) string {
 	case *ast.BuiltinNode:
 		if gap, ok := firstOf(n.Arguments).(*ast.BinaryNode); ok && n.Name == "abs" && gap.Operator == "-" {
 			return "the gap between " + w.operand(gap.Left) + " and " + w.operand(gap.Right)
-		} else if which := map[string]string{"min": "lower", "max": "higher"}[n.Name]; which != "" && len(n.Arguments) == 2 {
+		}
+		which := map[string]string{"min": "lower", "max": "higher"}[n.Name]
+		if which != "" && len(n.Arguments) == 2 {
 			return "the " + which + " of " + strings.Join(w.numbers(n.Arguments), " and ")
 		}
 	}
