@@ -45,7 +45,8 @@ func TestAMistakeGetsItsLineItsCauseAndAFix(t *testing.T) {
 		{"traget = 50", 1, `no key "traget"`, "did you mean target?"},
 		{"target = 50\nTarget = 60", 2, "twice", "keep one"},
 		{"target = 1", 1, "out of range", "2 to 10000"},
-		{"target = 50.5", 1, "out of range", "whole number"},
+		{"target = 50.5", 1, `cannot be "50.5"`, "whole number"},
+		{"dice = '2d6'", 1, `cannot be "2d6"`, "1 to 6"},
 		{"players = 7", 1, "out of range", "2 to 6"},
 		{"final-round = 'yes'", 1, "switch", "true or false"},
 		{"name = ''", 1, "1 to 60", "Swap"},
@@ -72,6 +73,8 @@ func TestAMistakeGetsItsLineItsCauseAndAFix(t *testing.T) {
 		{roll("when = ''\nadd = 1"), 5, "cannot be read", "leave the line out"},
 		{roll("when = 'total'\nadd = 1"), 5, "does not fit", "true or false"},
 		{roll("add = 'total > 2'"), 5, "does not fit", "whole number"},
+		{roll("add = 'total // 2 + 1'"), 5, "cannot hold //", "divide with /"},
+		{roll("when = 'same == True'\nadd = 1"), 5, `no name "True"`, "write true"},
 		{roll("add = 'total * 1.5'"), 5, "no whole number", "divide"},
 		{roll("add = 'ceil(total / 2)'"), 5, "no function ceil", "abs"},
 		{roll("add = 'len(repeat(\"x\", 99))'"), 5, "cannot use", "whole numbers"},
@@ -220,13 +223,15 @@ func TestRulesInWords(t *testing.T) {
 	rules := house(t, `dice = 2
 roll = [{when = "ones == 2", then = "wipe", name = "Snake eyes"}, {when = "same && (high > 4 || total in [4, 6])", add = "total / 2", then = "roll-again"},
   {when = "all(dice, # > 4)", add = "2 * (total + 1)"}, {when = "3 in dice", then = "pig-out"}]
-hold = [{when = "abs(score - opponent) % 7 == 0", score = "score + 5", opponent = "max(opponent, 10) - 10"}, {score = "score - 1"}]`)
+hold = [{when = "abs(score - opponent) % 7 == 0", score = "score + 5", opponent = "max(opponent, 10) - 10"},
+  {when = "score > 50", score = "0", opponent = "score"}, {score = "score - 1"}]`)
 	want := []string{
 		"Snake eyes: if every die shows a 1, you pig out and lose your whole score.",
-		"If you roll a double and (the highest die is more than 4 or the total of the dice is 4 or 6), you add half of the total of the dice (rounded down), and must roll again.",
+		"If you roll a double and (the highest die is more than 4 or the total of the dice is 4 or 6), you add half of the total of the dice (dropping the remainder), and must roll again.",
 		"If `all(dice, # > 4)`, you add twice (the total of the dice plus 1).",
 		"If any die shows 3, you pig out.",
 		"If you hold and then the gap between your score and the opponent's score is a multiple of 7, you gain 5 and the opponent's score becomes (the higher of the opponent's score and 10) minus 10.",
+		"If you hold and then your score is more than 50, your score becomes 0 and the opponent's score becomes your score, where your score is the one from before this rule.",
 		"Whenever you hold, you lose 1.",
 	}
 	if diff := cmp.Diff(want, append(rules.House.RollRules(), rules.House.HoldRules()...)); diff != "" {

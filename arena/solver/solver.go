@@ -30,7 +30,7 @@ func Covers(rules pig.Rules) error {
 		return err
 	}
 	if most := mostMargin(rules.Target); oddsOf(rules).margin() > most {
-		return fmt.Errorf("the solver follows a final round up to %d points past this target, "+
+		return fmt.Errorf("a final round is followed up to %d points past this target, "+
 			"and under these rules a turn can well go further", most)
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 	"github.com/pigarena/pigarena/arena/solver"
 	"github.com/pigarena/pigarena/cmd/internal/cmdline"
 	"github.com/pigarena/pigarena/cmd/internal/contest"
+	"github.com/pigarena/pigarena/cmd/internal/rubric"
 	"github.com/pigarena/pigarena/cmd/internal/terminal"
 )
 
@@ -47,6 +48,8 @@ func (o *options) advise(err error) error {
 	case refused && exit.Status != cmdline.Failed:
 		remedy := strings.ReplaceAll(remedies[refusal.Code], "SUBJECT", terminal.ShellLine(refusal.Subject))
 		return cmdline.Usagef("%w%s", err, remedy)
+	case errors.Is(err, rubric.ErrOrder):
+		return cmdline.Usage(err)
 	case errors.Is(err, solver.ErrUnsettled):
 		return cmdline.Usagef(`%w: change the rules, or compare bots by playing them, with hard for optimal`, err)
 	case errors.Is(err, arena.ErrTooFewBots):

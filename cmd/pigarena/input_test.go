@@ -50,6 +50,7 @@ func TestWrongCommandLinesAreRefused(t *testing.T) {
 		"run --format xml":                "use table, json, csv or markdown",
 		"run --scoring elo":               "use wins, adjusted or exact",
 		"run --scoring exact --players 3": "use adjusted scoring",
+		"run --variant swap":              "use --rules swap",
 		"run --variant hogg":              "use classic, two-dice, big-pig or hog",
 		"run --target 1":                  "use 2 to 10000",
 		"run --target 10001":              "use 2 to 10000",

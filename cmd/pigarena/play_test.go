@@ -80,6 +80,14 @@ func TestPlayToTheEnd(t *testing.T) {
 	}
 }
 
+func TestPlayOffersTheScoreThatAHoldRuleLeaves(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t)
+	w.write("bonus.toml", "[[roll]]\nwhen = 'ones > 0'\nthen = 'pig-out'\n[[hold]]\nscore = 'score + 30'")
+	wantPhrases(t, w.playTyping("hq", "--humans", "2", "--rules", "bonus.toml").endsWith(t, 0).stdout,
+		"5 this turn\nPlayer 1: roll, or hold for a score of 35?", "Player 1 (35)")
+}
+
 func TestPlayHintsWhenAsked(t *testing.T) {
 	t.Parallel()
 	w := newWorkspace(t)

@@ -2,8 +2,10 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -52,17 +54,25 @@ func explainRules(o *options) error {
 		return printAs(o, rulebook.Examples(), terminal.Columns(rows, "ll", o.out.Width()))
 	}
 	rules := o.houseRules(o.Args().First())
-	if o.err != nil {
+	switch {
+	case o.err != nil:
 		return o.err
-	} else if o.format == tomlFormat {
+	case o.format == tomlFormat && slices.ContainsFunc(o.typed, isOverride):
+		return cmdline.Usagef("--format toml writes the file as it is: edit it afterwards")
+	case o.format == tomlFormat:
 		_, err := io.WriteString(o.out, rules.House.Text())
 		return err
 	}
-	explanation, err := rulebook.Explain(o.ctx, rules)
-	if err != nil {
+	explanation := rulebook.Explain(rules)
+	if o.format == results.Table { // as the figures can take many seconds
+		if err := o.out.Print(explanation.Lines(o.out.Width())...); err != nil {
+			return err
+		}
+	}
+	if err := explanation.Measure(o.ctx); err != nil {
 		return err
 	}
-	return printAs(o, explanation, explanation.Lines(o.out.Width()))
+	return printAs(o, explanation, explanation.FigureLines())
 }
 
 func inventRules(o *options) error {
@@ -103,6 +113,11 @@ func (o *options) rules() pig.Rules {
 		return o.houseRules(o.path("rules"))
 	}
 	rules, variant := pig.Standard(), pig.Classic.String()
+	for _, example := range rulebook.Examples() {
+		if strings.EqualFold(o.String("variant"), example.Name) {
+			o.fail(fmt.Errorf("%s is no variant, but house rules: use --rules %[1]s", example.Name))
+		}
+	}
 	choose(o, "variant", &variant)
 	o.fail(rules.Variant.UnmarshalText([]byte(variant)))
 	return o.override(rules, "")

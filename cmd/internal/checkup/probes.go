@@ -162,7 +162,7 @@ func (c *checkup) strategy(ctx context.Context) (Step, error) {
 	}
 	positions, answers, say := c.openingPositions(), c.answers, bots.IdiomsOf(c.language).For(c.function)
 	if len(answers) < 30 {
-		return Step{Status: Skipped}, nil // the game is too short for these mistakes, or the bot faulted
+		return Step{Status: Skipped, Detail: "too few answers to tell: the game is short, or the bot faulted"}, nil
 	}
 	// Under some house rules it is right never to hold, always to hold, or to hold at low totals only.
 	isUsual := c.Settings.Rules.House == nil ||

@@ -60,6 +60,9 @@ func separateLeaders(board *results.Leaderboard) string {
 	if board.Standings[0].Twins > 0 {
 		return "The leaders make the same choice in every position, so no number of games can separate them."
 	}
+	if !slices.ContainsFunc(board.Matches, func(m results.MatchResult) bool { return m.Void < m.Games }) {
+		return "" // more games would be void too
+	}
 	how := "use --scoring adjusted, or "
 	if solver.Covers(board.Rules) == nil && isComputable(board, 0) && isComputable(board, 1) {
 		how = "use --scoring exact, or "

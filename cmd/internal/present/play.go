@@ -110,7 +110,9 @@ func (g terminalGame) narrate(steps []livegame.Step) (lines []string) {
 
 func (g terminalGame) ask(ctx context.Context) (pig.Action, error) {
 	name, position := g.Players[g.State().Seat()].Name, g.State().Position()
-	prompt := fmt.Sprintf("%s: roll, or hold for a score of %d?", name, position.Score+position.TurnTotal)
+	held := *g.State() // a copy, on which any hold rule shows
+	held.Hold()
+	prompt := fmt.Sprintf("%s: roll, or hold for a score of %d?", name, held.Scores()[g.State().Seat()])
 	if position.InFinalRound {
 		prompt = fmt.Sprintf("Final round, with %d to beat. %s", position.BestOpponent(), prompt)
 	}

@@ -4,6 +4,7 @@ package rubric
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -16,6 +17,9 @@ import (
 
 // best stands for optimal play, or for hard under rules that have no solution.
 const best = "best"
+
+// ErrOrder is Fit's error for levels that turn out to be the wrong way round.
+var ErrOrder = errors.New("the rubric's zero_at must be below its full_at")
 
 // A Level is a win rate: a percentage, or else what a house bot or the best play wins, once Fit has measured that.
 type Level struct {
@@ -95,6 +99,7 @@ func (r Rubric) Fit(ctx context.Context, settings results.Settings) (_ Rubric, w
 		}
 		return known[match{name, opponent}], err
 	}
+	isOwn := !slices.Equal(r.Opponents, Default(settings).Opponents) // the default's ends meet if nobody has a choice
 	r.Opponents = slices.Clone(r.Opponents)
 	var reached []measure.Result
 	for i := range r.Opponents {
@@ -108,6 +113,10 @@ func (r Rubric) Fit(ctx context.Context, settings results.Settings) (_ Rubric, w
 				return r, "", err
 			}
 			level.Percent = 100 * measured.WinRate * float64(settings.Rules.Players) / 2
+		}
+		if players := settings.Rules.Players; isOwn && o.ZeroAt.Percent >= o.FullAt.Percent {
+			return r, "", fmt.Errorf("%w, but against %s marks would start at %s and be full at %s",
+				ErrOrder, o.Bot, o.ZeroAt.describe(players), o.FullAt.describe(players))
 		}
 		strongest, err := result(best, o.Bot)
 		if err != nil {

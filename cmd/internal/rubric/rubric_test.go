@@ -1,6 +1,7 @@
 package rubric
 
 import (
+	"errors"
 	"math"
 	"strings"
 	"testing"
@@ -119,6 +120,16 @@ func TestTheDefaultFitsTheRulesInTheSecondEdition(t *testing.T) {
 	} {
 		if grade, warning := gradeOf(t, c.rules, c.seed, c.bot); grade != c.want || (warning != "") != c.warns {
 			t.Errorf("%v, seed %s: %s gets %v, with the warning %q", c.rules, c.seed, c.bot, grade, warning)
+		}
+	}
+}
+
+func TestLevelsThatTurnOutReversedAreRefused(t *testing.T) {
+	settings := results.NewSettings(pig.Rules{Target: 30, Players: 2}, "e2-1")
+	for _, ends := range [][2]Level{{{Bot: best}, {Bot: "hold:5"}}, {{Percent: 90}, {Bot: best}}, {{Bot: "hold:20"}, {Percent: 20}}} {
+		r := Rubric{Games: 100, Opponents: []Opponent{{"hold:20", 1, ends[0], ends[1]}}}
+		if _, _, err := r.Fit(t.Context(), settings); !errors.Is(err, ErrOrder) {
+			t.Errorf("%v gives %v", ends, err)
 		}
 	}
 }

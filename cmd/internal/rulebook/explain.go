@@ -32,9 +32,15 @@ type Figures struct {
 	Skill    float64 `json:"optimal_wins"`
 }
 
-// Explain takes rules that pass Validate.
-func Explain(ctx context.Context, rules pig.Rules) (*Explanation, error) {
-	e := &Explanation{Rules: rules, Sentences: append(describeGoal(rules), Sentences(rules)...), Idle: idleRules(rules)}
+// Explain takes rules that pass Validate. It is quick, and leaves the figures to Measure.
+func Explain(rules pig.Rules) *Explanation {
+	return &Explanation{Rules: rules, Sentences: append(describeGoal(rules), Sentences(rules)...),
+		Idle: idleRules(rules)}
+}
+
+// Measure adds the figures, or why there are none.
+func (e *Explanation) Measure(ctx context.Context) error {
+	rules := e.Rules
 	rules.Players = 2
 	s, err := solve(ctx, rules)
 	if err == nil {
@@ -42,13 +48,13 @@ func Explain(ctx context.Context, rules pig.Rules) (*Explanation, error) {
 	}
 	switch {
 	case ctx.Err() != nil:
-		return nil, context.Cause(ctx)
+		return context.Cause(ctx)
 	case err != nil:
 		e.Unsolved = err.Error()
 	default:
 		e.Figures = &s.Figures
 	}
-	return e, nil
+	return nil
 }
 
 // A study is rules being measured.
@@ -126,10 +132,15 @@ func (e *Explanation) Lines(width int) []string {
 	for _, idle := range e.Idle {
 		lines = append(lines, "This rule never applies: "+idle)
 	}
+	return lines
+}
+
+// FigureLines follow Lines, once Measure has run.
+func (e *Explanation) FigureLines() []string {
 	if e.Figures == nil {
-		return append(lines, "There are no figures for perfect play: "+e.Unsolved+".")
+		return []string{"There are no figures for perfect play: " + e.Unsolved + "."}
 	}
-	return append(lines, e.Figures.lines()...)
+	return e.Figures.lines()
 }
 
 func percent(chance float64) string {

@@ -69,27 +69,31 @@ func TestLoadSaysWhatIsWrong(t *testing.T) {
 }
 
 func TestExplainGivesTheFiguresOfPerfectPlay(t *testing.T) {
+	measured := func(rules pig.Rules) (*Explanation, error) {
+		e := Explain(rules)
+		return e, e.Measure(t.Context())
+	}
 	rules, _ := Load("piglet")
 	rules.Players = 3
-	e, err := Explain(t.Context(), rules)
+	e, err := measured(rules)
 	if err != nil || e.Figures == nil || math.Abs(e.Figures.First-0.522479408) > 1e-6 || e.Figures.BestHold != 2 {
 		t.Fatalf("%+v, %v", e, err)
 	}
 	// To 2, hold:2 is perfect, and each turn ends the game with a chance of 1 in 4.
 	rules.Target = 2
-	if e, _ = Explain(t.Context(), rules); math.Abs(e.Figures.Turns-4) > 1e-9 || math.Abs(e.Figures.Skill-0.5) > 1e-9 {
+	if e, _ = measured(rules); math.Abs(e.Figures.Turns-4) > 1e-9 || math.Abs(e.Figures.Skill-0.5) > 1e-9 {
 		t.Errorf("to 2: %+v", e.Figures)
 	}
 	rules.Target = 300
-	if e, _ = Explain(t.Context(), rules); e.Figures != nil || !strings.Contains(strings.Join(e.Lines(0), "\n"), "up to 250") {
-		t.Errorf("to 300: %q", e.Lines(0))
+	if e, _ = measured(rules); e.Figures != nil || !strings.Contains(e.FigureLines()[0], "up to 250") {
+		t.Errorf("to 300: %q", e.FigureLines())
 	}
 }
 
 func TestExplainNamesARuleThatNeverApplies(t *testing.T) {
 	rules, _ := pig.ParseRules("target = 9\n[[roll]]\nwhen = 'ones > 0'\nthen = 'pig-out'\n[[roll]]\nwhen = 'total == 1'\nadd = 9\n[[hold]]\nwhen = 'score == 50'\nscore = 0")
-	if e, err := Explain(t.Context(), rules); err != nil || len(e.Idle) != 2 {
-		t.Errorf("%+v, %v", e, err)
+	if e := Explain(rules); len(e.Idle) != 2 {
+		t.Errorf("%+v", e)
 	}
 }
 

@@ -35,7 +35,7 @@ func inOrder(rules []string) []string {
 	for i := 1; i < len(rules); i++ {
 		if rest, isPlain := strings.CutPrefix(rules[i], "If "); isPlain {
 			rules[i] = "Otherwise, if " + rest
-		} else if !strings.HasPrefix(rules[i], "On any other") {
+		} else if !strings.Contains(strings.ToLower(rules[i]), "on any other roll") {
 			rules[i] = "Otherwise: " + rules[i]
 		}
 	}

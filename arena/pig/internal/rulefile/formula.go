@@ -98,6 +98,10 @@ type formula struct {
 }
 
 func compile(at line, text string, names []string, isCondition bool) (*formula, error) {
+	if strings.Contains(text, "//") || strings.Contains(text, "/*") { // the parser would skip the rest as a comment
+		return nil, at.fail("divide with /, which drops the remainder, and put a comment after the quotes, behind #",
+			"an expression cannot hold // or /*")
+	}
 	tree, err := parser.Parse(text)
 	if err != nil {
 		return nil, at.fail(syntaxFix(text), "the expression cannot be read: %s", message(err))
@@ -160,7 +164,9 @@ func (v *vetter) vet(node ast.Node) error {
 	}
 	switch n := node.(type) {
 	case *ast.IdentifierNode:
-		if !slices.Contains(v.names, n.Value) {
+		if word := strings.ToLower(n.Value); word == "true" || word == "false" {
+			return v.at.fail("write "+word, "this rule knows no name %q", n.Value)
+		} else if !slices.Contains(v.names, n.Value) {
 			return v.at.fail(suggest(n.Value, "%s", v.names...), "this rule knows no name %.30q", n.Value)
 		}
 	case *ast.IntegerNode:

@@ -5,6 +5,7 @@ package rulefile
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -189,13 +190,19 @@ func (v value) whole(least, most int) (int, bool) {
 }
 
 func (s section) number(key string, into *int, least, most int) error {
-	given, ok := s.find(key), true
-	if given != nil {
-		*into, ok = given.whole(least, most)
+	given := s.find(key)
+	if given == nil {
+		return nil
 	}
-	if !ok {
-		return given.fail(fmt.Sprintf("use a whole number from %d to %d", least, most), "%s is out of range", key)
+	fix := fmt.Sprintf("use a whole number from %d to %d", least, most)
+	n, ok := given.whole(math.MinInt, math.MaxInt)
+	switch {
+	case !ok:
+		return given.fail(fix, "%s cannot be %.20q", key, given.text)
+	case n < least || n > most:
+		return given.fail(fix, "%s is out of range", key)
 	}
+	*into = n
 	return nil
 }
 

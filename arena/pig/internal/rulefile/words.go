@@ -42,6 +42,8 @@ func (f *File) HoldRules() (sentences []string) {
 		}
 		if len(effects) == 2 && r.score.tree.String() == "opponent" && r.opponent.tree.String() == "score" {
 			effects = []string{"the two scores swap"}
+		} else if len(effects) == 2 && strings.Contains(r.opponent.tree.String(), "score") {
+			effects[1] += ", where your score is the one from before this rule"
 		}
 		sentences = append(sentences,
 			w.sentence(r.rule, "If you hold and then", "Whenever you hold", strings.Join(effects, " and ")))
@@ -202,12 +204,12 @@ func (w wording) arithmetic(n *ast.BinaryNode) string {
 	case n.Operator == "*" && right == "2":
 		return "twice " + left
 	case n.Operator == "/" && right == "2":
-		return "half of " + left + " (rounded down)"
+		return "half of " + left + " (dropping the remainder)"
 	case n.Operator == "%" && right == "10":
 		return "the last digit of " + left
 	}
 	layout := map[string]string{"+": "%s plus %s", "-": "%s minus %s", "*": "%s times %s",
-		"/": "%s divided by %s (rounded down)", "%": "the remainder of %s divided by %s"}[n.Operator]
+		"/": "%s divided by %s (dropping the remainder)", "%": "the remainder of %s divided by %s"}[n.Operator]
 	if layout == "" {
 		return verbatim(n)
 	}
