@@ -55,6 +55,15 @@ func (n Notice) subject() string { return strings.TrimLeft(n.Bot+" "+consequence
 // String returns the notice on one line, for a log. People get Lines.
 func (n Notice) String() string { return n.subject() + n.reason() }
 
+// Brief returns what the notice says of its bot on one line, with the error that the output buries, but no fix.
+func (n Notice) Brief() string {
+	text := consequences[n.Kind] + n.Message
+	if cause := causeIn(strings.ReplaceAll(n.Output, "\r\n", "\n")); cause != "" && !strings.Contains(text, cause) {
+		text += fmt.Sprintf(": %.200s", cause)
+	}
+	return Printable(text)
+}
+
 const outputLead = "; its last output was "
 
 // reason is the one line that Entry and Exclusion hold.

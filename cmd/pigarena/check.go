@@ -39,6 +39,7 @@ Examples:
 }
 
 func checkBot(o *options) error {
+	o.passOverMissingSeed()
 	settings, setup, points := o.settings(), o.setup(), 100.0
 	parse(o, "points", &points, fullGrade)
 	limit := 15 * time.Second

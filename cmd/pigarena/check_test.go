@@ -191,7 +191,7 @@ func TestCheckIsBriefWithASequentialBotUnlessItGrades(t *testing.T) {
 	w.write("c.toml", "target = 10\n[rubric]\ngames = 600\n")
 	args := append([]string{"check", "cmd:pigarena bot hold:5 --mode sequential", "--config", "c.toml"}, patientCheck...)
 	got := w.pigarena(args...).endsWith(t, 0).stdout
-	wantPhrases(t, got, "(500 games)", "\nskipped  strategy\n")
+	wantPhrases(t, got, "(500 games)", "\nskipped  strategy: too few answers")
 	wantUnshown(t, got, "--logs")
 	wantPhrases(t, w.pigarena(append(args, "--format", "gradescope")...).endsWith(t, 0).stdout, "(600 games)")
 }

@@ -10,7 +10,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/urfave/cli/v2"
@@ -26,7 +28,7 @@ const maxConfigSize = 1 << 20
 
 var (
 	pathKeys = []string{"field", "out", "reuse", "seed-file", "logs", "allow-read", "key", "gradebook",
-		"rules", "roster", "feedback", "hub-file", "hub-creds", "hub-ca"}
+		"rules", "roster", "feedback", "hub-file", "hub-creds", "hub-ca", "groups", "worksheet", "program"}
 	// rivals are flags that answer one question, so that typing either overrides both.
 	rivals = map[string]string{"seed": "seed-file", "seed-file": "seed", "out": "no-record",
 		"no-record": "out", "hub": "hub-file", "hub-file": "hub", "rules": "variant", "variant": "rules"}
@@ -101,6 +103,14 @@ func configValues(flag cli.Flag, value any) ([]string, error) {
 		if flag.Names()[0] != "seed" { // whose digits would be lost
 			return []string{strconv.FormatFloat(value, 'f', -1, 64)}, nil
 		}
+	case time.Time:
+		if flag.Names()[0] == "deadline" {
+			return []string{value.Format(time.RFC3339Nano)}, nil
+		}
+	case toml.LocalDateTime, toml.LocalDate:
+		if flag.Names()[0] == "deadline" { // which then asks for the zone
+			return []string{fmt.Sprint(value)}, nil
+		}
 	case []any:
 		var values []string
 		for _, item := range value {
@@ -148,11 +158,16 @@ func explainTOML(path, text string, err error) error {
 	if !ok {
 		return fmt.Errorf("%s is not valid TOML: %w", path, err)
 	}
-	number, _ := cause.Position()
+	number, column := cause.Position()
 	lines := strings.Split(text, "\n")
 	line := lines[min(max(number, 1), len(lines))-1]
 	problem := strings.TrimPrefix(cause.Error(), "toml: ")
 	fix := `write one key = value a line, with text in "quotes"`
+	// The library names only the first byte of a character, as if it were Latin-1.
+	if at := column - 1; at >= 0 && at < len(line) && line[at] >= utf8.RuneSelf {
+		culprit, _ := utf8.DecodeRuneInString(line[at:])
+		problem = fmt.Sprintf("%#U cannot stand there", culprit)
+	}
 	switch {
 	case strings.ContainsAny(line, "“”‘’„"):
 		fix = `use plain "quotes", not curly ones`

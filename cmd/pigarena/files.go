@@ -3,8 +3,10 @@ package main
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"github.com/pigarena/pigarena/cmd/internal/cmdline"
 )
@@ -18,7 +20,11 @@ func createFile(path string, content []byte, mode fs.FileMode, advice string) er
 		return unwritable(err)
 	}
 	_, err = file.Write(content)
-	return cmp.Or(err, file.Sync(), file.Close())
+	if err = cmp.Or(err, file.Sync(), file.Close()); err != nil {
+		_ = os.Remove(path) // half a file would block the next try
+		return fmt.Errorf("%s was not saved: %w", path, err)
+	}
+	return nil
 }
 
 // makeFolder makes a folder that the user named, and says what for if it cannot.
@@ -30,3 +36,31 @@ func makeFolder(dir, purpose string) error {
 }
 
 func unwritable(err error) error { return cmdline.Usagef("cannot write there: %w", err) }
+
+const chooseAnother = "is never overwritten: delete it, or choose another name"
+
+// checkNewFile refuses, before the work is done, a path that createFile would. The path may be empty.
+func checkNewFile(path string) error {
+	if _, err := os.Lstat(path); err == nil {
+		return fmt.Errorf("%s already exists, and %s", path, chooseAnother)
+	} else if _, err := os.Stat(filepath.Dir(path)); err != nil && path != "" {
+		return unwritable(err)
+	}
+	return nil
+}
+
+// typedOut leaves out a config's out, which names the record.
+func (o *options) typedOut() string {
+	if o.wasTyped("out") {
+		return o.path("out")
+	}
+	return ""
+}
+
+func (o *options) save(path string, content []byte) error {
+	err := createFile(path, content, 0o640, chooseAnother)
+	if err == nil {
+		o.out.Say("Saved in %s", path)
+	}
+	return err
+}

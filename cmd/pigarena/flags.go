@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"runtime"
 	"slices"
 
@@ -28,8 +29,11 @@ const (
 )
 
 // playFlags belong to every command that sets up games between bots.
-func playFlags() []cli.Flag {
-	return slices.Concat(ruleFlags(), seedFlags(), machineFlags(), limitFlags(), []cli.Flag{
+func playFlags() []cli.Flag { return settingFlags(machineFlags()...) }
+
+// settingFlags say what is played. Those for the machine keep their place in the help.
+func settingFlags(forMachine ...cli.Flag) []cli.Flag {
+	return slices.Concat(ruleFlags(), seedFlags(), forMachine, limitFlags(), []cli.Flag{
 		cmdline.Text(general, "config", "read settings from a TOML `FILE`; flags override it", ""),
 		cmdline.Text(general, "edition", "play as edition `N` does, 1 or 2", "2 if the seed starts with e2-, else 1"),
 		cmdline.Text(limitGroup, "max-faults", "after `N` faults in a batch, a bot forfeits the rest of it",
@@ -115,7 +119,7 @@ func (o *options) setup(words ...string) contest.Setup {
 	}
 	choose(o, "sandbox", &s.Sandbox)
 	parse(o, "workers", &s.Workers, between(1, arena.MaxWorkers))
-	for _, name := range []string{"seed-file", "config", "gradebook", "feedback", "hub-file", "hub-creds"} {
+	for _, name := range []string{"seed-file", "config", "gradebook", "feedback", "roster", "hub-file", "hub-creds"} {
 		s.Secrets = append(s.Secrets, o.String(name))
 	}
 	return s
@@ -141,7 +145,7 @@ func isHouseBot(name string) bool {
 	return err == nil
 }
 
-// settings reads the playFlags.
+// settings reads the settingFlags.
 func (o *options) settings() results.Settings {
 	s := results.NewSettings(o.rules(), o.seed())
 	s = s.InEdition(cmp.Or(o.edition(), s.Edition))
@@ -170,13 +174,22 @@ func (o *options) edition() results.Edition {
 	return results.Edition(number)
 }
 
+// passOverMissingSeed lets a student use the organiser's config, without the secret that it names.
+func (o *options) passOverMissingSeed() {
+	_, err := contest.ReadSeed(o.String("seed-file"))
+	isKept := errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission)
+	if o.lacksSeed = isKept && o.String("seed-file") != "" && !o.wasTyped("seed-file"); o.lacksSeed {
+		o.out.Say("The contest's seed is not here, so these games have dice of their own.")
+	}
+}
+
 func (o *options) seed() string {
 	switch {
 	case o.IsSet("seed") && o.IsSet("seed-file"):
 		o.fail(errors.New("--seed and --seed-file are both given: keep one"))
 	case o.IsSet("seed"):
 		return norm.NFC.String(o.String("seed")) // so that seeds which look alike are alike
-	case o.IsSet("seed-file"):
+	case o.IsSet("seed-file") && !o.lacksSeed:
 		seed, err := contest.ReadSeed(o.path("seed-file"))
 		o.fail(err)
 		return norm.NFC.String(seed)

@@ -32,12 +32,14 @@ type options struct {
 	bots       []string // the config's
 	configDir  string   // where its paths start
 	configText string
+	lacksSeed  bool // its seed file is not here, and need not be
 	err        error
 	cleanups   []func()
 }
 
 func newOptions(c *cli.Context) *options {
 	o := &options{Context: c, ctx: c.Context, out: c.App.Writer.(*terminal.Console), format: results.Table}
+	o.refuseHouseVariant()
 	for _, name := range cmdline.FlagNames(c.Command.Flags) {
 		if c.IsSet(name) {
 			o.typed = append(o.typed, name)
@@ -165,4 +167,13 @@ func fullGrade(text string) (float64, error) {
 		return 0, errors.New("write a number above 0, such as 20 or 12.5")
 	}
 	return points, nil
+}
+
+// percentage refuses 0.1, which may mean a tenth.
+func percentage(text string) (float64, error) {
+	percent, err := decimal(strings.TrimSpace(strings.TrimSuffix(text, "%")))
+	if err != nil || percent > 100 || percent < 0 || (percent > 0 && percent < 1 && !strings.HasSuffix(text, "%")) {
+		return 0, errors.New("write a percentage up to 100, such as 10 or 12.5")
+	}
+	return percent, nil
 }

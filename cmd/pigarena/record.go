@@ -97,6 +97,7 @@ func (o *options) record() (*contest.Record, error) {
 	r, err := contest.OpenRecord(o.Args().First())
 	if err == nil {
 		o.atExit(r.Close)
+		r.Warn(present.Events(o.out))
 	}
 	return r, err
 }

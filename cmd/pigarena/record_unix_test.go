@@ -61,6 +61,8 @@ func TestRecordIsReadInAReadOnlyFolder(t *testing.T) {
 	if err := errors.Join(err,
 		os.WriteFile(filepath.Join(public, "t.db"), []byte(w.recordBytes("t.db")), 0o444),
 		os.WriteFile(filepath.Join(public, "logged.db"), []byte(w.recordBytes("logged.db")), 0o444),
+		os.WriteFile(filepath.Join(public, "killed.db"), []byte(w.recordBytes("logged.db")), 0o444),
+		os.WriteFile(filepath.Join(public, "killed.db-wal"), make([]byte, 5000), 0o444),
 	); err != nil {
 		t.Fatal(err)
 	}
@@ -79,4 +81,7 @@ func TestRecordIsReadInAReadOnlyFolder(t *testing.T) {
 		cmd.Dir, cmd.SysProcAttr = public, &syscall.SysProcAttr{Credential: user}
 		capture(cmd).endsWith(t, 0, "Verified: 20 games", board.Digest)
 	}
+	cmd := w.command(program, "show", "killed.db")
+	cmd.Dir, cmd.SysProcAttr = public, &syscall.SysProcAttr{Credential: user}
+	capture(cmd).endsWith(t, exitUsage, "part of it is still in killed.db-wal", "copy both files to a folder of your own")
 }

@@ -217,3 +217,14 @@ func TestReleasedRecordsAreResumedAndGraded(t *testing.T) {
 		}
 	})
 }
+
+func TestARecordCopiedWithoutItsLogSaysSo(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t)
+	w.copyReleased("records/killed", ".")
+	w.write("alone.db", w.recordBytes("record.db"))
+	for command, status := range map[string]int{"show": 0, "verify": 3, "grades": exitUsage} {
+		w.pigarena(command, "alone.db").endsWith(t, status, "has no alone.db-wal beside it")
+		wantUnshown(t, w.pigarena(command, "record.db").endsWith(t, status).stderr, "-wal")
+	}
+}

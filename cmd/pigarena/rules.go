@@ -113,11 +113,7 @@ func (o *options) rules() pig.Rules {
 		return o.houseRules(o.path("rules"))
 	}
 	rules, variant := pig.Standard(), pig.Classic.String()
-	for _, example := range rulebook.Examples() {
-		if strings.EqualFold(o.String("variant"), example.Name) {
-			o.fail(fmt.Errorf("%s is no variant, but house rules: use --rules %[1]s", example.Name))
-		}
-	}
+	o.refuseHouseVariant() // now the config's
 	choose(o, "variant", &variant)
 	o.fail(rules.Variant.UnmarshalText([]byte(variant)))
 	return o.override(rules, "")
@@ -143,4 +139,10 @@ func (o *options) override(rules pig.Rules, source string) pig.Rules {
 		return pig.Standard()
 	}
 	return rules
+}
+
+func (o *options) refuseHouseVariant() {
+	if name := strings.ToLower(o.String("variant")); rulebook.IsExample(name) {
+		o.fail(fmt.Errorf("%s is no variant, but house rules: use --rules %[1]s", name))
+	}
 }

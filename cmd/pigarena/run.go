@@ -52,6 +52,8 @@ Examples:
 			cmdline.Text(general, "reuse", "take the seed and all unchanged matches from the record `FILE`", ""),
 			cmdline.Switch(general, "anonymous",
 				"enter the bots under stable pseudonyms, so that the record names nobody"),
+			cmdline.Switch(general, "keep-playable", "where a resubmission cannot play, enter the last version that can"),
+			deadlineFlag(), onTimeFlag("enter each student's last version that was on time, or none"),
 			keyFlag(), hideSeedFlag(), formatFlag(leaderboardFormats...)),
 		Action: botAction(run),
 	}
@@ -73,6 +75,7 @@ func run(o *options) error {
 	if err != nil || (len(config.Fields) == 0 && !config.Anonymous) {
 		return err
 	}
+	present.Problems(o.out, result.Problems)
 	return present.Likenesses(o.ctx, o.out, result.Contestants, config.Workers)
 }
 
@@ -80,6 +83,8 @@ func (o *options) runConfig() contest.Config {
 	c := contest.Config{Settings: o.settings(), Setup: o.setup(o.Args().Slice()...),
 		Out: o.path("out"), NoRecord: o.Bool("no-record"), Reuse: o.path("reuse"), Anonymous: o.Bool("anonymous"),
 		Program: cmdline.Version(), Rerun: o.rerunCommand(), Edition: o.edition()}
+	c.Versions = contest.Versions{Deadline: o.deadline(), OnTimeOnly: o.Bool("on-time-only"),
+		KeepPlayable: o.Bool("keep-playable")}
 	parse(o, "games", &c.Settings.Games, positive)
 	parse(o, "tables", &c.Settings.Tables, positive)
 	choose(o, "rank-by", &c.Settings.RankBy)

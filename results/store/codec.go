@@ -155,8 +155,8 @@ func insertHeader(tx *sql.Tx, h Header) error {
 		house = s.Rules.House.Text()
 	}
 	if err == nil {
-		_, err = tx.Exec(`INSERT INTO options VALUES (?, ?, ?, ?, ?)`,
-			s.Edition, s.Limits.Budget, s.RankBy, s.Limits.Source, house)
+		_, err = tx.Exec(`INSERT INTO options VALUES (?, ?, ?, ?, ?, ?)`,
+			s.Edition, s.Limits.Budget, s.RankBy, s.Limits.Source, house, h.Run)
 	}
 	return err
 }
@@ -167,7 +167,7 @@ func (f *File) readOptions() error {
 	if s.Edition = results.FirstEdition; f.format < noticesFormat {
 		return nil
 	}
-	columns := []any{&s.Edition, &s.Limits.Budget, &s.RankBy, &s.Limits.Source, &house}
+	columns := []any{&s.Edition, &s.Limits.Budget, &s.RankBy, &s.Limits.Source, &house, &f.header.Run}
 	return query(f.db, `SELECT * FROM options LIMIT 2`, columns, func() error {
 		if rows++; rows > 1 {
 			return damaged("it has two rows of options")

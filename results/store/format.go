@@ -117,7 +117,7 @@ func (f *File) checksum(q querier) (string, error) {
 			`SELECT json_array(bot, file, rivals) FROM files ORDER BY bot`,
 			`SELECT json_array(bot, depends_on, hex(answers)) FROM findings ORDER BY bot`,
 			`SELECT json_array(bots, shares) FROM samples ORDER BY bots`,
-			`SELECT json_array(edition, budget_ns, rank_by, source_bytes, house_rules) FROM options`)
+			`SELECT json_array(edition, budget_ns, rank_by, source_bytes, house_rules, run) FROM options`)
 	}
 	for _, statement := range statements {
 		var row []byte

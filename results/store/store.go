@@ -4,6 +4,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -40,6 +41,8 @@ type Header struct {
 	// Confined bots could read AllowRead besides their own paths, but not Secrets, even inside those.
 	AllowRead, Secrets []string
 	Digest             string // empty until the tournament has ended
+	// Run is what an anonymous record goes by in its key. It is empty in format 1.
+	Run string
 
 	commitment, checksum string
 }
@@ -63,12 +66,34 @@ func Open(path string) (*File, error) {
 		return nil, fmt.Errorf("%s is %w: it is no ordinary file", path, ErrForeign)
 	}
 	f, err := open(path, "mode=ro")
-	_, noLog := os.Stat(path + "-wal")
-	if noLog != nil && hasCode(err, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY) {
-		// In a read-only folder SQLite cannot make the log that it would find empty.
-		return open(path, "mode=ro&immutable=1")
+	switch {
+	case !hasCode(err, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY):
+		return f, err
+	case logSize(path) > 0:
+		return nil, fmt.Errorf("cannot read %s here: part of it is still in %[1]s-wal, which takes leave to read both "+
+			"and to write in their folder; copy both files to a folder of your own", path)
 	}
-	return f, err
+	// In a read-only folder SQLite cannot make the log that it would find empty.
+	return open(path, "mode=ro&immutable=1")
+}
+
+func fileSize(path string) int64 {
+	if info, err := os.Stat(path); err == nil {
+		return info.Size()
+	}
+	return 0
+}
+
+func logSize(path string) int64 {
+	resolved, _ := filepath.EvalSymlinks(path) // the log lies beside the file itself
+	return fileSize(cmp.Or(resolved, path) + "-wal")
+}
+
+// MayLackLog reports whether this is an unfinished record whose run kept a log that is not beside it.
+func (f *File) MayLackLog() bool {
+	var mode string
+	return f.header.Digest == "" && logSize(f.path) == 0 &&
+		f.db.QueryRow(`PRAGMA journal_mode`).Scan(&mode) == nil && mode == "wal"
 }
 
 func connect(path, options string) (*sql.DB, error) {
@@ -116,18 +141,8 @@ func (f *File) checkLength() error {
 	if err := f.db.QueryRow(`PRAGMA page_size`).Scan(&pageSize); err != nil {
 		return err
 	}
-	path, err := filepath.EvalSymlinks(f.path) // the log lies beside the file itself
-	if err != nil {
-		return err
-	}
-	size := func(path string) int64 {
-		if info, err := os.Stat(path); err == nil {
-			return info.Size()
-		}
-		return 0
-	}
 	// A page that a run is copying from its log is still whole there. The second look is for a copy that just ended.
-	if size(path)%pageSize != 0 && size(path+"-wal") == 0 && size(path)%pageSize != 0 {
+	if fileSize(f.path)%pageSize != 0 && logSize(f.path) == 0 && fileSize(f.path)%pageSize != 0 {
 		return io.ErrUnexpectedEOF
 	}
 	return nil
@@ -156,7 +171,7 @@ func (f *File) explain(err error) error {
 	case hasCode(err, sqlite3.SQLITE_NOTADB):
 		err = ErrForeign
 	case hasCode(err, sqlite3.SQLITE_CORRUPT), errors.Is(err, io.ErrUnexpectedEOF):
-		err = damaged("it is cut short or corrupt, so get a fresh copy")
+		err = damaged("it is cut short or corrupt, so get a fresh copy, with its -wal file if it has one")
 	case errors.Is(err, ErrForeign), errors.Is(err, ErrNewer), errors.Is(err, ErrDamaged):
 	default:
 		return fmt.Errorf("cannot read %s: %w", f.path, err)

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/net/html/charset"
+
 	"github.com/pigarena/pigarena/bots/internal/confine"
 	"github.com/pigarena/pigarena/results"
 )
@@ -203,7 +205,25 @@ func compileJava(b Build) (Command, error) {
 		}
 	}
 	err = os.WriteFile(filepath.Join(b.Out, mainClassFile), []byte(strings.Join(start, "\n")), 0o600)
+	for _, file := range append(slices.Clone(b.Files), b.Units[0]) {
+		if path.Ext(file) == ".java" {
+			err = cmp.Or(err, saveAsUTF8(b.path(file)))
+		}
+	}
 	return javac(b, entry.owner), err
+}
+
+// saveAsUTF8 mends a source for javac, which stops at an accent in a comment that was saved on Windows.
+func saveAsUTF8(file string) error {
+	text, err := os.ReadFile(file)
+	from := slices.IndexFunc(text, func(b byte) bool { return b >= utf8.RuneSelf })
+	if err != nil || from < 0 { // it has been renamed, or is ASCII
+		return nil
+	}
+	_, name, _ := charset.DetermineEncoding(text[max(0, from-1):], "") // which looks at 1 KiB
+	saved, _ := charset.Lookup(name)
+	text, err = saved.NewDecoder().Bytes(text)
+	return cmp.Or(err, os.WriteFile(file, text, 0o600))
 }
 
 // keepsName reports whether a function's class need not be public, so that its errors can name the student's file.
@@ -214,11 +234,7 @@ func keepsName(b Build, entry javaFile) bool {
 }
 
 func javac(b Build, owner string) Command {
-	encoding := "UTF-8"
 	for i, unit := range b.Units {
-		if text, err := os.ReadFile(b.path(unit)); err == nil && !utf8.Valid(text) {
-			encoding = "ISO-8859-1" // reads any byte, such as an accent in a comment saved on Windows
-		}
 		b.Units[i] = "./" + unit
 	}
 	// A class with a main of its own is compiled only if it is used, and is found from here.
@@ -229,7 +245,7 @@ func javac(b Build, owner string) Command {
 	classes := strings.Join(append([]string{"./" + root}, jars(b)...), string(filepath.ListSeparator))
 	// -proc:none keeps the bot from running code of its own at build time.
 	args := []string{b.Tools.Path + "c", "-J-Xms32m", "-J-Xmx1g", "-J-XX:+UseSerialGC", "-J-XX:-UsePerfData",
-		"-J-XX:TieredStopAtLevel=1", "-proc:none", "-nowarn", "-Xprefer:source", "-encoding", encoding,
+		"-J-XX:TieredStopAtLevel=1", "-proc:none", "-nowarn", "-Xprefer:source", "-encoding", "UTF-8",
 		"-cp", classes, "-d", b.Out}
 	return Command{Args: append(args, b.Units...)}
 }

@@ -8,6 +8,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -21,15 +22,21 @@ const Hidden = "(anonymous)"
 
 // A Key is the secret, and the bot that each pseudonym last stood for.
 type Key struct {
-	Secret string           `json:"secret"`
-	Bots   map[string]Bot   `json:"bots"`
-	Runs   map[string]Paths `json:"runs"` // by the commitment of a tournament's seed
+	Secret string         `json:"secret"`
+	Bots   Bots           `json:"bots"`
+	Runs   map[string]Run `json:"runs"` // by the name in the record, or for an older one by its seed's commitment
+	// Older are the Bots as they were after the last run that kept none of its own.
+	Older Bots `json:"older_bots,omitempty"`
 }
 
-// Paths are what a record does not say of its sandbox.
-type Paths struct {
+// Bots are known by their pseudonyms.
+type Bots map[string]Bot
+
+// A Run is what a record does not say of its sandbox and its bots.
+type Run struct {
 	AllowRead []string `json:"allow_read"`
 	Secrets   []string `json:"secrets"`
+	Bots      Bots     `json:"bots,omitempty"`
 }
 
 // A Bot is what a record does not say of a bot.
@@ -51,11 +58,11 @@ func (b Bot) Latest() (_ results.Notice, exists bool) {
 }
 
 // New returns a key with a fresh secret.
-func New() *Key { return &Key{Secret: rand.Text(), Bots: map[string]Bot{}, Runs: map[string]Paths{}} }
+func New() *Key { return &Key{Secret: rand.Text(), Bots: Bots{}, Runs: map[string]Run{}} }
 
 // Load fails with fs.ErrNotExist if there is no such file.
 func Load(path string) (*Key, error) {
-	text, err := textfile.Read(path, 64<<20)
+	text, err := textfile.Read(path, 512<<20)
 	if err != nil {
 		return nil, err
 	}
@@ -63,6 +70,11 @@ func Load(path string) (*Key, error) {
 	err = json.Unmarshal([]byte(text), key)
 	if err != nil || len(key.Secret) < 16 || key.Bots == nil || key.Runs == nil {
 		return nil, fmt.Errorf("%s is not a key that an anonymous run wrote", path)
+	}
+	for _, run := range key.Runs {
+		if run.Bots == nil && key.Older == nil {
+			key.Older = maps.Clone(key.Bots)
+		}
 	}
 	return key, nil
 }

@@ -51,6 +51,35 @@ func TestHiddenSourcesShowChangesButNotCopies(t *testing.T) {
 	}
 }
 
+func TestAReleasedKeyKeepsItsRunsThroughLaterOnes(t *testing.T) {
+	dir := t.TempDir()
+	in := func(parts ...string) string { return filepath.Join(append([]string{dir}, parts...)...) }
+	// Two homeworks have been run, and the second has overwritten the first's bot.
+	text := fmt.Sprintf(`{"secret": "a fixed secret, for this test",
+		"bots": {"mint-zebra-151908": {"name": "zoë", "spec": %q, "fault": "of hw2"}},
+		"runs": {%q: {"secrets": [%q]}, %q: {"secrets": [%q]}}}`,
+		in("hw2", "zoë"), results.Commitment("1"), in("hw1", "roster.csv"), results.Commitment("2"), in("hw2", "roster.csv"))
+	err := errors.Join(os.WriteFile(in("key"), []byte(text), 0o600), os.MkdirAll(in("hw1", "zoë"), 0o750))
+	key, unread := Load(in("key"))
+	if err := errors.Join(err, unread); err != nil {
+		t.Fatal(err)
+	}
+	key.Hide("zoë", results.Source{Spec: in("hw3", "zoë")})
+	key.Runs["third"] = Run{Bots: Bots{"mint-zebra-151908": {Name: "zoë", Spec: in("hw3", "zoë")}}}
+	key.Note("third", "mint-zebra-151908", results.Notice{Message: "of hw3"})
+	err = key.Save(in("key"))
+	if key, unread = Load(in("key")); err != nil || unread != nil {
+		t.Fatal(err, unread)
+	}
+	for _, c := range []struct{ run, seed, field, fault string }{{"", "1", "hw1", ""}, {"", "2", "hw2", "of hw2"}, {"third", "2", "hw3", "of hw3"}} {
+		run, exists := key.Find(c.run, c.seed)
+		bot := run.Bots["mint-zebra-151908"]
+		if fault, _ := bot.Latest(); !exists || bot.Spec != in(c.field, "zoë") || fault.Message != c.fault {
+			t.Errorf("%s has %+v", c.field, bot)
+		}
+	}
+}
+
 func TestKeyFile(t *testing.T) {
 	path, key := filepath.Join(t.TempDir(), "key"), New()
 	if _, err := Load(path); !errors.Is(err, fs.ErrNotExist) {

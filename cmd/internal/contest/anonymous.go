@@ -2,6 +2,7 @@ package contest
 
 import (
 	"cmp"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -40,8 +41,8 @@ func (s Setup) newKey() *alias.Key {
 	return alias.New()
 }
 
-// findKey returns the key that resolves a record's pseudonyms.
-func (s Setup) findKey(r *Record) (_ *alias.Key, path string, _ error) {
+// findKey returns the key that resolves a record's pseudonyms, and what it knows of that run.
+func (s Setup) findKey(r *Record) (_ *alias.Key, _ alias.Run, path string, _ error) {
 	places := []string{s.keyPath()}
 	if s.Key == "" {
 		places = append(places, filepath.Join(filepath.Dir(r.Path), bots.KeyFile))
@@ -49,15 +50,29 @@ func (s Setup) findKey(r *Record) (_ *alias.Key, path string, _ error) {
 	problem := "there is no " + places[0]
 	for _, path := range places {
 		key, err := alias.Load(path)
-		unknown := func(e results.Entry) bool { return isHidden(e) && key.Bots[e.Name].Name == "" }
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
-		} else if err != nil || !slices.ContainsFunc(r.Facts.Entries, unknown) {
-			return key, path, AsInvalid(err)
+		} else if err != nil {
+			return nil, alias.Run{}, "", AsInvalid(err)
 		}
-		problem = path + " is another tournament's"
+		run, isOwn := key.Find(r.Header.Run, r.Facts.Settings.Seed)
+		if !isOwn { // an older copy of the key still has the names, but may have another run's paths
+			run.Bots = alias.Bots{}
+			for pseudonym, bot := range key.Bots {
+				run.Bots[pseudonym] = alias.Bot{Name: bot.Name, Spec: bot.Spec}
+			}
+		}
+		unknown := func(e results.Entry) bool { return isHidden(e) && run.Bots[e.Name].Name == "" }
+		switch {
+		case slices.ContainsFunc(r.Facts.Entries, unknown):
+			problem = path + " is another tournament's"
+		case !isOwn && len(s.Fields)+len(s.Bots) == 0:
+			problem = path + " is a copy from before this run, and does not say which field it played"
+		default:
+			return key, run, path, nil
+		}
 	}
-	return nil, "", Refuse(NoKey, r.Path, "%s is anonymous, and %s", r.Path, problem)
+	return nil, alias.Run{}, "", Refuse(NoKey, r.Path, "%s is anonymous, and %s", r.Path, problem)
 }
 
 func isHidden(entry results.Entry) bool { return entry.Source.Spec == alias.Hidden }
@@ -70,50 +85,90 @@ func namesSomebody(name string, source results.Source) bool {
 	return source.Spec != alias.Hidden && bots.SpecOf(source).House != name
 }
 
+// A disguise is one anonymous run's part of a key.
+type disguise struct {
+	key       *alias.Key
+	path, run string
+	bots      alias.Bots
+
+	mu     sync.Mutex
+	faults map[string]results.Notice // the latest of each bot in this run, by pseudonym
+}
+
 // anonymise gives the bots pseudonyms, and takes the paths out of the header.
-func (s Setup) anonymise(f *Field, header *store.Header) (*alias.Key, error) {
-	return editKey(s.keyPath(), s.newKey, func(key *alias.Key) {
+func (c Config) anonymise(f *Field, header *store.Header, earlier *Record) (_ *disguise, err error) {
+	d := &disguise{path: c.keyPath(), run: rand.Text(), bots: alias.Bots{}}
+	d.key, err = editKey(d.path, c.newKey, func(key *alias.Key) {
 		for i := range f.Entrants {
 			if bot := &f.Entrants[i]; namesSomebody(bot.Name, bot.Source) {
 				bot.Source, bot.Name = key.Hide(bot.Name, bot.Source), key.Pseudonym(bot.Name)
+				noted := key.Bots[bot.Name]
+				noted.Fault, noted.Notice = "", nil
+				d.bots[bot.Name] = noted
 			}
 		}
-		key.Runs[results.Commitment(f.Settings.Seed)] = alias.Paths{AllowRead: header.AllowRead, Secrets: header.Secrets}
-		header.AllowRead, header.Secrets = nil, nil
+		if earlier != nil {
+			d.inheritFaults(key, f, earlier)
+		}
+		if !c.NoRecord {
+			key.Runs[d.run] = alias.Run{AllowRead: header.AllowRead, Secrets: header.Secrets, Bots: d.bots}
+		}
+		header.Run, header.AllowRead, header.Secrets = d.run, nil, nil
 	})
+	return d, err
+}
+
+// inheritFaults keeps those of the bots that have not changed, whose matches will not be played again.
+func (d *disguise) inheritFaults(key *alias.Key, f *Field, earlier *Record) {
+	before, _ := key.Find(earlier.Header.Run, earlier.Facts.Settings.Seed)
+	for _, entrant := range f.Entrants {
+		isSame := func(e results.Entry) bool { return e.Name == entrant.Name && e.Source.Hash == entrant.Source.Hash }
+		notice, faulted := before.Bots[entrant.Name].Latest()
+		if bot, hidden := d.bots[entrant.Name]; hidden && faulted && slices.ContainsFunc(earlier.Facts.Entries, isSame) {
+			bot.Notice = &notice
+			d.bots[entrant.Name] = bot
+		}
+	}
+}
+
+// fault returns a bot's latest fault in full.
+func (d *disguise) fault(pseudonym string) (_ results.Notice, exists bool) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if notice, exists := d.faults[pseudonym]; exists {
+		return notice, true
+	}
+	return d.bots[pseudonym].Latest()
 }
 
 // redact keeps what anonymous bots print out of the record. It goes to the organiser
 // instead: at once, and into the key when save is called, for the students' feedback.
-func (s Setup) redact(f *Field, key *alias.Key, keyPath string) (save func()) {
-	var mu sync.Mutex
-	latest := map[string]results.Notice{}
+func (s Setup) redact(f *Field, d *disguise) (save func()) {
+	d.faults = map[string]results.Notice{}
 	for i, entrant := range f.Entrants {
 		if entrant.Source.Spec != alias.Hidden {
 			continue
 		}
 		f.Entrants[i].Launcher = alias.Discreet(entrant.Launcher, func(fault *results.Fault) {
-			mu.Lock()
-			defer mu.Unlock()
-			latest[entrant.Name] = fault.Notice("", "")
-			s.Notify(fault.Notice("", enteredAs(key.Bots[entrant.Name].Name, entrant.Name)))
+			d.mu.Lock()
+			defer d.mu.Unlock()
+			d.faults[entrant.Name] = fault.Notice("", "")
+			s.Notify(fault.Notice("", enteredAs(d.bots[entrant.Name].Name, entrant.Name)))
 		})
 	}
 	f.Notify = func(notice results.Notice) {
-		if bot, hidden := key.Bots[notice.Bot]; hidden && notice.Kind == results.Slow {
+		if bot, hidden := d.bots[notice.Bot]; hidden && notice.Kind == results.Slow {
 			notice.Bot = enteredAs(bot.Name, notice.Bot) // the organiser must know whose it is
 		}
 		s.Notify(notice)
 	}
 	return func() {
-		if len(latest) == 0 {
+		if len(d.faults) == 0 {
 			return
 		}
-		_, err := editKey(keyPath, func() *alias.Key { return key }, func(now *alias.Key) {
-			for pseudonym, notice := range latest {
-				bot := cmp.Or(now.Bots[pseudonym], key.Bots[pseudonym])
-				bot.Fault, bot.Notice = "", &notice
-				now.Bots[pseudonym] = bot
+		_, err := editKey(d.path, func() *alias.Key { return d.key }, func(now *alias.Key) {
+			for pseudonym, notice := range d.faults {
+				now.Note(d.run, pseudonym, notice)
 			}
 		})
 		if err != nil {

@@ -60,6 +60,8 @@ const (
 	KeyMade       results.NoticeKind = "key_made"
 	GuessableSeed results.NoticeKind = "guessable_seed"
 	LateEntry     results.NoticeKind = "late_entry"
+	LateWork      results.NoticeKind = "late_work" // a student's latest version does not play, as it was late
+	Broken        results.NoticeKind = "broken"    // nor as it cannot, where an earlier one can
 )
 
 // Remark reports something about the whole run. setting names the one that it concerns, if any.
@@ -97,6 +99,7 @@ const (
 	LoneBot        Code = "lone bot"
 	CannotPlay     Code = "cannot play"
 	NoStudents     Code = "no students"
+	NoWorksheet    Code = "no worksheet"
 	CannotResume   Code = "resume"
 	CannotGrade    Code = "grade"
 	CannotRerun    Code = "rerun"

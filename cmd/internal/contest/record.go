@@ -24,6 +24,7 @@ type Record struct {
 	Board    *results.Leaderboard
 	Replayer func() (*arena.Replayer, error) // made when it is first needed
 	file     *store.File                     // nil once closed, and then opened for each question
+	lacksLog bool
 }
 
 // OpenRecord reads a record, finished or not.
@@ -60,7 +61,7 @@ func openFile(path string) (*Record, error) {
 	case err != nil:
 		return nil, AsInvalid(err)
 	}
-	r := &Record{Path: path, Header: file.Header(), file: file}
+	r := &Record{Path: path, Header: file.Header(), file: file, lacksLog: file.MayLackLog()}
 	r.Replayer = sync.OnceValues(func() (*arena.Replayer, error) { return arena.NewReplayer(r) })
 	return r, nil
 }
@@ -79,6 +80,14 @@ func (r *Record) read(derive func() (*results.Leaderboard, error)) (err error) {
 
 // Finished reports whether the run has ended, and sealed the record.
 func (r *Record) Finished() bool { return r.Header.Digest != "" }
+
+// Warn tells of a record that seems to have been copied without its log.
+func (r *Record) Warn(events Events) {
+	if r.lacksLog {
+		events.Remark("", "%s is unfinished, and has no %[1]s-wal beside it. If it was copied during a run or after "+
+			"a kill, its latest games are in that file: copy both again", r.Path)
+	}
+}
 
 // Record spares a second reading.
 func (r *Record) Record() (*results.Record, error) { return r.Facts, nil }
@@ -161,6 +170,7 @@ func Verify(ctx context.Context, path string, check Check) (*Record, error) {
 		return nil, err
 	}
 	defer r.Close()
+	r.Warn(check.Events)
 	if actual := results.Commitment(r.Header.Settings.Seed); cmp.Or(check.Commitment, actual) != actual {
 		return nil, &arena.Discrepancy{Problem: "the seed does not match that commitment: its own is " + actual}
 	}

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/bots"
 	"github.com/pigarena/pigarena/cmd/internal/alias"
+	"github.com/pigarena/pigarena/cmd/internal/course"
 	"github.com/pigarena/pigarena/protocol"
 	"github.com/pigarena/pigarena/results"
 )
@@ -17,28 +19,27 @@ import (
 type Entered struct {
 	*Record
 	setup   Setup
-	paths   alias.Paths
-	key     *alias.Key // empty unless the record is anonymous
+	run     alias.Run  // which has no bots unless the record is anonymous
+	key     *alias.Key // nil then
 	keyFile string
 }
 
 // Unlock finds the record's key, if it needs one.
 func (r *Record) Unlock(setup Setup) (*Entered, error) {
 	if !r.Anonymous() {
-		paths := alias.Paths{AllowRead: r.Header.AllowRead, Secrets: r.Header.Secrets}
-		return &Entered{r, setup, paths, new(alias.Key), ""}, nil
+		return &Entered{r, setup, alias.Run{AllowRead: r.Header.AllowRead, Secrets: r.Header.Secrets}, nil, ""}, nil
 	}
-	key, file, err := setup.findKey(r)
+	key, run, file, err := setup.findKey(r)
 	if err != nil {
 		return nil, err
 	}
-	return &Entered{r, setup, key.Runs[results.Commitment(r.Facts.Settings.Seed)], key, file}, nil
+	return &Entered{r, setup, run, key, file}, nil
 }
 
 // Source returns where a bot came from, with what an anonymous record leaves out. Its Hash stays disguised.
 func (e *Entered) Source(entry results.Entry) results.Source {
 	source := entry.Source
-	if bot := e.key.Bots[entry.Name]; isHidden(entry) {
+	if bot := e.run.Bots[entry.Name]; isHidden(entry) {
 		source.Spec, source.Dir, source.File, source.Rivals = bot.Spec, bot.Dir, bot.File, bot.Rivals
 	}
 	return source
@@ -48,14 +49,14 @@ func (e *Entered) Source(entry results.Entry) results.Source {
 func (e *Entered) Spec(entry results.Entry) bots.Spec {
 	spec := bots.SpecOf(e.Source(entry))
 	if spec.Name = entry.Name; isHidden(entry) {
-		spec.Name = e.key.Bots[entry.Name].Name
+		spec.Name = e.run.Bots[entry.Name].Name
 	}
 	return spec
 }
 
 // WithheldFault returns an anonymous bot's latest fault, with the output that the record leaves out.
 func (e *Entered) WithheldFault(name string) (_ results.Notice, exists bool) {
-	return e.key.Bots[name].Latest()
+	return e.run.Bots[name].Latest()
 }
 
 // A Plan is the bots that are about to run, and what they can reach.
@@ -70,7 +71,7 @@ func everyBot(results.Entry) bool { return true }
 // Reopen builds the wanted bots, in the order of the entries. The others have stand-ins, which must not play.
 // The purpose is CannotResume, CannotGrade or CannotRerun, with which it refuses a bot that is not as recorded.
 func (e *Entered) Reopen(ctx context.Context, purpose Code, wanted func(results.Entry) bool) (*Field, error) {
-	specs, err := e.whereabouts()
+	specs, err := e.Whereabouts()
 	options, unreadable := e.options(purpose)
 	if err := cmp.Or(unreadable, err); err != nil {
 		return nil, err
@@ -108,8 +109,8 @@ func (e *Entered) Reopen(ctx context.Context, purpose Code, wanted func(results.
 	return f, err
 }
 
-// whereabouts returns a spec for each entry: as it was entered, unless the setup says that it has moved.
-func (e *Entered) whereabouts() ([]bots.Spec, error) {
+// Whereabouts returns a spec for each entry: as it was entered, unless the setup says that it has moved.
+func (e *Entered) Whereabouts() ([]bots.Spec, error) {
 	moved, err := e.setup.specs()
 	if err != nil {
 		return nil, err
@@ -123,6 +124,9 @@ func (e *Entered) whereabouts() ([]bots.Spec, error) {
 	}
 	for n, spec := range moved {
 		if i := slices.IndexFunc(specs, func(s bots.Spec) bool { return s.Name == spec.Name }); i >= 0 {
+			if was := specs[i].Path; course.IsEarlier(was) && spec.InField { // that version has moved with the field
+				spec.Path = filepath.Join(filepath.Dir(spec.Path), course.EarlierDir, filepath.Base(was))
+			}
 			specs[i] = spec
 		} else if n < len(e.setup.Bots) {
 			return nil, Refuse(Invalid, "",
@@ -135,15 +139,15 @@ func (e *Entered) whereabouts() ([]bots.Spec, error) {
 // options are the run's, except in a rerun: somebody else's record must not choose what its bots may reach.
 func (e *Entered) options(purpose Code) (bots.Options, error) {
 	options, err := e.setup.options(e.Path)
-	options.Secrets = append(options.Secrets, e.paths.Secrets...)
+	options.Secrets = append(options.Secrets, e.run.Secrets...)
 	if purpose == CannotRerun {
-		if len(e.paths.AllowRead) > 0 && len(options.AllowRead) == 0 {
+		if len(e.run.AllowRead) > 0 && len(options.AllowRead) == 0 {
 			e.setup.Remark("allow-read", "the tournament let its bots read %s; allow it again if they need that now",
-				ListNames(e.paths.AllowRead))
+				ListNames(e.run.AllowRead))
 		}
 		return options, err
 	}
-	options.AllowRead = append(options.AllowRead, e.paths.AllowRead...)
+	options.AllowRead = append(options.AllowRead, e.run.AllowRead...)
 	unconfined := func(e results.Entry) bool { return e.Source.Sandbox == results.SandboxOff }
 	if slices.ContainsFunc(e.Facts.Entries, unconfined) {
 		options.Sandbox = cmp.Or(options.Sandbox, bots.SandboxOff)

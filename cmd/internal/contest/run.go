@@ -28,6 +28,7 @@ type Config struct {
 	Anonymous      bool
 	HideSeed       *bool  // nil to hide only a seed that Reuse hid
 	Program, Rerun string // as in store.Header
+	Versions              // which of the work in the Fields plays
 }
 
 // A Result is a finished tournament.
@@ -36,6 +37,7 @@ type Result struct {
 	Header      store.Header
 	Path        string        // the record, if one was written
 	Contestants []measure.Bot // those that played, are not the house's and can be run here, under their real names
+	Problems    []Problem     // in order of student
 }
 
 // A Stopped error leaves a record that can be resumed.
@@ -59,7 +61,7 @@ func Run(ctx context.Context, c Config) (_ *Result, err error) {
 		defer earlier.Close()
 	}
 	header := c.header(earlier)
-	specs, err := c.contestants(ctx, header.Settings)
+	class, specs, err := c.chooseVersions(ctx, header.Settings)
 	options, unreadable := c.options(c.Out, c.Reuse)
 	if err := cmp.Or(unreadable, err); err != nil {
 		return nil, err
@@ -70,15 +72,16 @@ func Run(ctx context.Context, c Config) (_ *Result, err error) {
 		return nil, err
 	}
 	c.checkSeed(header)
+	hidden := new(disguise)
 	if c.Anonymous {
-		key, err := c.anonymise(f, &header)
-		if err != nil {
+		if hidden, err = c.anonymise(f, &header, earlier); err != nil {
 			return nil, err
 		}
-		defer c.redact(f, key, c.keyPath())()
+		defer c.redact(f, hidden)()
 	}
 	lostBatch, notify := false, f.Notify
 	f.Notify = func(notice results.Notice) {
+		class.hear(notice)
 		if lostBatch = lostBatch || notice.Setting == "max-faults"; notify != nil {
 			notify(notice)
 		}
@@ -98,6 +101,7 @@ func Run(ctx context.Context, c Config) (_ *Result, err error) {
 		return nil, err
 	}
 	c.adviseEdition(result.Board, f.Entries, lostBatch)
+	result.Problems = class.problems(f, result.Board, hidden)
 	for i, entrant := range f.Entrants {
 		entry, cheap := f.Entries[entrant.Name], earlier == nil && c.Hub == nil
 		if specs[i].House == "" && entry.Excluded == "" && (cheap || entry.Policy != nil) {
@@ -184,6 +188,7 @@ func Resume(ctx context.Context, path string, setup Setup) (*Result, error) {
 		return nil, err
 	}
 	r.Close()
+	r.Warn(setup.Events)
 	if r.Finished() {
 		return &Result{Board: r.Board, Header: r.Header}, nil
 	}
@@ -200,7 +205,7 @@ func Resume(ctx context.Context, path string, setup Setup) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer setup.redact(f, entered.key, entered.keyFile)()
+	defer setup.redact(f, &disguise{key: entered.key, path: entered.keyFile, run: r.Header.Run, bots: entered.run.Bots})()
 	board, err := setup.play(ctx, f, writer, path)
 	return &Result{Board: board, Header: r.Header, Path: path}, err
 }

@@ -22,6 +22,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/pigarena/pigarena/bots"
+	"github.com/pigarena/pigarena/cmd/internal/textfile"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -156,7 +157,7 @@ func listZip(archive *zip.Reader) (files []file, err error) {
 	}), nil
 }
 
-// zipName reads a name as macOS writes it (UTF-8, unmarked) and as Windows does (an old code page).
+// zipName reads a name as macOS writes it (UTF-8, unmarked) and as Windows does (in the code page of DOS).
 func zipName(entry *zip.File) string {
 	const unicodePath = 0x7075
 	for extra := entry.Extra; len(extra) >= 4; {
@@ -166,8 +167,8 @@ func zipName(entry *zip.File) string {
 		}
 		extra = extra[end:]
 	}
-	if utf8.ValidString(entry.Name) {
-		return entry.Name
+	if !entry.NonUTF8 || textfile.IsUnicode(entry.Name) {
+		return strings.ToValidUTF8(entry.Name, "_")
 	}
 	name, _ := charmap.CodePage850.NewDecoder().String(entry.Name) // every byte has a meaning
 	return name

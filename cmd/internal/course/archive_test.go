@@ -85,7 +85,7 @@ func TestNothingIsWrittenThroughALinkInTheField(t *testing.T) {
 		f.takeZip(tree{"ann_1_5_bot.py": "old"})
 		must(t, os.RemoveAll(filepath.Join(f.dir, name)))
 		link(t, elsewhere, filepath.Join(f.dir, name))
-		_, err := ImportDownload(t.Context(), saved(t, tree{"ann_1_6_bot.py": "new"}.zipped(t)), f.dir)
+		_, err := ImportDownload(t.Context(), saved(t, tree{"ann_1_6_bot.py": "new"}.zipped(t)), f.dir, Companions{})
 		equal(t, fmt.Sprintf("whether it works past %s, with %v", name, err), works, err == nil)
 		equal(t, "what "+name+" leads to", tree{"bot.py": "mine"}, readTree(t, elsewhere))
 		equal(t, "the bot", map[bool]string{true: "new", false: "old"}[works], readTree(t, filepath.Join(f.dir, "ann-1"))["bot.py"])
@@ -96,13 +96,13 @@ func TestTheFieldCannotBeInsideTheDownload(t *testing.T) {
 	t.Parallel()
 	download := tree{"ann/bot.py": "a"}.writeIn(t, t.TempDir())
 	for _, dir := range []string{download, filepath.Join(download, "class")} {
-		_, err := ImportDownload(t.Context(), download, dir)
+		_, err := ImportDownload(t.Context(), download, dir, Companions{})
 		wantError(t, err, "choose a folder of its own")
 	}
 	t.Run("by way of a link", func(t *testing.T) {
 		shortcut := filepath.Join(t.TempDir(), "shortcut")
 		link(t, download, shortcut)
-		_, err := ImportDownload(t.Context(), shortcut, filepath.Join(shortcut, "new", "class"))
+		_, err := ImportDownload(t.Context(), shortcut, filepath.Join(shortcut, "new", "class"), Companions{})
 		wantError(t, err, "choose a folder of its own")
 	})
 }
@@ -150,14 +150,9 @@ func TestInnerZipsCountTowardsTheDownloadsLimit(t *testing.T) {
 	for i := 1; i <= maxBytes/size; i++ {
 		download[fmt.Sprintf("large_%d_%d_hw.zip", i, i)] = tree{}.zipped(t, &zip.FileHeader{Name: "table", UncompressedSize64: size})
 	}
-	var refused []string
-	for _, s := range newField(t).takeZip(download).Submissions {
-		if s.Change == Refused {
-			refused = append(refused, s.Bot)
-			wantNote(t, s, "the download unpacks to more than the limit of 4 GiB")
-		}
-	}
-	equal(t, "refused", []string{"large-64"}, refused)
+	wantRefused(t, saved(t, download.zipped(t)), "more than the limit of 4 GiB")
+	delete(download, "large_1_1_hw.zip")
+	equal(t, "submissions just within it", maxBytes/size, len(newField(t).takeZip(download).Submissions))
 }
 
 func TestDownloadsPastTheLimitsAreRefused(t *testing.T) {

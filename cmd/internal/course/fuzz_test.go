@@ -63,7 +63,7 @@ func FuzzUnpackedNamesStayInside(f *testing.F) {
 		must(t, err)
 		files, err := listZip(archive)
 		must(t, err)
-		d, err := recognise(files, "download")
+		d, err := recognise(files, "download", nil)
 		if err != nil {
 			return
 		}
@@ -71,7 +71,7 @@ func FuzzUnpackedNamesStayInside(f *testing.F) {
 			if name := s.students[0].FileName(); !fs.ValidPath(name) || strings.ContainsAny(name, `./\,:`) || len(name) > 240 {
 				t.Errorf("%v gets the folder %q", s.students[0], name)
 			}
-			contents, _ := s.unpack(d.platform, new(int64))
+			contents, _ := s.unpack(d.platform)
 			for name := range contents {
 				hidden := strings.Contains("/"+strings.TrimPrefix(name, supersededDir), "/.")
 				if !fs.ValidPath(name) || hidden || strings.Contains(name, `\`) || strings.ContainsFunc(name, unicode.IsControl) {
@@ -109,7 +109,7 @@ func FuzzImportingAgainChangesNothing(f *testing.F) {
 		parent := t.TempDir()
 		download, class := filepath.Join(parent, "download.zip"), field{t, filepath.Join(parent, "class")}
 		must(t, os.WriteFile(download, []byte(downloadOf(t, names, innerNames)), 0o600))
-		first, err := ImportDownload(t.Context(), download, class.dir)
+		first, err := ImportDownload(t.Context(), download, class.dir, Companions{})
 		if errors.Is(err, ErrBadInput) {
 			return
 		}
@@ -143,7 +143,7 @@ func FuzzGradescopeMetadata(f *testing.F) {
 		must(t, err)
 		files, err := listZip(archive)
 		must(t, err)
-		d, err := recognise(files, "download")
+		d, err := recognise(files, "download", nil)
 		if err != nil {
 			wantError(t, err, gradescopeMetadata)
 			return
@@ -157,7 +157,7 @@ func FuzzGradescopeMetadata(f *testing.F) {
 }
 
 func FuzzRoster(f *testing.F) {
-	f.Add(string(encodeRoster([]Student{{Bot: "a", Name: `=Müller;-"Zoë"`, ID: "007", Email: "z@example.edu", Late: true, Platform: Canvas, version: 9, content: "x1"}})))
+	f.Add(string(encodeRoster([]Student{{Bot: "a", Name: `=Müller;-"Zoë"`, ID: "007", Email: "z@example.edu", Timing: Timing{Late: true}, Platform: Canvas, version: 9, content: "x1"}})))
 	f.Add("Class list\r\n\r\nID\tLate\tBOT\r\n=\"07\"\tNo\tann\r\n")
 	f.Add("bot;name\nann;A\nbot;name\nbob;'+B\n")
 	path := filepath.Join(f.TempDir(), "roster.csv")

@@ -14,60 +14,80 @@ import (
 // A Gradebook is an instructor's export, with the column to fill.
 type Gradebook struct {
 	*sheet.Sheet
-	platform         Platform
-	idColumn, column int
 	// Column is the heading of the column, and Points its maximum as the file writes it, if it does.
 	Column, Points string
-	students       []bookRow
-	// These give indexes of Rows, by sameID. Other ids are those by which another platform may know a student.
-	byID, byOtherID map[string][]int
+
+	platform                     Platform
+	idColumn, nameColumn, column int
+	// Moodle's columns are -1 where they are not known.
+	gradeColumn, groupColumn, statusColumn int
+
+	students []bookRow
+	notes    []sheet.Row // Canvas's rows that are nobody's, such as that of the maximums
+	// These are by sameID. Other ids are those by which another platform may know a student.
+	byID, byOtherID map[string][]bookRow
+	owners          map[Student]bookRow // those that Fill found
 }
 
 type bookRow struct {
 	Student
-	index int
+	index int // in Rows
 }
 
+func (g *Gradebook) cell(row bookRow, column int) string { return g.Rows[row.index].Cell(column) }
+
 var (
-	// participant is Moodle's "Participant 123", in any language.
-	participant = regexp.MustCompile(`^\pL[^\d]*?(\d+)$`)
 	// assignment is a Canvas heading, which ends in the assignment's number.
 	assignment = regexp.MustCompile(`^(.*?) ?\(\d+\)$`)
 
-	gradeHeadings = strings.Fields(`Grade Bewertung Note Calificación Valutazione Cijfer Nota Avaliação Ocena Betyg
-		Karakter Arvosana Qualificació Оценка 評点 成绩`)
 	canvasNames = []string{"Student", "LastName", "Student Name"}
 	otherIDs    = strings.Split("SIS User ID,SIS Login ID,Integration ID,ID number,Username,Email,Email address", ",")
-	// canvasOwn are headings that Canvas fills in itself.
+	// canvasOwn are headings that Canvas fills in itself. A total may end in the name of a grading period.
 	canvasOwn = regexp.MustCompile(`^(student|id|section|sis .*|integration id|root account|notes|` +
-		`last ?name|first ?name|.*(current|final|override) (score|grade|points|status))$`)
+		`last ?name|first ?name|.*(current|final|override) (score|grade|points|status)( ?\(.*\D.*\))?)$`)
 )
 
-func isAmong(headings []string, heading string) bool {
-	folded := sheet.Fold(heading)
-	return slices.ContainsFunc(headings, func(name string) bool { return sheet.Fold(name) == folded })
+// reads reports whether a cell has a text, in any letter case and code page.
+func (g *Gradebook) reads(cell, text string) bool {
+	return slices.ContainsFunc(g.Spellings(text), func(s string) bool { return sheet.Fold(s) == sheet.Fold(cell) })
 }
 
 func isCanvasHeader(row, _ sheet.Row) bool {
 	return row.Column("ID") >= 0 && row.Column(canvasNames...) >= 0
 }
 
-// moodleIDColumn finds the Identifier by its heading or, in another language, by the cell below.
-func moodleIDColumn(row, next sheet.Row) int {
-	if column := row.Column("Identifier"); column >= 0 {
-		return column
-	}
-	headed := len(row.Cells()) >= 3 && row.Cell(0) != "" && row.Cell(1) != ""
-	if headed && participant.MatchString(next.Cell(0)) && !participant.MatchString(row.Cell(0)) {
-		return 0
-	}
-	return -1
-}
-
 // ReadGradebook reads a Canvas gradebook or a Moodle grading worksheet. column may be empty if only one can be meant.
 func ReadGradebook(path, column string) (*Gradebook, error) {
+	g, err := openGradebook(path)
+	if err == nil {
+		err = g.findColumn(column)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if g.platform == Moodle {
+		if g.gradeColumn < 0 {
+			g.gradeColumn = g.column
+		}
+		return g, g.readMaximum()
+	}
+	for _, row := range g.notes {
+		// Canvas words its row of maximums in the instructor's language.
+		if cell := row.Cell(g.column); g.isPointsPossible(row) || strings.ContainsFunc(cell, unicode.IsDigit) {
+			g.Points = cell
+		}
+	}
+	return g, nil
+}
+
+func (g *Gradebook) isPointsPossible(row sheet.Row) bool {
+	return sheet.Fold(row.Cell(g.nameColumn)) == "points possible"
+}
+
+// openGradebook reads all but the column to fill.
+func openGradebook(path string) (*Gradebook, error) {
 	s, err := sheet.Read(path, isCanvasHeader)
-	g := &Gradebook{platform: Canvas}
+	g := &Gradebook{platform: Canvas, gradeColumn: -1, groupColumn: -1, statusColumn: -1}
 	if s == nil && err == nil {
 		g.platform = Moodle
 		s, err = sheet.Read(path, func(row, next sheet.Row) bool { return moodleIDColumn(row, next) >= 0 })
@@ -85,14 +105,20 @@ func ReadGradebook(path, column string) (*Gradebook, error) {
 	case len(s.Rows) == 0:
 		return nil, fmt.Errorf("%s has headings but no students", path)
 	}
-	g.Sheet, g.idColumn = s, s.Header.Column("ID")
-	if g.platform == Moodle {
-		g.idColumn = moodleIDColumn(s.Header, s.Rows[0])
+	g.Sheet, g.idColumn, g.nameColumn = s, s.Header.Column("ID"), s.Header.Column(canvasNames...)
+	if g.platform == Canvas {
+		return g, g.findStudents()
 	}
-	if err := g.findColumn(column); err != nil {
-		return nil, err
+	g.idColumn, g.nameColumn = moodleIDColumn(s.Header, s.Rows[0]), s.Header.Column("Full name")
+	if g.nameColumn < 0 { // in another language
+		g.nameColumn = g.idColumn + 1
 	}
-	return g, g.findStudents()
+	err = g.findStudents()
+	g.groupColumn, g.statusColumn = s.Header.Column("Group"), s.Header.Column("Status")
+	if columns := g.moodleGradeColumns(); len(columns) == 1 {
+		g.gradeColumn = columns[0]
+	}
+	return g, err
 }
 
 // A ColumnError asks for the column to fill. Choices lists the headings that it can have.
@@ -100,17 +126,23 @@ type ColumnError struct{ Problem, Choices string }
 
 func (e *ColumnError) Error() string { return e.Problem + ": choose one of " + e.Choices }
 
+// isCanvasOwn also knows a total by its maximum, which is "(read only)" in the instructor's language.
+func (g *Gradebook) isCanvasOwn(column int) bool {
+	isReadOnly := func(row sheet.Row) bool { return strings.HasPrefix(row.Cell(column), "(") }
+	return g.platform == Canvas &&
+		(canvasOwn.MatchString(sheet.Fold(g.Header.Cell(column))) || slices.ContainsFunc(g.notes, isReadOnly))
+}
+
 func (g *Gradebook) findColumn(wanted string) error {
 	var matches []int
 	var choices []string
 	for i, heading := range g.Header.Cells() {
-		folded := sheet.Fold(heading)
-		if heading == "" || i == g.idColumn || (g.platform == Canvas && canvasOwn.MatchString(folded)) {
+		if heading == "" || i == g.idColumn || g.isCanvasOwn(i) {
 			continue
 		}
 		choices = append(choices, fmt.Sprintf("%q", heading))
-		isDefault := g.platform == Canvas || isAmong(gradeHeadings, heading)
-		isWanted := slices.Contains([]string{folded, assignment.ReplaceAllString(folded, "$1")}, sheet.Fold(wanted))
+		isDefault := g.platform == Canvas || i == g.gradeColumn
+		isWanted := g.reads(heading, wanted) || g.reads(assignment.ReplaceAllString(sheet.Fold(heading), "$1"), wanted)
 		if isWanted || (wanted == "" && isDefault) {
 			matches = append(matches, i)
 		}
@@ -129,133 +161,39 @@ func (g *Gradebook) findColumn(wanted string) error {
 	return nil
 }
 
-// moodleMaximum returns even a cell that is no number, so that nobody is silently graded out of the default.
-func (g *Gradebook) moodleMaximum() string {
-	column := g.Header.Column("Maximum Grade")
-	if column < 0 && g.column == g.Header.Column(gradeHeadings[1:]...) {
-		column = g.column + 1 // where Moodle puts it in every language
-	}
-	for _, row := range g.Rows {
-		if row.Cell(column) != "" && strings.ContainsFunc(row.Cell(g.idColumn), unicode.IsDigit) {
-			return row.Cell(column)
-		}
-	}
-	return ""
-}
-
 func (g *Gradebook) findStudents() error {
-	nameColumn := g.Header.Column(canvasNames...)
-	if g.platform == Moodle {
-		nameColumn, g.Points = g.Header.Column("Full name"), g.moodleMaximum()
-	}
-	if nameColumn < 0 { // Moodle in another language
-		nameColumn = g.idColumn + 1
-	}
 	var holdsID []bool
 	for _, heading := range g.Header.Cells() {
-		holdsID = append(holdsID, isAmong(otherIDs, heading))
+		holdsID = append(holdsID, slices.ContainsFunc(otherIDs, func(id string) bool { return g.reads(heading, id) }))
 	}
-	g.byID, g.byOtherID = map[string][]int{}, map[string][]int{}
+	g.byID, g.byOtherID = map[string][]bookRow{}, map[string][]bookRow{}
 	for i, row := range g.Rows {
-		student := bookRow{Student{Name: row.Cell(nameColumn), ID: row.Cell(g.idColumn)}, i}
-		// Canvas words its row of maximums in the instructor's language.
-		aboveStudents := g.platform == Canvas && student.ID == "" && len(g.students) == 0
-		hasDigit := strings.ContainsFunc(row.Cell(g.column), unicode.IsDigit)
+		student := bookRow{Student{Name: row.Cell(g.nameColumn), ID: row.Cell(g.idColumn)}, i}
 		switch {
-		case sheet.Fold(student.Name) == "points possible", aboveStudents && hasDigit:
-			g.Points = row.Cell(g.column)
+		case g.isPointsPossible(row), g.platform == Canvas && student.ID == "" && len(g.students) == 0:
+			g.notes = append(g.notes, row)
 			continue
 		case student.ID == g.Header.Cell(g.idColumn), student.ID == "" && student.Name == "":
-			continue // the heading again, or Canvas's row on posting
+			continue // the heading again
 		case mangledID.MatchString(student.ID):
 			return fmt.Errorf("%s, line %d: a spreadsheet has turned the id into %s; "+
 				"export the gradebook again, and do not save it in between", g.Path, row.Line, student.ID)
 		case g.platform == Moodle:
-			student.ID = participant.ReplaceAllString(student.ID, "$1")
+			student.ID = participant.ReplaceAllString(student.ID, "$2")
 		}
 		id := sameID(student.ID)
 		if earlier := g.byID[id]; earlier != nil && id != "" {
 			return fmt.Errorf("%s has the id %s on lines %d and %d: keep one",
-				g.Path, student.ID, g.Rows[earlier[0]].Line, row.Line)
+				g.Path, student.ID, g.Rows[earlier[0].index].Line, row.Line)
 		}
-		g.byID[id] = []int{i}
+		g.byID[id] = []bookRow{student}
 		for column, value := range row.Cells() {
 			if value != "" && (strings.Contains(value, "@") || holdsID[column]) {
 				other := sameID(value)
-				g.byOtherID[other] = slices.Compact(append(g.byOtherID[other], i))
+				g.byOtherID[other] = slices.Compact(append(g.byOtherID[other], student))
 			}
 		}
 		g.students = append(g.students, student)
 	}
 	return nil
-}
-
-// rowsOf never goes by name, which two students can share. A platform's own id
-// means nothing to another, so those go by the school's id or the address.
-func (g *Gradebook) rowsOf(s Student) []int {
-	id, email := sameID(s.ID), sameID(s.Email)
-	portable := s.ID != "" && s.Platform != Canvas && s.Platform != Moodle
-	hasSchoolIDs := s.Platform == Gradescope && (g.platform == Moodle || g.Header.Column("SIS User ID") >= 0)
-	switch {
-	case s.Platform == g.platform && s.ID != "" && g.byID[id] != nil:
-		return g.byID[id]
-	case portable && g.byOtherID[id] != nil:
-		return g.byOtherID[id]
-	case s.Email != "" && g.byOtherID[email] != nil:
-		return g.byOtherID[email]
-	case portable && !hasSchoolIDs:
-		return g.byID[id]
-	}
-	return nil
-}
-
-// A Grade is a student's points.
-type Grade struct {
-	Student
-	Points float64
-}
-
-// A Filling lists what Fill could not simply do.
-type Filling struct {
-	Filled int
-	// NotInGradebook have a grade but no row, and NoSubmission a row but no grade.
-	NotInGradebook, NoSubmission []string
-	// Excused and Ambiguous rows are left alone. Replaced ones had another grade.
-	Excused, Ambiguous, Replaced []string
-}
-
-// Fill enters the grades, and changes no other cell.
-func (g *Gradebook) Fill(grades []Grade) Filling {
-	var f Filling
-	claims, unsure := map[int][]Grade{}, map[int]bool{}
-	for _, grade := range grades {
-		rows := g.rowsOf(grade.Student)
-		if len(rows) == 0 {
-			f.NotInGradebook = append(f.NotInGradebook, fmt.Sprintf("%v with %.2f", grade.Student, grade.Points))
-		}
-		for _, row := range rows {
-			claims[row], unsure[row] = append(claims[row], grade), unsure[row] || len(rows) > 1
-		}
-	}
-	numbers := map[int]float64{}
-	for _, row := range g.students {
-		who, old, claim := row.String(), g.Rows[row.index].Cell(g.column), claims[row.index]
-		rival := func(other Grade) bool { return other.Bot != claim[0].Bot }
-		switch {
-		case strings.EqualFold(old, "EX"):
-			f.Excused = append(f.Excused, who)
-		case len(claim) == 0:
-			f.NoSubmission = append(f.NoSubmission, who)
-		case unsure[row.index] || slices.ContainsFunc(claim, rival):
-			f.Ambiguous = append(f.Ambiguous, who)
-		default:
-			if was, isNumber := sheet.Number(old); old != "" && old != "-" && (!isNumber || was != claim[0].Points) {
-				f.Replaced = append(f.Replaced, fmt.Sprintf("%s had %s", who, old))
-			}
-			numbers[row.index] = claim[0].Points
-		}
-	}
-	g.SetNumbers(g.column, numbers)
-	f.Filled = len(numbers)
-	return f
 }

@@ -84,7 +84,13 @@ func TestGradebooksAsPeopleSaveThem(t *testing.T) {
 				book, filling := fill(t, raw, c.column, bothGrades(c.platform))
 				equal(t, "filling", Filling{Filled: 2}, filling)
 				equal(t, "points", c.points, book.Points)
-				equal(t, "book", withCells(text, c.first, c.second), book.String())
+				want := withCells(text, c.first, c.second)
+				equal(t, "book on a terminal", want, book.Readable())
+				if saving.encoding == charmap.Windows1252 { // which could be any code page, and so keeps its bytes
+					want, err = saving.encoding.NewEncoder().String(want)
+					must(t, err)
+				}
+				equal(t, "book", want, book.String())
 			})
 		}
 	}

@@ -105,7 +105,7 @@ func newField(t *testing.T) field { return field{t, filepath.Join(t.TempDir(), "
 
 func (f field) take(download string) *Import {
 	f.t.Helper()
-	outcome, err := ImportDownload(f.t.Context(), download, f.dir)
+	outcome, err := ImportDownload(f.t.Context(), download, f.dir, Companions{})
 	must(f.t, err)
 	return outcome
 }

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"syscall"
+	"time"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -38,14 +39,18 @@ type Imported struct {
 	Students []string `json:"students"`
 	Change   Change   `json:"change"`
 	Late     bool     `json:"late"`
+	// Delay says how late, where the platform does.
+	Delay string `json:"delay,omitempty"`
 	// Entry is where the bot starts. Without one, it is Ambiguous or else Empty.
 	Entry string `json:"entry,omitempty"`
 	// Chosen says that it was one of several source files, and Rivals names those of the others that are bots too.
-	Chosen    bool     `json:"-"`
-	Rivals    string   `json:"rivals,omitempty"`
-	Empty     bool     `json:"empty"`
-	Ambiguous bool     `json:"ambiguous"`
-	Notes     []string `json:"notes,omitempty"`
+	Chosen    bool   `json:"-"`
+	Rivals    string `json:"rivals,omitempty"`
+	Empty     bool   `json:"empty"`
+	Ambiguous bool   `json:"ambiguous"`
+	// Broken marks one of those that replaced a version with an Entry.
+	Broken bool     `json:"broken,omitempty"`
+	Notes  []string `json:"notes,omitempty"`
 }
 
 // An Import is what Import did. Its JSON form is the program's JSON output.
@@ -54,6 +59,10 @@ type Import struct {
 	Submissions []Imported `json:"submissions"`
 	// Unrecognised entries of the download belong to no student.
 	Unrecognised []string `json:"unrecognised"`
+	// Ungrouped ones are those of them that AboutDefaultGroup explains.
+	Ungrouped []string `json:"ungrouped,omitempty"`
+	// Anonymous marks a download that AboutAnonymousIDs explains.
+	Anonymous bool `json:"anonymous,omitempty"`
 	// Absent bots are from an earlier import, and stay. Retired ones have lost their students to other bots.
 	Absent  []string `json:"absent"`
 	Retired []string `json:"retired"`
@@ -68,12 +77,45 @@ type importer struct {
 	claimed   map[string]bool // the bots that this download has a submission for
 	namesakes map[string]int  // counts its students by name
 	present   map[string]bool // the ids of its students
-	unpacked  int64           // the bytes of its submissions so far, with their zips opened
+	deadline  time.Time
+	// namesPartners says that the download lists everybody who shares a submission.
+	namesPartners bool
+}
+
+// Companions are what a download does not say itself. Each may be left out.
+type Companions struct {
+	Groups    string    // the path of Canvas's list of groups, for the partners
+	Worksheet string    // the path of Moodle's grading worksheet, for who is late
+	Deadline  time.Time // for who is late by Gradescope's times; it is not stored
+}
+
+// sortDownload recognises a download, and adds what its companions say.
+func (c Companions) sortDownload(ctx context.Context, files []file, name string) (d *download, err error) {
+	var partners groupList
+	if c.Groups != "" {
+		if partners, err = readGroups(c.Groups); err != nil {
+			return nil, err
+		}
+	}
+	switch d, err = recognise(files, name, partners); {
+	case err != nil:
+		return nil, err
+	case len(d.submissions) > results.MaxBots:
+		return nil, fmt.Errorf("it has %d submissions, and the limit is %d", len(d.submissions), results.MaxBots)
+	case c.Groups != "" && d.platform != Canvas:
+		return nil, fmt.Errorf("it is not from Canvas, so the groups in %s mean nothing to it", c.Groups)
+	case c.Worksheet != "" && d.platform != Moodle:
+		return nil, fmt.Errorf("it is not from Moodle, so the worksheet %s says nothing of it", c.Worksheet)
+	case c.Worksheet != "":
+		err = d.readWorksheet(c.Worksheet)
+	}
+	d.addPartners(partners)
+	return d, cmp.Or(err, d.checkSize(ctx))
 }
 
 // ImportDownload makes dir a field with a folder for each submission, and a
 // roster. A folder that it replaces is moved to .earlier.
-func ImportDownload(ctx context.Context, download, dir string) (*Import, error) {
+func ImportDownload(ctx context.Context, download, dir string, with Companions) (*Import, error) {
 	if bots.Contains(download, dir) {
 		return nil, fmt.Errorf("%w into %s, which is inside %s: choose a folder of its own", ErrBadInput, dir, download)
 	}
@@ -83,14 +125,14 @@ func ImportDownload(ctx context.Context, download, dir string) (*Import, error) 
 	}
 	defer done()
 	named, _ := filepath.Abs(download) // "." has a name too; this fails only where nothing could be read
-	d, err := recognise(files, filepath.Base(named))
-	if err == nil && len(d.submissions) > results.MaxBots {
-		err = fmt.Errorf("it has %d submissions, and the limit is %d", len(d.submissions), results.MaxBots)
-	}
-	if err != nil {
+	d, err := with.sortDownload(ctx, files, filepath.Base(named))
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	} else if err != nil {
 		return nil, fmt.Errorf("%w %s: %w", ErrBadInput, download, err)
 	}
-	im := importer{dir: dir, platform: d.platform}
+	im := importer{dir: dir, platform: d.platform, deadline: with.Deadline}
+	im.namesPartners = d.platform == Gradescope || with.Groups != ""
 	im.claimed, im.namesakes, im.present = map[string]bool{}, map[string]int{}, map[string]bool{}
 	if im.roster, err = ReadRoster(filepath.Join(dir, bots.RosterFile)); errors.Is(err, fs.ErrNotExist) {
 		err = os.MkdirAll(dir, 0o750)
@@ -109,7 +151,8 @@ func ImportDownload(ctx context.Context, download, dir string) (*Import, error) 
 
 func (im *importer) importAll(ctx context.Context, d *download) (*Import, error) {
 	none := []string{} // not nil, which is null in JSON
-	outcome := &Import{Platform: d.platform, Unrecognised: append(none, d.strays...), Absent: none, Retired: none}
+	outcome := &Import{Platform: d.platform, Ungrouped: d.ungrouped, Absent: none, Retired: none}
+	outcome.Unrecognised = append(none, slices.Concat(d.strays, d.ungrouped)...)
 	before := im.bots()
 	keys := slices.SortedFunc(maps.Keys(d.submissions), func(a, b string) int {
 		return cmp.Or(cmp.Compare(d.submissions[a].version, d.submissions[b].version), cmp.Compare(a, b))
@@ -118,6 +161,7 @@ func (im *importer) importAll(ctx context.Context, d *download) (*Import, error)
 		for _, student := range d.submissions[key].students {
 			im.namesakes[student.Name]++
 			im.present[sameID(student.ID)] = student.ID != ""
+			outcome.Anonymous = outcome.Anonymous || (d.platform == Canvas && student.Name == anonymous)
 		}
 	}
 	for _, key := range keys {
@@ -158,17 +202,19 @@ func (im *importer) importOne(s *submission) (Imported, error) {
 	if known != nil {
 		outcome.Bot, outcome.Change = known.Bot, Updated
 	} else {
-		outcome.Bot, known = im.freeName(s.students[0]), &Student{}
+		outcome.Bot, known = im.freeName(cmp.Or(s.namedFor, s.students[0])), &Student{}
 	}
 	im.claimed[outcome.Bot] = true
 	_, missing := im.root.Lstat(outcome.Bot)
+	_, noEntry := bots.Describe(filepath.Join(im.dir, outcome.Bot))
 
-	contents, err := s.unpack(im.platform, &im.unpacked)
+	contents, err := s.unpack(im.platform)
 	content, version := hashContents(contents), s.version
 	switch {
 	case im.hasNewer(*known, s):
 		s.note("this download has an older submission than the field, which keeps the newer")
-		outcome.Change, outcome.Late = Unchanged, known.Late
+		outcome.Change = Unchanged
+		outcome.noteTiming(known.At(im.deadline))
 		return im.describe(outcome, s), nil
 	case missing == nil && err == nil && content == known.content:
 		outcome.Change = Unchanged // which keeps any repair by the instructor
@@ -186,19 +232,22 @@ func (im *importer) importOne(s *submission) (Imported, error) {
 			}
 		}
 	}
-	for i, student := range s.students {
-		if rows[i] < 0 {
-			im.roster, rows[i] = append(im.roster, student), len(im.roster)
+	for _, i := range im.enrol(s, rows, outcome) {
+		row := &im.roster[i]
+		// What is graded is the version that stays, so a refused one says nothing of its time.
+		if outcome.Change != Refused || known.content == "" {
+			isAnother := row.version != version || row.content != content || outcome.Change == Refused
+			row.Timing = row.updated(s.timing, isAnother, im.platform)
 		}
-		row := &im.roster[rows[i]]
-		// The instructor may have marked a student late, or excused this very submission.
-		isAnother := row.version != version || row.content != content || outcome.Change == Refused
-		row.Late = row.Late || (s.late && isAnother)
 		row.Bot, row.Platform, row.version, row.content = outcome.Bot, im.platform, version, content
-		outcome.Late = outcome.Late || row.Late
+		outcome.noteTiming(row.At(im.deadline))
 	}
-	return im.describe(outcome, s), nil
+	outcome = im.describe(outcome, s)
+	outcome.Broken = outcome.Change == Updated && noEntry == nil && outcome.Entry == ""
+	return outcome, nil
 }
+
+func (i *Imported) noteTiming(t Timing) { i.Late, i.Delay = i.Late || t.Late, cmp.Or(i.Delay, t.Delay) }
 
 func (im *importer) countSources(bot string) (count int) {
 	_ = fs.WalkDir(im.root.FS(), bot, func(path string, entry fs.DirEntry, err error) error {

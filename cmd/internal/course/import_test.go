@@ -35,7 +35,7 @@ func TestResubmissionsLoseNothing(t *testing.T) {
 		".earlier/ann-1.1/bot.py": "first", ".earlier/ann-1.1/odds.py": "o", ".earlier/ann-1.2/bot.py": "second",
 	})
 	equal(t, "roster", []Student{
-		{Bot: "ann-1", Name: "ann", ID: "1", Late: true, Platform: Canvas}, {Bot: "bob-2", Name: "bob", ID: "2", Platform: Canvas}, {Bot: "cy-3", Name: "cy", ID: "3", Platform: Canvas},
+		{Bot: "ann-1", Name: "ann", ID: "1", Timing: Timing{Late: true}, Platform: Canvas}, {Bot: "bob-2", Name: "bob", ID: "2", Platform: Canvas}, {Bot: "cy-3", Name: "cy", ID: "3", Platform: Canvas},
 	}, f.roster())
 }
 

@@ -12,22 +12,30 @@ import (
 	"strconv"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/pigarena/pigarena/bots"
 )
 
 // A submission is what one student or group handed in.
 type submission struct {
 	students []Student
-	late     bool
+	namedFor Student // if set, names its folder in place of the first student
+	timing   Timing
 	version  int64  // the highest of its files
 	files    []file // with paths within the submission
 	notes    []string
 }
 
 func (s *submission) note(format string, args ...any) {
-	s.notes = append(s.notes, fmt.Sprintf(format, args...))
+	const longestNote = 400
+	s.notes = append(s.notes, abridge(fmt.Sprintf(format, args...), longestNote))
+}
+
+// abridge cuts out the middle of a long text: a note ends in its reason, and a name in its extension.
+func abridge(text string, most int) string {
+	if letters := []rune(text); len(letters) > most {
+		return string(letters[:most/2]) + "…" + string(letters[len(letters)-most/2+1:])
+	}
+	return text
 }
 
 // A download is submissions by the platform's key for them.
@@ -35,23 +43,26 @@ type download struct {
 	platform    Platform
 	submissions map[string]*submission
 	strays      []string // entries that belong to nobody
+	ungrouped   []string // Moodle's entries for all who are in no group
+}
+
+// A label is what a file's name says in a platform's download. Its owner has no ID if it is not the platform's.
+type label struct {
+	owner    Student
+	inside   string // the path within the submission
+	late     bool
+	version  int64
+	doubtful bool // it can be read in another way too
 }
 
 var (
-	canvasName     = regexp.MustCompile(`^([^/]*?)(?i:(_LATE))?_(\d+)_(?:(\d+)_(.+)|((?:text|link)\.html))$`)
-	canvasAnonName = regexp.MustCompile(`^(LATE_)?anon_([0-9A-Za-z]+)_(?:(\d+)_)?(.+)$`)
-	moodleName     = regexp.MustCompile(`^([^/]*?)_(\d+)_assignsubmission_(?:file|onlinetext)(?:_?/|_|$)(.*)$`)
-	gradescopeName = regexp.MustCompile(`^submission_(\d+)(?:/|$)(.*)$`)
-)
-
-const (
-	gradescopeMetadata = "submission_metadata.yml"
-	// anonymous is every student's name in Canvas's anonymous grading, whose ids differ by letter case.
-	anonymous = "anon"
+	moodleName = regexp.MustCompile(`^([^/]*?)_(\d+)_assignsubmission_(?:file|onlinetext)(?:_?/|_|$)(.*)$`)
+	// moodleDefault has no id, in any language.
+	moodleDefault = regexp.MustCompile(`^([^/_]+)_assignsubmission_(?:file|onlinetext)(?:_?/|_|$)`)
 )
 
 // recognise finds the platform, and sorts the files by submission. name is the download's own.
-func recognise(files []file, name string) (*download, error) {
+func recognise(files []file, name string, groups groupList) (*download, error) {
 	if hasSourceFolder(files) && !isPlatform(files) {
 		files = slices.Clone(files)
 		for i := range files {
@@ -59,7 +70,10 @@ func recognise(files []file, name string) (*download, error) {
 		}
 	}
 	for range maxDepth {
-		best := bestLayout(files)
+		best := bestLayout(files, groups)
+		if len(best.submissions) == 0 && len(best.ungrouped) > len(best.strays) {
+			return nil, fmt.Errorf("it holds only %s. %s", best.ungrouped[0], AboutDefaultGroup)
+		}
 		if len(best.submissions) > 0 && len(best.submissions) >= len(best.strays) {
 			if best.platform == Gradescope {
 				return best, best.readMetadata(files)
@@ -73,7 +87,7 @@ func recognise(files []file, name string) (*download, error) {
 		}
 		files = inner
 	}
-	d := sortOut(Folders, files)
+	d := sortOut(Folders, files, nil)
 	if len(d.submissions) == 0 {
 		return nil, errors.New("it holds no submissions: give a Canvas, Moodle or Gradescope download, " +
 			"or a folder with a folder for each student")
@@ -82,17 +96,19 @@ func recognise(files []file, name string) (*download, error) {
 }
 
 // bestLayout sorts the files as the platform does that finds the most submissions in them.
-func bestLayout(files []file) *download {
-	layouts := []*download{sortOut(Gradescope, files), sortOut(Moodle, files), sortOut(Canvas, files)}
-	return slices.MaxFunc(layouts, func(a, b *download) int { return len(a.submissions) - len(b.submissions) })
+func bestLayout(files []file, groups groupList) *download {
+	layouts := []*download{sortOut(Gradescope, files, nil), sortOut(Moodle, files, nil), sortOut(Canvas, files, groups)}
+	return slices.MaxFunc(layouts, func(a, b *download) int { return a.found() - b.found() })
 }
 
-func isPlatform(files []file) bool { return len(bestLayout(files).submissions) > 0 }
+func (d *download) found() int { return len(d.submissions) + len(d.ungrouped) }
+
+func isPlatform(files []file) bool { return bestLayout(files, nil).found() > 0 }
 
 // holdsProgram tells a repository, with source files at its top, from a folder of submissions.
 func holdsProgram(files []file) bool {
 	sources := looseSources(files)
-	return sources > 0 && sources <= mostLoose && sources >= len(sortOut(Folders, files).submissions)-1
+	return sources > 0 && sources <= mostLoose && sources >= len(sortOut(Folders, files, nil).submissions)-1
 }
 
 // mostLoose is how many source files a repository is taken to have at its top. More are a file for each student.
@@ -142,115 +158,76 @@ func unwrap(files []file) (inner []file, ok bool) {
 	return inner, len(inner) > 0
 }
 
-func sortOut(platform Platform, files []file) *download {
+func sortOut(platform Platform, files []file, groups groupList) *download {
 	d := &download{platform: platform, submissions: map[string]*submission{}}
+	read := func(f file) label { return identify(platform, f) }
+	if platform == Canvas {
+		read = canvasLabels(files, groups)
+	}
 	for _, f := range files {
-		student, inside, late, version := identify(platform, f)
-		student.ID = rosterText(student.ID)
-		if student.ID == "" {
-			if top, _, _ := strings.Cut(f.path, "/"); top != gradescopeMetadata || platform != Gradescope {
+		l := read(f)
+		if l.owner.ID = rosterText(l.owner.ID); l.owner.ID == "" {
+			top, _, _ := strings.Cut(f.path, "/")
+			if platform == Moodle && moodleDefault.MatchString(f.path) {
+				d.ungrouped = append(d.ungrouped, top)
+			} else if top != gradescopeMetadata || platform != Gradescope {
 				d.strays = append(d.strays, top)
 			}
 			continue
 		}
-		key := student.ID
-		if platform == Moodle || (platform == Canvas && student.Name != anonymous) {
-			key = sameID(key)
+		s := d.submissionOf(l.owner)
+		s.timing.Late, s.version = s.timing.Late || l.late, max(s.version, l.version)
+		if l.doubtful && s.notes == nil {
+			s.note("%s is taken for user %s's file %s, but its numbers can be read in another way: "+
+				"check the id in the roster", f.path, l.owner.ID, l.inside)
 		}
-		s := d.submissions[key]
-		if s == nil {
-			student.Name = cmp.Or(rosterText(student.Name), student.ID)
-			s = &submission{students: []Student{student}}
-			d.submissions[key] = s
-		}
-		s.late, s.version = s.late || late, max(s.version, version)
-		f.path, f.version = strings.TrimPrefix(inside, "/"), version
+		f.path, f.version = strings.TrimPrefix(l.inside, "/"), l.version
 		if f.path != "" && !f.folder && !inClutter(f.path) {
 			s.files = append(s.files, f)
 		}
 	}
 	d.strays = slices.Compact(slices.Sorted(slices.Values(d.strays)))
+	d.ungrouped = slices.Compact(slices.Sorted(slices.Values(d.ungrouped)))
 	return d
 }
 
-// identify returns a student with no ID if the file's name is not the platform's.
-func identify(platform Platform, f file) (s Student, inside string, late bool, version int64) {
+func (d *download) submissionOf(owner Student) *submission {
+	key := owner.ID
+	if d.platform == Moodle || (d.platform == Canvas && owner.Name != anonymous) {
+		key = sameID(key)
+	}
+	if d.submissions[key] == nil {
+		owner.Name = cmp.Or(rosterText(owner.Name), owner.ID)
+		d.submissions[key] = &submission{students: []Student{owner}}
+	}
+	return d.submissions[key]
+}
+
+// identify reads the names that need no others to be understood, which Canvas's do.
+func identify(platform Platform, f file) label {
 	top, rest, nested := strings.Cut(f.path, "/")
 	switch platform {
-	case Canvas:
-		if m := canvasAnonName.FindStringSubmatch(f.path); m != nil {
-			return Student{Name: anonymous, ID: m[2]}, m[4], m[1] != "", number(m[3])
-		}
-		if m := canvasName.FindStringSubmatch(f.path); m != nil {
-			return Student{Name: m[1], ID: m[3]}, m[5] + m[6], m[2] != "", number(m[4])
-		}
 	case Moodle:
 		if m := moodleName.FindStringSubmatch(f.path); m != nil {
-			return Student{Name: m[1], ID: m[2]}, m[3], false, 0
+			return label{owner: Student{Name: m[1], ID: m[2]}, inside: m[3]}
 		}
 	case Gradescope:
 		if m := gradescopeName.FindStringSubmatch(f.path); m != nil {
-			return Student{Name: top, ID: top}, m[2], false, number(m[1])
+			return label{owner: Student{Name: top, ID: top}, inside: m[2], version: number(m[1])}
 		}
 	case Folders:
 		if nested || f.folder {
-			return Student{Name: top, ID: top}, rest, false, 0
+			return label{owner: Student{Name: top, ID: top}, inside: rest}
 		}
 		if name := strings.TrimSuffix(top, path.Ext(top)); isZip(top) || bots.IsSource(top) {
-			return Student{Name: name, ID: name}, top, false, 0
+			return label{owner: Student{Name: name, ID: name}, inside: top}
 		}
 	}
-	return Student{}, "", false, 0
+	return label{}
 }
 
 // number returns 0 if the text is none.
 func number(text string) int64 {
 	n, _ := strconv.ParseInt(text, 10, 64)
 	return n
-}
-
-// readMetadata gives Gradescope's submissions their submitters.
-func (d *download) readMetadata(files []file) error {
-	const maxMetadata = 64 << 20
-	i := slices.IndexFunc(files, func(f file) bool { return f.path == gradescopeMetadata && f.refused == "" })
-	if i < 0 {
-		return fmt.Errorf("it looks like Gradescope's export, but lacks %s, which says whose each submission is",
-			gradescopeMetadata)
-	}
-	if files[i].size > maxMetadata {
-		return fmt.Errorf("its %s is larger than the limit of %d MiB", gradescopeMetadata, maxMetadata>>20)
-	}
-	text, err := files[i].read()
-	var metadata map[string]struct {
-		Submitters []struct {
-			Name  string `yaml:":name"`
-			ID    string `yaml:":sid"`
-			Email string `yaml:":email"`
-		} `yaml:":submitters"`
-	}
-	if err = cmp.Or(err, yaml.Unmarshal(text, &metadata)); err != nil {
-		oneLine := strings.Join(strings.Fields(err.Error()), " ")
-		return fmt.Errorf("its %s cannot be read: %.200s", gradescopeMetadata, oneLine)
-	}
-	for key, entry := range metadata {
-		m := gradescopeName.FindStringSubmatch(key)
-		if m == nil || strings.Contains(key, "/") || len(entry.Submitters) == 0 {
-			continue
-		}
-		if d.submissions[key] == nil { // it has no files
-			d.submissions[key] = &submission{version: number(m[1])}
-		}
-		s := d.submissions[key]
-		s.students = nil
-		for _, who := range entry.Submitters {
-			name := cmp.Or(rosterText(who.Name), key)
-			s.students = append(s.students, Student{Name: name, ID: rosterText(who.ID), Email: rosterText(who.Email)})
-		}
-	}
-	for key, s := range d.submissions {
-		if s.students[0].ID == key {
-			s.note("%s does not say whose it is", gradescopeMetadata)
-		}
-	}
-	return nil
 }

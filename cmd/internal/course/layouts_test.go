@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 )
 
 const twoSubmissions = `---
@@ -28,6 +29,8 @@ submission_72:
     :email: li@example.edu
 `
 
+var firstOfMarch = Timing{HandedIn: time.Date(2026, 3, 1, 10, 0, 0, 0, time.UTC)}
+
 func TestEachLayoutIsRecognisedHoweverItIsPacked(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct {
@@ -37,12 +40,12 @@ func TestEachLayoutIsRecognisedHoweverItIsPacked(t *testing.T) {
 		"Canvas": {
 			tree{"mullerzoë_11_901_bot.py": "z", "mullerzoë_11_902_table_1_2_x.txt": "data", "o_neilpat_LATE_12_903_bot.py": "p"},
 			tree{"mullerzoë-11/bot.py": "z", "mullerzoë-11/table_1_2_x.txt": "data", "o_neilpat-12/bot.py": "p"},
-			[]Student{{Bot: "mullerzoë-11", Name: "mullerzoë", ID: "11", Platform: Canvas}, {Bot: "o_neilpat-12", Name: "o_neilpat", ID: "12", Late: true, Platform: Canvas}},
+			[]Student{{Bot: "mullerzoë-11", Name: "mullerzoë", ID: "11", Platform: Canvas}, {Bot: "o_neilpat-12", Name: "o_neilpat", ID: "12", Timing: Timing{Late: true}, Platform: Canvas}},
 		},
 		"anonymous Canvas": {
 			tree{"anon_aB3x_901_bot.py": "z", "LATE_anon_Ab3x_902_bot.py": "p"},
 			tree{"anon-ab3x/bot.py": "z", "anon-ab3x-2/bot.py": "p"},
-			[]Student{{Bot: "anon-ab3x", Name: "anon", ID: "aB3x", Platform: Canvas}, {Bot: "anon-ab3x-2", Name: "anon", ID: "Ab3x", Late: true, Platform: Canvas}},
+			[]Student{{Bot: "anon-ab3x", Name: "anon", ID: "aB3x", Platform: Canvas}, {Bot: "anon-ab3x-2", Name: "anon", ID: "Ab3x", Timing: Timing{Late: true}, Platform: Canvas}},
 		},
 		"Moodle": {
 			tree{"Zoë Müller_11_assignsubmission_file_/bot.py": "z", "O'Neil, Pat_12_assignsubmission_file/bot.py": "p"},
@@ -59,8 +62,8 @@ func TestEachLayoutIsRecognisedHoweverItIsPacked(t *testing.T) {
 			tree{"zoë-müller-0042/bot.py": "z", "li-wei/bot.py": "l"},
 			[]Student{
 				{Bot: "li-wei", Name: "Li Wei", Email: "li@example.edu", Platform: Gradescope},
-				{Bot: "zoë-müller-0042", Name: "Zoë Müller", ID: "0042", Email: "zoe@example.edu", Platform: Gradescope},
-				{Bot: "zoë-müller-0042", Name: "O'Neil, Pat", ID: "43", Email: "pat@example.edu", Platform: Gradescope},
+				{Bot: "zoë-müller-0042", Name: "Zoë Müller", ID: "0042", Email: "zoe@example.edu", Platform: Gradescope, Timing: firstOfMarch},
+				{Bot: "zoë-müller-0042", Name: "O'Neil, Pat", ID: "43", Email: "pat@example.edu", Platform: Gradescope, Timing: firstOfMarch},
 			},
 		},
 		"repositories": {
@@ -136,7 +139,7 @@ func TestWhatIsNoDownloadChangesNothing(t *testing.T) {
 func wantRefused(t *testing.T, download, says string) {
 	t.Helper()
 	f := newField(t)
-	_, err := ImportDownload(t.Context(), download, f.dir)
+	_, err := ImportDownload(t.Context(), download, f.dir, Companions{})
 	if wantError(t, err, says); !errors.Is(err, ErrBadInput) {
 		t.Errorf("%v is not marked as bad input", err)
 	}

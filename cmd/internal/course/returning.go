@@ -38,10 +38,11 @@ func (im *importer) find(s Student, version int64) int {
 
 // mayReplace reports whether a submission may take the folder that a student has had so far.
 func (im *importer) mayReplace(bot string) bool {
-	// Only Gradescope names partners. Elsewhere the instructor added them, and they go with the bot.
+	// Partners whom the download could not have named were added by the instructor, and go with the bot.
 	leftBehind := func(row Student) bool {
-		return row.Bot == bot && row.Platform == Gradescope &&
-			im.namesakes[row.Name] == 0 && !im.present[sameID(row.ID)]
+		isNamed := im.namesakes[row.Name] > 0 && row.ID == "" // else it is a namesake
+		return row.Bot == bot && (row.Platform == Gradescope || (im.namesPartners && row.Platform == im.platform)) &&
+			!isNamed && !im.present[sameID(row.ID)]
 	}
 	return !im.claimed[bot] && !slices.ContainsFunc(im.roster, leftBehind)
 }
@@ -66,4 +67,32 @@ func (im *importer) recall(s *submission) (rows []int, known *Student) {
 		}
 	}
 	return rows, known
+}
+
+// enrol adds the students that recall did not find, and returns the indexes of all who share the submission.
+func (im *importer) enrol(s *submission, rows []int, outcome Imported) []int {
+	for i, student := range s.students {
+		if rows[i] < 0 {
+			im.roster, rows[i] = append(im.roster, student), len(im.roster)
+		} else if outcome.Change != Refused {
+			im.followName(&im.roster[rows[i]], student, s)
+		}
+	}
+	for i, row := range im.roster { // partners from an earlier list of groups
+		if !im.namesPartners && im.platform == Canvas && row.Platform == Canvas && row.Bot == outcome.Bot &&
+			row.content != "" && !im.present[sameID(row.ID)] {
+			rows = append(rows, i)
+		}
+	}
+	return rows
+}
+
+// followName gives a row the name that Moodle now has for its id. A group is graded by its name, and may have the id
+// that a student had in another download. Under blind marking everybody has one name, which says nothing.
+func (im *importer) followName(row *Student, now Student, s *submission) {
+	isBlind := im.namesakes[now.Name] == len(im.present) && len(im.present) > 1
+	if im.platform == Moodle && row.Platform == Moodle && !isBlind && !sameWords(row.Name, now.Name) {
+		s.note("its id was that of %s, and the roster now has the new name", row.Name)
+		row.Name, row.Email = now.Name, ""
+	}
 }

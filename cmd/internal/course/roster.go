@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/pigarena/pigarena/cmd/internal/sheet"
 	"github.com/pigarena/pigarena/results"
@@ -30,8 +31,12 @@ const (
 type Student struct {
 	Bot, Name string // Bot is the entry of the field
 	ID, Email string // ID is the one that the Platform knows the student by
-	Late      bool
 	Platform  Platform
+	Timing
+	// Group is set by Gradebook.Enrol, for a member of a Moodle group.
+	Group string
+	// unclear marks a group whose members the gradebook does not give for certain.
+	unclear bool
 	// version and content identify the submission that was imported.
 	version int64
 	content string
@@ -44,7 +49,7 @@ func (s Student) String() string {
 	return fmt.Sprintf("%s (%s)", s.Name, s.ID)
 }
 
-var rosterColumns = []string{"bot", "name", "id", "email", "late", "platform", "version", "content"}
+var rosterColumns = []string{"bot", "name", "id", "email", "late", "platform", "version", "content", "handed_in"}
 
 // rosterText returns a text as it will be once a roster has been saved and read, so that it can be known again.
 func rosterText(text string) string {
@@ -88,10 +93,10 @@ func ReadRoster(path string) ([]Student, error) {
 		get := func(column string) string { return rosterText(row.Cell(columns[column])) }
 		student := Student{
 			Bot: get("bot"), Name: cmp.Or(get("name"), get("bot")), ID: get("id"), Email: get("email"),
-			Late:     !slices.Contains([]string{"", "no", "n", "false", "0"}, sheet.Fold(get("late"))),
-			Platform: Platform(sheet.Fold(get("platform"))), content: get("content"),
+			Timing: readTiming(get("late")), Platform: Platform(sheet.Fold(get("platform"))), content: get("content"),
 			version: number(get("version")), // without one, any download counts as newer
 		}
+		student.HandedIn, err = ParseTime(get("handed_in"))
 		switch {
 		case sheet.Fold(student.Bot) == "bot" && sheet.Fold(student.Name) == "name":
 			continue // the heading again, from pasting two lists together
@@ -101,6 +106,8 @@ func ReadRoster(path string) ([]Student, error) {
 		case mangledID.MatchString(student.ID):
 			return nil, fmt.Errorf("%s, line %d: a spreadsheet has turned the id into %s; "+
 				"format the column as text and type it again", path, row.Line, student.ID)
+		case err != nil && get("handed_in") != "":
+			return nil, fmt.Errorf("%s, line %d: handed_in cannot be %.40q: %w", path, row.Line, get("handed_in"), err)
 		}
 		students = append(students, student)
 	}
@@ -110,14 +117,21 @@ func ReadRoster(path string) ([]Student, error) {
 var mangledID = regexp.MustCompile(`^\d([.,]\d+)?E\+\d+$`)
 
 func encodeRoster(students []Student) []byte {
-	rows := [][]string{rosterColumns}
+	width := len(rosterColumns)
+	if !slices.ContainsFunc(students, func(s Student) bool { return !s.HandedIn.IsZero() }) {
+		width--
+	}
+	rows := [][]string{rosterColumns[:width]}
 	for _, s := range students {
-		late := map[bool]string{true: "late"}[s.Late]
-		row := []string{s.Bot, s.Name, s.ID, s.Email, late, string(s.Platform), fmt.Sprint(s.version), s.content}
+		row := []string{s.Bot, s.Name, s.ID, s.Email, s.Timing.cell(), string(s.Platform), fmt.Sprint(s.version),
+			s.content, ""}
+		if !s.HandedIn.IsZero() {
+			row[len(row)-1] = s.HandedIn.Format(time.RFC3339)
+		}
 		for i := range row {
 			row[i] = results.SpreadsheetText(row[i])
 		}
-		rows = append(rows, row)
+		rows = append(rows, row[:width])
 	}
 	var out bytes.Buffer
 	_ = csv.NewWriter(&out).WriteAll(rows) // a buffer cannot fail

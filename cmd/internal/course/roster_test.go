@@ -5,7 +5,7 @@ import "testing"
 func TestRosterSurvivesBeingSaved(t *testing.T) {
 	t.Parallel()
 	students := []Student{
-		{Bot: "a", Name: `Müller, "Zoë"`, ID: "007", Email: "z@example.edu", Late: true, Platform: Gradescope},
+		{Bot: "a", Name: `Müller, "Zoë"`, ID: "007", Email: "z@example.edu", Timing: Timing{Late: true}, Platform: Gradescope},
 		{Bot: "b", Name: "=SUM(A1);-1", ID: "@b", Platform: Folders},
 		{Bot: "c", Name: "a;\u00a0-b"},
 	}
@@ -18,7 +18,7 @@ func TestRostersWrittenByHand(t *testing.T) {
 	t.Parallel()
 	for text, want := range map[string][]Student{
 		"bot\nann\n": {{Bot: "ann", Name: "ann"}},
-		"Class list\n\nID\tLate\tBOT\n7\tNo\tann\n8\tyes\tbob\n": {{Bot: "ann", Name: "ann", ID: "7"}, {Bot: "bob", Name: "bob", ID: "8", Late: true}},
+		"Class list\n\nID\tLate\tBOT\n7\tNo\tann\n8\tyes\tbob\n": {{Bot: "ann", Name: "ann", ID: "7", Timing: Timing{OnTime: true}}, {Bot: "bob", Name: "bob", ID: "8", Timing: Timing{Late: true}}},
 		"bot\na\x01\n":                       {{Bot: `a\x01`, Name: `a\x01`}},
 		"bot,name\nann,A\nbot,name\nbob,B\n": {{Bot: "ann", Name: "A"}, {Bot: "bob", Name: "B"}},
 	} {

@@ -5,6 +5,7 @@ package course
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -31,13 +32,37 @@ type unpacker struct {
 	contents map[string]content
 	count    int
 	size     int64
-	room     int64 // what is left of the whole download's limit
 }
 
-// unpack returns the submission's files by path, and adds their size to the
-// download's total. An error refuses this submission alone.
-func (s *submission) unpack(platform Platform, total *int64) (map[string]content, error) {
-	u := unpacker{submission: s, contents: map[string]content{}, room: maxBytes - *total}
+// checkSize holds the download to its limits with its zips opened, before anything is written.
+// A submission that is past its own limits counts as much as those, since it is refused alone.
+func (d *download) checkSize(ctx context.Context) error {
+	count, size := 0, int64(0)
+	for _, s := range d.submissions {
+		var u unpacker
+		u.weigh(s.files, 0)
+		count, size = count+min(u.count, maxSubmissionFiles), size+min(u.size, maxSubmissionBytes)
+		if err := cmp.Or(context.Cause(ctx), checkTotals(count, size)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// weigh counts files as add would, and reads only zips.
+func (u *unpacker) weigh(files []file, nesting int) {
+	_ = u.admit(files) // asked again below
+	for _, f := range files {
+		if isZip(f.path) && !f.folder && f.refused == "" && nesting < maxNesting && u.admit(nil) == nil {
+			inner, _ := openZip(f) // add reports what cannot be opened
+			u.weigh(inner, nesting+1)
+		}
+	}
+}
+
+// unpack returns the submission's files by path. An error refuses this submission alone.
+func (s *submission) unpack(platform Platform) (map[string]content, error) {
+	u := unpacker{submission: s, contents: map[string]content{}}
 	// The newest upload comes first, and gets the plain name.
 	slices.SortStableFunc(s.files, func(a, b file) int {
 		return cmp.Or(cmp.Compare(b.version, a.version), cmp.Compare(copyNumber(b.path), copyNumber(a.path)))
@@ -53,7 +78,6 @@ func (s *submission) unpack(platform Platform, total *int64) (map[string]content
 		return nil, err
 	}
 	u.flatten()
-	*total += u.size
 	return u.contents, nil
 }
 
@@ -67,14 +91,15 @@ func (u *unpacker) admit(files []file) error {
 		return fmt.Errorf("it has more than the limit of %d files", maxSubmissionFiles)
 	case u.size > maxSubmissionBytes:
 		return fmt.Errorf("it unpacks to more than the limit of %d MiB", maxSubmissionBytes>>20)
-	case u.size > u.room:
-		return fmt.Errorf("with it the download unpacks to more than the limit of %d GiB", maxBytes>>30)
 	}
 	return nil
 }
 
+const uuid = `[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}`
+
 var (
-	canvasCopy  = regexp.MustCompile(`^(.+?)(?:-\d{1,2})+(\.[^./]+)$`)
+	// Canvas numbers the first seven uploads of a name, and gives later ones a UUID.
+	canvasCopy  = regexp.MustCompile(`^(.+?)(?:(?:-` + uuid + `|-\d{1,2})+(\.[^./]+)|-` + uuid + `)$`)
 	browserCopy = regexp.MustCompile(`^(.+?) ?\((\d{1,2})\)(\.[^./]+)$`)
 )
 
@@ -144,7 +169,7 @@ func (u *unpacker) addZip(f file, nesting int) error {
 	}
 	inner, err := openZip(f)
 	if errors.Is(err, errTooBig) || errors.Is(err, errTooMany) {
-		return fmt.Errorf("%s: %w", f.path, err)
+		return fmt.Errorf("%s: %w", abridge(f.path, 80), err)
 	} else if err != nil {
 		u.note("%s cannot be opened: %v", f.path, err)
 		u.addFile(f)
@@ -165,12 +190,35 @@ func (u *unpacker) addFile(f file) {
 		u.note("%s is left out, as it cannot be read: %v", f.path, err)
 		return
 	}
-	name := f.path
+	name := u.fitName(f.path)
+	if name == "" {
+		return
+	}
 	if held, taken := u.contents[name]; taken && !bytes.Equal(held.bytes, text) {
 		u.note("there are two different %s; the first is used, and the other kept in %s", name, supersededDir)
-		name = fmt.Sprintf("%s/%d-%s", supersededDir, maxSubmissionFiles+len(u.contents), path.Base(name))
+		name = u.fitName(fmt.Sprintf("%s/%d-%s", supersededDir, maxSubmissionFiles+len(u.contents), path.Base(name)))
 	}
 	u.contents[name] = content{text, f.executable}
+}
+
+// fitName shortens each part of a path that no file system would take. It returns "" if the whole is too long still.
+func (u *unpacker) fitName(name string) string {
+	const mostPartBytes, mostPathBytes, kept = 255, 3000, 40
+	parts := strings.Split(name, "/")
+	for i, part := range parts {
+		if len(part) > mostPartBytes {
+			sum := sha256.Sum256([]byte(part)) // keeps apart names that differ only in the middle
+			parts[i] = strings.Replace(abridge(part, kept), "…", fmt.Sprintf("_%x_", sum[:3]), 1)
+		}
+	}
+	fitted := path.Join(parts...)
+	if len(fitted) > mostPathBytes && !strings.HasPrefix(name, supersededDir) {
+		u.note("%s is left out, as its path is too long", abridge(name, 2*kept))
+		return ""
+	} else if fitted != name {
+		u.note("a name is too long for a file, and is shortened to %s", abridge(fitted, 2*kept))
+	}
+	return fitted
 }
 
 // flatten removes folders that only wrap the bot, so that it starts beside its data.

@@ -1,6 +1,11 @@
 package course
 
-import "testing"
+import (
+	"archive/zip"
+	"fmt"
+	"strings"
+	"testing"
+)
 
 func TestSubmissionsBecomeWhatTheirAuthorsHad(t *testing.T) {
 	t.Parallel()
@@ -74,4 +79,35 @@ func TestNotesSayWhatIsWrongWithAFile(t *testing.T) {
 	wantNote(t, got[0], "the file bot.py is empty")
 	wantNote(t, got[1], "if bot.txt is the program, rename it")
 	wantNote(t, got[2], "bot.py was uploaded more than once: the newest is used")
+}
+
+func TestZipsWithinInnerZipsCountTowardsTheDownloadsLimit(t *testing.T) {
+	t.Parallel()
+	inner, download := tree{}.zipped(t, &zip.FileHeader{Name: "zeros", UncompressedSize64: 99 << 20}), tree{}
+	for i := range 42 {
+		download[fmt.Sprintf("s_%d_%d_hw.zip", i+1, i+100)] = tree{"in.zip": inner}.zipped(t)
+	}
+	wantRefused(t, saved(t, download.zipped(t)), "more than the limit of 4 GiB")
+}
+
+func TestAnOverlongNameCostsNothingElse(t *testing.T) {
+	t.Parallel()
+	long, f := strings.Repeat("é", 2000), newField(t)
+	got := f.takeZip(tree{
+		"ann_1_5_bot.py": "a", "ann_1_6_" + long + "1" + long + ".txt": "one", "ann_1_7_" + long + "2" + long + ".txt": "two",
+		"bob_2_8_" + long + ".py": "b", "bob_2_9_hw.zip": tree{strings.Repeat(strings.Repeat("d", 200)+"/", 20) + "deep.txt": ""}.zipped(t),
+		"cy_3_10_" + long + ".pdf": "c",
+	})
+	wantChanges(t, got, map[string]Change{"ann-1": Added, "bob-2": Added, "cy-3": Added})
+	wantNote(t, got.Submissions[0], "is shortened to")
+	wantNote(t, got.Submissions[1], "deep.txt is left out, as its path is too long")
+	equal(t, "ann's files", 3, len(readTree(t, f.dir+"/ann-1")))
+	equal(t, "bob's entry", true, strings.HasSuffix(got.Submissions[1].Entry, "é.py"))
+	for _, s := range got.Submissions {
+		for _, note := range s.Notes {
+			if len([]rune(note)) > 400 {
+				t.Errorf("a note of %d characters: %s", len([]rune(note)), note)
+			}
+		}
+	}
 }

@@ -26,7 +26,8 @@ func TestAClassGoesFromDownloadToGradebook(t *testing.T) {
 			class := s.importClass(platform, inventClass(t))
 			s.contest.Settings.Limits.MaxFaults = 1 // each costs a new process
 			result := s.play("final.db")
-			likenesses := must(measure.Likenesses(t.Context(), result.Contestants, 0))
+			likenesses, _, err := measure.Likenesses(t.Context(), result.Contestants, 0)
+			check(err)
 			if !slices.ContainsFunc(likenesses, func(l measure.Likeness) bool { return l.Starter && len(l.Bots) == 4 }) {
 				t.Errorf("want four bots like the starter, got %+v", likenesses)
 			}
@@ -69,7 +70,7 @@ func (s *school) importClass(platform coursePlatform, class []classmate) []class
 		s.write("unpacked/"+name, text)
 	}
 	summary := func(download string) string {
-		outcome := must(course.ImportDownload(s.Context(), s.path(download), s.path("class")))
+		outcome := must(course.ImportDownload(s.Context(), s.path(download), s.path("class"), course.Companions{}))
 		return strings.Join(present.Import(outcome, "class"), "\n")
 	}
 	imported, counts := summary("download.zip"), fmt.Sprintf("Submissions from %s: %d (%[2]d new,", platform.name, len(class))

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,7 +15,6 @@ import (
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/arena/solver"
 	"github.com/pigarena/pigarena/cmd/internal/coach"
-	"github.com/pigarena/pigarena/cmd/internal/contest"
 	"github.com/pigarena/pigarena/cmd/internal/measure"
 	"github.com/pigarena/pigarena/results"
 )
@@ -39,34 +37,6 @@ func adviceFor(ctx context.Context, bot measure.Bot) (*coach.Report, error) {
 	}
 	report.Bot, report.Seed = "Your bot", "" // the seed is the tournament's, and may be a secret still
 	return report, nil
-}
-
-// WriteFeedback writes each student's page into a folder.
-func (c *Class) WriteFeedback(folder string) error {
-	if err := os.MkdirAll(folder, 0o750); err != nil {
-		return contest.Refuse(contest.Invalid, folder, "cannot make the folder for the feedback: %w", err)
-	}
-	dir, err := os.OpenRoot(folder)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = dir.Close() }() // each file has been closed
-	taken := map[string]bool{}
-	for _, s := range c.Students {
-		name := s.FileName()
-		for n := 2; taken[name]; n++ {
-			name = fmt.Sprintf("%s-%d", s.FileName(), n)
-		}
-		taken[name] = true
-		page, err := c.Feedback(s)
-		if err == nil {
-			err = dir.WriteFile(name+".txt", []byte(page), 0o640)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // A page is a student's feedback being written.
@@ -98,11 +68,21 @@ func (c *Class) Feedback(s Student) (string, error) {
 	if path, separator := c.record.Spec(s.Entry).Path, string(filepath.Separator); path != "" {
 		p.shorten = strings.NewReplacer(path+separator, "", filepath.Dir(path)+separator, "")
 	}
-	p.add("", "Feedback for "+s.String(), "", fmt.Sprintf("Grade: %.2f of %g", s.Grade, c.config.Points))
+	title := "Feedback for " + s.String()
+	if s.Group != "" {
+		title += ", of " + s.Group
+	}
+	p.add("", title, "", fmt.Sprintf("Grade: %.2f of %g", s.Grade, c.config.Points))
 	for _, mark := range s.Marks {
 		p.add("  ", fmt.Sprintf("%s: %.2f of %.2f; %s", mark.Name, mark.Earned, mark.Most, mark.Reason))
 	}
+	if s.Penalty > 0 {
+		p.add("  ", fmt.Sprintf("Late: %.2f taken off; your work was %s", s.Penalty, cmp.Or(s.Delay, "late")))
+	}
 	p.add("", "", "Result")
+	if s.IsEarlier() {
+		p.add("  ", "An earlier submission of yours was graded, as the latest was late or could not play.")
+	}
 	if doubt, exists := s.Source.Doubt(); exists {
 		p.explain("Your folder", doubt)
 	} else if s.Source.File != "" {

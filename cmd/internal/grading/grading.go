@@ -6,19 +6,16 @@ import (
 	"cmp"
 	"context"
 	"encoding/csv"
-	"errors"
+	"fmt"
 	"io"
-	"io/fs"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"golang.org/x/sync/errgroup"
-	"golang.org/x/text/unicode/norm"
 
-	"github.com/pigarena/pigarena/bots"
 	"github.com/pigarena/pigarena/cmd/internal/coach"
 	"github.com/pigarena/pigarena/cmd/internal/contest"
 	"github.com/pigarena/pigarena/cmd/internal/course"
@@ -34,12 +31,19 @@ type Config struct {
 	Points        float64 // a full grade
 	Roster        string  // if set, takes the place of those in the fields
 	Coach         bool    // asks for advice on each bot, for Feedback
+	// Gradebook, if set, is the one to fill. Moodle's also says who is in which group, and who was late.
+	Gradebook   *course.Gradebook
+	Deadline    time.Time // as in contest.Versions
+	OnTimeOnly  bool      // late work is not graded
+	LatePenalty float64   // what it costs otherwise, in percent of a full grade
 }
 
 // A Class is the students of a tournament, graded.
 type Class struct {
 	Students    []Student     // in order of name
 	Contestants []measure.Bot // their bots that can play, under their real names
+	// Withheld are those whose work was late, where only work on time is graded.
+	Withheld []course.Student
 
 	config Config
 	record *contest.Entered
@@ -50,6 +54,8 @@ type Class struct {
 type Student struct {
 	course.Student
 	*Work
+	Penalty float64 // for lateness, in points
+	Grade   float64 // after that
 }
 
 // A Work is one bot, graded.
@@ -59,10 +65,12 @@ type Work struct {
 	Measured []measure.Result // nil if the bot cannot play
 	Place    int              // 0 then
 	Marks    []rubric.Mark
-	Grade    float64
 	Advice   *coach.Report
 	content  string // the true hash of its files, where that is known
 }
+
+// IsEarlier reports whether the work is a version from before the student's latest.
+func (w *Work) IsEarlier() bool { return course.IsEarlier(w.Source.Spec) }
 
 // Grade enrols a record's students, and measures their bots against the rubric's opponents.
 func Grade(ctx context.Context, record *contest.Record, config Config) (*Class, error) {
@@ -91,7 +99,12 @@ func Grade(ctx context.Context, record *contest.Record, config Config) (*Class, 
 }
 
 func (c *Class) measure(ctx context.Context) error {
-	needsRunning := func(e results.Entry) bool { return c.works[e.Name] != nil && e.Policy == nil }
+	// A penalty needs the bot unchanged too, as a later import has another version's lateness.
+	penalised := map[string]bool{}
+	for _, s := range c.Students {
+		penalised[s.Entry.Name] = penalised[s.Entry.Name] || (s.Late && c.config.LatePenalty > 0)
+	}
+	needsRunning := func(e results.Entry) bool { return c.works[e.Name] != nil && (e.Policy == nil || penalised[e.Name]) }
 	field, err := c.record.Reopen(ctx, contest.CannotGrade, needsRunning)
 	if err != nil {
 		return err
@@ -133,7 +146,13 @@ func (c *Class) mark() {
 		if w.Measured != nil && marking.Bonus > 0 {
 			w.Marks = append(w.Marks, c.bonus(w, len(ranks)))
 		}
-		w.Grade = rubric.Grade(w.Marks, points)
+	}
+	for i := range c.Students {
+		s := &c.Students[i]
+		if s.Grade = rubric.Grade(s.Marks, points); s.Late {
+			s.Penalty = min(s.Grade, rubric.Round(points*c.config.LatePenalty/100))
+			s.Grade = rubric.Round(s.Grade - s.Penalty)
+		}
 	}
 }
 
@@ -147,20 +166,16 @@ func (c *Class) bonus(w *Work, among int) rubric.Mark {
 			best = min(best, other.Place)
 		}
 	}
-	mark := c.config.Rubric.BonusMark(best, among, c.config.Points)
-	if best != w.Place {
-		mark.Reason += ", shared with a bot that plays the same"
-	}
-	return mark
+	return c.config.Rubric.BonusMark(best, among, c.config.Points)
 }
 
-// Fill enters the grades in a gradebook.
+// Fill enters the grades in a gradebook, which should be the config's.
 func (c *Class) Fill(book *course.Gradebook) course.Filling {
 	var grades []course.Grade
 	for _, s := range c.Students {
 		grades = append(grades, course.Grade{Student: s.Student, Points: s.Grade})
 	}
-	return book.Fill(grades)
+	return book.Fill(grades, c.Withheld...)
 }
 
 // WriteCSV writes a row for each student.
@@ -197,8 +212,17 @@ func (c *Class) WriteCSV(w io.Writer) error {
 }
 
 // note says what an instructor should know before trusting the grade.
-func (w *Work) note() string {
-	var notes []string
+func (s Student) note() string {
+	w, notes := s.Work, []string(nil)
+	if s.Delay != "" {
+		notes = append(notes, s.Delay)
+	}
+	if s.Penalty > 0 {
+		notes = append(notes, fmt.Sprintf("%.2f taken off for lateness", s.Penalty))
+	}
+	if s.IsEarlier() {
+		notes = append(notes, "an earlier version was graded")
+	}
 	if w.Measured == nil {
 		notes = append(notes, "cannot play")
 	}
@@ -211,74 +235,4 @@ func (w *Work) note() string {
 		notes = append(notes, doubt.Message)
 	}
 	return strings.Join(notes, "; ")
-}
-
-// enrol matches the roster to the record. Without a roster, each bot but the house's is a student.
-func (c *Class) enrol() error {
-	roster, err := c.readRosters()
-	if err != nil {
-		return contest.AsInvalid(err)
-	}
-	var strangers, absent []string
-	enrolled := make([]bool, len(roster))
-	for _, entry := range c.record.Facts.Entries {
-		spec := c.record.Spec(entry)
-		if spec.House != "" && strings.HasPrefix(spec.Name, spec.House) {
-			continue
-		}
-		w, before := &Work{Entry: entry, Source: c.record.Source(entry)}, len(c.Students)
-		folder := norm.NFC.String(filepath.Base(spec.Path))
-		for i, student := range roster {
-			if student.Bot == spec.Name || (spec.Path != "" && student.Bot == folder) {
-				c.Students, enrolled[i] = append(c.Students, Student{student, w}), true
-			}
-		}
-		if len(c.Students) == before && roster != nil {
-			strangers = append(strangers, spec.Name)
-			continue
-		} else if len(c.Students) == before {
-			c.Students = append(c.Students, Student{course.Student{Bot: spec.Name, Name: spec.Name, ID: spec.Name}, w})
-		}
-		c.works[entry.Name] = w
-	}
-	for i, student := range roster {
-		if !enrolled[i] {
-			absent = append(absent, student.String())
-		}
-	}
-	if absent != nil {
-		c.config.Remark("", "not graded, as their bots are in the roster but not in this tournament: %s",
-			strings.Join(absent, ", "))
-	}
-	if strangers != nil {
-		c.config.Remark("", "not graded, as they are in the tournament but not in the roster: %s",
-			strings.Join(strangers, ", "))
-	}
-	if len(c.Students) == 0 {
-		return contest.Refuse(contest.NoStudents, c.record.Path, "%s has no student's bot", c.record.Path)
-	}
-	slices.SortStableFunc(c.Students,
-		func(a, b Student) int { return cmp.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)) })
-	return nil
-}
-
-// readRosters reads the config's, or else those of the fields that the bots are in.
-func (c *Class) readRosters() (roster []course.Student, err error) {
-	if c.config.Roster != "" {
-		return course.ReadRoster(c.config.Roster)
-	}
-	fields := slices.Clone(c.config.Fields)
-	for _, entry := range c.record.Facts.Entries {
-		if spec := c.record.Spec(entry); spec.Path != "" && len(c.config.Fields) == 0 {
-			fields = append(fields, filepath.Dir(spec.Path))
-		}
-	}
-	for _, field := range slices.Compact(slices.Sorted(slices.Values(fields))) {
-		students, err := course.ReadRoster(filepath.Join(field, bots.RosterFile))
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
-		}
-		roster = append(roster, students...)
-	}
-	return roster, nil
 }

@@ -49,7 +49,14 @@ func TestBotsThatAreTheSameShareTheirBestPlace(t *testing.T) {
 			s.contest.Anonymous = strings.HasSuffix(name, "disguised")
 			s.play("t.db", append(pair, "cy=hold:2")...)
 			s.grading.Rubric.Bonus, s.grading.Rubric.Opponents[0].ZeroAt.Percent = 5, 99
-			_, got := s.grade("t.db")
+			class, got := s.grade("t.db")
+			// The bonus must not tell the lower of the two that it is shared, in words or by another place.
+			if one, other := got["ann"].Marks[2], got["bob"].Marks[2]; one != other || one.Reason != got["cy"].Marks[2].Reason {
+				t.Errorf("the bonuses differ: %+v, %+v", one, other)
+			}
+			if page := must(class.Feedback(got["ann"])) + must(class.Feedback(got["bob"])); strings.Contains(page, "same") {
+				t.Errorf("a page hints at a twin:\n%s", page)
+			}
 			if ann, bob := got["ann"], got["bob"]; ann.Place == bob.Place || ann.Grade != 45 || bob.Grade != 45 || got["cy"].Grade != 40 {
 				t.Errorf("want two places, and the first's bonus for both: %+v, %+v, %+v", ann.Work, bob.Work, got["cy"].Work)
 			}

@@ -30,6 +30,10 @@ var errSlow = errors.New("too slow to compare")
 
 // Fingerprint returns a hash of the bot's choices in some games that are always the same, or "" if it faults in them.
 func (b Bot) Fingerprint(ctx context.Context) (string, error) {
+	return b.fingerprint(ctx, new(choices))
+}
+
+func (b Bot) fingerprint(ctx context.Context, made *choices) (string, error) {
 	opponent := "keep-pace"
 	if b.Settings.Rules.Target < 60 {
 		opponent = "rolls:2" // which still banks on the way, so that the bot meets other scores than 0
@@ -42,8 +46,11 @@ func (b Bot) Fingerprint(ctx context.Context) (string, error) {
 	t.Settings.Limits.MaxFaults = 1
 	for i := range t.Entrants {
 		// One game at a time, so that the mode cannot matter. That also spares policies.
-		t.Entrants[i].Launcher = Proxy{Launcher: t.Entrants[i].Launcher, Mode: protocol.Sequential}
-		t.Entrants[i].Known = nil
+		proxy := Proxy{Launcher: t.Entrants[i].Launcher, Mode: protocol.Sequential}
+		if i == 0 {
+			proxy.choices = made
+		}
+		t.Entrants[i].Launcher, t.Entrants[i].Known = proxy, nil
 	}
 	board, err := t.Run(ctx)
 	switch {
@@ -72,11 +79,12 @@ type Likeness struct {
 	Starter bool   // that is the starters' strategy
 }
 
-// Likenesses finds the bots that play like each other or like a house bot. All must have the same
-// settings. Those like no house bot come first, and the order owes nothing to pseudonyms. workers may be 0.
-func Likenesses(ctx context.Context, field []Bot, workers int) ([]Likeness, error) {
+// Likenesses finds the bots that play like each other or like a house bot, and each one's nearest neighbour.
+// All must have the same settings. Those like no house bot come first, and the order owes nothing to pseudonyms.
+// workers may be 0.
+func Likenesses(ctx context.Context, field []Bot, workers int) ([]Likeness, []Neighbour, error) {
 	if len(field) == 0 {
-		return nil, nil
+		return nil, nil, nil
 	}
 	houses := []string{starters.PlaysLike, "four-turns", "score-base", "keep-pace", "hard"}
 	// At a long target most thresholds make endless games.
@@ -87,6 +95,7 @@ func Likenesses(ctx context.Context, field []Bot, workers int) ([]Likeness, erro
 		}
 	}
 	prints, housePrints := make([]string, len(field)), make([]string, len(houses))
+	made := make([]choices, len(field))
 	group, ctx := errgroup.WithContext(ctx)
 	room := max(1, bots.MaxWorkers(field[0].Settings.Rules.Players))
 	group.SetLimit(min(cmp.Or(workers, room), room, 2*runtime.GOMAXPROCS(0)))
@@ -94,7 +103,10 @@ func Likenesses(ctx context.Context, field []Bot, workers int) ([]Likeness, erro
 		group.Go(func() (err error) {
 			brief, cancel := context.WithTimeoutCause(ctx, likenessTime, errSlow)
 			defer cancel()
-			if prints[i], err = bot.Fingerprint(brief); errors.Is(err, errSlow) {
+			if prints[i], err = bot.fingerprint(brief, &made[i]); prints[i] == "" {
+				made[i] = choices{}
+			}
+			if errors.Is(err, errSlow) {
 				return nil
 			}
 			return err
@@ -107,7 +119,7 @@ func Likenesses(ctx context.Context, field []Bot, workers int) ([]Likeness, erro
 		})
 	}
 	if err := group.Wait(); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 
 	var found []Likeness
@@ -130,5 +142,5 @@ func Likenesses(ctx context.Context, field []Bot, workers int) ([]Likeness, erro
 	found = slices.DeleteFunc(found, func(l Likeness) bool { return len(l.Bots) == 1 && l.House == "" })
 	slices.SortFunc(found,
 		func(a, b Likeness) int { return cmp.Or(cmp.Compare(a.House, b.House), slices.Compare(a.Bots, b.Bots)) })
-	return found, nil
+	return found, neighbours(field, made), nil
 }

@@ -93,6 +93,24 @@ func Admit(ctx context.Context, settings results.Settings, bot arena.Launcher,
 	return entries[slices.IndexFunc(entries, func(e results.Entry) bool { return e.Name == name })], nil
 }
 
+// Exclusion tries a bot as a tournament would, and says why it cannot play. The notice is empty if it can.
+func Exclusion(ctx context.Context, settings results.Settings, bot arena.Launcher) (why results.Notice, _ error) {
+	settings.Scoring = results.Wins // which asks the bot no more than its trial games do
+	t, err := Table(settings, arena.Entrant{Name: name, Launcher: bot}, "easy")
+	if err != nil {
+		return why, err
+	}
+	t.Workers, t.Notify = 1, func(n results.Notice) {
+		if n.Kind == results.Excluded {
+			why = n
+		}
+	}
+	if _, err = t.Admit(ctx); errors.Is(err, arena.ErrTooFewBots) {
+		err = nil
+	}
+	return why, err
+}
+
 func (b Bot) entrant() (arena.Entrant, error) {
 	// Where promises are tested, another admission would be another inquiry.
 	isSettled := b.Entry.Found != "" || (b.Entry.Mode != "" && b.Settings.Edition.Method().TestsPromises)
@@ -118,6 +136,8 @@ type Proxy struct {
 	Mode protocol.Mode // if set, replaces their promise
 	// Note, if set, is told how each start and each wave of decisions went.
 	Note func(player arena.Player, decisions int, err error)
+
+	choices *choices // if set, keeps those of a bot that plays one game at a time
 }
 
 // Launch implements arena.Launcher.
@@ -125,6 +145,9 @@ func (l Proxy) Launch(ctx context.Context, hello protocol.Hello, limits results.
 	player, err := l.Launcher.Launch(ctx, hello, limits)
 	if l.Note != nil {
 		l.Note(player, 0, err)
+	}
+	if l.choices != nil {
+		l.choices.isInGame = false
 	}
 	if err != nil {
 		return nil, err
@@ -146,6 +169,9 @@ func (p proxied) Decide(requests []protocol.Request, actions []pig.Action) error
 	err := p.Player.Decide(requests, actions)
 	if p.proxy.Note != nil {
 		p.proxy.Note(p.Player, len(requests), err)
+	}
+	if p.proxy.choices != nil && err == nil {
+		p.proxy.choices.add(requests, actions)
 	}
 	return err
 }

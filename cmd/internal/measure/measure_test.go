@@ -116,7 +116,7 @@ func TestLikenesses(t *testing.T) {
 		{Settings: settings, Entry: results.Entry{Name: "broken 1", Mode: protocol.Sequential}, Live: crasher{}},
 		{Settings: settings, Entry: results.Entry{Name: "broken 2", Mode: protocol.Sequential}, Live: crasher{}},
 	}
-	got, err := Likenesses(t.Context(), field, 2)
+	got, _, err := Likenesses(t.Context(), field, 2)
 	want := []Likeness{
 		{Bots: []string{"twin 1", "twin 2"}},
 		{Bots: []string{"lazy", "lazy too"}, House: "hold:10", Starter: true},
@@ -124,6 +124,33 @@ func TestLikenesses(t *testing.T) {
 	}
 	if diff := cmp.Diff(want, got); diff != "" || err != nil {
 		t.Errorf("error %v; likenesses (-want +got):\n%s", err, diff)
+	}
+}
+
+func TestACopyWithOneConstantChangedIsItsOriginalsNearestNeighbour(t *testing.T) {
+	t.Parallel()
+	settings := settingsFor(2)
+	formula := func(base, divisor int) protocol.Bot {
+		return protocol.PureBot(func(p pig.Position) pig.Action {
+			return pig.HoldIf(p.TurnTotal >= base+(p.Opponents[0]-p.Score)/divisor || p.Score+p.TurnTotal >= 100)
+		})
+	}
+	field := []Bot{
+		admitted(t, settings, "original", formula(23, 4)),
+		admitted(t, settings, "plain", houseIn(t, "hold:23", protocol.Sequential)),
+		admitted(t, settings, "plain too", houseIn(t, "hold:23", protocol.Pure)),
+		admitted(t, settings, "counter", houseIn(t, "rolls:5", protocol.Interleaved)),
+		admitted(t, settings, "copy", formula(24, 4)),
+		{Settings: settings, Entry: results.Entry{Name: "broken", Mode: protocol.Sequential}, Live: crasher{}},
+	}
+	_, got, err := Likenesses(t.Context(), field, 2)
+	if err != nil || len(got) != 5 {
+		t.Fatalf("got %v, %v; want one for each bot that plays", got, err)
+	}
+	alike := got[2].Alike
+	want := []Neighbour{{"plain", "plain too", 1}, {"plain too", "plain", 1}, {"copy", "original", alike}, {"original", "copy", alike}}
+	if !cmp.Equal(want, got[:4]) || alike < 0.96 || alike == 1 || got[4].Alike > 0.93 {
+		t.Errorf("got %v", got)
 	}
 }
 

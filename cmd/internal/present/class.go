@@ -2,20 +2,19 @@ package present
 
 import (
 	"fmt"
-	"io"
 	"path/filepath"
 	"strings"
 
 	"github.com/pigarena/pigarena/bots"
 	"github.com/pigarena/pigarena/cmd/internal/contest"
 	"github.com/pigarena/pigarena/cmd/internal/course"
-	"github.com/pigarena/pigarena/cmd/internal/grading"
 	"github.com/pigarena/pigarena/cmd/internal/terminal"
 )
 
 // Import words what was imported into a folder.
 func Import(outcome *course.Import, dir string) []string {
 	const rivals, chosen = "More than one bot", "The file that plays, of several"
+	const broken = "Resubmitted with nothing that can play; run --keep-playable takes the last version that could"
 	counts, lists := map[course.Change]int{}, map[string][]string{}
 	for _, s := range outcome.Submissions {
 		counts[s.Change]++
@@ -42,7 +41,10 @@ func Import(outcome *course.Import, dir string) []string {
 			lists[heading] = append(lists[heading], strings.TrimSuffix(who+": "+strings.Join(s.Notes, "; "), ": "))
 		}
 		if s.Late {
-			lists["Late"] = append(lists["Late"], who)
+			lists["Late"] = append(lists["Late"], strings.TrimSuffix(who+": "+s.Delay, ": "))
+		}
+		if s.Broken {
+			lists[broken] = append(lists[broken], who)
 		}
 		if s.Change == course.Updated {
 			lists["Resubmitted"] = append(lists["Resubmitted"], who)
@@ -57,7 +59,7 @@ func Import(outcome *course.Import, dir string) []string {
 		source, len(outcome.Submissions), counts[course.Added], counts[course.Updated],
 		counts[course.Unchanged], counts[course.Refused])}
 	for _, heading := range []string{"Resubmitted", "Partners", "Late", "Empty", "Ambiguous",
-		"Refused", rivals, "Notes", chosen, absent, retired, strays} {
+		"Refused", broken, rivals, "Notes", chosen, absent, retired, strays} {
 		if len(lists[heading]) > 0 {
 			lines = append(lines, "", heading+":")
 		}
@@ -65,60 +67,37 @@ func Import(outcome *course.Import, dir string) []string {
 			lines = append(lines, "  "+item)
 		}
 	}
+	if outcome.Ungrouped != nil {
+		lines = append(lines, "", outcome.Ungrouped[0]+" is no group's. "+course.AboutDefaultGroup+".")
+	}
+	if outcome.Anonymous {
+		lines = append(lines, "", "This download cannot fill a gradebook. "+course.AboutAnonymousIDs+".")
+	}
 	next := terminal.ShellLine("pigarena", "run", "--field", dir)
 	return append(lines, "", "The roster is "+filepath.Join(dir, bots.RosterFile)+". Next: "+next)
 }
 
-// Exceptions names the students whose bots cannot play, came late, or may be the wrong one of several.
-func Exceptions(out *terminal.Console, class *grading.Class) {
-	var late, unfit []string
-	for _, s := range class.Students {
-		if s.Late {
-			late = append(late, s.String())
+// Problems lists what went wrong for whom in a class's tournament, for the organiser alone.
+func Problems(out *terminal.Console, problems []contest.Problem) {
+	rows := [][]string{{"  Student", "Problem", "Fix"}}
+	for _, p := range problems {
+		problem, fix := p.Brief(), p.Fix
+		if fix == "" || p.Kind == contest.Broken {
+			fix = strings.TrimPrefix(fix+`; "pigarena check" shows more`, "; ")
 		}
-		if s.Measured == nil {
-			unfit = append(unfit, s.String())
+		if p.Setting != "" {
+			fix += " (--" + p.Setting + ")"
 		}
-		if doubt, exists := s.Source.Doubt(); exists {
-			out.Say("Check the grade of %s, whose folder %s", s, doubt.Message)
+		switch {
+		case p.Kind == contest.Broken:
+			problem = "plays an earlier version, as the resubmission " + problem
+		case p.Resubmitted:
+			problem, fix = "was resubmitted, and "+problem, fix+"; --keep-playable takes the last version that could play"
 		}
+		rows = append(rows, []string{"  " + strings.Join(p.Students, ", "), problem, fix})
 	}
-	if unfit != nil {
-		out.Say("Graded 0, as their bots cannot play: %s", strings.Join(unfit, ", "))
+	if len(problems) > 0 {
+		out.Say("Problems, for you alone:")
+		out.TellColumns(rows, "lll")
 	}
-	if late != nil {
-		out.Say("Late, with no penalty applied: %s", strings.Join(late, ", "))
-	}
-}
-
-// Gradebook prints a filled gradebook, and says who did not fit it.
-func Gradebook(out *terminal.Console, book *course.Gradebook, filling course.Filling, points float64) error {
-	for _, list := range []struct {
-		heading string
-		names   []string
-	}{
-		{"Graded, but not in the gradebook", filling.NotInGradebook},
-		{"In the gradebook with no submission, and left as they were", filling.NoSubmission},
-		{"Matched more than once, and left as they were; mend the ids in the roster", filling.Ambiguous},
-		{"Excused, and left so", filling.Excused},
-		{"Earlier grades that were replaced", filling.Replaced},
-	} {
-		if len(list.names) > 0 {
-			out.Say("%s:", list.heading)
-		}
-		for _, name := range list.names {
-			out.Say("  %s", name)
-		}
-	}
-	if filling.Filled+len(filling.Excused) == 0 {
-		return contest.Refuse(contest.Invalid, book.Path, "no student matches a row of %s: "+
-			"check that it is this course's, or put the students' ids in the roster", book.Path)
-	}
-	out.Say("Grades entered in %q, out of %g points: %d", book.Column, points, filling.Filled)
-	text := book.String()
-	if out.OnTerminal() {
-		text = terminal.Text(strings.Split(strings.ReplaceAll(strings.TrimRight(text, "\r\n"), "\r", ""), "\n"), 0)
-	}
-	_, err := io.WriteString(out, text)
-	return err
 }

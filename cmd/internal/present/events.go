@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"strings"
 	"time"
 
@@ -72,7 +73,7 @@ func watchWorkers(out *terminal.Console) func(cluster.Activity) {
 // Likenesses tells the organiser, and only the organiser, which bots play alike.
 func Likenesses(ctx context.Context, out *terminal.Console, class []measure.Bot, workers int) error {
 	defer time.AfterFunc(2*time.Second, func() { out.Say("Looking for bots that play alike...") }).Stop()
-	found, err := measure.Likenesses(ctx, class, workers)
+	found, neighbours, err := measure.Likenesses(ctx, class, workers)
 	if err != nil {
 		return err
 	}
@@ -88,6 +89,15 @@ func Likenesses(ctx context.Context, out *terminal.Console, class []measure.Bot,
 			like = "like the house bot " + likeness.House
 		}
 		out.Say("  %s: %s", like, strings.Join(likeness.Bots, ", "))
+	}
+	if len(neighbours) > 0 {
+		out.Say("Each bot's nearest neighbour, by how often they choose alike where both have played alike so far:")
+		var rows [][]string
+		for _, n := range neighbours {
+			// Rounded down, so that only the same play gets 100.
+			rows = append(rows, []string{"  " + n.Bot, n.Nearest, fmt.Sprintf("%.1f%%", math.Floor(1000*n.Alike)/10)})
+		}
+		out.TellColumns(rows, "llr")
 	}
 	near, err := measure.NearOptimal(ctx, class, workers)
 	if len(near) > 0 {

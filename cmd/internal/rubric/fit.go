@@ -3,6 +3,7 @@ package rubric
 // Marks that fit the rules lie between what two house bots win under them.
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,6 +37,11 @@ func (l *Level) UnmarshalText(text []byte) error {
 		*l = Level{Bot: word}
 	}
 	return nil
+}
+
+// MarshalText writes a level that has not been Fit.
+func (l Level) MarshalText() ([]byte, error) {
+	return []byte(cmp.Or(l.Bot, fmt.Sprintf("%g%%", l.Percent))), nil
 }
 
 func (l Level) at(players int) float64 { return l.Percent * 2 / float64(players) }
@@ -101,7 +107,7 @@ func (r Rubric) Fit(ctx context.Context, settings results.Settings) (_ Rubric, w
 	}
 	isOwn := !slices.Equal(r.Opponents, Default(settings).Opponents) // the default's ends meet if nobody has a choice
 	r.Opponents = slices.Clone(r.Opponents)
-	var reached []measure.Result
+	reached := []measure.Result{} // not nil, which is a bot that cannot play
 	for i := range r.Opponents {
 		o := &r.Opponents[i]
 		for _, level := range []*Level{&o.ZeroAt, &o.FullAt} {

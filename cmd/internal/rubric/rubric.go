@@ -123,9 +123,10 @@ func earned(percent, zero, full float64) float64 {
 }
 
 // BonusMark is for a place, from 1, among the class's bots that played.
+// The reason leaves the place out: where it is a twin's, it would tell the student that somebody plays the same.
 func (r Rubric) BonusMark(place, among int, points float64) Mark {
 	most := points * r.Bonus / 100
-	return Mark{Name: "Bonus", Reason: fmt.Sprintf("place %d of %d", place, among), Most: most,
+	return Mark{Name: "Bonus", Reason: fmt.Sprintf("for its place in a class of %d", among), Most: most,
 		Earned: most * (1 - float64(place-1)/float64(max(among-1, 1)))}
 }
 

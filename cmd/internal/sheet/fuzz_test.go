@@ -25,7 +25,7 @@ func FuzzSplitAgreesWithCSV(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string, which uint8) {
 		delimiter := delimiters[int(which)%len(delimiters)]
-		got, unclosed := split(text, delimiter)
+		got, unclosed := split(textfile.Verbatim{Bytes: text}, delimiter)
 		// It knows only one line end, and no byte-order mark.
 		plain := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace
 		reader := csv.NewReader(strings.NewReader(plain(strings.TrimLeft(text, textfile.ByteOrderMark))))
@@ -65,14 +65,15 @@ func FuzzOnlyTheSetCellChanges(f *testing.F) {
 		if s == nil || err != nil || len(s.Rows) == 0 {
 			return
 		}
-		before, err := textfile.ReadVerbatim(path, maxSize)
+		file, err := textfile.ReadVerbatim(path, maxSize)
+		before := file.Bytes
 		if err != nil || s.String() != before {
 			t.Fatalf("unedited, %q becomes %q, %v", before, s, err)
 		}
 		index, column, number := int(which)%len(s.Rows), s.Header.Column("mark"), float64(hundredths)/100
 		s.SetNumbers(column, map[int]float64{index: number})
 		after := s.String()
-		rows, unclosed := split(after, s.delimiter)
+		rows, unclosed := split(textfile.Verbatim{Bytes: after, InCodePage: file.InCodePage}, s.delimiter)
 		if unclosed || len(rows) <= len(s.Rows) {
 			t.Fatalf("%q becomes %q", before, after)
 		}

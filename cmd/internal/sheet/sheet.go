@@ -1,13 +1,11 @@
 // Package sheet reads CSV files as spreadsheets really save them, and changes single cells while leaving every other
-// character as it was. encoding/csv cannot: it forgets quotes, empty lines and line ends.
+// byte as it was. encoding/csv cannot: it forgets quotes, empty lines and line ends.
 package sheet
 
 import (
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -27,9 +25,9 @@ type Sheet struct {
 	Header Row
 	Rows   []Row // without the empty ones
 
-	text      string
+	file      textfile.Verbatim
 	delimiter byte
-	edits     map[int]cell // by start
+	edits     map[place]string
 }
 
 // A Row is one line's cells.
@@ -40,7 +38,7 @@ type Row struct {
 
 type cell struct {
 	value      string
-	start, end int // in the text
+	start, end int // in the file
 }
 
 var excelText = regexp.MustCompile(`^="(.*)"$`)
@@ -94,12 +92,12 @@ func (r Row) Column(names ...string) int {
 // given the row after it. If there is none, the Sheet is nil.
 func Read(path string, isHeader func(row, next Row) bool) (*Sheet, error) {
 	const mostTitleRows = 30
-	text, err := textfile.ReadVerbatim(path, maxSize)
+	file, err := textfile.ReadVerbatim(path, maxSize)
 	if err != nil {
 		return nil, err
 	}
 	for _, delimiter := range []byte(delimiters) {
-		rows, unclosed := split(text, delimiter)
+		rows, unclosed := split(file, delimiter)
 		next := append(slices.Clip(rows), Row{})[1:]
 		for i, row := range rows[:min(len(rows), mostTitleRows)] {
 			if !isHeader(row, next[i]) {
@@ -109,12 +107,15 @@ func Read(path string, isHeader func(row, next Row) bool) (*Sheet, error) {
 				return nil, fmt.Errorf("%s, line %d: a quotation mark is never closed; "+
 					"the file may be cut short, so export it again", path, rows[len(rows)-1].Line)
 			}
-			s := &Sheet{path, row, rows[i+1:], text, delimiter, map[int]cell{}}
+			s := &Sheet{path, row, rows[i+1:], file, delimiter, map[place]string{}}
 			return s, s.checkWidths()
 		}
 	}
 	return nil, nil
 }
+
+// Spellings returns what a cell that was given the text may read as.
+func (s *Sheet) Spellings(text string) []string { return s.file.Spellings(text) }
 
 // checkWidths refuses a row whose cells have slipped, as after an unquoted comma in a name.
 func (s *Sheet) checkWidths() error {
@@ -130,11 +131,13 @@ func (s *Sheet) checkWidths() error {
 	return nil
 }
 
-func split(text string, delimiter byte) (rows []Row, unclosed bool) {
+func split(file textfile.Verbatim, delimiter byte) (rows []Row, unclosed bool) {
+	text := file.Bytes
 	at, row := len(text)-len(strings.TrimLeft(text, textfile.ByteOrderMark)), Row{Line: 1}
 	for line := 1; at <= len(text); {
 		var c cell
 		c, unclosed = readCell(text, at, delimiter)
+		c.value = file.Decode(c.value)
 		row.cells = append(row.cells, c)
 		line += strings.Count(c.value, "\n") + strings.Count(c.value, "\r") - strings.Count(c.value, "\r\n")
 		at = c.end + 1
@@ -166,67 +169,4 @@ func readCell(text string, start int, delimiter byte) (c cell, unclosed bool) {
 		end = len(rest)
 	}
 	return cell{strings.Join(quoted, `"`) + rest[:end], start, len(text) - len(rest) + end}, !closed
-}
-
-var (
-	pointDecimal = regexp.MustCompile(`^-?\d+\.\d{1,2}$`)
-	commaDecimal = regexp.MustCompile(`^-?\d+,\d{1,2}$`)
-)
-
-// usesDecimalComma goes by the sheet's own numbers, and without any by its delimiter.
-func (s *Sheet) usesDecimalComma() bool {
-	votes := 0
-	for _, row := range s.Rows {
-		for _, value := range row.Cells() {
-			if commaDecimal.MatchString(value) {
-				votes++
-			} else if pointDecimal.MatchString(value) {
-				votes--
-			}
-		}
-	}
-	return votes > 0 || (votes == 0 && s.delimiter == ';')
-}
-
-// Number reads a cell such as 100, 12.5 or 12,50. It refuses 1,000 and 1.000, which have two readings.
-func Number(text string) (float64, bool) {
-	if commaDecimal.MatchString(text) {
-		text = strings.Replace(text, ",", ".", 1)
-	}
-	if _, err := strconv.Atoi(text); err != nil && !pointDecimal.MatchString(text) {
-		return 0, false
-	}
-	x, err := strconv.ParseFloat(text, 64)
-	return x, err == nil
-}
-
-// SetNumbers writes numbers, by the index of their row, into a column.
-func (s *Sheet) SetNumbers(column int, numbers map[int]float64) {
-	comma := s.usesDecimalComma()
-	for i, number := range numbers {
-		text := strconv.FormatFloat(number, 'f', 2, 64)
-		if comma {
-			text = strings.Replace(text, ".", ",", 1)
-			if s.delimiter == ',' {
-				text = `"` + text + `"`
-			}
-		}
-		cells := s.Rows[i].cells
-		target := cells[min(column, len(cells)-1)]
-		if missing := column - len(cells) + 1; missing > 0 { // the row was saved without its last, empty cells
-			target.start, text = target.end, strings.Repeat(string(s.delimiter), missing)+text
-		}
-		s.edits[target.start] = cell{text, target.start, target.end}
-	}
-}
-
-// String returns the file with its edits, as UTF-8.
-func (s *Sheet) String() string {
-	var out strings.Builder
-	at := 0
-	for _, start := range slices.Sorted(maps.Keys(s.edits)) {
-		out.WriteString(s.text[at:start] + s.edits[start].value)
-		at = s.edits[start].end
-	}
-	return out.String() + s.text[at:]
 }

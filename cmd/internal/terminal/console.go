@@ -95,6 +95,11 @@ func (c *Console) Tell(lines ...string) {
 	fmt.Fprint(c.stderr, Text(lines, widthOf(c.stderr)))
 }
 
+// TellColumns writes rows to stderr, as Columns lays them out.
+func (c *Console) TellColumns(rows [][]string, aligns string) {
+	c.Tell(Columns(rows, aligns, widthOf(c.stderr))...)
+}
+
 // Warn writes a notice to stderr.
 func (c *Console) Warn(notice results.Notice) {
 	lines := Explain(notice)

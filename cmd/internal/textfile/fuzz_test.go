@@ -22,7 +22,7 @@ func FuzzEncodings(f *testing.F) {
 			if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
 				t.Fatal(err)
 			}
-			return textfile.ReadVerbatim(path, len(content))
+			return textfile.Read(path, len(content))
 		}
 		text, err := read(content)
 		if err != nil {
@@ -39,7 +39,7 @@ func FuzzEncodings(f *testing.F) {
 		little, _ := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().String(marked)
 		big, _ := unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewEncoder().String(marked)
 		for _, saved := range []string{marked, little, big} {
-			if got, err := read(saved); got != marked || err != nil {
+			if got, err := read(saved); got != text || err != nil {
 				t.Errorf("%q saved as %q is read as %q, %v", marked, saved, got, err)
 			}
 		}

@@ -7,64 +7,91 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
 )
-
-// Read returns a file of at most limit bytes as UTF-8, without a byte-order
-// mark and with plain newlines. It reads UTF-8, UTF-16 and Windows-1252.
-func Read(path string, limit int) (string, error) {
-	text, err := ReadVerbatim(path, limit)
-	newlines := strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
-	return newlines.Replace(strings.TrimLeft(text, ByteOrderMark)), err
-}
 
 // ByteOrderMark starts many files that were saved on Windows.
 const ByteOrderMark = "\uFEFF"
 
-// ReadVerbatim is Read, but keeps the line ends and any byte-order mark.
-func ReadVerbatim(path string, limit int) (string, error) {
+// Read returns a file of at most limit bytes as UTF-8, without a byte-order
+// mark and with plain newlines. It reads UTF-8, UTF-16 and Windows-1252.
+func Read(path string, limit int) (string, error) {
+	file, err := ReadVerbatim(path, limit)
+	text := file.Decode(file.Bytes)
+	if file.InCodePage && strings.ContainsRune(text, utf8.RuneError) {
+		return "", undecodable(path)
+	}
+	newlines := strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
+	return newlines.Replace(strings.TrimLeft(text, ByteOrderMark)), err
+}
+
+// A Verbatim file can be cut at its ASCII characters and written back, whatever its other bytes mean.
+type Verbatim struct {
+	Bytes      string // the file's own, except that UTF-16 has become UTF-8
+	InCodePage bool   // it is not Unicode, and nothing says which code page it is in
+}
+
+// ReadVerbatim reads a file of at most limit bytes.
+func ReadVerbatim(path string, limit int) (Verbatim, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return "", err
+		return Verbatim{}, err
 	}
 	raw, err := io.ReadAll(io.LimitReader(file, int64(limit)+1))
 	if err := cmp.Or(err, file.Close()); err != nil {
-		return "", err
+		return Verbatim{}, err
 	}
 	if len(raw) > limit {
-		return "", fmt.Errorf("%s is larger than the limit of %d bytes: is it the right file?", path, limit)
+		return Verbatim{}, fmt.Errorf("%s is larger than the limit of %d bytes: is it the right file?", path, limit)
 	}
 	if bytes.HasPrefix(raw, []byte("PK\x03\x04")) {
-		return "", fmt.Errorf("%s is not a text file but a zip or a workbook: save it as text, or a sheet as CSV", path)
+		return Verbatim{}, fmt.Errorf("%s is not a text file but a zip or a workbook: "+
+			"save it as text, or a sheet as CSV", path)
 	}
-	guess := guessEncoding(raw)
-	decoded, err := guess.NewDecoder().Bytes(raw)
-	if err != nil || bytes.IndexByte(decoded, 0) >= 0 {
-		return "", fmt.Errorf("%s is not a text file: save it as UTF-8 text", path)
+	found, isUnicode := encodingOf(raw)
+	text := raw
+	if isUnicode {
+		text, err = found.NewDecoder().Bytes(raw)
+	}
+	if err != nil || bytes.IndexByte(text, 0) >= 0 {
+		return Verbatim{}, fmt.Errorf("%s is not a text file: save it as UTF-8 text", path)
 	}
 	// A decoder puts U+FFFD for what it cannot read, and a gradebook would be written back so.
-	if again, err := guess.NewEncoder().Bytes(decoded); err != nil || !bytes.Equal(again, raw) {
-		return "", fmt.Errorf("%s is cut short, or is none of UTF-8, UTF-16 and Windows-1252: "+
-			"save it again as UTF-8", path)
+	if again, _ := found.NewEncoder().Bytes(text); isUnicode && (!bytes.Equal(again, raw) || !utf8.Valid(text)) {
+		return Verbatim{}, undecodable(path)
 	}
-	return string(decoded), nil
+	return Verbatim{string(text), !isUnicode}, nil
 }
 
-func guessEncoding(raw []byte) encoding.Encoding {
-	wide := len(raw) >= 2 && len(raw)%2 == 0
-	switch {
-	case bytes.HasPrefix(raw, []byte{0xFF, 0xFE}), wide && raw[0] != 0 && raw[1] == 0:
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case bytes.HasPrefix(raw, []byte{0xFE, 0xFF}), wide && raw[0] == 0 && raw[1] != 0:
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	case bytes.HasPrefix(raw, []byte(ByteOrderMark)), utf8.Valid(raw):
-		return unicode.UTF8
-	default:
-		return charmap.Windows1252
+func undecodable(path string) error {
+	return fmt.Errorf("%s is cut short, or is none of UTF-8, UTF-16 and Windows-1252: save it again as UTF-8", path)
+}
+
+// Decode returns a part of the file as UTF-8. Any code page is read as Windows-1252.
+func (v Verbatim) Decode(part string) string {
+	if v.InCodePage {
+		part, _ = charmap.Windows1252.NewDecoder().String(part) // it has a character for every byte
 	}
+	return part
+}
+
+// IsUnicode tells a name in UTF-8 from one in a code page.
+func IsUnicode(name string) bool {
+	_, isUnicode := encodingOf([]byte(name))
+	return isUnicode
+}
+
+// encodingOf asks the library, which decides as a browser does. That looks at 1 KiB, less its last character,
+// so it is shown the text from where it stops being ASCII. It knows UTF-16 without a mark only if it is told.
+func encodingOf(raw []byte) (_ encoding.Encoding, isUnicode bool) {
+	from := max(0, slices.IndexFunc(raw, func(b byte) bool { return b >= utf8.RuneSelf })-1)
+	told := map[int]string{0: "text/plain; charset=utf-16be", 1: "text/plain; charset=utf-16le"}
+	found, name, _ := charset.DetermineEncoding(append(slices.Clip(raw[from:]), '\n'), told[bytes.IndexByte(raw, 0)])
+	return found, strings.HasPrefix(name, "utf-")
 }

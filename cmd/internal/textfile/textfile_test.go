@@ -40,6 +40,18 @@ func TestEveryWayOfSavingReadsTheSame(t *testing.T) {
 	}
 }
 
+func TestAnAccentIsReadRightlyWhereverItStands(t *testing.T) {
+	long := strings.Repeat("plain\n", 500)
+	for raw, want := range map[string]string{
+		long + "é": long + "é", long + "\xe9": long + "é", "é": "é", strings.Repeat("李", 700): strings.Repeat("李", 700),
+		"a\xff\xfe": "aÿþ",
+	} {
+		if got, err := read(t, raw, 9000); got != want || err != nil {
+			t.Errorf("%q reads as %q, %v", raw, got, err)
+		}
+	}
+}
+
 func TestSizesUpToTheLimitAreRead(t *testing.T) {
 	for _, text := range []string{"", "a", "12345"} {
 		if got, err := read(t, text, 5); got != text || err != nil {

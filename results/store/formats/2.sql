@@ -13,5 +13,5 @@ CREATE TABLE samples (
 ) STRICT, WITHOUT ROWID;
 CREATE TABLE options (
   edition INTEGER NOT NULL, budget_ns INTEGER NOT NULL, rank_by TEXT NOT NULL,
-  source_bytes INTEGER NOT NULL, house_rules TEXT NOT NULL
+  source_bytes INTEGER NOT NULL, house_rules TEXT NOT NULL, run TEXT NOT NULL
 ) STRICT;

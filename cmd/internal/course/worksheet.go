@@ -1,0 +1,271 @@
+package course
+
+// Moodle's grading worksheet. Its headings are in the instructor's language, but its columns keep their order:
+// identifier, name, perhaps an address and the like, status, perhaps group, grade, maximum, and at last feedback.
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/pigarena/pigarena/cmd/internal/sheet"
+)
+
+// AboutDefaultGroup explains the entry of a Moodle download that has no id.
+const AboutDefaultGroup = `Moodle puts all who are in no group into one "Default group", where each upload replaces ` +
+	"the last, so nobody can say whose work it is. Put them in groups, have them hand in again, and download again"
+
+var (
+	// participant is Moodle's "Participant 123", in any language.
+	participant = regexp.MustCompile(`^([^\d\s"=+-][^\d]*?)(\d+)$`)
+
+	gradeHeadings = strings.Fields(`Grade Bewertung Note Calificación Valutazione Cijfer Nota Avaliação Ocena Betyg
+		Karakter Arvosana Qualificació Оценка 評点 成绩`)
+)
+
+// moodleIDColumn finds the Identifier by its heading or, in another language, by the cell below.
+func moodleIDColumn(row, next sheet.Row) int {
+	if column := row.Column("Identifier"); column >= 0 {
+		return column
+	}
+	headed := len(row.Cells()) >= 3 && row.Cell(0) != "" && row.Cell(1) != ""
+	if headed && participant.MatchString(next.Cell(0)) && !participant.MatchString(row.Cell(0)) {
+		return 0
+	}
+	return -1
+}
+
+// values returns the different texts that the students have in a column.
+func (g *Gradebook) values(column int) []string {
+	var values []string
+	for _, row := range g.students {
+		values = append(values, g.cell(row, column))
+	}
+	return slices.Compact(slices.Sorted(slices.Values(values)))
+}
+
+func isScale(cell string) bool { return strings.ContainsAny(cell, "\r\n") }
+
+// moodleGradeColumns goes by the heading, or else by the next column, which has one maximum or scale for everybody.
+func (g *Gradebook) moodleGradeColumns() (named []int) {
+	var placed []int
+	for column, heading := range g.Header.Cells() {
+		if slices.ContainsFunc(gradeHeadings, func(name string) bool { return g.reads(heading, name) }) {
+			named = append(named, column)
+		}
+		next := g.values(column + 1)
+		if column <= g.nameColumn || len(next) != 1 {
+			continue
+		}
+		maximum, isNumber := sheet.Number(next[0])
+		isNoGrade := func(cell string) bool {
+			grade, isNumber := sheet.Number(cell)
+			return cell != "" && cell != "-" && (!isNumber || grade > maximum)
+		}
+		if isScale(next[0]) || (isNumber && maximum > 0 && !slices.ContainsFunc(g.values(column), isNoGrade)) {
+			placed = append(placed, column)
+		}
+	}
+	if both := slices.DeleteFunc(slices.Clone(named), func(c int) bool { return !slices.Contains(placed, c) }); len(both) > 0 {
+		return both
+	} else if len(named) == 1 && (placed == nil || g.Header.Column("Grade") >= 0) {
+		return named
+	}
+	return append(named, placed...)
+}
+
+// readMaximum keeps even a cell that is no number, so that nobody is silently graded out of the default.
+func (g *Gradebook) readMaximum() error {
+	column := g.Header.Column("Maximum Grade", "Scale")
+	isPlaced := column < 0
+	if isPlaced {
+		column = g.gradeColumn + 1
+	}
+	for _, row := range g.students {
+		g.Points = cmp.Or(g.Points, g.cell(row, column))
+	}
+	if g.reads(g.Header.Cell(column), "Scale") || (isScale(g.Points) && len(g.values(column)) == 1) {
+		steps := strings.FieldsFunc(g.Points, func(r rune) bool { return r == '\r' || r == '\n' })
+		return fmt.Errorf("%s grades on a scale (%s), which takes no points: in the assignment's settings, "+
+			"change the grade's type from Scale to Point, and download the worksheet again",
+			g.Path, abridge(strings.Join(steps, ", "), 80))
+	}
+	if _, isNumber := sheet.Number(g.Points); isPlaced && !isNumber && g.Header.Column("Identifier") >= 0 {
+		g.Points = "" // in English the maximum is known by its heading, so it has been taken out
+	}
+	return nil
+}
+
+// uncleaned is what Moodle takes out of a name to make a folder's.
+var uncleaned = regexp.MustCompile("&?amp;|[&<>\"`|':\\\\/*?]")
+
+// folderName returns a student's or a group's name as it is in a download.
+func folderName(name string) string { return sheet.Fold(uncleaned.ReplaceAllString(name, "")) }
+
+var accent = regexp.MustCompile(`\pM`)
+
+func words(name string) []string {
+	return word.FindAllString(accent.ReplaceAllString(norm.NFD.String(folderName(name)), ""), -1)
+}
+
+// commonWords counts the words that two names share, and those of the shorter name.
+func commonWords(one, other string) (common, most int) {
+	ours, theirs := words(one), words(other)
+	most = min(len(ours), len(theirs))
+	return len(slices.DeleteFunc(ours, func(w string) bool { return !slices.Contains(theirs, w) })), most
+}
+
+// sameWords allows for another order, and for a middle name.
+func sameWords(one, other string) bool {
+	common, most := commonWords(one, other)
+	return common >= most
+}
+
+// isCalled guards a match by Moodle's id, since groups are numbered apart from students and a download does not say
+// which it has. Outside group work one word will do, as names change.
+func (g *Gradebook) isCalled(row bookRow, s Student) bool {
+	isUnnamed := s.Name == "" || s.Name == s.Bot || s.Name == s.ID || s.Group != ""
+	hasNoNames := g.Header.Column("Identifier") >= 0 && g.Header.Column("Full name") < 0 && g.groupColumn < 0
+	title := participant.ReplaceAllString(g.cell(row, g.idColumn), "$1") // everybody's name under blind marking
+	return isUnnamed || hasNoNames || slices.ContainsFunc(g.Spellings(s.Name), func(name string) bool {
+		common, most := commonWords(name, row.Name)
+		if g.groupColumn >= 0 {
+			return common > 0 && common == max(most, len(words(row.Name)))
+		}
+		return common > 0 || folderName(name) == folderName(row.Name) || folderName(name) == folderName(title)
+	})
+}
+
+// members returns the rows of each group in a column, by folderName.
+func (g *Gradebook) members(column int) map[string][]bookRow {
+	members := map[string][]bookRow{}
+	for _, row := range g.students {
+		if name := folderName(g.cell(row, column)); name != "" {
+			members[name] = append(members[name], row)
+		}
+	}
+	return members
+}
+
+func (g *Gradebook) rowsOfGroup(s Student, members map[string][]bookRow) (rows []bookRow) {
+	if s.Platform != Moodle {
+		return nil
+	}
+	var names []string
+	for _, spelling := range g.Spellings(s.Name) {
+		if name := folderName(spelling); !slices.Contains(names, name) {
+			names, rows = append(names, name), append(rows, members[name]...)
+		}
+	}
+	return rows
+}
+
+// findGroupColumn knows the column, in another language, by the names of the download's folders in it.
+func (g *Gradebook) findGroupColumn(roster []Student) {
+	for column := g.gradeColumn - 1; column > g.nameColumn && g.groupColumn < 0; column-- {
+		members := g.members(column)
+		if slices.ContainsFunc(roster, func(s Student) bool { return g.rowsOfGroup(s, members) != nil }) {
+			g.groupColumn = column
+		}
+	}
+}
+
+// Enrol adds what a Moodle worksheet knows to a roster: each group gives way to its members, and who is late is so.
+func (g *Gradebook) Enrol(roster []Student) (enrolled []Student) {
+	if g.platform != Moodle {
+		return roster
+	}
+	g.findGroupColumn(roster)
+	members, claims := g.members(g.groupColumn), map[int][]string{}
+	for _, s := range roster {
+		for _, row := range g.rowsOfGroup(s, members) {
+			claims[row.index] = slices.Compact(append(claims[row.index], s.Bot))
+		}
+	}
+	for _, s := range roster {
+		rows := g.rowsOfGroup(s, members)
+		if s.unclear = rows != nil && (len(claims[rows[0].index]) > 1 || !g.isOneGroup(rows)); rows == nil || s.unclear {
+			if own, _ := g.rowsOf(s); len(own) == 1 && s.Platform == Moodle {
+				s.Timing = g.timed(s.Timing, own[0])
+			}
+			enrolled = append(enrolled, s)
+			continue
+		}
+		for _, row := range rows {
+			member := s
+			member.Name, member.ID, member.Email = rosterText(row.Name), row.ID, ""
+			member.Group, member.Timing = s.Name, g.timed(s.Timing, row)
+			enrolled = append(enrolled, member)
+		}
+	}
+	return enrolled
+}
+
+// isOneGroup is false for two whose names a download cannot tell apart, and for one that has handed in nothing.
+func (g *Gradebook) isOneGroup(rows []bookRow) bool {
+	return !slices.ContainsFunc(rows, func(row bookRow) bool {
+		return g.cell(row, g.groupColumn) != g.cell(rows[0], g.groupColumn) ||
+			g.status(row)[0] != g.status(rows[0])[0] || sheet.Fold(g.status(row)[0]) == "no submission"
+	})
+}
+
+// status returns the parts of a cell such as "Submitted for grading - 2 hours late - Graded".
+func (g *Gradebook) status(row bookRow) []string {
+	if g.statusColumn < 0 && g.groupColumn >= 0 {
+		return strings.Split(g.cell(row, g.groupColumn-1), " - ")
+	} else if g.statusColumn < 0 {
+		return strings.Split(g.cell(row, g.gradeColumn-1), " - ")
+	}
+	return strings.Split(g.cell(row, g.statusColumn), " - ")
+}
+
+// timed fills in a timing that the roster leaves open. In any language the delay is the part of the status with a
+// number and no colon, which those about an extension or missing work have.
+func (g *Gradebook) timed(t Timing, row bookRow) Timing {
+	status := g.status(row)
+	if t.OnTime || t.Delay != "" || (g.statusColumn < 0 && g.Header.Column("Identifier") >= 0) {
+		return t
+	}
+	for _, part := range status[1:] {
+		if aDelay.MatchString(part) && !strings.ContainsAny(part, ":：") && !strings.Contains(sheet.Fold(part), "early") {
+			t.Late, t.Delay = true, rosterText(strings.TrimRight(part, " -"))
+		}
+	}
+	if at := g.cell(row, g.Header.Column("Last modified (submission)")); t.Delay != "" && len(at) > 1 {
+		t.Delay += ", on " + rosterText(at)
+	}
+	t.OnTime = !t.Late
+	return t
+}
+
+// readWorksheet times a download's submissions.
+func (d *download) readWorksheet(path string) error {
+	g, err := openGradebook(path)
+	if err != nil {
+		return err
+	} else if g.platform != Moodle {
+		return fmt.Errorf("%s is a Canvas gradebook, and no Moodle grading worksheet", path)
+	} else if g.gradeColumn < 0 && g.statusColumn < 0 {
+		return fmt.Errorf("it is not clear which column of %s has the status: head it Status", path)
+	}
+	var roster []Student
+	for key, s := range d.submissions {
+		roster = append(roster, Student{Bot: key, Name: s.students[0].Name, ID: s.students[0].ID, Platform: Moodle})
+	}
+	for _, member := range g.Enrol(roster) {
+		// One member's extension moves the group's deadline.
+		if s := d.submissions[member.Bot]; !s.timing.OnTime {
+			s.timing = member.Timing
+		}
+	}
+	for _, s := range d.submissions {
+		if s.timing == (Timing{}) {
+			s.note("%s does not say whether it is late", path)
+		}
+	}
+	return nil
+}

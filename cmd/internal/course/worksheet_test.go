@@ -1,0 +1,214 @@
+package course
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/japanese"
+	"golang.org/x/text/encoding/simplifiedchinese"
+)
+
+const teamsBook = `Identifier,Full name,Email address,Status,Group,Grade,Maximum grade,Last modified (submission),Feedback comments
+Participant 1,Ada Quill,a@example.edu,Submitted for grading,R&D_Team,,20.00,-,
+Participant 2,Ben Rook,b@example.edu,Submitted for grading,R&D_Team,,20.00,-,
+Participant 3,Cy Team,c@example.edu,Submitted for grading - 2 hours 5 mins late,Blue Team,,20.00,"Monday, 2 March 2026, 2:05 AM",
+Participant 4,Di Thorn,d@example.edu,Submitted for grading - 2 hours 5 mins late,Blue Team,,20.00,"Monday, 2 March 2026, 2:05 AM",
+Participant 5,Ed Lone,e@example.edu,Submitted for grading,Default group,,20.00,-,
+`
+
+// The groups' ids are also those of students in other groups.
+var teams = tree{
+	"RD Team_3_assignsubmission_file/bot.py": "1", "Blue Team_1_assignsubmission_file/bot.py": "22",
+	"Default group_assignsubmission_file/bot.py": "333",
+}
+
+var inCzech = strings.NewReplacer("Identifier,Full name,Email address,Status,Group,Grade,Maximum grade,Last modified (submission),Feedback comments",
+	"Identifikátor,Celý název,E-mail,Stav,Skupina,Známka,Maximální známka,Naposledy změněno,Komentáře", "Participant", "Účastník",
+	"Submitted for grading", "Odesláno", "2 hours 5 mins late", "zpoždění 2 hodiny")
+
+func TestEachMemberOfAMoodleGroupGetsItsGrade(t *testing.T) {
+	t.Parallel()
+	f := newField(t)
+	outcome := f.takeZip(teams)
+	equal(t, "ungrouped", []string{"Default group_assignsubmission_file"}, outcome.Ungrouped)
+	inCodePage, err := charmap.Windows1250.NewEncoder().String(inCzech.Replace(teamsBook))
+	must(t, err)
+	for _, book := range []string{teamsBook, inCzech.Replace(teamsBook), inCodePage} {
+		_, filling, cells := f.graded(book)
+		equal(t, "cells", []string{"1.00", "1.00", "2.00", "2.00", ""}, cells)
+		equal(t, "filling", Filling{Filled: 4, Ungrouped: []string{"Ed Lone (5)"}}, filling)
+	}
+}
+
+func TestAGroupsIDIsNeverTakenForAStudents(t *testing.T) {
+	t.Parallel()
+	f := newField(t)
+	f.takeZip(tree{"Red Side_3_assignsubmission_file/bot.py": "1", "Blue Team_1_assignsubmission_file/bot.py": "22"})
+	none := []string{"", "", "", "", ""}
+	for name, c := range map[string]struct {
+		edit     *strings.Replacer
+		cells    []string
+		reported func(Filling) []string
+	}{
+		"a group that is not in it": {strings.NewReplacer("Cy Team", "Cy Red"), []string{"", "", "2.00", "2.00", ""},
+			func(f Filling) []string { return f.NotInGradebook }},
+		"no column of groups": {strings.NewReplacer(",Group", "", ",R&D_Team", "", ",Blue Team", "", ",Default group", ""), none,
+			func(f Filling) []string { return f.Misnamed }},
+		"two names that a download spells alike": {strings.NewReplacer("R&D_Team", "Blue_Team"), none,
+			func(f Filling) []string { return f.Unclear }},
+		"one name for two groups": {strings.NewReplacer("Submitted for grading,R&D_Team", "No submission,Blue Team"), none,
+			func(f Filling) []string { return f.Unclear }},
+	} {
+		_, filling, cells := f.graded(c.edit.Replace(teamsBook))
+		equal(t, name, c.cells, cells)
+		if c.reported(filling) == nil {
+			t.Errorf("%s is not reported: %+v", name, filling)
+		}
+	}
+}
+
+func TestADownloadOfOnlyTheDefaultGroupIsExplained(t *testing.T) {
+	t.Parallel()
+	wantRefused(t, saved(t, tree{"Standardgruppe_assignsubmission_file/bot.py": ""}.zipped(t)), "all who are in no group")
+}
+
+func TestAGroupThatTakesAStudentsIDDoesNotKeepTheirName(t *testing.T) {
+	t.Parallel()
+	f := newField(t)
+	f.takeZip(tree{"Cy Team_3_assignsubmission_file/bot.py": "4444"})
+	f.takeZip(teams)
+	_, _, cells := f.graded(teamsBook)
+	equal(t, "cells", []string{"1.00", "1.00", "2.00", "2.00", ""}, cells)
+}
+
+func TestAStudentIsKnownUnderTheNamesThatMoodleGives(t *testing.T) {
+	t.Parallel()
+	const book = "ID,Name,Status,Bewertung,Bestwertung\nTeilnehmer/in7,Zoë O'Neil,-,,20\n"
+	for _, name := range []string{"Zoë ONeil", "ONeil Zoë", "Zoe Married", "Teilnehmerin"} {
+		f := newField(t)
+		f.takeZip(tree{name + "_7_assignsubmission_file/bot.py": "1"})
+		_, _, cells := f.graded(book)
+		equal(t, name, []string{"1.00"}, cells)
+	}
+}
+
+func TestTheMaximumIsFoundByPositionInAnyLanguage(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ book, column, heading, points string }{
+		{"Kimlik,Ad,Durum,Not,En yüksek,Değişir\nKatılımcı 1,A B,x,,\"50,00\",Evet\nKatılımcı 2,C D,x,\"7,50\",\"50,00\",Evet\n", "", "Not", "50,00"},
+		{"Kimlik,Ad,No,Durum,Not,En yüksek\nKatılımcı 1,A B,20,x,,50\n", "", "Not", "50"},
+		{"Kimlik,Ad,Durum,Not,En yüksek\nKatılımcı 1,A B,x,,50\n", "not", "Not", "50"},
+		// Here Note is the instructor's own column, and no French grade.
+		{"Kimlik,Ad,Durum,Not,En yüksek,Note\nKatılımcı 1,A B,x,,50,ill\n", "Not", "Not", "50"},
+		{"Identifier,Full name,Grade,Grade can be changed\nParticipant 1,A B,,Yes\n", "", "Grade", ""},
+	} {
+		book, _ := fill(t, c.book, c.column, nil)
+		equal(t, c.book, []string{c.heading, c.points}, []string{book.Column, book.Points})
+	}
+	_, err := ReadGradebook(saved(t, "Kimlik,Ad,Durum,Kim,Not,En yüksek\nKatılımcı 1,A B,x,,10,50\n"), "")
+	if !errors.As(err, new(*ColumnError)) {
+		t.Errorf("where two columns fit, got %v", err)
+	}
+}
+
+func TestAScaleIsRefusedByName(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ book, column, says string }{
+		{"Identifier,Full name,Grade,Scale\nParticipant 1,A B,,\"Not yet\r\nGood\"\n", "", "on a scale (Not yet, Good)"},
+		{"Identifier,Full name,Grade,Scale\nParticipant 1,A B,,5\n", "Grade", "on a scale (5)"},
+		{"Kimlik,Ad,Durum,Not,Ölçek\nKatılımcı 1,A B,x,İyi,\"1\n2\n3\"\n", "", "on a scale (1, 2, 3)"},
+	} {
+		_, err := ReadGradebook(saved(t, c.book), c.column)
+		wantError(t, err, c.says)
+	}
+}
+
+func TestAGradeAboveMoodlesMaximumIsPointedOut(t *testing.T) {
+	t.Parallel()
+	_, filling := fill(t, withCells(moodleBook, "", ""), "", []Grade{{Student{ID: "101", Platform: Moodle}, 20.01}, {Student{ID: "102", Platform: Moodle}, 20}})
+	equal(t, "above", []string{"Zoë Müller (101)"}, filling.AboveMaximum)
+}
+
+func TestAGradebookInAnyCodePageKeepsItsBytes(t *testing.T) {
+	t.Parallel()
+	for page, words := range map[encoding.Encoding][]string{
+		charmap.Windows1251: {"Иванов Ђорђе Ќ", "Свинья", "Участник"}, charmap.Windows1253: {"Νίκος", "Χοίρος", "Χρήστης"},
+		japanese.ShiftJIS: {"山田 ポー表", "豚", "参加者"}, simplifiedchinese.GBK: {"王伟", "猪", "参与者"},
+	} {
+		name, heading, title := words[0], words[1], words[2]
+		for platform, text := range map[Platform]string{
+			Canvas: "Student,ID,Quiz (1)," + heading + " (2)\r\n" + name + ",7,3,<1>\r\n",
+			Moodle: "x" + title + ";" + name + ";S;" + heading + ";Max\r\n" + title + " 7;" + name + ";-;<1>;20.00\r\n",
+		} {
+			raw, err := page.NewEncoder().String(text)
+			must(t, err)
+			book, _ := fill(t, withCells(raw, "", ""), heading, []Grade{{Student{Bot: "b", Name: name, ID: "7", Platform: platform}, 5}})
+			equal(t, text, withCells(raw, "5.00", ""), book.String())
+		}
+	}
+}
+
+func TestMoodlesStatusSaysWhoIsLate(t *testing.T) {
+	t.Parallel()
+	for status, want := range map[string]Timing{
+		"Submitted for grading":                                                {OnTime: true},
+		"Submitted for grading - 1 day 2 hours late - Graded":                  {Late: true, Delay: "1 day 2 hours late"},
+		"Zur Bewertung abgegeben - 5 Minuten zu spät -  - ":                    {Late: true, Delay: "5 Minuten zu spät"},
+		"Submitted for grading - Extension granted until: 9 March 2026, 11:59": {OnTime: true},
+		"Draft (not submitted) - Assignment is overdue by: 2 days":             {OnTime: true},
+	} {
+		for _, heading := range []string{"Identifier,Full name,Dept,Status,Grade,Maximum grade", "Kimlik,Ad,Bölüm,Durum,Not,En yüksek"} {
+			book, _ := fill(t, heading+"\nParticipant 1,A B,CS - 101 lab,\""+status+"\",,20\n", "", nil)
+			equal(t, status, want, book.Enrol([]Student{{Name: "A B", ID: "1", Platform: Moodle}})[0].Timing)
+			excused := Student{Name: "A B", ID: "1", Platform: Moodle, Timing: Timing{OnTime: true}}
+			equal(t, "excused", excused.Timing, book.Enrol([]Student{excused})[0].Timing)
+		}
+	}
+}
+
+func TestAnImportWithTheWorksheetKeepsWhoIsLate(t *testing.T) {
+	t.Parallel()
+	f, with := newField(t), Companions{Worksheet: saved(t, teamsBook)}
+	wantTimings := func(want ...Timing) {
+		t.Helper()
+		equal(t, "timings", want, []Timing{f.roster()[0].Timing, f.roster()[1].Timing})
+	}
+	f.takeZip(teams)
+	wantTimings(Timing{}, Timing{})
+	const delay = "2 hours 5 mins late, on Monday, 2 March 2026, 2:05 AM"
+	equal(t, "delay", delay, f.takeWith(teams, with).Submissions[0].Delay)
+	wantTimings(Timing{Late: true, Delay: delay}, Timing{OnTime: true})
+	// What the worksheet said of one version says nothing of the next.
+	f.takeZip(tree{"RD Team_3_assignsubmission_file/bot.py": "new"})
+	wantTimings(Timing{Late: true, Delay: delay}, Timing{})
+}
+
+func TestFeedbackGoesToEachMemberAndSparesTheInstructorsWords(t *testing.T) {
+	t.Parallel()
+	f := newField(t)
+	f.takeZip(teams)
+	for _, text := range []string{teamsBook, inCzech.Replace(teamsBook)} {
+		lines := strings.Split(text, "\n")
+		lines[1], lines[2], lines[3] = lines[1]+"See me", lines[2]+"Pig Arena: last time", strings.TrimSuffix(lines[3], ",")
+		book, _, _ := f.graded(strings.Join(lines, "\n"))
+		written, kept := book.Summarise(func(s Student) string { return s.Group + ", done" })
+		equal(t, "written", 3, written)
+		equal(t, "kept", []string{"Ada Quill (1)"}, kept)
+		after, _ := fill(t, book.String(), "", nil)
+		var comments []string
+		for _, row := range after.Rows {
+			comments = append(comments, row.Cell(8))
+		}
+		equal(t, "comments", []string{"See me", "Pig Arena: RD Team, done", "Pig Arena: Blue Team, done", "Pig Arena: Blue Team, done", ""}, comments)
+
+		_, names := FeedbackNames(append(book.Enrol(f.roster()), Student{Name: "Stranger", ID: "5", Platform: Moodle}), book)
+		equal(t, "names", []string{"cy-team_3_assignsubmission_file_feedback.txt", "di-thorn_4_assignsubmission_file_feedback.txt",
+			"ada-quill_1_assignsubmission_file_feedback.txt", "ben-rook_2_assignsubmission_file_feedback.txt", ""}, names)
+	}
+	book, _ := fill(t, withCells(germanBook, "", ""), "", bothGrades(Moodle))
+	written, _ := book.Summarise(func(Student) string { return "x" })
+	equal(t, "summaries where the last column has dates", 0, written)
+}

@@ -1,0 +1,140 @@
+package grading
+
+// The ways in which feedback reaches the students.
+
+import (
+	"archive/zip"
+	"bytes"
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/pigarena/pigarena/cmd/internal/contest"
+	"github.com/pigarena/pigarena/cmd/internal/course"
+)
+
+// WriteFeedback writes each student's page into a folder.
+func (c *Class) WriteFeedback(folder string) error {
+	if err := os.MkdirAll(folder, 0o750); err != nil {
+		return contest.Refuse(contest.Invalid, folder, "cannot make the folder for the feedback: %w", err)
+	}
+	dir, err := os.OpenRoot(folder)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = dir.Close() }() // each file has been closed
+	for i, name := range c.pageNames() {
+		page, err := c.Feedback(c.Students[i])
+		if err == nil {
+			err = dir.WriteFile(name, []byte(page), 0o640)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// pageNames tells namesakes without ids apart by their bots, as in seca-alex.txt.
+func (c *Class) pageNames() (names []string) {
+	uses, taken := map[string]int{}, map[string]bool{}
+	for _, s := range c.Students {
+		uses[s.FileName()]++
+	}
+	for _, s := range c.Students {
+		stem := s.FileName()
+		if uses[stem] > 1 && strings.Contains(s.Bot, "/") {
+			stem = course.Student{Name: s.Bot}.FileName()
+		}
+		name := stem
+		for n := 2; taken[name]; n++ {
+			name = fmt.Sprintf("%s-%d", stem, n)
+		}
+		names, taken[name] = append(names, name+".txt"), true
+	}
+	return names
+}
+
+// A Bundle is the pages in a zip.
+type Bundle struct {
+	Zip      []byte
+	Pages    int
+	Platform course.Platform // the one that takes it, if one does
+	LeftOut  []string        // the students whom that platform would not find
+}
+
+// ZipFeedback names the pages so that the platform hands each to its student. It comes after Fill, if there is one.
+func (c *Class) ZipFeedback() (*Bundle, error) {
+	var students []course.Student
+	for _, s := range c.Students {
+		students = append(students, s.Student)
+	}
+	platform, names := course.FeedbackNames(students, c.config.Gradebook)
+	if platform == "" {
+		names = c.pageNames()
+	} else if platform == course.Moodle && c.config.Gradebook == nil {
+		return nil, contest.Refuse(contest.NoWorksheet, "", "a zip for Moodle needs the grading worksheet, "+
+			"as a download does not say whether its ids are students' or groups'")
+	}
+	isPassedOn := map[string]bool{} // Canvas gives a group's page to all its members
+	for i, s := range students {
+		isPassedOn[s.Bot] = isPassedOn[s.Bot] || (platform == course.Canvas && names[i] != "")
+	}
+	var content bytes.Buffer
+	bundle, archive := &Bundle{Platform: platform}, zip.NewWriter(&content)
+	for i, s := range c.Students {
+		if names[i] == "" {
+			if !isPassedOn[s.Bot] || s.Platform != course.Canvas {
+				bundle.LeftOut = append(bundle.LeftOut, s.String())
+			}
+			continue
+		}
+		page, err := c.Feedback(s)
+		entry, unmade := archive.CreateHeader(&zip.FileHeader{Name: names[i], Method: zip.Deflate, Modified: time.Now()})
+		if err = cmp.Or(err, unmade); err == nil {
+			_, err = io.WriteString(entry, page)
+		}
+		if err != nil {
+			return nil, err
+		}
+		bundle.Pages++
+	}
+	err := archive.Close()
+	bundle.Zip = content.Bytes()
+	return bundle, err
+}
+
+// Summarise puts each student's marks in the feedback column of a Moodle worksheet, after Fill.
+// It returns the students whose cell has the instructor's own words, which stay.
+func (c *Class) Summarise() (written int, kept []string) {
+	students := map[course.Student]Student{}
+	for _, s := range c.Students {
+		students[s.Student] = s
+	}
+	return c.config.Gradebook.Summarise(func(s course.Student) string { return c.summary(students[s]) })
+}
+
+// summary has only our own words, since Moodle shows it as HTML.
+func (c *Class) summary(s Student) string {
+	parts := []string{fmt.Sprintf("%.2f of %g", s.Grade, c.config.Points)}
+	if s.Measured == nil {
+		return parts[0] + ". Your bot could not play."
+	}
+	for i, mark := range s.Marks {
+		part := fmt.Sprintf("%s: %.2f of %.2f", mark.Name, mark.Earned, mark.Most)
+		if i > 0 && i <= len(s.Measured) {
+			part += fmt.Sprintf(" (wins %.1f%%)", 100*s.Measured[i-1].WinRate)
+		}
+		parts = append(parts, part)
+	}
+	if s.Penalty > 0 {
+		parts = append(parts, fmt.Sprintf("Late: %.2f taken off", s.Penalty))
+	}
+	if s.IsEarlier() {
+		parts = append(parts, "An earlier submission was graded")
+	}
+	return strings.Join(parts, ". ") + "."
+}
