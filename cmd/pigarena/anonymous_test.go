@@ -103,7 +103,8 @@ func TestLikenessesAreToldToTheOrganiserAlone(t *testing.T) {
 	w.writeStarter("class/original", ">= 10", ">= 6 + my_score")
 	run := []string{"run", "--anonymous", "--field", "class", "hold:7", "--target", "16", "--games", "2", "--out", "t.db"}
 	got := w.pigarena(append(run, patientLimits...)...).endsWith(t, 0,
-		`not an accusation.*\n  identical: twin-1, twin-2\n  like the unchanged starter: lazy\n  like the house bot hold:7: reader\n$`)
+		`not an accusation.*\n  identical: twin-1, twin-2\n  like the unchanged starter: lazy\n  like the house bot hold:7: reader\nEach bot.s nearest`,
+		`\n  twin-1 +twin-2 +100.0%\n`)
 	if strings.Contains(got.stdout+w.recordBytes("t.db"), "starter") {
 		t.Error("the likenesses are published")
 	}

@@ -177,6 +177,8 @@ func runExample(t *testing.T, w workspace, command, shown string) string {
 	if redirected {
 		w.write(file, got.stdout)
 		return got.stderr
+	} else if words[1] == "grades" && slices.Contains(words, "--out") {
+		return got.stderr
 	}
 	return got.stdout
 }

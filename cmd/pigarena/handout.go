@@ -108,6 +108,7 @@ func saveAutograder(o *options) error {
 	if err := createFile(path, content, 0o640, chooseAnother); err != nil {
 		return err
 	}
-	return o.out.Print(fmt.Sprintf(`Saved %s. In Gradescope, set the autograder's points to %g, and upload it under `+
-		`"Configure Autograder".`, path, public.Points))
+	o.out.Say(`Saved %s. In Gradescope, set the autograder's points to %g, and upload it under "Configure Autograder".`,
+		path, public.Points)
+	return nil
 }

@@ -46,6 +46,24 @@ func TestOnlyACompactFileWithItsOwnLoopNeedsJava25(t *testing.T) {
 	}
 }
 
+func TestJavacGetsEachFileInUTF8(t *testing.T) {
+	t.Parallel()
+	padding := strings.Repeat("\n", 2000)
+	saved := map[string]string{"Bot.java": "class Bot { int gr\xf6\xdfe; public static void main(String[] a) {} }", "Odds.java": padding + "int größe;"}
+	b := Build{Dir: t.TempDir(), Out: t.TempDir(), Entry: "Bot.java", Files: []string{"Bot.java", "Odds.java"}, Units: []string{"Bot.java"}}
+	for file, text := range saved {
+		if err := os.WriteFile(b.path(file), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	_, err := compileJava(b)
+	for file := range saved {
+		if text, _ := os.ReadFile(b.path(file)); err != nil || !strings.Contains(string(text), "int größe;") {
+			t.Errorf("%s is %q, %v", file, text, err)
+		}
+	}
+}
+
 func TestTheClassPathHasResourcesAndBundledJars(t *testing.T) {
 	t.Parallel()
 	b := Build{Folder: true, Entry: "app/src/main/java/Bot.java", Files: []string{

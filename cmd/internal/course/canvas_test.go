@@ -108,7 +108,7 @@ func TestCanvasPartnersComeFromItsListOfGroups(t *testing.T) {
 	}
 
 	// Bob moves to the other group, which hands in again. Ann keeps her work.
-	with.Groups = saved(t, strings.Replace(groupsList, "b,A,Lab1_1", "b,A,lab2_1", 1))
+	with.Groups = saved(t, strings.Replace(groupsList, "b,A,Lab1_1,7", "b,A,lab2_1,8", 1))
 	f.takeWith(tree{"lab2_1_102_9009_bot.py": "4444"}, with)
 	_, _, cells = f.graded(groupsBook)
 	equal(t, "regrouped", []string{"3.00", "4.00", "4.00", "4.00"}, cells)

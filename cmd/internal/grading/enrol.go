@@ -220,7 +220,7 @@ func (c *Class) gather(listings []*listing, entrants []*entrant) (roster []cours
 		}
 	}
 	if strangers != nil {
-		c.config.Remark("", "not graded, as they are in the tournament but not in the roster under these names: %s",
+		c.config.Remark("", "not graded, as they are in the tournament but not in the roster: %s",
 			strings.Join(strangers, ", "))
 	}
 	return roster, works

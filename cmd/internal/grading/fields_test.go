@@ -19,10 +19,10 @@ import (
 	"github.com/pigarena/pigarena/results"
 )
 
-// At the school's rules these earn 70, and less.
+// At the school's rules these win half of their games, for 70, and none, for 40.
 const (
 	evenBot = "def choose(my_score, opponent_score, turn_total):\n    return HOLD if turn_total >= 10 or my_score + turn_total >= 16 else ROLL\n"
-	weakBot = "def choose():\n    return HOLD\n"
+	weakBot = "def choose():\n    return ROLL\n"
 )
 
 func (s *school) take(field string, files map[string]string) {
@@ -143,9 +143,9 @@ func TestAnEarlierVersionPlaysWhereTheSettingsSaySo(t *testing.T) {
 		grades   []string
 		problems []string
 	}{
-		{contest.Versions{}, []string{"ann ann-1 0", "bob bob-2 44", "cy cy-3 0", "di di-4 60"},
+		{contest.Versions{}, []string{"ann ann-1 0", "bob bob-2 30", "cy cy-3 0", "di di-4 60"},
 			[]string{"ann (1) excluded true", "cy (3) excluded true"}},
-		{contest.Versions{KeepPlayable: true}, []string{"ann ann-1 70", "bob bob-2 44", "cy cy-3 0", "di di-4 60"},
+		{contest.Versions{KeepPlayable: true}, []string{"ann ann-1 70", "bob bob-2 30", "cy cy-3 0", "di di-4 60"},
 			[]string{"ann (1) broken false", "cy (3) excluded false"}},
 		{contest.Versions{OnTimeOnly: true}, []string{"ann ann-1 0", "bob bob-2 70", "cy cy-3 0"},
 			[]string{"ann (1) late_work false", "ann (1) excluded true", "bob (2) late_work false", "cy (3) excluded true", "di (4) late_work false"}},
