@@ -29,7 +29,6 @@ var remedies = map[contest.Code]string{
 	contest.LoneBot:       `, as in "pigarena run SUBJECT hold:20"`,
 	contest.CannotPlay:    `: "pigarena check SUBJECT" shows why`,
 	contest.NoStudents:    `: grade a tournament that "pigarena run --field" played`,
-	contest.NoWorksheet:   ": give it with --gradebook",
 	contest.CannotResume:  `; restore it, or start anew and keep the other matches with "pigarena run --reuse SUBJECT"`,
 	contest.CannotGrade:   `; restore it, say where it is with --field, or play it with "pigarena run --reuse SUBJECT"`,
 	contest.CannotRerun:   "; say where it is now with NAME=BOT or --field",

@@ -28,7 +28,6 @@ func TestEveryRefusalIsWrongUsageAndHasItsRemedy(t *testing.T) {
 		contest.LoneBot:        "pigarena run 'my t.db' hold:20",
 		contest.CannotPlay:     "pigarena check 'my t.db'",
 		contest.NoStudents:     "pigarena run --field",
-		contest.NoWorksheet:    "--gradebook",
 		contest.CannotResume:   "--reuse 'my t.db'",
 		contest.CannotGrade:    `--field, or play it with "pigarena run --reuse 'my t.db'"`,
 		contest.CannotRerun:    "NAME=BOT or --field",

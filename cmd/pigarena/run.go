@@ -52,7 +52,7 @@ Examples:
 			cmdline.Text(general, "reuse", "take the seed and all unchanged matches from the record `FILE`", ""),
 			cmdline.Switch(general, "anonymous",
 				"enter the bots under stable pseudonyms, so that the record names nobody"),
-			cmdline.Switch(general, "keep-playable", "where a resubmission cannot play, enter the last version that can"),
+			cmdline.Switch(general, "keep-playable", "if a resubmission cannot play, enter the last one that can"),
 			deadlineFlag(), onTimeFlag("enter each student's last version that was on time, or none"),
 			keyFlag(), hideSeedFlag(), formatFlag(leaderboardFormats...)),
 		Action: botAction(run),

@@ -124,7 +124,8 @@ func (d *disguise) inheritFaults(key *alias.Key, f *Field, earlier *Record) {
 	for _, entrant := range f.Entrants {
 		isSame := func(e results.Entry) bool { return e.Name == entrant.Name && e.Source.Hash == entrant.Source.Hash }
 		notice, faulted := before.Bots[entrant.Name].Latest()
-		if bot, hidden := d.bots[entrant.Name]; hidden && faulted && slices.ContainsFunc(earlier.Facts.Entries, isSame) {
+		bot, hidden := d.bots[entrant.Name]
+		if hidden && faulted && slices.ContainsFunc(earlier.Facts.Entries, isSame) {
 			bot.Notice = &notice
 			d.bots[entrant.Name] = bot
 		}

@@ -99,7 +99,6 @@ const (
 	LoneBot        Code = "lone bot"
 	CannotPlay     Code = "cannot play"
 	NoStudents     Code = "no students"
-	NoWorksheet    Code = "no worksheet"
 	CannotResume   Code = "resume"
 	CannotGrade    Code = "grade"
 	CannotRerun    Code = "rerun"

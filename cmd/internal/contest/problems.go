@@ -94,7 +94,7 @@ func (c *class) problems(f *Field, board *results.Leaderboard, hidden *disguise)
 		name, loss := f.Specs[i].Name, c.losses[entrant.Name]
 		faulted := func(s results.Standing) bool { return s.Name == entrant.Name && s.Faults > 0 }
 		if loss.Kind == "" && slices.ContainsFunc(board.Standings, faulted) {
-			loss = results.Notice{Kind: results.LostGame, Fault: results.Crash, Message: "faults in a match that was reused"}
+			loss = results.Notice{Kind: results.LostGame, Fault: results.Crash, Message: "faults in a reused match"}
 		}
 		heard := []results.Notice{f.Entries[entrant.Name].Notice(), loss}
 		if doubt, exists := f.Sources[i].Doubt(); exists {
@@ -125,7 +125,8 @@ func (c *class) problems(f *Field, board *results.Leaderboard, hidden *disguise)
 		}
 	}
 	slices.SortStableFunc(problems, func(a, b Problem) int {
-		return cmp.Or(cmp.Compare(strings.ToLower(a.Students[0]), strings.ToLower(b.Students[0])), cmp.Compare(a.Bot, b.Bot))
+		byName := cmp.Compare(strings.ToLower(a.Students[0]), strings.ToLower(b.Students[0]))
+		return cmp.Or(byName, cmp.Compare(a.Bot, b.Bot))
 	})
 	return problems
 }

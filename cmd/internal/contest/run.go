@@ -205,7 +205,8 @@ func Resume(ctx context.Context, path string, setup Setup) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer setup.redact(f, &disguise{key: entered.key, path: entered.keyFile, run: r.Header.Run, bots: entered.run.Bots})()
+	hidden := &disguise{key: entered.key, path: entered.keyFile, run: r.Header.Run, bots: entered.run.Bots}
+	defer setup.redact(f, hidden)()
 	board, err := setup.play(ctx, f, writer, path)
 	return &Result{Board: board, Header: r.Header, Path: path}, err
 }

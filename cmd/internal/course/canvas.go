@@ -80,8 +80,8 @@ func canvasLabels(files []file, groups groupList) func(file) label {
 	return func(f file) label {
 		readings := canvasReadings(f.path)
 		for _, fits := range clues {
-			if left := slices.DeleteFunc(slices.Clone(readings), func(l label) bool { return !fits(l) }); len(left) > 0 {
-				readings = left
+			if slices.ContainsFunc(readings, fits) {
+				readings = slices.DeleteFunc(readings, func(l label) bool { return !fits(l) })
 			}
 		}
 		return likeliest(readings)

@@ -166,5 +166,6 @@ func TestFeedbackIsNamedAsCanvasReadsIt(t *testing.T) {
 	platform, names := FeedbackNames(f.roster(), nil)
 	equal(t, "platform", Canvas, platform)
 	// Canvas cuts a name at underscores, and takes the first two numbers for the user and a file of theirs.
-	equal(t, "names", []string{"for-7_200_9002_feedback.txt", "anon_aB3xZ_9003_feedback.txt", "for-lee-ann_101_9004_feedback.txt", "", ""}, names)
+	equal(t, "names", []string{"for-7_200_9002_feedback.txt", "anon_aB3xZ_9003_feedback.txt", "for-lee-ann_101_9004_feedback.txt",
+		"for-lee-ann_101_9004_feedback.txt", ""}, names)
 }

@@ -3,6 +3,7 @@ package course
 // How feedback goes back to a platform.
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -44,37 +45,61 @@ func (g *Gradebook) Summarise(summary func(Student) string) (written int, kept [
 }
 
 // FeedbackNames returns the name under which a platform takes each student's page from a zip, or "" where it takes
-// none. Moodle's need the worksheet that Fill filled: without it a group's id would be taken for a student's.
-// The platform is "" if none of the students is on one that takes a zip.
-func FeedbackNames(students []Student, filled *Gradebook) (_ Platform, names []string) {
-	names = make([]string, len(students))
-	isFrom := func(p Platform) bool {
-		return slices.ContainsFunc(students, func(s Student) bool { return s.Platform == p })
+// none. Partners get one name where the platform passes a page on to a group. filled, which may be nil, has been
+// through Fill. The platform is "" if the students are on none that takes a zip.
+func FeedbackNames(students []Student, filled *Gradebook) (platform Platform, names []string) {
+	for _, s := range students {
+		if s.Platform == Canvas || s.Platform == Moodle {
+			platform = s.Platform
+		}
 	}
+	if filled != nil && filled.platform == Moodle {
+		platform = Moodle
+	}
+	shared := map[string]string{} // by bot
+	for _, s := range students {
+		name := ""
+		if platform == Moodle {
+			name = moodleFeedback(s, filled)
+		} else if s.Platform == Canvas {
+			name = canvasFeedback(s)
+		}
+		if s.Group != "" || (platform == Canvas && name != "") {
+			shared[s.Bot] = cmp.Or(shared[s.Bot], name)
+			name = shared[s.Bot]
+		}
+		names = append(names, name)
+	}
+	return platform, names
+}
+
+// moodleFeedback gives back the download's own id, which for group work Moodle takes for a group's.
+// So an id from the worksheet is used only where that surely has no groups.
+func moodleFeedback(s Student, filled *Gradebook) string {
+	name, id := cmp.Or(s.Group, s.Name), cmp.Or(s.groupID, s.ID)
+	isDownloads := s.Platform == Moodle && s.content != "" && slices.Contains(strings.Split(s.Bot, "-"), id)
+	if !isDownloads {
+		if filled == nil || filled.groupColumn >= 0 || filled.Header.Column("Identifier") < 0 {
+			return ""
+		}
+		id = filled.owners[s].ID
+	}
+	if number(id) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s_%d_assignsubmission_file_feedback.txt", fileSafe(name), number(id))
+}
+
+// canvasFeedback makes the page a comment on a file that was handed in.
+func canvasFeedback(s Student) string {
 	switch {
-	case filled != nil && filled.platform == Moodle:
-		for i, s := range students {
-			if row, isFilled := filled.owners[s]; isFilled {
-				names[i] = fmt.Sprintf("%s_%s_assignsubmission_file_feedback.txt", fileSafe(s.Name), fileSafe(row.ID))
-			}
-		}
-		return Moodle, names
-	case isFrom(Canvas):
-		for i, s := range students {
-			// Canvas takes a file as a comment on one that was handed in, and passes a group's on to its members.
-			isFirst := slices.IndexFunc(students, func(o Student) bool { return o.Bot == s.Bot && o.version > 0 }) == i
-			if s.Platform == Canvas && isFirst && s.hasAnonymousID() {
-				names[i] = fmt.Sprintf("%s_%s_%d_feedback.txt", anonymous, word.FindString(s.ID), s.version)
-			} else if s.Platform == Canvas && isFirst {
-				// The name must be no number, and not that of anonymous grading.
-				names[i] = fmt.Sprintf("for-%s_%s_%d_feedback.txt", fileSafe(s.Name), fileSafe(sameID(s.ID)), s.version)
-			}
-		}
-		return Canvas, names
-	case isFrom(Moodle):
-		return Moodle, names
+	case s.version == 0:
+		return ""
+	case s.hasAnonymousID():
+		return fmt.Sprintf("%s_%s_%d_feedback.txt", anonymous, word.FindString(s.ID), s.version)
 	}
-	return "", names
+	// The name must be no number, and not that of anonymous grading.
+	return fmt.Sprintf("for-%s_%s_%d_feedback.txt", fileSafe(s.Name), fileSafe(sameID(s.ID)), s.version)
 }
 
 // fileSafe has no underscore, at which both platforms cut a name to find the ids.

@@ -27,7 +27,8 @@ type History struct {
 func ReadHistory(field string) (*History, error) {
 	h := &History{earlier: map[string][]string{}}
 	var err error
-	if h.Roster, err = ReadRoster(filepath.Join(field, bots.RosterFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	h.Roster, err = ReadRoster(filepath.Join(field, bots.RosterFile))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	entries, _ := os.ReadDir(filepath.Join(field, EarlierDir)) // most fields have none
@@ -70,7 +71,8 @@ func (h *History) Students(bot, path string) []Student {
 		return students
 	}
 	content := hashFolder(path)
-	then := slices.DeleteFunc(slices.Clone(h.past()), func(s Student) bool { return s.Bot != bot || s.content != content })
+	isOthers := func(s Student) bool { return s.Bot != bot || s.content != content }
+	then := slices.DeleteFunc(slices.Clone(h.past()), isOthers)
 	for i, s := range students {
 		own := slices.IndexFunc(then, func(row Student) bool { return row.ID == s.ID && row.Email == s.Email })
 		if len(then) > 0 && !s.OnTime { // what came before an excused version is in time too

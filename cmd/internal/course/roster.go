@@ -34,7 +34,7 @@ type Student struct {
 	Platform  Platform
 	Timing
 	// Group is set by Gradebook.Enrol, for a member of a Moodle group.
-	Group string
+	Group, groupID string
 	// unclear marks a group whose members the gradebook does not give for certain.
 	unclear bool
 	// version and content identify the submission that was imported.
@@ -123,7 +123,7 @@ func encodeRoster(students []Student) []byte {
 	}
 	rows := [][]string{rosterColumns[:width]}
 	for _, s := range students {
-		row := []string{s.Bot, s.Name, s.ID, s.Email, s.Timing.cell(), string(s.Platform), fmt.Sprint(s.version),
+		row := []string{s.Bot, s.Name, s.ID, s.Email, s.lateCell(), string(s.Platform), fmt.Sprint(s.version),
 			s.content, ""}
 		if !s.HandedIn.IsZero() {
 			row[len(row)-1] = s.HandedIn.Format(time.RFC3339)

@@ -82,7 +82,7 @@ func readTiming(cell string) Timing {
 	return Timing{Late: cell != ""}
 }
 
-func (t Timing) cell() string {
+func (t Timing) lateCell() string {
 	if t.Late {
 		return cmp.Or(t.Delay, "late")
 	}

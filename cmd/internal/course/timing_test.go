@@ -41,7 +41,7 @@ submission_4: {":submitters": [{":name": D}]}
 	b, d := f.roster()[1], f.roster()[3]
 	equal(t, "under a later deadline", false, b.At(deadline.Add(3*time.Hour)).Late)
 	equal(t, "untimed", []bool{true, false, true}, []bool{b.IsUntimed(time.Time{}), b.IsUntimed(deadline), d.IsUntimed(deadline)})
-	b.Timing.OnTime = true
+	b.OnTime = true
 	equal(t, "once excused", false, b.At(deadline).Late)
 }
 

@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/pigarena/pigarena/cmd/internal/sheet"
 )
 
@@ -70,7 +68,8 @@ func (g *Gradebook) moodleGradeColumns() (named []int) {
 			placed = append(placed, column)
 		}
 	}
-	if both := slices.DeleteFunc(slices.Clone(named), func(c int) bool { return !slices.Contains(placed, c) }); len(both) > 0 {
+	both := slices.DeleteFunc(slices.Clone(named), func(c int) bool { return !slices.Contains(placed, c) })
+	if len(both) > 0 {
 		return both
 	} else if len(named) == 1 && (placed == nil || g.Header.Column("Grade") >= 0) {
 		return named
@@ -100,119 +99,6 @@ func (g *Gradebook) readMaximum() error {
 	return nil
 }
 
-// uncleaned is what Moodle takes out of a name to make a folder's.
-var uncleaned = regexp.MustCompile("&?amp;|[&<>\"`|':\\\\/*?]")
-
-// folderName returns a student's or a group's name as it is in a download.
-func folderName(name string) string { return sheet.Fold(uncleaned.ReplaceAllString(name, "")) }
-
-var accent = regexp.MustCompile(`\pM`)
-
-func words(name string) []string {
-	return word.FindAllString(accent.ReplaceAllString(norm.NFD.String(folderName(name)), ""), -1)
-}
-
-// commonWords counts the words that two names share, and those of the shorter name.
-func commonWords(one, other string) (common, most int) {
-	ours, theirs := words(one), words(other)
-	most = min(len(ours), len(theirs))
-	return len(slices.DeleteFunc(ours, func(w string) bool { return !slices.Contains(theirs, w) })), most
-}
-
-// sameWords allows for another order, and for a middle name.
-func sameWords(one, other string) bool {
-	common, most := commonWords(one, other)
-	return common >= most
-}
-
-// isCalled guards a match by Moodle's id, since groups are numbered apart from students and a download does not say
-// which it has. Outside group work one word will do, as names change.
-func (g *Gradebook) isCalled(row bookRow, s Student) bool {
-	isUnnamed := s.Name == "" || s.Name == s.Bot || s.Name == s.ID || s.Group != ""
-	hasNoNames := g.Header.Column("Identifier") >= 0 && g.Header.Column("Full name") < 0 && g.groupColumn < 0
-	title := participant.ReplaceAllString(g.cell(row, g.idColumn), "$1") // everybody's name under blind marking
-	return isUnnamed || hasNoNames || slices.ContainsFunc(g.Spellings(s.Name), func(name string) bool {
-		common, most := commonWords(name, row.Name)
-		if g.groupColumn >= 0 {
-			return common > 0 && common == max(most, len(words(row.Name)))
-		}
-		return common > 0 || folderName(name) == folderName(row.Name) || folderName(name) == folderName(title)
-	})
-}
-
-// members returns the rows of each group in a column, by folderName.
-func (g *Gradebook) members(column int) map[string][]bookRow {
-	members := map[string][]bookRow{}
-	for _, row := range g.students {
-		if name := folderName(g.cell(row, column)); name != "" {
-			members[name] = append(members[name], row)
-		}
-	}
-	return members
-}
-
-func (g *Gradebook) rowsOfGroup(s Student, members map[string][]bookRow) (rows []bookRow) {
-	if s.Platform != Moodle {
-		return nil
-	}
-	var names []string
-	for _, spelling := range g.Spellings(s.Name) {
-		if name := folderName(spelling); !slices.Contains(names, name) {
-			names, rows = append(names, name), append(rows, members[name]...)
-		}
-	}
-	return rows
-}
-
-// findGroupColumn knows the column, in another language, by the names of the download's folders in it.
-func (g *Gradebook) findGroupColumn(roster []Student) {
-	for column := g.gradeColumn - 1; column > g.nameColumn && g.groupColumn < 0; column-- {
-		members := g.members(column)
-		if slices.ContainsFunc(roster, func(s Student) bool { return g.rowsOfGroup(s, members) != nil }) {
-			g.groupColumn = column
-		}
-	}
-}
-
-// Enrol adds what a Moodle worksheet knows to a roster: each group gives way to its members, and who is late is so.
-func (g *Gradebook) Enrol(roster []Student) (enrolled []Student) {
-	if g.platform != Moodle {
-		return roster
-	}
-	g.findGroupColumn(roster)
-	members, claims := g.members(g.groupColumn), map[int][]string{}
-	for _, s := range roster {
-		for _, row := range g.rowsOfGroup(s, members) {
-			claims[row.index] = slices.Compact(append(claims[row.index], s.Bot))
-		}
-	}
-	for _, s := range roster {
-		rows := g.rowsOfGroup(s, members)
-		if s.unclear = rows != nil && (len(claims[rows[0].index]) > 1 || !g.isOneGroup(rows)); rows == nil || s.unclear {
-			if own, _ := g.rowsOf(s); len(own) == 1 && s.Platform == Moodle {
-				s.Timing = g.timed(s.Timing, own[0])
-			}
-			enrolled = append(enrolled, s)
-			continue
-		}
-		for _, row := range rows {
-			member := s
-			member.Name, member.ID, member.Email = rosterText(row.Name), row.ID, ""
-			member.Group, member.Timing = s.Name, g.timed(s.Timing, row)
-			enrolled = append(enrolled, member)
-		}
-	}
-	return enrolled
-}
-
-// isOneGroup is false for two whose names a download cannot tell apart, and for one that has handed in nothing.
-func (g *Gradebook) isOneGroup(rows []bookRow) bool {
-	return !slices.ContainsFunc(rows, func(row bookRow) bool {
-		return g.cell(row, g.groupColumn) != g.cell(rows[0], g.groupColumn) ||
-			g.status(row)[0] != g.status(rows[0])[0] || sheet.Fold(g.status(row)[0]) == "no submission"
-	})
-}
-
 // status returns the parts of a cell such as "Submitted for grading - 2 hours late - Graded".
 func (g *Gradebook) status(row bookRow) []string {
 	if g.statusColumn < 0 && g.groupColumn >= 0 {
@@ -231,7 +117,7 @@ func (g *Gradebook) timed(t Timing, row bookRow) Timing {
 		return t
 	}
 	for _, part := range status[1:] {
-		if aDelay.MatchString(part) && !strings.ContainsAny(part, ":：") && !strings.Contains(sheet.Fold(part), "early") {
+		if aDelay.MatchString(part) && !strings.ContainsAny(part, ":：") && !strings.Contains(part, "early") {
 			t.Late, t.Delay = true, rosterText(strings.TrimRight(part, " -"))
 		}
 	}
@@ -245,11 +131,12 @@ func (g *Gradebook) timed(t Timing, row bookRow) Timing {
 // readWorksheet times a download's submissions.
 func (d *download) readWorksheet(path string) error {
 	g, err := openGradebook(path)
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
-	} else if g.platform != Moodle {
+	case g.platform != Moodle:
 		return fmt.Errorf("%s is a Canvas gradebook, and no Moodle grading worksheet", path)
-	} else if g.gradeColumn < 0 && g.statusColumn < 0 {
+	case g.gradeColumn < 0 && g.statusColumn < 0:
 		return fmt.Errorf("it is not clear which column of %s has the status: head it Status", path)
 	}
 	var roster []Student

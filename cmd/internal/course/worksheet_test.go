@@ -186,7 +186,7 @@ func TestAnImportWithTheWorksheetKeepsWhoIsLate(t *testing.T) {
 	wantTimings(Timing{Late: true, Delay: delay}, Timing{})
 }
 
-func TestFeedbackGoesToEachMemberAndSparesTheInstructorsWords(t *testing.T) {
+func TestFeedbackGoesToEachGroupAndSparesTheInstructorsWords(t *testing.T) {
 	t.Parallel()
 	f := newField(t)
 	f.takeZip(teams)
@@ -205,10 +205,26 @@ func TestFeedbackGoesToEachMemberAndSparesTheInstructorsWords(t *testing.T) {
 		equal(t, "comments", []string{"See me", "Pig Arena: RD Team, done", "Pig Arena: Blue Team, done", "Pig Arena: Blue Team, done", ""}, comments)
 
 		_, names := FeedbackNames(append(book.Enrol(f.roster()), Student{Name: "Stranger", ID: "5", Platform: Moodle}), book)
-		equal(t, "names", []string{"cy-team_3_assignsubmission_file_feedback.txt", "di-thorn_4_assignsubmission_file_feedback.txt",
-			"ada-quill_1_assignsubmission_file_feedback.txt", "ben-rook_2_assignsubmission_file_feedback.txt", ""}, names)
+		// For group work Moodle takes every id in a zip for a group's.
+		const blue, red = "blue-team_1_assignsubmission_file_feedback.txt", "rd-team_3_assignsubmission_file_feedback.txt"
+		equal(t, "names", []string{blue, blue, red, red, ""}, names)
 	}
 	book, _ := fill(t, withCells(germanBook, "", ""), "", bothGrades(Moodle))
 	written, _ := book.Summarise(func(Student) string { return "x" })
 	equal(t, "summaries where the last column has dates", 0, written)
+}
+
+func TestWorkFromElsewhereGetsMoodlesIDsOnlyWhereThereAreNoGroups(t *testing.T) {
+	t.Parallel()
+	for text, want := range map[string]string{
+		withCells(moodleBook, "", ""):                                "zoë_101_assignsubmission_file_feedback.txt",
+		strings.Replace(teamsBook, "a@", "zoe@", 1):                  "",
+		inCzech.Replace(strings.Replace(teamsBook, "a@", "zoe@", 1)): "",
+	} {
+		zoe := Student{Name: "Zoë", Email: "zoe@example.edu", Platform: Gradescope}
+		book, filling := fill(t, text, "", []Grade{{zoe, 5}})
+		_, names := FeedbackNames([]Student{zoe}, book)
+		equal(t, "filled", 1, filling.Filled)
+		equal(t, "names", []string{want}, names)
+	}
 }

@@ -19,10 +19,10 @@ import (
 	"github.com/pigarena/pigarena/results"
 )
 
-// At the school's rules these win half of their games, for 70, and none, for 40.
+// At the school's rules the first wins half of its games, for 70, and the second fewer.
 const (
 	evenBot = "def choose(my_score, opponent_score, turn_total):\n    return HOLD if turn_total >= 10 or my_score + turn_total >= 16 else ROLL\n"
-	weakBot = "def choose():\n    return ROLL\n"
+	weakBot = "def choose():\n    return HOLD\n"
 )
 
 func (s *school) take(field string, files map[string]string) {
@@ -135,7 +135,7 @@ func TestAnEarlierVersionPlaysWhereTheSettingsSaySo(t *testing.T) {
 	s.take("class", map[string]string{"ann_1_5_bot.py": weakBot, "bob_2_6_bot.py": evenBot, "cy_3_7_bot.py": "def choose(:"})
 	s.take("class", map[string]string{"ann_1_8_bot.py": evenBot})
 	s.take("class", map[string]string{"ann_1_9_bot.py": "import nothing_like_it\n" + evenBot})
-	s.take("class", map[string]string{"ann_LATE_1_10_bot.py": "def choose(:", "bob_LATE_2_11_bot.py": weakBot,
+	s.take("class", map[string]string{"ann_LATE_1_10_bot.py": "def choose(:", "bob_LATE_2_11_bot.py": evenBot + "# tidied\n",
 		"cy_3_12_bot.py": "def choose(::", "di_LATE_4_13_bot.py": evenBot})
 	s.grading.LatePenalty, s.contest.Anonymous = 10, true
 	for i, c := range []struct {
@@ -143,9 +143,9 @@ func TestAnEarlierVersionPlaysWhereTheSettingsSaySo(t *testing.T) {
 		grades   []string
 		problems []string
 	}{
-		{contest.Versions{}, []string{"ann ann-1 0", "bob bob-2 30", "cy cy-3 0", "di di-4 60"},
+		{contest.Versions{}, []string{"ann ann-1 0", "bob bob-2 60", "cy cy-3 0", "di di-4 60"},
 			[]string{"ann (1) excluded true", "cy (3) excluded true"}},
-		{contest.Versions{KeepPlayable: true}, []string{"ann ann-1 70", "bob bob-2 30", "cy cy-3 0", "di di-4 60"},
+		{contest.Versions{KeepPlayable: true}, []string{"ann ann-1 70", "bob bob-2 60", "cy cy-3 0", "di di-4 60"},
 			[]string{"ann (1) broken false", "cy (3) excluded false"}},
 		{contest.Versions{OnTimeOnly: true}, []string{"ann ann-1 0", "bob bob-2 70", "cy cy-3 0"},
 			[]string{"ann (1) late_work false", "ann (1) excluded true", "bob (2) late_work false", "cy (3) excluded true", "di (4) late_work false"}},
@@ -174,17 +174,18 @@ func TestAnEarlierVersionPlaysWhereTheSettingsSaySo(t *testing.T) {
 	}
 }
 
-func TestAZipForMoodleHasEachMembersOwnPage(t *testing.T) {
+func TestAZipForMoodleHasEachGroupsPage(t *testing.T) {
 	s := newSchool(t, "python3")
 	s.take("class", map[string]string{"Red_2_assignsubmission_file/bot.py": evenBot, "Blue_1_assignsubmission_file/notes.txt": "",
-		"Gone_3_assignsubmission_file/bot.py": weakBot})
+		"Mixed_3_assignsubmission_file/bot.py": weakBot})
 	s.play("t.db")
 	class, _ := s.grade("t.db")
-	if _, err := class.ZipFeedback(); err == nil || !strings.Contains(err.Error(), "needs the grading worksheet") {
-		t.Errorf("without the worksheet, got %v", err)
+	if bundle := must(class.ZipFeedback()); bundle.Pages != 3 || bundle.Platform != course.Moodle {
+		t.Errorf("without the worksheet, got %d pages for %q", bundle.Pages, bundle.Platform)
 	}
 	s.write("book.csv", "Identifier,Full name,Status,Group,Grade,Maximum grade,Feedback comments\n"+
-		"Participant 1,Ann Lee,Submitted - 3 mins late,Red,,100,\nParticipant 2,Bob Roy,Submitted,Blue,,100,\n")
+		"Participant 1,Ann Lee,Submitted - 3 mins late,Red,,100,\nParticipant 2,Bob Roy,Submitted,Blue,,100,\n"+
+		"Participant 3,Cy Wu,Submitted - 3 mins late,Red,,100,\nParticipant 4,Di Oz,Submitted,Mixed,,100,\nParticipant 5,Ed Po,Submitted - 1 day late,Mixed,,100,\n")
 	s.grading.Gradebook, s.grading.LatePenalty = must(course.ReadGradebook(s.path("book.csv"), "")), 5
 	class, _ = s.grade("t.db")
 	class.Fill(s.grading.Gradebook)
@@ -193,9 +194,9 @@ func TestAZipForMoodleHasEachMembersOwnPage(t *testing.T) {
 		"Blue,0.00,100,Pig Arena: 0.00 of 100. Your bot could not play.\n")
 	bundle := must(class.ZipFeedback())
 	pages := must(zip.NewReader(bytes.NewReader(bundle.Zip), int64(len(bundle.Zip))))
-	if len(pages.File) != 2 || !slices.Equal(bundle.LeftOut, []string{"Gone (3)"}) {
+	if len(pages.File) != 2 || !slices.Equal(bundle.LeftOut, []string{"Di Oz (4)", "Ed Po (5)"}) {
 		t.Errorf("%d pages, and %q left out", len(pages.File), bundle.LeftOut)
 	}
-	s.wantPhrases(string(must(io.ReadAll(must(pages.Open("ann-lee_1_assignsubmission_file_feedback.txt"))))),
-		"Feedback for Ann Lee (1), of Red\n", "Grade: 65.00", "your work was 3 mins late")
+	s.wantPhrases(string(must(io.ReadAll(must(pages.Open("red_2_assignsubmission_file_feedback.txt"))))),
+		"Feedback for Red\n", "Grade: 65.00", "your work was 3 mins late")
 }

@@ -104,7 +104,9 @@ func (c *Class) measure(ctx context.Context) error {
 	for _, s := range c.Students {
 		penalised[s.Entry.Name] = penalised[s.Entry.Name] || (s.Late && c.config.LatePenalty > 0)
 	}
-	needsRunning := func(e results.Entry) bool { return c.works[e.Name] != nil && (e.Policy == nil || penalised[e.Name]) }
+	needsRunning := func(e results.Entry) bool {
+		return c.works[e.Name] != nil && (e.Policy == nil || penalised[e.Name])
+	}
 	field, err := c.record.Reopen(ctx, contest.CannotGrade, needsRunning)
 	if err != nil {
 		return err

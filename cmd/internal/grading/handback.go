@@ -8,7 +8,9 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"maps"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -75,25 +77,28 @@ func (c *Class) ZipFeedback() (*Bundle, error) {
 	platform, names := course.FeedbackNames(students, c.config.Gradebook)
 	if platform == "" {
 		names = c.pageNames()
-	} else if platform == course.Moodle && c.config.Gradebook == nil {
-		return nil, contest.Refuse(contest.NoWorksheet, "", "a zip for Moodle needs the grading worksheet, "+
-			"as a download does not say whether its ids are students' or groups'")
 	}
-	isPassedOn := map[string]bool{} // Canvas gives a group's page to all its members
-	for i, s := range students {
-		isPassedOn[s.Bot] = isPassedOn[s.Bot] || (platform == course.Canvas && names[i] != "")
+	readers := map[string][]Student{}
+	for i, name := range names {
+		readers[name] = append(readers[name], c.Students[i])
 	}
 	var content bytes.Buffer
 	bundle, archive := &Bundle{Platform: platform}, zip.NewWriter(&content)
-	for i, s := range c.Students {
-		if names[i] == "" {
-			if !isPassedOn[s.Bot] || s.Platform != course.Canvas {
-				bundle.LeftOut = append(bundle.LeftOut, s.String())
+	for _, name := range slices.Sorted(maps.Keys(readers)) {
+		s := readers[name][0]
+		// One page cannot serve partners of whom only some were late.
+		differs := func(other Student) bool { return other.Work != s.Work || other.Grade != s.Grade }
+		if name == "" || slices.ContainsFunc(readers[name], differs) {
+			for _, reader := range readers[name] {
+				bundle.LeftOut = append(bundle.LeftOut, reader.String())
 			}
 			continue
 		}
+		if len(readers[name]) > 1 {
+			s.Name, s.ID, s.Group = cmp.Or(s.Group, "your group"), "", ""
+		}
 		page, err := c.Feedback(s)
-		entry, unmade := archive.CreateHeader(&zip.FileHeader{Name: names[i], Method: zip.Deflate, Modified: time.Now()})
+		entry, unmade := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Now()})
 		if err = cmp.Or(err, unmade); err == nil {
 			_, err = io.WriteString(entry, page)
 		}

@@ -92,7 +92,8 @@ func Problems(out *terminal.Console, problems []contest.Problem) {
 		case p.Kind == contest.Broken:
 			problem = "plays an earlier version, as the resubmission " + problem
 		case p.Resubmitted:
-			problem, fix = "was resubmitted, and "+problem, fix+"; --keep-playable takes the last version that could play"
+			problem = "was resubmitted, and " + problem
+			fix += "; --keep-playable takes the last version that could play"
 		}
 		rows = append(rows, []string{"  " + strings.Join(p.Students, ", "), problem, fix})
 	}

@@ -70,7 +70,7 @@ func Filling(out *terminal.Console, book *course.Gradebook, filling course.Filli
 		{"Graded, but not in the gradebook", filling.NotInGradebook},
 		{"Graded, but not entered, as the id has another name in the worksheet. A group needs a worksheet with its " +
 			"column Group; for a student whose name has changed, correct or empty it in the roster", filling.Misnamed},
-		{"Graded, but not entered, as the group's name does not pick out one group that has handed in", filling.Unclear},
+		{"Graded, but not entered, as the name fits several groups, or one that has not handed in", filling.Unclear},
 		{"Graded, but not entered. " + course.AboutAnonymousIDs, filling.Anonymous},
 		{"In the gradebook with no submission, and left as they were", filling.NoSubmission},
 		{"In no group, and left as they were. " + course.AboutDefaultGroup, filling.Ungrouped},
@@ -109,7 +109,8 @@ func Gradebook(book *course.Gradebook, onTerminal bool) string {
 	if !onTerminal {
 		return book.String()
 	}
-	return terminal.Text(strings.Split(strings.ReplaceAll(strings.TrimRight(book.Readable(), "\r\n"), "\r", ""), "\n"), 0)
+	text := strings.ReplaceAll(strings.TrimRight(book.Readable(), "\r\n"), "\r", "")
+	return terminal.Text(strings.Split(text, "\n"), 0)
 }
 
 // Bundle says what a zip of feedback holds, and where it goes.
@@ -117,9 +118,9 @@ func Bundle(out *terminal.Console, bundle *grading.Bundle, path string) {
 	where := map[course.Platform]string{
 		course.Canvas: `In Canvas, give it to the assignment's "Re-Upload Submissions".`,
 		course.Moodle: `In Moodle, give it to "Upload multiple feedback files in a zip".`,
-		"":            "Hand them out yourself: only a Canvas download or a Moodle worksheet gives names that a platform knows.",
+		"":            "Hand them out yourself: the work came from neither Canvas nor Moodle.",
 	}
 	out.Say("Pages of feedback written in %s: %d. %s", path, bundle.Pages, where[bundle.Platform])
-	list{"Left out of the zip, as the platform would not find them; --feedback DIR writes every page", bundle.LeftOut}.
-		tell(out)
+	const heading = "Left out, as the platform could not give them their own page; --feedback DIR writes them all"
+	list{heading, bundle.LeftOut}.tell(out)
 }
