@@ -44,7 +44,7 @@ Examples:
   # on macOS or Windows, with the program from the archive for Linux on amd64
   pigarena autograder autograder.zip --points 20 --program linux/pigarena`,
 		Flags: publicFlags(
-			cmdline.List(general, "language", "install only `LANGUAGE`, and not all"),
+			cmdline.List(general, "language", "install `LANGUAGE`, in place of python, java and c"),
 			cmdline.Text(general, "program", "take the pigarena for Linux on amd64 from `FILE`", "this program")),
 		Action: action(saveAutograder),
 	}}
@@ -88,7 +88,7 @@ func saveAutograder(o *options) error {
 		}
 	}
 	if wanted == nil {
-		wanted = languages
+		wanted = handout.DefaultLanguages
 	}
 	self, err := os.Executable()
 	program := cmp.Or(o.path("program"), self)

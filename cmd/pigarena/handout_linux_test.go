@@ -35,7 +35,9 @@ func TestTheAutograderScoresAsGradescopeRunsIt(t *testing.T) {
 	capture(w.command("cp", "--remove-destination", "linux/pigarena", "autograder/source/pigarena")).endsWith(t, 0)
 	w.write("autograder/run_autograder", w.recordBytes("autograder/source/run_autograder"))
 	wantUnshown(t, w.recordBytes("autograder/run_autograder")+w.recordBytes("autograder/source/contest.toml"), "contests-own")
-	wantPhrases(t, w.recordBytes("autograder/source/setup.sh"), "--no-install-recommends python3\n")
+	// The set-up runs with a stand-in for the installer.
+	const withoutApt = `apt-get() { echo "apt-get $*"; }; export -f apt-get; TMPDIR=$PWD bash autograder/source/setup.sh`
+	wantPhrases(t, capture(w.command("bash", "-c", withoutApt)).endsWith(t, 0).stdout, "--no-install-recommends python3\n", "can play")
 	for source, want := range map[string]float64{
 		"def choose(my_score, turn_total, goal):\n    return HOLD if turn_total >= 2 or my_score + turn_total >= goal else ROLL\n": 14,
 		"def choose(:": 0,

@@ -101,13 +101,16 @@ func (g *Gradebook) readMaximum() error {
 
 // status returns the parts of a cell such as "Submitted for grading - 2 hours late - Graded".
 func (g *Gradebook) status(row bookRow) []string {
-	if g.statusColumn < 0 && g.groupColumn >= 0 {
-		return strings.Split(g.cell(row, g.groupColumn-1), " - ")
-	} else if g.statusColumn < 0 {
-		return strings.Split(g.cell(row, g.gradeColumn-1), " - ")
+	column := g.statusColumn
+	if column < 0 && g.groupColumn >= 0 {
+		column = g.groupColumn - 1
+	} else if column < 0 {
+		column = g.gradeColumn - 1
 	}
-	return strings.Split(g.cell(row, g.statusColumn), " - ")
+	return dash.Split(g.cell(row, column), -1)
 }
+
+var dash = regexp.MustCompile(`\pZ\p{Pd}\pZ`)
 
 // timed fills in a timing that the roster leaves open. In any language the delay is the part of the status with a
 // number and no colon, which those about an extension or missing work have.

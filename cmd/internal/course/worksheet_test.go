@@ -156,7 +156,7 @@ func TestMoodlesStatusSaysWhoIsLate(t *testing.T) {
 	for status, want := range map[string]Timing{
 		"Submitted for grading":                                                {OnTime: true},
 		"Submitted for grading - 1 day 2 hours late - Graded":                  {Late: true, Delay: "1 day 2 hours late"},
-		"Zur Bewertung abgegeben - 5 Minuten zu spät -  - ":                    {Late: true, Delay: "5 Minuten zu spät"},
+		"Zur Bewertung abgegeben – 5 Minuten zu spät -  - ":                    {Late: true, Delay: "5 Minuten zu spät"},
 		"Submitted for grading - Extension granted until: 9 March 2026, 11:59": {OnTime: true},
 		"Draft (not submitted) - Assignment is overdue by: 2 days":             {OnTime: true},
 	} {

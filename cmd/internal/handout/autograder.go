@@ -17,13 +17,22 @@ import (
 var packages = map[string]string{"python": "python3", "javascript": "nodejs", "java": "default-jdk-headless",
 	"c": "gcc g++ libc6-dev", "go": "golang-go"}
 
+// DefaultLanguages leaves out those whose packages in Ubuntu 22.04, the default image, are too old.
+var DefaultLanguages = []string{"python", "java", "c"}
+
 const setup = `#!/usr/bin/env bash
 # Gradescope runs this once, to build the autograder's image.
 set -euo pipefail
-chmod +x "$(dirname "$0")/pigarena"
-"$(dirname "$0")/pigarena" --version
+cd "$(dirname "$0")"
+chmod +x pigarena
 apt-get update
 DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends %s
+# If a language's tools are too old, the build stops here, and no student meets that.
+trial=$(mktemp -d)
+for language in %s; do
+	./pigarena new "$language" "$trial/$language" >/dev/null
+	./pigarena check "$trial/$language" --config ` + ConfigFile + ` --max-source 1MiB
+done
 `
 
 // The result is written after the bot has ended, so that it replaces any file that the bot has left.
@@ -50,7 +59,8 @@ func (c Contest) Autograder(program, practiceSeed string, languages []string) ([
 	for _, language := range languages {
 		wanted = append(wanted, packages[language])
 	}
-	files = append(files, File{"setup.sh", fmt.Appendf(nil, setup, strings.Join(wanted, " ")), 0o755},
+	script := fmt.Appendf(nil, setup, strings.Join(wanted, " "), strings.Join(languages, " "))
+	files = append(files, File{"setup.sh", script, 0o755},
 		File{"run_autograder", fmt.Appendf(nil, runAutograder, practiceSeed), 0o755}, File{"pigarena", binary, 0o755})
 	var out bytes.Buffer
 	archive := zip.NewWriter(&out)
