@@ -73,14 +73,14 @@ func EntryPoint(folder string) (string, error) {
 	return source.File, err
 }
 
-// Describe is EntryPoint with more to tell: it sets File and Rivals, as Open does.
+// Describe is EntryPoint with more to tell: it sets Hash, File and Rivals, as Open does.
 func Describe(folder string) (results.Source, error) {
 	source, err := build.Inspect(folder)
 	if err != nil {
 		return results.Source{}, err
 	}
 	entry, err := source.Entry()
-	return results.Source{File: entry.File, Rivals: listFiles(entry.Rivals)}, err
+	return results.Source{Hash: source.Hash, File: entry.File, Rivals: listFiles(entry.Rivals)}, err
 }
 
 func listFiles(files []string) string {

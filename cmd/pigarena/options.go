@@ -172,8 +172,10 @@ func fullGrade(text string) (float64, error) {
 // percentage refuses 0.1, which may mean a tenth.
 func percentage(text string) (float64, error) {
 	percent, err := decimal(strings.TrimSpace(strings.TrimSuffix(text, "%")))
-	if err != nil || percent > 100 || percent < 0 || (percent > 0 && percent < 1 && !strings.HasSuffix(text, "%")) {
+	if err != nil || percent > 100 || percent < 0 {
 		return 0, errors.New("write a percentage up to 100, such as 10 or 12.5")
+	} else if percent > 0 && percent < 1 && !strings.HasSuffix(text, "%") {
+		return 0, fmt.Errorf(`that has two readings: write "%.6g%%" or "%g%%"`, 100*percent, percent)
 	}
 	return percent, nil
 }

@@ -121,7 +121,12 @@ func (k *Key) Hide(name string, source results.Source) results.Source {
 	k.Bots[k.Pseudonym(name)] = bot
 	hidden := results.Source{Spec: Hidden, Sandbox: source.Sandbox}
 	if source.Hash != "" {
-		hidden.Hash = fmt.Sprintf("%x", k.sign("content", name+"\x00"+source.Hash))
+		hidden.Hash = k.Disguise(name, source.Hash)
 	}
 	return hidden
+}
+
+// Disguise returns what a record has for the hash of a bot's content.
+func (k *Key) Disguise(name, hash string) string {
+	return fmt.Sprintf("%x", k.sign("content", name+"\x00"+hash))
 }

@@ -62,13 +62,12 @@ func (c *Config) readClass(specs []bots.Spec) (*class, error) {
 func (e Events) RemarkOnUntimed(students []course.Student, deadline time.Time) {
 	names := map[course.Platform][]string{}
 	for _, s := range students {
-		if s.IsUntimed(deadline) {
-			names[s.Platform] = append(names[s.Platform], s.String())
-		}
+		platform := s.Untimed(deadline)
+		names[platform] = append(names[platform], s.String())
 	}
 	if names := names[course.Moodle]; names != nil {
 		e.Remark("worksheet", "taken as on time: %s. Moodle says who is late only in its grading worksheet, "+
-			"so import with that", ListNames(names))
+			"under the heading Status, so import with that", ListNames(names))
 	}
 	if names := names[course.Gradescope]; names != nil {
 		e.Remark("deadline", "taken as on time: %s. Gradescope gives only the time of a submission, "+

@@ -59,6 +59,23 @@ func (e *Entered) WithheldFault(name string) (_ results.Notice, exists bool) {
 	return e.run.Bots[name].Latest()
 }
 
+// ForgetStale drops the faults that a key from the first release may have from another run, since it kept only the
+// last of each seed. It returns the names of the bots whose paths lead to other files than were played.
+func (e *Entered) ForgetStale() (names []string) {
+	for _, entry := range e.Facts.Entries {
+		if e.Header.Run != "" || !isHidden(entry) || entry.Source.Hash == "" || e.Spec(entry).Path == "" {
+			continue
+		}
+		bot := e.run.Bots[entry.Name]
+		now, _ := bots.Describe(bot.Spec) // what cannot be read has no hash
+		if now.Hash != "" && e.key.Disguise(bot.Name, now.Hash) != entry.Source.Hash {
+			bot.Notice, bot.Fault = nil, ""
+			names, e.run.Bots[entry.Name] = append(names, bot.Name), bot
+		}
+	}
+	return names
+}
+
 // A Plan is the bots that are about to run, and what they can reach.
 type Plan struct {
 	Bots       []bots.Spec

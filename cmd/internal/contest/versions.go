@@ -73,7 +73,7 @@ func (v Versions) onTime(class *class, spec bots.Spec) []string {
 	entry := class.entries[spec.Name]
 	paths := append([]string{spec.Path}, entry.history.Earlier(entry.bot)...)
 	isLate := func(path string) bool {
-		students := entry.history.Students(entry.bot, path)
+		students, _ := entry.history.Timed(course.StudentsOf(entry.history.Roster, entry.bot), path)
 		isOnTime := func(s course.Student) bool { return !s.At(v.Deadline).Late }
 		return v.OnTimeOnly && len(students) > 0 && !slices.ContainsFunc(students, isOnTime)
 	}

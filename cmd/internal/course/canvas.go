@@ -5,6 +5,7 @@ package course
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -66,16 +67,16 @@ func canvasLabels(files []file, groups groupList) func(file) label {
 			fileIDs = append(fileIDs, readings[0].version)
 		}
 	}
-	slices.Sort(fileIDs)
+	var usual int64
+	if slices.Sort(fileIDs); fileIDs != nil {
+		usual = fileIDs[len(fileIDs)/2]
+	}
 	const spread = 4 // the files of one assignment are numbered close together
 	clues := []func(label) bool{
 		func(l label) bool { return known[l.owner] },
 		func(l label) bool { return l.version == 0 || uploads[upload{l.owner, l.version}] < 2 },
 		func(l label) bool { return l.version == 0 }, // nobody uploads a text.html
-		func(l label) bool {
-			return fileIDs != nil && l.version/spread <= fileIDs[len(fileIDs)/2] &&
-				fileIDs[len(fileIDs)/2]/spread <= l.version
-		},
+		func(l label) bool { return usual > 0 && l.version/spread <= usual && usual/spread <= l.version },
 	}
 	return func(f file) label {
 		readings := canvasReadings(f.path)
@@ -84,7 +85,13 @@ func canvasLabels(files []file, groups groupList) func(file) label {
 				readings = slices.DeleteFunc(readings, func(l label) bool { return !fits(l) })
 			}
 		}
-		return likeliest(readings)
+		if len(readings) < 2 || fileIDs == nil {
+			return likeliest(readings)
+		}
+		gap := func(l label) float64 { return math.Abs(math.Log(float64(l.version) / float64(usual))) }
+		nearest := slices.MinFunc(readings, func(a, b label) int { return cmp.Compare(gap(a), gap(b)) })
+		nearest.doubtful = true
+		return nearest
 	}
 }
 
@@ -101,7 +108,7 @@ func likeliest(readings []label) label {
 		}
 	}
 	l := readings[i]
-	l.doubtful = len(readings) > 1 && (i > 0 || number(l.owner.ID) < 1000)
+	l.doubtful = len(readings) > 1
 	return l
 }
 

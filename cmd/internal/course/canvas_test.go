@@ -28,17 +28,18 @@ func TestNumbersInCanvasNamesAreReadRightly(t *testing.T) {
 		want     []string
 		doubtful int
 	}{
-		"groups alone":           {[]string{"lab1_1_101_9001_bot.py", "lab2_1_103_9002_bot.py"}, []string{"lab1_1-101/bot.py", "lab2_1-103/bot.py"}, 2},
-		"groups beside a late":   {[]string{"lab1_1_101_9001_bot.py", "lab2_2_LATE_105_9003_bot.py"}, []string{"lab1_1-101/bot.py", "lab2_2-105/bot.py"}, 0},
-		"a group of two files":   {[]string{"team_300_501_9001_bot.py", "team_300_501_9002_odds.py"}, []string{"team_300-501/bot.py", "team_300-501/odds.py"}, 0},
-		"a group named by year":  {[]string{"fall_2026_101_9001_bot.py"}, []string{"fall_2026-101/bot.py"}, 1},
-		"two numbers, late":      {[]string{"lab_1_2_LATE_105_9003_bot.py"}, []string{"lab_1_2-105/bot.py"}, 0},
-		"a group's typed text":   {[]string{"lab_1_101_text.html"}, []string{"lab_1-101/text.html"}, 0},
-		"a numbered file":        {[]string{"ann_3_9001_5_bot.py"}, []string{"ann-3/5_bot.py"}, 1},
-		"a file named by an id":  {[]string{"ann_4101_9001_20231234_bot.py"}, []string{"ann-4101/20231234_bot.py"}, 0},
-		"that, in a small class": {[]string{"ann_3_9001_20231234_bot.py", "bob_4_9002_bot.py"}, []string{"ann-3/20231234_bot.py", "bob-4/bot.py"}, 0},
-		"beside a plain file":    {[]string{"ann_3_90_95_bot.py", "ann_3_91_odds.py"}, []string{"ann-3/95_bot.py", "ann-3/odds.py"}, 0},
-		"numbers further on":     {[]string{"ann_3_90_hw_1_200_bot.py"}, []string{"ann-3/hw_1_200_bot.py"}, 0},
+		"groups alone":            {[]string{"lab1_1_101_9001_bot.py", "lab2_1_103_9002_bot.py"}, []string{"lab1_1-101/bot.py", "lab2_1-103/bot.py"}, 2},
+		"groups beside a late":    {[]string{"lab1_1_101_9001_bot.py", "lab2_2_LATE_105_9003_bot.py"}, []string{"lab1_1-101/bot.py", "lab2_2-105/bot.py"}, 0},
+		"a group of two files":    {[]string{"team_300_501_9001_bot.py", "team_300_501_9002_odds.py"}, []string{"team_300-501/bot.py", "team_300-501/odds.py"}, 0},
+		"a group named by year":   {[]string{"fall_2026_101_9001_bot.py"}, []string{"fall_2026-101/bot.py"}, 1},
+		"two numbers, late":       {[]string{"lab_1_2_LATE_105_9003_bot.py"}, []string{"lab_1_2-105/bot.py"}, 0},
+		"a group's typed text":    {[]string{"lab_1_101_text.html"}, []string{"lab_1-101/text.html"}, 0},
+		"a numbered file":         {[]string{"ann_3_9001_5_bot.py"}, []string{"ann-3/5_bot.py"}, 1},
+		"a file named by an id":   {[]string{"ann_4101_9001_20231234_bot.py"}, []string{"ann-4101/20231234_bot.py"}, 1},
+		"a group named by a room": {[]string{"room_1204_4711_9001_bot.py", "bob_4712_9002_bot.py"}, []string{"room_1204-4711/bot.py", "bob-4712/bot.py"}, 1},
+		"that, in a small class":  {[]string{"ann_3_9001_20231234_bot.py", "bob_4_9002_bot.py"}, []string{"ann-3/20231234_bot.py", "bob-4/bot.py"}, 0},
+		"beside a plain file":     {[]string{"ann_3_90_95_bot.py", "ann_3_91_odds.py"}, []string{"ann-3/95_bot.py", "ann-3/odds.py"}, 0},
+		"numbers further on":      {[]string{"ann_3_90_hw_1_200_bot.py"}, []string{"ann-3/hw_1_200_bot.py"}, 0},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f, download, want, doubtful := newField(t), tree{}, tree{}, 0
@@ -52,6 +53,17 @@ func TestNumbersInCanvasNamesAreReadRightly(t *testing.T) {
 			equal(t, "doubts", c.doubtful, doubtful)
 		})
 	}
+}
+
+func TestAnIDThatTheInstructorCorrectsSurvivesAnImport(t *testing.T) {
+	t.Parallel()
+	f := newField(t)
+	wantNote(t, f.takeZip(tree{"room_1204_4711_9001_bot.py": "a"}).Submissions[0], "check the id in the roster")
+	roster := f.roster()
+	roster[0].ID = "4711"
+	tree{"roster.csv": string(encodeRoster(roster))}.writeIn(t, f.dir)
+	wantChanges(t, f.takeZip(tree{"room_1204_4711_9007_bot.py": "b"}), map[string]Change{"room-1204": Updated})
+	equal(t, "the roster", roster, f.roster())
 }
 
 const (

@@ -7,6 +7,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
 )
 
 // summaryMark starts a summary, so that a later one can replace it, and leave an instructor's words alone.
@@ -14,13 +17,25 @@ const summaryMark = "Pig Arena: "
 
 func isOurs(cell string) bool { return cell == "" || strings.HasPrefix(cell, summaryMark) }
 
-// feedbackColumn is Moodle's last, if the assignment takes comments. Otherwise that has dates, and is never empty.
+// commentStems are in the heading of Moodle's feedback comments, in the commoner languages.
+var commentStems = strings.Fields(`feedback comment coment komment koment retroalim palaute yorum отзыв коммент
+	コメント 反馈 評語 피드백`)
+
+// feedbackColumn returns -1 if the assignment takes no comments. Position does not show it, as instructors add columns.
 func (g *Gradebook) feedbackColumn() int {
-	last := len(g.Header.Cells()) - 1
-	if g.Header.Column("Identifier") >= 0 {
+	if g.isEnglish() {
 		return g.Header.Column("Feedback comments")
-	} else if last > g.gradeColumn+1 && g.Header.Cell(last) != "" && slices.ContainsFunc(g.values(last), isOurs) {
-		return last
+	}
+	var stems []string
+	for _, stem := range commentStems {
+		stems = append(stems, g.Spellings(stem)...)
+		stems = append(stems, g.Spellings(cases.Title(language.Und).String(stem))...)
+	}
+	for column, heading := range g.Header.Cells() {
+		isInHeading := func(stem string) bool { return strings.Contains(heading, stem) }
+		if column > g.gradeColumn+1 && slices.ContainsFunc(stems, isInHeading) {
+			return column
+		}
 	}
 	return -1
 }
@@ -79,7 +94,7 @@ func moodleFeedback(s Student, filled *Gradebook) string {
 	name, id := cmp.Or(s.Group, s.Name), cmp.Or(s.groupID, s.ID)
 	isDownloads := s.Platform == Moodle && s.content != "" && slices.Contains(strings.Split(s.Bot, "-"), id)
 	if !isDownloads {
-		if filled == nil || filled.groupColumn >= 0 || filled.Header.Column("Identifier") < 0 {
+		if filled == nil || filled.groupColumn >= 0 || !filled.isEnglish() {
 			return ""
 		}
 		id = filled.owners[s].ID

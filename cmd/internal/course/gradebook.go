@@ -22,6 +22,9 @@ type Gradebook struct {
 	// Moodle's columns are -1 where they are not known.
 	gradeColumn, groupColumn, statusColumn int
 
+	// hasGroupIDs says that a download's ids seem to be those of groups, which the worksheet does not list.
+	hasGroupIDs bool
+
 	students []bookRow
 	notes    []sheet.Row // Canvas's rows that are nobody's, such as that of the maximums
 	// These are by sameID. Other ids are those by which another platform may know a student.
@@ -50,6 +53,10 @@ var (
 // reads reports whether a cell has a text, in any letter case and code page.
 func (g *Gradebook) reads(cell, text string) bool {
 	return slices.ContainsFunc(g.Spellings(text), func(s string) bool { return sheet.Fold(s) == sheet.Fold(cell) })
+}
+
+func (g *Gradebook) readsAny(cell string, texts []string) bool {
+	return slices.ContainsFunc(texts, func(text string) bool { return g.reads(cell, text) })
 }
 
 func isCanvasHeader(row, _ sheet.Row) bool {
@@ -114,7 +121,8 @@ func openGradebook(path string) (*Gradebook, error) {
 		g.nameColumn = g.idColumn + 1
 	}
 	err = g.findStudents()
-	g.groupColumn, g.statusColumn = s.Header.Column("Group"), s.Header.Column("Status")
+	g.groupColumn = s.Header.Column("Group")
+	g.statusColumn = slices.IndexFunc(s.Header.Cells(), func(cell string) bool { return g.readsAny(cell, statusHeadings) })
 	if columns := g.moodleGradeColumns(); len(columns) == 1 {
 		g.gradeColumn = columns[0]
 	}
@@ -164,7 +172,7 @@ func (g *Gradebook) findColumn(wanted string) error {
 func (g *Gradebook) findStudents() error {
 	var holdsID []bool
 	for _, heading := range g.Header.Cells() {
-		holdsID = append(holdsID, slices.ContainsFunc(otherIDs, func(id string) bool { return g.reads(heading, id) }))
+		holdsID = append(holdsID, g.readsAny(heading, otherIDs))
 	}
 	g.byID, g.byOtherID = map[string][]bookRow{}, map[string][]bookRow{}
 	for i, row := range g.Rows {

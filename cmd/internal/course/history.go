@@ -20,7 +20,7 @@ type History struct {
 	Roster []Student // nil if the field has none
 
 	earlier map[string][]string // the paths in EarlierDir by the name that they had, newest first
-	past    func() []Student    // the rows of the earlier rosters, newest first
+	past    func() [][]Student  // the earlier rosters, newest first
 }
 
 // ReadHistory reads a field, which need not have been imported, nor exist.
@@ -39,12 +39,12 @@ func ReadHistory(field string) (*History, error) {
 		_, name := Locate(path)
 		h.earlier[name] = append(h.earlier[name], path)
 	}
-	h.past = sync.OnceValue(func() (rows []Student) {
+	h.past = sync.OnceValue(func() (rosters [][]Student) {
 		for _, path := range h.earlier[bots.RosterFile] {
-			roster, _ := ReadRoster(path) // without it, a version has the timing of the latest
-			rows = append(rows, roster...)
+			roster, _ := ReadRoster(path) // Timed reports what that leaves unknown
+			rosters = append(rosters, roster)
 		}
-		return rows
+		return rosters
 	})
 	return h, nil
 }
@@ -64,22 +64,49 @@ func Locate(path string) (field, bot string) {
 // Earlier returns the paths of a bot's earlier versions, newest first.
 func (h *History) Earlier(bot string) []string { return h.earlier[bot] }
 
-// Students returns the rows of a bot, timed as the version at a path was handed in.
-func (h *History) Students(bot, path string) []Student {
-	students := StudentsOf(h.Roster, bot)
-	if !IsEarlier(path) || h.past == nil {
-		return students
+// Timed returns a bot's students, from any roster, with the timing of the version at a path in the field.
+// If isKnown is false, that version's timing is lost, and they have the latest's.
+func (h *History) Timed(students []Student, path string) (_ []Student, isKnown bool) {
+	_, bot := Locate(path)
+	students = slices.Clone(students)
+	if shareTiming(students, StudentsOf(h.Roster, bot)); !IsEarlier(path) {
+		return students, true
 	}
-	content := hashFolder(path)
-	isOthers := func(s Student) bool { return s.Bot != bot || s.content != content }
-	then := slices.DeleteFunc(slices.Clone(h.past()), isOthers)
+	then, isKnown := h.rowsThen(bot, path), true
 	for i, s := range students {
 		own := slices.IndexFunc(then, func(row Student) bool { return row.ID == s.ID && row.Email == s.Email })
-		if len(then) > 0 && !s.OnTime { // what came before an excused version is in time too
+		switch students[i].isEarlier = true; {
+		case s.verdictOn(cmp.Or(s.timedBy, s.Platform)) == wasOnTime: // so is whatever came before
+		case then == nil:
+			isKnown = isKnown && s.Timing == Timing{}
+		default:
 			students[i].Timing = then[max(own, 0)].Timing
 		}
 	}
-	return students
+	return students, isKnown
+}
+
+// rowsThen returns the last rows that an earlier version had. The rosters name the contents in the order in which the
+// versions were set aside, which unlike a hash of the files survives an instructor's repair.
+func (h *History) rowsThen(bot, path string) []Student {
+	at := slices.IndexFunc(h.earlier[bot], func(other string) bool { return filepath.Base(other) == filepath.Base(path) })
+	if at < 0 {
+		return nil
+	}
+	contentOf := func(rows []Student) string {
+		return slices.MaxFunc(rows, func(a, b Student) int { return cmp.Compare(a.content, b.content) }).content
+	}
+	var versions [][]Student
+	for _, roster := range append([][]Student{h.Roster}, h.past()...) {
+		if rows := StudentsOf(roster, bot); rows != nil {
+			versions = append(versions, rows)
+		}
+	}
+	versions = slices.CompactFunc(versions, func(a, b []Student) bool { return contentOf(a) == contentOf(b) })
+	if len(versions) != 1+len(h.earlier[bot]) {
+		return nil
+	}
+	return versions[1+at]
 }
 
 // StudentsOf returns a roster's rows for one bot.
@@ -90,19 +117,6 @@ func StudentsOf(roster []Student, bot string) []Student {
 			students = append(students, s)
 		}
 	}
-	shareTiming(students)
+	shareTiming(students, students)
 	return students
-}
-
-// hashFolder returns what the roster had for a submission, unless the instructor has changed it.
-func hashFolder(dir string) string {
-	contents, files := map[string]content{}, os.DirFS(dir)
-	_ = fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() && !inClutter(strings.TrimPrefix(name, supersededDir+"/")) {
-			text, _ := fs.ReadFile(files, name)
-			contents[name] = content{bytes: text}
-		}
-		return nil // what cannot be read gives another hash
-	})
-	return hashContents(contents)
 }

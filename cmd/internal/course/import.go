@@ -63,6 +63,8 @@ type Import struct {
 	Ungrouped []string `json:"ungrouped,omitempty"`
 	// Anonymous marks a download that AboutAnonymousIDs explains.
 	Anonymous bool `json:"anonymous,omitempty"`
+	// Warning is about the roster that was there.
+	Warning string `json:"warning,omitempty"`
 	// Absent bots are from an earlier import, and stay. Retired ones have lost their students to other bots.
 	Absent  []string `json:"absent"`
 	Retired []string `json:"retired"`
@@ -122,6 +124,9 @@ func (im *importer) importAll(ctx context.Context, d *download) (*Import, error)
 	none := []string{} // not nil, which is null in JSON
 	outcome := &Import{Platform: d.platform, Ungrouped: d.ungrouped, Absent: none, Retired: none,
 		Unrecognised: append(none, slices.Concat(d.strays, d.ungrouped)...)}
+	if warning := AboutCodePage(im.roster); warning != "" {
+		outcome.Warning = warning + ", starting from the last one in " + EarlierDir
+	}
 	before := im.bots()
 	keys := slices.SortedFunc(maps.Keys(d.submissions), func(a, b string) int {
 		return cmp.Or(cmp.Compare(d.submissions[a].version, d.submissions[b].version), cmp.Compare(a, b))
@@ -203,17 +208,27 @@ func (im *importer) importOne(s *submission) (Imported, error) {
 	}
 	for _, i := range im.enrol(s, rows, outcome) {
 		row := &im.roster[i]
-		// What is graded is the version that stays, so a refused one says nothing of its time.
-		if outcome.Change != Refused || known.content == "" {
-			isAnother := row.version != version || row.content != content || outcome.Change == Refused
-			row.Timing = row.updated(s.timing, isAnother, im.platform)
-		}
+		// An excuse is for one upload, where files that were on time stay so.
+		isAnother := row.content != content || outcome.Change == Refused ||
+			(im.platform == Canvas && row.version != version && row.verdict != wasOnTime)
 		row.Bot, row.Platform, row.version, row.content = outcome.Bot, im.platform, version, content
+		// What is graded is the version that stays, so a refused one says nothing of its time.
+		if (outcome.Change != Refused || known.content == "") && row.retime(s.timing, isAnother) {
+			s.noteOverruled(*row)
+		}
 		outcome.noteTiming(row.At(im.deadline))
 	}
 	outcome = im.describe(outcome, s)
 	outcome.Broken = outcome.Change == Updated && noEntry == nil && outcome.Entry == ""
 	return outcome, nil
+}
+
+func (s *submission) noteOverruled(row Student) {
+	if row.Late {
+		s.note("the platform has %v on time, but the roster says late; empty its cell if that is no mark of yours", row)
+	} else {
+		s.note("the platform has %v late, but this work was on time or excused, and stays so", row)
+	}
 }
 
 func (i *Imported) noteTiming(t Timing) { i.Late, i.Delay = i.Late || t.Late, cmp.Or(i.Delay, t.Delay) }

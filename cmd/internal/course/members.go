@@ -5,6 +5,7 @@ package course
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -37,17 +38,25 @@ func sameWords(one, other string) bool {
 }
 
 // isCalled guards a match by Moodle's id, since groups are numbered apart from students and a download does not say
-// which it has. Outside group work one word will do, as names change.
+// which it has. Outside group work one word will do, as names change, and a spreadsheet may have put ? for letters.
 func (g *Gradebook) isCalled(row bookRow, s Student) bool {
 	isUnnamed := s.Name == "" || s.Name == s.Bot || s.Name == s.ID || s.Group != ""
-	hasNoNames := g.Header.Column("Identifier") >= 0 && g.Header.Column("Full name") < 0 && g.groupColumn < 0
+	hasNoNames := g.isEnglish() && g.Header.Column("Full name") < 0 && g.groupColumn < 0
+	if isUnnamed || hasNoNames || g.isCalledExactly(row, s) {
+		return true
+	}
 	title := participant.ReplaceAllString(g.cell(row, g.idColumn), "$1") // everybody's name under blind marking
-	return isUnnamed || hasNoNames || slices.ContainsFunc(g.Spellings(s.Name), func(name string) bool {
+	return g.groupColumn < 0 && !g.hasGroupIDs && slices.ContainsFunc(g.Spellings(s.Name), func(name string) bool {
+		common, _ := commonWords(name, row.Name)
+		return common > 0 || strings.Contains(row.Name, "?") || folderName(name) == folderName(row.Name) ||
+			folderName(name) == folderName(title)
+	})
+}
+
+func (g *Gradebook) isCalledExactly(row bookRow, s Student) bool {
+	return slices.ContainsFunc(g.Spellings(s.Name), func(name string) bool {
 		common, most := commonWords(name, row.Name)
-		if g.groupColumn >= 0 {
-			return common > 0 && common == max(most, len(words(row.Name)))
-		}
-		return common > 0 || folderName(name) == folderName(row.Name) || folderName(name) == folderName(title)
+		return common > 0 && common == max(most, len(words(row.Name)))
 	})
 }
 
@@ -75,11 +84,24 @@ func (g *Gradebook) rowsOfGroup(s Student, members map[string][]bookRow) (rows [
 	return rows
 }
 
-// findGroupColumn knows the column, in another language, by the names of the download's folders in it.
-func (g *Gradebook) findGroupColumn(roster []Student) {
-	for column := g.gradeColumn - 1; column > g.nameColumn && g.groupColumn < 0; column-- {
+// findGroups weighs the download's names that are surely students' against those that are not. In another language it
+// knows the column of groups by those names in it, where a marker's column may have one by chance.
+func (g *Gradebook) findGroups(roster []Student) {
+	students, strangers := 0, 0
+	for _, s := range roster {
+		switch rows := g.byID[sameID(s.ID)]; {
+		case s.Platform != Moodle || rows == nil:
+		case g.isCalledExactly(rows[0], s):
+			students++
+		case !g.isCalled(rows[0], s):
+			strangers++
+		}
+	}
+	g.hasGroupIDs = g.hasGroupIDs || strangers > students
+	for column := g.gradeColumn - 1; column > g.nameColumn && g.groupColumn < 0 && !g.isEnglish(); column-- {
 		members := g.members(column)
-		if slices.ContainsFunc(roster, func(s Student) bool { return g.rowsOfGroup(s, members) != nil }) {
+		groups := slices.DeleteFunc(slices.Clone(roster), func(s Student) bool { return g.rowsOfGroup(s, members) == nil })
+		if len(groups) >= max(1, students) {
 			g.groupColumn = column
 		}
 	}
@@ -90,7 +112,7 @@ func (g *Gradebook) Enrol(roster []Student) (enrolled []Student) {
 	if g.platform != Moodle {
 		return roster
 	}
-	g.findGroupColumn(roster)
+	g.findGroups(roster)
 	members, claims := g.members(g.groupColumn), map[int][]string{}
 	for _, s := range roster {
 		for _, row := range g.rowsOfGroup(s, members) {
@@ -102,15 +124,16 @@ func (g *Gradebook) Enrol(roster []Student) (enrolled []Student) {
 		s.unclear = rows != nil && (len(claims[rows[0].index]) > 1 || !g.isOneGroup(rows))
 		if rows == nil || s.unclear {
 			if own, _ := g.rowsOf(s); len(own) == 1 && s.Platform == Moodle {
-				s.Timing = g.timed(s.Timing, own[0])
+				s = g.timed(s, own)
 			}
 			enrolled = append(enrolled, s)
 			continue
 		}
+		s = g.timed(s, rows)
 		for _, row := range rows {
 			member := s
 			member.Name, member.ID, member.Email = rosterText(row.Name), row.ID, ""
-			member.Group, member.groupID, member.Timing = s.Name, s.ID, g.timed(s.Timing, row)
+			member.Group, member.groupID = s.Name, s.ID
 			enrolled = append(enrolled, member)
 		}
 	}

@@ -26,11 +26,15 @@ func (im *importer) find(s Student, version int64) int {
 			return row.Name == s.Name && (im.namesakes[s.Name] == 1 || row.version == version)
 		}
 	})
-	if i >= 0 || im.platform != Folders {
+	if i >= 0 || (im.platform != Folders && im.platform != Canvas) {
 		return i
 	}
 	// The instructor may have filled in the real name and id.
 	return slices.IndexFunc(im.roster, func(row Student) bool {
+		if im.platform == Canvas {
+			isRetyped := row.content != "" && slug(row.ID) != slug(s.ID) && !im.present[sameID(row.ID)]
+			return row.Platform == Canvas && row.Bot == s.FileName() && isRetyped && !im.claimed[row.Bot]
+		}
 		anothers := im.claimed[row.Bot] || im.namesakes[row.Name] > 0 || im.namesakes[row.ID] > 0
 		return (row.Platform == Folders || row.Platform == "") && row.Bot == slug(s.Name) && !anothers
 	})

@@ -35,8 +35,17 @@ type Student struct {
 	Timing
 	// Group is set by Gradebook.Enrol, for a member of a Moodle group.
 	Group, groupID string
+	// Disputed is set by it too, where the worksheet's word on lateness is not the one that was imported.
+	Disputed bool
 	// unclear marks a group whose members the gradebook does not give for certain.
 	unclear bool
+	// verdict is the platform's last word on lateness, by which an instructor's own mark shows.
+	verdict verdict
+	// timedBy is the platform of the submission that a row typed by hand shares. isEarlier marks a replaced version.
+	timedBy   Platform
+	isEarlier bool
+	// inCodePage marks a name that may have been misread.
+	inCodePage bool
 	// version and content identify the submission that was imported.
 	version int64
 	content string
@@ -49,7 +58,8 @@ func (s Student) String() string {
 	return fmt.Sprintf("%s (%s)", s.Name, s.ID)
 }
 
-var rosterColumns = []string{"bot", "name", "id", "email", "late", "platform", "version", "content", "handed_in"}
+// rosterColumns are always written, except for the last two, which only some platforms fill.
+var rosterColumns = strings.Fields("bot name id email late platform version content imported_late handed_in")
 
 // rosterText returns a text as it will be once a roster has been saved and read, so that it can be known again.
 func rosterText(text string) string {
@@ -94,8 +104,10 @@ func ReadRoster(path string) ([]Student, error) {
 		student := Student{
 			Bot: get("bot"), Name: cmp.Or(get("name"), get("bot")), ID: get("id"), Email: get("email"),
 			Timing: readTiming(get("late")), Platform: Platform(sheet.Fold(get("platform"))), content: get("content"),
+			verdict: verdict(sheet.Fold(get("imported_late"))),
 			version: number(get("version")), // without one, any download counts as newer
 		}
+		student.inCodePage = s.MayMisread(student.Name)
 		student.HandedIn, err = ParseTime(get("handed_in"))
 		switch {
 		case sheet.Fold(student.Bot) == "bot" && sheet.Fold(student.Name) == "name":
@@ -114,24 +126,37 @@ func ReadRoster(path string) ([]Student, error) {
 	return students, nil
 }
 
+// AboutCodePage returns a warning if a roster's names may have been misread, or else "".
+func AboutCodePage(roster []Student) string {
+	i := slices.IndexFunc(roster, func(s Student) bool { return s.inCodePage })
+	if i < 0 {
+		return ""
+	}
+	return fmt.Sprintf("the roster is not UTF-8, so names such as %q were read as Windows-1252; "+
+		"if that is wrong, save it again as CSV UTF-8", roster[i].Name)
+}
+
 var mangledID = regexp.MustCompile(`^\d([.,]\d+)?E\+\d+$`)
 
 func encodeRoster(students []Student) []byte {
-	width := len(rosterColumns)
-	if !slices.ContainsFunc(students, func(s Student) bool { return !s.HandedIn.IsZero() }) {
-		width--
-	}
-	rows := [][]string{rosterColumns[:width]}
+	rows := [][]string{slices.Clone(rosterColumns)}
 	for _, s := range students {
 		row := []string{s.Bot, s.Name, s.ID, s.Email, s.lateCell(), string(s.Platform), fmt.Sprint(s.version),
-			s.content, ""}
+			s.content, string(s.verdict), ""}
 		if !s.HandedIn.IsZero() {
 			row[len(row)-1] = s.HandedIn.Format(time.RFC3339)
 		}
 		for i := range row {
 			row[i] = results.SpreadsheetText(row[i])
 		}
-		rows = append(rows, row[:width])
+		rows = append(rows, row)
+	}
+	for _, column := range []int{len(rosterColumns) - 1, len(rosterColumns) - 2} {
+		if !slices.ContainsFunc(rows[1:], func(row []string) bool { return row[column] != "" }) {
+			for i := range rows {
+				rows[i] = slices.Delete(rows[i], column, column+1)
+			}
+		}
 	}
 	var out bytes.Buffer
 	_ = csv.NewWriter(&out).WriteAll(rows) // a buffer cannot fail

@@ -1,6 +1,9 @@
 package course
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestRosterSurvivesBeingSaved(t *testing.T) {
 	t.Parallel()
@@ -35,5 +38,15 @@ func TestRostersWrittenByHand(t *testing.T) {
 	} {
 		_, err := ReadRoster(saved(t, text))
 		wantError(t, err, says)
+	}
+}
+
+func TestARosterInACodePageIsPointedOut(t *testing.T) {
+	t.Parallel()
+	f := newField(t)
+	tree{"roster.csv": "bot,name\nivan,\xc8\xe2\xe0\xed\n"}.writeIn(t, f.dir)
+	for _, says := range []bool{true, false} { // the import saves it as UTF-8
+		warning := f.takeZip(tree{"ann_1_5_bot.py": ""}).Warning
+		equal(t, warning, says, strings.Contains(warning, `"Èâàí" were read as Windows-1252`))
 	}
 }

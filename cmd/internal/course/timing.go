@@ -32,36 +32,72 @@ func (t Timing) At(deadline time.Time) Timing {
 	return t
 }
 
-// IsUntimed reports whether nothing says if the student was late, where Canvas's silence says that they were not.
-func (s Student) IsUntimed(deadline time.Time) bool {
+// Untimed returns the platform that has not said whether the student was late, or "". Canvas's silence is a no.
+func (s Student) Untimed(deadline time.Time) Platform {
+	platform := cmp.Or(s.timedBy, s.Platform)
 	isTimed := s.Late || s.OnTime || (!s.HandedIn.IsZero() && !deadline.IsZero())
-	return !isTimed && (s.Platform == Moodle || s.Platform == Gradescope)
-}
-
-// updated returns a row's timing after an import. The instructor may have marked a student late, which stays,
-// or excused this very submission. For Canvas an empty cell does that too, as released rosters have it.
-func (t Timing) updated(now Timing, isAnother bool, platform Platform) Timing {
-	switch isOpen := !t.Late && !t.OnTime && platform != Canvas; {
-	case !isAnother && !isOpen:
-		t.HandedIn = cmp.Or(t.HandedIn, now.HandedIn)
-		return t
-	case t.Late && !now.Late:
-		return Timing{Late: true, HandedIn: now.HandedIn}
+	if isTimed || (platform != Moodle && platform != Gradescope) {
+		return ""
 	}
-	return now
+	return platform
 }
 
-// shareTiming gives a partner whom the instructor added the timing of the submission that they share.
-func shareTiming(roster []Student) {
-	imported := map[string]Timing{}
-	for _, s := range roster {
-		if s.content != "" && (s.Late || !imported[s.Bot].Late) {
-			imported[s.Bot] = s.Timing
+// A verdict says whether a platform calls a submission late. It is empty if that is not known.
+type verdict string
+
+const (
+	wasLate   verdict = "yes"
+	wasOnTime verdict = "no"
+)
+
+func (t Timing) verdictOn(platform Platform) verdict {
+	switch {
+	case t.Late:
+		return wasLate
+	case t.OnTime || platform == Canvas:
+		return wasOnTime
+	}
+	return ""
+}
+
+// followsPlatform is false once the instructor has marked the student late, or excused them.
+func (s Student) followsPlatform() bool { return s.verdict != "" && s.Late == (s.verdict == wasLate) }
+
+// retime gives a row the timing of an import, and reports whether it keeps one that the platform has just contradicted.
+// The instructor's mark of late stays, and so does an excuse or a good timing until the submission is another.
+// For Canvas an empty cell is an excuse, as released rosters have it.
+func (s *Student) retime(now Timing, isAnother bool) (overruled bool) {
+	before, said := s.verdict, now.verdictOn(s.Platform)
+	isOpen := s.verdictOn(s.Platform) == ""
+	switch {
+	case s.Late && s.followsPlatform() && said != "": // an extension may have been granted since
+		s.Timing = now
+	case !isAnother:
+		if s.HandedIn = cmp.Or(s.HandedIn, now.HandedIn); isOpen {
+			s.Late, s.OnTime, s.Delay = now.Late, now.OnTime, now.Delay
+		}
+	case s.Late && !now.Late:
+		s.Timing = Timing{Late: true, HandedIn: now.HandedIn}
+	default:
+		s.Timing = now
+	}
+	if wasInTime := !isAnother && before == wasOnTime; !wasInTime && (said != "" || (isAnother && !s.Late)) {
+		s.verdict = said
+	}
+	return said != "" && said != before && s.Late != now.Late
+}
+
+// shareTiming gives the rows that the instructor typed the timing of the submission that was imported.
+func shareTiming(students, imported []Student) {
+	var submitter Student
+	for _, s := range imported {
+		if s.content != "" && (s.Late || !submitter.Late) {
+			submitter = s
 		}
 	}
-	for i, s := range roster {
+	for i, s := range students {
 		if s.content == "" && s.Timing == (Timing{}) {
-			roster[i].Timing = imported[s.Bot]
+			students[i].Timing, students[i].timedBy = submitter.Timing, submitter.Platform
 		}
 	}
 }

@@ -1,7 +1,9 @@
 package course
 
 import (
+	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 )
@@ -40,7 +42,7 @@ submission_4: {":submitters": [{":name": D}]}
 
 	b, d := f.roster()[1], f.roster()[3]
 	equal(t, "under a later deadline", false, b.At(deadline.Add(3*time.Hour)).Late)
-	equal(t, "untimed", []bool{true, false, true}, []bool{b.IsUntimed(time.Time{}), b.IsUntimed(deadline), d.IsUntimed(deadline)})
+	equal(t, "untimed", []Platform{Gradescope, "", Gradescope}, []Platform{b.Untimed(time.Time{}), b.Untimed(deadline), d.Untimed(deadline)})
 	b.OnTime = true
 	equal(t, "once excused", false, b.At(deadline).Late)
 }
@@ -52,15 +54,59 @@ func TestAnEarlierVersionKeepsItsOwnTiming(t *testing.T) {
 		f.takeZip(tree{name: string(rune('a' + i))})
 	}
 	tree{"roster.csv": string(encodeRoster(append(f.roster(), Student{Bot: "ann-1", Name: "Partner", ID: "2"})))}.writeIn(t, f.dir)
-	history, err := ReadHistory(f.dir)
-	must(t, err)
-	var late []bool
-	for _, path := range append([]string{filepath.Join(f.dir, "ann-1")}, history.Earlier("ann-1")...) {
-		for _, s := range history.Students("ann-1", path) {
-			late = append(late, s.Late)
+	tree{".earlier/ann-1.2/bot.py": "repaired by the instructor"}.writeIn(t, f.dir)
+	timings := func() (late, known []bool) {
+		history, err := ReadHistory(f.dir)
+		must(t, err)
+		for _, path := range append([]string{filepath.Join(f.dir, "ann-1")}, history.Earlier("ann-1")...) {
+			students, isKnown := history.Timed(history.Roster, path)
+			late, known = append(late, students[0].Late, students[1].Late), append(known, isKnown)
 		}
+		return late, known
 	}
+	late, known := timings()
 	equal(t, "late, newest first", []bool{true, true, true, true, false, false, false, false}, late)
+	equal(t, "known", []bool{true, true, true, true}, known)
+
+	must(t, os.RemoveAll(filepath.Join(f.dir, ".earlier/ann-1.3")))
+	_, known = timings()
+	equal(t, "known once a version is deleted", []bool{true, false, false}, known)
+}
+
+func TestThePlatformsWordGivesWayToItsNextButNotTheInstructors(t *testing.T) {
+	t.Parallel()
+	const onTime, late, lateAgain, otherOnTime = "ann_1_5_bot.py a", "ann_LATE_1_5_bot.py a", "ann_LATE_1_6_bot.py a", "ann_1_7_bot.py b"
+	for name, c := range map[string]struct {
+		steps      []string // a download, or what the instructor types under late
+		late, note bool
+	}{
+		"an extension":                {[]string{late, onTime}, false, false},
+		"an extension and a new file": {[]string{late, otherOnTime}, false, false},
+		"the same files again, late":  {[]string{onTime, lateAgain}, false, true},
+		"and a third time":            {[]string{onTime, lateAgain, "ann_LATE_1_9_bot.py a"}, false, true},
+		"other files, late":           {[]string{otherOnTime, "ann_LATE_1_8_bot.py c"}, true, false},
+		"an emptied cell":             {[]string{late, "", late}, false, false},
+		"an excuse, then other files": {[]string{late, "excused", "ann_LATE_1_8_bot.py c"}, true, false},
+		"a mark":                      {[]string{onTime, "yes", otherOnTime}, true, false},
+		"a mark in a released roster": {[]string{late, "released", onTime}, true, true},
+		"an excuse in a released one": {[]string{late, "", "released", late}, false, true},
+	} {
+		f, notes := newField(t), []string(nil)
+		for _, step := range c.steps {
+			if file, text, isDownload := strings.Cut(step, " "); isDownload {
+				notes = f.takeZip(tree{file: text}).Submissions[0].Notes
+				continue
+			}
+			roster := f.roster()
+			if step == "released" {
+				roster[0].verdict = ""
+			} else {
+				roster[0].Timing = readTiming(step)
+			}
+			tree{"roster.csv": string(encodeRoster(roster))}.writeIn(t, f.dir)
+		}
+		equal(t, name, []bool{c.late, c.note}, []bool{f.roster()[0].Late, notes != nil})
+	}
 }
 
 func TestARefusedResubmissionDoesNotMakeTheKeptOneLate(t *testing.T) {

@@ -23,6 +23,8 @@ var (
 
 	gradeHeadings = strings.Fields(`Grade Bewertung Note Calificación Valutazione Cijfer Nota Avaliação Ocena Betyg
 		Karakter Arvosana Qualificació Оценка 評点 成绩`)
+	statusHeadings = strings.Fields(`Status Statut Estado Estatus Estat Stato Stav Stan Tila Durum Állapot Статус
+		Κατάσταση ステータス 状态 狀態 상태`)
 )
 
 // moodleIDColumn finds the Identifier by its heading or, in another language, by the cell below.
@@ -36,6 +38,8 @@ func moodleIDColumn(row, next sheet.Row) int {
 	}
 	return -1
 }
+
+func (g *Gradebook) isEnglish() bool { return g.Header.Column("Identifier") >= 0 }
 
 // values returns the different texts that the students have in a column.
 func (g *Gradebook) values(column int) []string {
@@ -52,7 +56,7 @@ func isScale(cell string) bool { return strings.ContainsAny(cell, "\r\n") }
 func (g *Gradebook) moodleGradeColumns() (named []int) {
 	var placed []int
 	for column, heading := range g.Header.Cells() {
-		if slices.ContainsFunc(gradeHeadings, func(name string) bool { return g.reads(heading, name) }) {
+		if g.readsAny(heading, gradeHeadings) {
 			named = append(named, column)
 		}
 		next := g.values(column + 1)
@@ -93,7 +97,7 @@ func (g *Gradebook) readMaximum() error {
 			"change the grade's type from Scale to Point, and download the worksheet again",
 			g.Path, abridge(strings.Join(steps, ", "), 80))
 	}
-	if _, isNumber := sheet.Number(g.Points); isPlaced && !isNumber && g.Header.Column("Identifier") >= 0 {
+	if _, isNumber := sheet.Number(g.Points); isPlaced && !isNumber && g.isEnglish() {
 		g.Points = "" // in English the maximum is known by its heading, so it has been taken out
 	}
 	return nil
@@ -110,25 +114,52 @@ func (g *Gradebook) status(row bookRow) []string {
 	return dash.Split(g.cell(row, column), -1)
 }
 
-var dash = regexp.MustCompile(`\pZ\p{Pd}\pZ`)
+var (
+	dash  = regexp.MustCompile(`\pZ\p{Pd}\pZ`)
+	aDate = regexp.MustCompile(`[:：]|\d{4}`)
+)
 
-// timed fills in a timing that the roster leaves open. In any language the delay is the part of the status with a
-// number and no colon, which those about an extension or missing work have.
-func (g *Gradebook) timed(t Timing, row bookRow) Timing {
-	status := g.status(row)
-	if t.OnTime || t.Delay != "" || (g.statusColumn < 0 && g.Header.Column("Identifier") >= 0) {
-		return t
-	}
+// delayIn finds, in any language, the part of a status with a number that is no date of an extension or a deadline.
+func delayIn(status []string) (delay string) {
 	for _, part := range status[1:] {
-		if aDelay.MatchString(part) && !strings.ContainsAny(part, ":：") && !strings.Contains(part, "early") {
-			t.Late, t.Delay = true, rosterText(strings.TrimRight(part, " -"))
+		if aDelay.MatchString(part) && !aDate.MatchString(part) && !strings.Contains(part, "early") {
+			delay = rosterText(strings.TrimRight(part, " -"))
 		}
 	}
-	if at := g.cell(row, g.Header.Column("Last modified (submission)")); t.Delay != "" && len(at) > 1 {
-		t.Delay += ", on " + rosterText(at)
+	return delay
+}
+
+// timing returns what the worksheet says of a row, which is nothing if another column may be the status.
+func (g *Gradebook) timing(row bookRow) Timing {
+	if g.statusColumn < 0 && g.isEnglish() {
+		return Timing{}
 	}
-	t.OnTime = !t.Late
-	return t
+	if delay := delayIn(g.status(row)); delay != "" {
+		if at := g.cell(row, g.Header.Column("Last modified (submission)")); len(at) > 1 {
+			delay += ", on " + rosterText(at)
+		}
+		return Timing{Late: true, Delay: delay}
+	}
+	hasDelay := func(cell string) bool { return delayIn(dash.Split(cell, -1)) != "" }
+	return Timing{OnTime: g.statusColumn >= 0 || !slices.ContainsFunc(g.Rows[row.index].Cells(), hasDelay)}
+}
+
+// timed fills in a timing that the roster leaves open, from a student's row or a group's rows.
+func (g *Gradebook) timed(s Student, rows []bookRow) Student {
+	said := g.timing(rows[0])
+	for _, row := range rows {
+		if t := g.timing(row); t.OnTime { // one member's extension moves the group's deadline
+			said = t
+		}
+	}
+	switch {
+	case said == Timing{}, s.isEarlier && said.Late: // the worksheet speaks of the latest version
+	case s.verdictOn(Moodle) == "", s.Late && said.Late && s.Delay == "":
+		s.Timing = said
+	default:
+		s.Disputed = s.followsPlatform() && s.Late != said.Late
+	}
+	return s
 }
 
 // readWorksheet times a download's submissions.
@@ -147,10 +178,7 @@ func (d *download) readWorksheet(path string) error {
 		roster = append(roster, Student{Bot: key, Name: s.students[0].Name, ID: s.students[0].ID, Platform: Moodle})
 	}
 	for _, member := range g.Enrol(roster) {
-		// One member's extension moves the group's deadline.
-		if s := d.submissions[member.Bot]; !s.timing.OnTime {
-			s.timing = member.Timing
-		}
+		d.submissions[member.Bot].timing = member.Timing
 	}
 	for _, s := range d.submissions {
 		if s.timing == (Timing{}) {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"strings"
 	"testing"
+	"time"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
@@ -158,6 +159,7 @@ func TestMoodlesStatusSaysWhoIsLate(t *testing.T) {
 		"Submitted for grading - 1 day 2 hours late - Graded":                  {Late: true, Delay: "1 day 2 hours late"},
 		"Zur Bewertung abgegeben – 5 Minuten zu spät -  - ":                    {Late: true, Delay: "5 Minuten zu spät"},
 		"Submitted for grading - Extension granted until: 9 March 2026, 11:59": {OnTime: true},
+		"Lähetetty - Lisäaikaa myönnetty 6. maaliskuuta 2026, 23.59 asti":      {OnTime: true},
 		"Draft (not submitted) - Assignment is overdue by: 2 days":             {OnTime: true},
 	} {
 		for _, heading := range []string{"Identifier,Full name,Dept,Status,Grade,Maximum grade", "Kimlik,Ad,Bölüm,Durum,Not,En yüksek"} {
@@ -167,6 +169,72 @@ func TestMoodlesStatusSaysWhoIsLate(t *testing.T) {
 			equal(t, "excused", excused.Timing, book.Enrol([]Student{excused})[0].Timing)
 		}
 	}
+}
+
+func TestTheStatusIsFoundAmongOtherColumns(t *testing.T) {
+	t.Parallel()
+	ann := []Student{{Name: "A B", ID: "1", Platform: Moodle}}
+	for heading, want := range map[string]Timing{"Statut": {Late: true, Delay: "2 heures en retard"}, "Būsena": {}} {
+		book, _ := fill(t, "Identifiant,Nom,"+heading+",Évaluateur,Note,Max\nParticipant 1,A B,Remis - 2 heures en retard,Marie Prof,,20\n", "", nil)
+		equal(t, heading, want, book.Enrol(ann)[0].Timing)
+	}
+	book, _ := fill(t, "Kodas,Vardas,Būsena,Balas,Max\nDalyvis 1,A B,Pateikta - 2 val. vėliau,,20\n", "", nil)
+	equal(t, "by position", true, book.Enrol(ann)[0].Late)
+}
+
+func TestAMarkersColumnIsNotOneOfGroups(t *testing.T) {
+	t.Parallel()
+	f := newField(t)
+	f.takeZip(tree{"Ada Quill_1_assignsubmission_file/bot.py": "1", "Cy Stone_2_assignsubmission_file/bot.py": "22"})
+	for _, heading := range []string{"Identifier,Full name,Status,Marker,Grade,Maximum grade", "Kimlik,Ad,Durum,Kim,Not,En yüksek"} {
+		_, _, cells := f.graded(heading + "\nParticipant 1,Ada Quill,x,Cy Stone,,20\nParticipant 2,Cy Stone,x,Marie Prof,,20\n")
+		equal(t, heading, []string{"1.00", "2.00"}, cells)
+	}
+}
+
+func TestOneSharedWordIsNotEnoughAmongGroups(t *testing.T) {
+	t.Parallel()
+	f := newField(t)
+	f.takeZip(tree{"Team Ada_1_assignsubmission_file/bot.py": "1", "Blue_2_assignsubmission_file/bot.py": "22"})
+	_, filling, cells := f.graded("Identifier,Full name,Grade\nParticipant 1,Ada Quill,\nParticipant 2,Ben Rook,\n")
+	equal(t, "cells", []string{"", ""}, cells)
+	equal(t, "misnamed", 2, len(filling.Misnamed))
+}
+
+func TestANameThatASpreadsheetHasLostGoesByItsID(t *testing.T) {
+	t.Parallel()
+	f := newField(t)
+	f.takeZip(tree{"王伟_1_assignsubmission_file/bot.py": "1"})
+	_, _, cells := f.graded("Identifier,Full name,Grade\nParticipant 1,??,\n")
+	equal(t, "cells", []string{"1.00"}, cells)
+}
+
+func TestAnExtensionInALaterWorksheetIsReportedAndThenImported(t *testing.T) {
+	t.Parallel()
+	f := newField(t)
+	f.takeWith(teams, Companions{Worksheet: saved(t, teamsBook)})
+	// One member's extension is the group's.
+	extended := strings.Replace(teamsBook, "2 hours 5 mins late", "Extension granted until: 9 March 2026", 1)
+	book, _ := fill(t, extended, "", nil)
+	di := book.Enrol(f.roster())[1]
+	equal(t, "late and disputed", []bool{true, true}, []bool{di.Late, di.Disputed})
+	equal(t, "from the worksheet alone", Timing{OnTime: true}, book.Enrol([]Student{{Name: "Blue Team", ID: "1", Platform: Moodle}})[1].Timing)
+
+	f.takeWith(teams, Companions{Worksheet: saved(t, extended)})
+	di = book.Enrol(f.roster())[1]
+	equal(t, "once imported", []bool{false, false}, []bool{di.Late, di.Disputed})
+}
+
+func TestAWorksheetDoesNotMakeAnEarlierVersionLate(t *testing.T) {
+	t.Parallel()
+	f := newField(t)
+	f.takeZip(teams)
+	f.takeZip(tree{"Blue Team_1_assignsubmission_file/bot.py": "new"})
+	history, err := ReadHistory(f.dir)
+	must(t, err)
+	students, _ := history.Timed(history.Roster[:1], history.Earlier("blue-team-1")[0])
+	book, _ := fill(t, teamsBook, "", nil)
+	equal(t, "untimed", Moodle, book.Enrol(students)[0].Untimed(time.Time{}))
 }
 
 func TestAnImportWithTheWorksheetKeepsWhoIsLate(t *testing.T) {
@@ -212,6 +280,9 @@ func TestFeedbackGoesToEachGroupAndSparesTheInstructorsWords(t *testing.T) {
 	book, _ := fill(t, withCells(germanBook, "", ""), "", bothGrades(Moodle))
 	written, _ := book.Summarise(func(Student) string { return "x" })
 	equal(t, "summaries where the last column has dates", 0, written)
+	book, _ = fill(t, "ID,Name,Status,Bewertung,Max,Geändert,Meine Notiz\nTeilnehmer/in101,Zoë,x,,20,-,\n", "", bothGrades(Moodle))
+	written, _ = book.Summarise(func(Student) string { return "x" })
+	equal(t, "summaries where it is the instructor's", 0, written)
 }
 
 func TestWorkFromElsewhereGetsMoodlesIDsOnlyWhereThereAreNoGroups(t *testing.T) {

@@ -45,10 +45,20 @@ func (c *Class) enrol() error {
 	if c.config.Gradebook != nil {
 		roster = c.config.Gradebook.Enrol(roster)
 	}
-	var absent []string
+	if warning := course.AboutCodePage(roster); warning != "" {
+		c.config.Remark("", "%s", warning)
+	}
+	var absent, disputed []string
 	for _, s := range roster {
 		s.Timing = s.At(c.config.Deadline)
-		switch w := works[s.Bot]; {
+		w := works[s.Bot]
+		if s.Disputed {
+			disputed = append(disputed, s.String())
+		}
+		if w != nil && s.Late && c.config.mindsLateness() {
+			c.docked[w.Entry.Name] = true
+		}
+		switch {
 		case s.Late && c.config.OnTimeOnly:
 			c.Withheld = append(c.Withheld, s)
 		case w == nil:
@@ -61,7 +71,11 @@ func (c *Class) enrol() error {
 		c.config.Remark("", "not graded, as their bots are in the roster but not in this tournament: %s",
 			strings.Join(absent, ", "))
 	}
-	if c.config.OnTimeOnly || c.config.LatePenalty > 0 {
+	if disputed != nil {
+		c.config.Remark("", "the worksheet and the roster differ on who was late, and the roster is followed: %s. "+
+			"After an extension or a resubmission, import again with this worksheet", strings.Join(disputed, ", "))
+	}
+	if c.config.mindsLateness() {
 		c.config.RemarkOnUntimed(roster, c.config.Deadline)
 	}
 	if len(c.Students) == 0 && c.Withheld != nil {
@@ -80,6 +94,7 @@ func (c *Class) entrants() (entrants []*entrant, _ error) {
 		return nil, err
 	}
 	var doubled []string
+	stale := c.record.ForgetStale()
 	for i, entry := range c.record.Facts.Entries {
 		e := &entrant{Work: &Work{Entry: entry, Source: c.record.Source(entry)}, spec: specs[i]}
 		if e.spec.House != "" && strings.HasPrefix(e.spec.Name, e.spec.House) {
@@ -93,7 +108,10 @@ func (c *Class) entrants() (entrants []*entrant, _ error) {
 		}
 		entrants = append(entrants, e)
 	}
-	if doubled != nil && c.config.Roster == "" {
+	if stale != nil && len(c.config.Fields) == 0 {
+		c.config.Remark("field", "the key's paths lead to other files than were played, for %s. If a later run with "+
+			"this seed has overwritten them, the roster is that run's too: name this one's field", contest.ListNames(stale))
+	} else if stale == nil && doubled != nil && c.config.Roster == "" {
 		c.config.Remark("field", "%s: check that this is the same assignment", doubled[0])
 	}
 	return entrants, nil
@@ -186,27 +204,31 @@ func match(listings []*listing, entrants []*entrant) {
 // gather returns one roster, in which a bot's name means one work, and those works.
 func (c *Class) gather(listings []*listing, entrants []*entrant) (roster []course.Student, works map[string]*Work) {
 	works = map[string]*Work{}
-	uses := map[string]int{}
+	uses, histories := map[string]int{}, map[string]*course.History{} // only a field knows when its versions came
 	for _, l := range listings {
 		uses[l.bot]++
+		histories[l.field] = l.history
 	}
 	for _, l := range listings {
-		name, path, history := l.bot, "", l.history
+		name, students := l.bot, course.StudentsOf(l.history.Roster, l.bot)
 		if uses[l.bot] > 1 {
 			name = filepath.Join(l.field, l.bot)
 		}
 		if e := l.entrant; e != nil {
-			if path = e.spec.Path; uses[l.bot] > 1 && uses[e.spec.Name] == 0 {
+			if uses[l.bot] > 1 && uses[e.spec.Name] == 0 {
 				name = e.spec.Name
 			}
 			works[name] = e.Work
-			if l.field == "" && course.IsEarlier(path) { // only its field knows when that version came
-				own, _ := course.ReadHistory(e.field) // which is nil if the field's roster is broken
-				history = cmp.Or(own, history)
-				history.Roster = l.history.Roster
+			if histories[e.field] == nil && e.field != "" {
+				histories[e.field], _ = course.ReadHistory(e.field) // a broken roster may be why another was given
+			}
+			var isKnown bool
+			if students, isKnown = cmp.Or(histories[e.field], l.history).Timed(students, e.spec.Path); !isKnown {
+				c.config.Remark("", "%s is timed like the latest version, as files are missing from %s",
+					e.spec.Path, course.EarlierDir)
 			}
 		}
-		for _, s := range history.Students(l.bot, path) {
+		for _, s := range students {
 			s.Bot = name
 			roster = append(roster, s)
 		}

@@ -128,6 +128,44 @@ func TestLateWorkCostsThePenaltyOrIsNotGraded(t *testing.T) {
 	s.take("class", map[string]string{"ann_LATE_1_8_bot.py": weakBot})
 	s.grading.OnTimeOnly = false
 	s.wantRefusal("t.db", contest.CannotGrade, "ann-1 has changed")
+	s.take("class", map[string]string{"bob_2_6_bot.py": evenBot}) // an extension
+	s.grading.OnTimeOnly, s.grading.LatePenalty = true, 0
+	s.wantRefusal("t.db", contest.CannotGrade, "ann-1 has changed")
+}
+
+func TestAnotherRosterKeepsTheFieldsLateness(t *testing.T) {
+	s := newSchool(t, "python3")
+	s.take("class", map[string]string{"ann_LATE_1_5_bot.py": evenBot, "bob_LATE_2_6_bot.py": evenBot})
+	s.play("t.db")
+	s.write("mine.csv", "bot,name,late\nann-1,Ann,\nbob-2,Bob,excused\n")
+	s.grading.Roster, s.grading.LatePenalty = s.path("mine.csv"), 10
+	class, _ := s.grade("t.db")
+	s.wantGrades(class, "Ann ann-1 60", "Bob bob-2 70")
+}
+
+func TestAReleasedKeyThatALaterRunOverwroteIsNoticed(t *testing.T) {
+	s := newSchool(t, "python3")
+	s.contest.Anonymous = true
+	for _, homework := range []string{"hw1", "hw2"} {
+		s.take(homework, map[string]string{"ann_1_5_bot.py": evenBot, "bob_2_6_bot.py": "raise KeyError('" + homework + "')\n" + evenBot})
+		s.contest.Fields = []string{s.path(homework)}
+		s.play(homework+".db", "easy")
+	}
+	record := must(contest.OpenRecord(s.path("hw1.db")))
+	defer record.Close()
+	record.Header.Run = "" // so the key has only its latest bots to go by, as a released one has
+	said := s.hearRemarks()
+	for _, fields := range [][]string{nil, {s.path("hw1")}} {
+		said.Reset()
+		s.grading.Fields = fields
+		class := must(grading.Grade(s.Context(), record, s.grading))
+		if page := must(class.Feedback(class.Students[1])); strings.Contains(page, "hw2") {
+			t.Errorf("hw1's page has hw2's fault:\n%s", page)
+		}
+		if isWarned := strings.Contains(said.String(), "other files than were played, for bob-2"); isWarned != (fields == nil) {
+			t.Errorf("with the fields %q it says %q", fields, said)
+		}
+	}
 }
 
 func TestAnEarlierVersionPlaysWhereTheSettingsSaySo(t *testing.T) {
@@ -194,9 +232,21 @@ func TestAZipForMoodleHasEachGroupsPage(t *testing.T) {
 		"Blue,0.00,100,Pig Arena: 0.00 of 100. Your bot could not play.\n")
 	bundle := must(class.ZipFeedback())
 	pages := must(zip.NewReader(bytes.NewReader(bundle.Zip), int64(len(bundle.Zip))))
-	if len(pages.File) != 2 || !slices.Equal(bundle.LeftOut, []string{"Di Oz (4)", "Ed Po (5)"}) {
+	if len(pages.File) != 3 || bundle.LeftOut != nil {
 		t.Errorf("%d pages, and %q left out", len(pages.File), bundle.LeftOut)
 	}
 	s.wantPhrases(string(must(io.ReadAll(must(pages.Open("red_2_assignsubmission_file_feedback.txt"))))),
 		"Feedback for Red\n", "Grade: 65.00", "your work was 3 mins late")
+}
+
+func TestPartnersWhoseGradesDifferShareNoPage(t *testing.T) {
+	s := newSchool(t, "python3")
+	s.take("class", map[string]string{"red_LATE_1_5_bot.py": evenBot, "blue_3_6_bot.py": evenBot})
+	s.write("class/roster.csv", string(must(os.ReadFile(s.path("class/roster.csv"))))+"red-1,Partner,2,,excused,canvas,5\n")
+	s.play("t.db")
+	s.grading.LatePenalty = 10
+	class, _ := s.grade("t.db")
+	if bundle := must(class.ZipFeedback()); bundle.Pages != 1 || !slices.Equal(bundle.LeftOut, []string{"Partner (2)", "red (1)"}) {
+		t.Errorf("%d pages, and %q left out", bundle.Pages, bundle.LeftOut)
+	}
 }

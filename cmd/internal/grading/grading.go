@@ -38,6 +38,8 @@ type Config struct {
 	LatePenalty float64   // what it costs otherwise, in percent of a full grade
 }
 
+func (c Config) mindsLateness() bool { return c.OnTimeOnly || c.LatePenalty > 0 }
+
 // A Class is the students of a tournament, graded.
 type Class struct {
 	Students    []Student     // in order of name
@@ -48,6 +50,7 @@ type Class struct {
 	config Config
 	record *contest.Entered
 	works  map[string]*Work // each bot that is some student's, by its name in the record
+	docked map[string]bool  // those that lose points or their grade for being late
 }
 
 // A Student shares a Work with any partners.
@@ -81,7 +84,7 @@ func Grade(ctx context.Context, record *contest.Record, config Config) (*Class, 
 	if err := cmp.Or(err, contest.AsInvalid(config.Rubric.Validate(record.Board.Rules))); err != nil {
 		return nil, err
 	}
-	c := &Class{config: config, record: entered, works: map[string]*Work{}}
+	c := &Class{config: config, record: entered, works: map[string]*Work{}, docked: map[string]bool{}}
 	if err := c.enrol(); err != nil {
 		return nil, err
 	}
@@ -99,14 +102,8 @@ func Grade(ctx context.Context, record *contest.Record, config Config) (*Class, 
 }
 
 func (c *Class) measure(ctx context.Context) error {
-	// A penalty needs the bot unchanged too, as a later import has another version's lateness.
-	penalised := map[string]bool{}
-	for _, s := range c.Students {
-		penalised[s.Entry.Name] = penalised[s.Entry.Name] || (s.Late && c.config.LatePenalty > 0)
-	}
-	needsRunning := func(e results.Entry) bool {
-		return c.works[e.Name] != nil && (e.Policy == nil || penalised[e.Name])
-	}
+	// Lateness needs the bot unchanged too, as a later import has another version's.
+	needsRunning := func(e results.Entry) bool { return c.docked[e.Name] || (c.works[e.Name] != nil && e.Policy == nil) }
 	field, err := c.record.Reopen(ctx, contest.CannotGrade, needsRunning)
 	if err != nil {
 		return err

@@ -38,6 +38,7 @@ type inventedCourse struct {
 	platform course.Platform
 	book     course.Platform
 	grouped  bool
+	listed   bool // Canvas's list of groups is given
 	foreign  bool // the worksheet is in Russian, and in Windows-1251
 	teams    []team
 }
@@ -50,8 +51,9 @@ func inventCourse(seed uint64) inventedCourse {
 		c.book = []course.Platform{course.Canvas, course.Moodle}[c.IntN(2)]
 	}
 	c.foreign = c.platform == course.Moodle && c.IntN(2) == 0
+	c.listed = c.platform == course.Canvas && c.grouped && c.IntN(3) > 0
 	names := []string{"Alex Lee", "Alex Lee", "Alex Roy", "Sam Team", "Иван Иванов", "Pat O'Neil"}
-	teamNames := []string{"lab1_1", "lab1_2", "lab2_1", "lab1 1", "Alex Lee", "Red Team", "Blue Team", "Синие", "Белые"}
+	teamNames := []string{"lab1_1", "lab1_2", "lab2_1", "lab1 1", "room_1204", "Alex Lee", "Red Team", "Blue Team", "Синие", "Белые"}
 	const size = 12
 	ids, schoolIDs, teamIDs := c.Perm(size), c.Perm(size), c.Perm(size)
 	for n := 0; n < size; {
@@ -135,8 +137,9 @@ func (c inventedCourse) gradebook(grade func(pupil) string) string {
 }
 
 // isPlain is false where two teams go by one name, which no program could tell apart.
+// Nor does a download from Canvas name the partners.
 func (c inventedCourse) isPlain(t team) bool {
-	return !slices.ContainsFunc(c.teams, func(other team) bool {
+	return (c.platform != course.Canvas || !c.grouped || c.listed) && !slices.ContainsFunc(c.teams, func(other team) bool {
 		sameGroup := t.name != "" && strings.ReplaceAll(other.name, "_", " ") == strings.ReplaceAll(t.name, "_", " ")
 		sameLogin := other.members[0].login == t.members[0].login
 		return other.mark != t.mark && ((c.platform == course.Moodle && sameGroup) || (c.platform == course.Folders && sameLogin))
@@ -145,7 +148,7 @@ func (c inventedCourse) isPlain(t team) bool {
 
 func (c inventedCourse) importInto(s *school) {
 	var with course.Companions
-	if c.platform == course.Canvas && c.grouped {
+	if c.listed {
 		list := "name,canvas_user_id,group_name,canvas_group_id\n"
 		for _, t := range c.teams {
 			for _, m := range t.members {
@@ -191,11 +194,14 @@ func TestAGradeLandsOnItsOwnersRowOrIsReported(t *testing.T) {
 
 			rows := must(csv.NewReader(strings.NewReader(book.String())).ReadAll())[1:]
 			reported := fmt.Sprint(filling.NoSubmission, filling.Ambiguous)
+			unentered := fmt.Sprint(filling.NotInGradebook, filling.Misnamed, filling.Unclear)
 			cells := map[pupil]string{}
 			for _, team := range c.teams {
 				isIn := team.handedIn && slices.Contains(s.contest.Fields, s.path(team.section))
+				isAccountedFor := strings.Contains(unentered, fmt.Sprintf("with %d.00", team.mark))
 				for _, m := range team.members {
 					cells[m], rows = rows[0][6], rows[1:]
+					isAccountedFor = isAccountedFor || cells[m] != "" || strings.Contains(fmt.Sprint(filling.Ambiguous), fmt.Sprintf("(%d)", m.id))
 					switch cell := cells[m]; {
 					case cell != "" && (!isIn || cell != fmt.Sprintf("%d.00", team.mark)):
 						t.Errorf("%+v of %+v has the grade %s", m, team, cell)
@@ -204,6 +210,9 @@ func TestAGradeLandsOnItsOwnersRowOrIsReported(t *testing.T) {
 					case cell == "" && isIn && c.isPlain(team):
 						t.Errorf("%+v of %+v could have been graded: %+v", m, team, filling)
 					}
+				}
+				if isIn && !isAccountedFor {
+					t.Errorf("the grade of %+v is neither entered nor reported: %+v", team, filling)
 				}
 			}
 			if want := c.gradebook(func(m pupil) string { return cells[m] }); book.String() != want {

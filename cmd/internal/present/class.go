@@ -73,6 +73,9 @@ func Import(outcome *course.Import, dir string) []string {
 	if outcome.Anonymous {
 		lines = append(lines, "", "This download cannot fill a gradebook. "+course.AboutAnonymousIDs+".")
 	}
+	if outcome.Warning != "" {
+		lines = append(lines, "", "Check the names: "+outcome.Warning+".")
+	}
 	next := terminal.ShellLine("pigarena", "run", "--field", dir)
 	return append(lines, "", "The roster is "+filepath.Join(dir, bots.RosterFile)+". Next: "+next)
 }

@@ -117,6 +117,11 @@ func Read(path string, isHeader func(row, next Row) bool) (*Sheet, error) {
 // Spellings returns what a cell that was given the text may read as.
 func (s *Sheet) Spellings(text string) []string { return s.file.Spellings(text) }
 
+// MayMisread reports whether a cell would read otherwise in another code page.
+func (s *Sheet) MayMisread(cell string) bool {
+	return s.file.InCodePage && strings.ContainsFunc(cell, func(r rune) bool { return r > unicode.MaxASCII })
+}
+
 // checkWidths refuses a row whose cells have slipped, as after an unquoted comma in a name.
 func (s *Sheet) checkWidths() error {
 	width := len(s.Header.cells)

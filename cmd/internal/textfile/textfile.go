@@ -88,10 +88,12 @@ func IsUnicode(name string) bool {
 }
 
 // encodingOf asks the library, which decides as a browser does. That looks at 1 KiB, less its last character,
-// so it is shown the text from where it stops being ASCII. It knows UTF-16 without a mark only if it is told.
+// so it is shown the text from where it stops being ASCII, and no HTML, which it would obey. It knows UTF-16 without
+// a mark only if it is told.
 func encodingOf(raw []byte) (_ encoding.Encoding, isUnicode bool) {
 	from := max(0, slices.IndexFunc(raw, func(b byte) bool { return b >= utf8.RuneSelf })-1)
 	told := map[int]string{0: "text/plain; charset=utf-16be", 1: "text/plain; charset=utf-16le"}
-	found, name, _ := charset.DetermineEncoding(append(slices.Clip(raw[from:]), '\n'), told[bytes.IndexByte(raw, 0)])
+	window := bytes.ReplaceAll(raw[from:min(len(raw), from+1024)], []byte("<"), []byte(" "))
+	found, name, _ := charset.DetermineEncoding(append(window, '\n'), told[bytes.IndexByte(raw, 0)])
 	return found, strings.HasPrefix(name, "utf-")
 }

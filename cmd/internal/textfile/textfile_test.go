@@ -44,7 +44,7 @@ func TestAnAccentIsReadRightlyWhereverItStands(t *testing.T) {
 	long := strings.Repeat("plain\n", 500)
 	for raw, want := range map[string]string{
 		long + "é": long + "é", long + "\xe9": long + "é", "é": "é", strings.Repeat("李", 700): strings.Repeat("李", 700),
-		"a\xff\xfe": "aÿþ",
+		"a\xff\xfe": "aÿþ", "\xe9 <meta charset=utf-8>": "é <meta charset=utf-8>", "é <meta charset=latin1>": "é <meta charset=latin1>",
 	} {
 		if got, err := read(t, raw, 9000); got != want || err != nil {
 			t.Errorf("%q reads as %q, %v", raw, got, err)
