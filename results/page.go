@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/pigarena/pigarena/results/internal/render"
@@ -102,7 +103,7 @@ func (l *Leaderboard) columns(p *render.Page) render.Table {
 	wins, faults := spareRate, spareNoFaults
 	if l.Scoring != Wins {
 		wins = spareSecondRate
-		add("Score", spareRate, func(s Standing) string { return fmt.Sprintf("%.2f%%", 100*s.Score) })
+		add("Score", spareRate, l.Rate)
 	}
 	if l.Scoring != Exact || slices.ContainsFunc(l.Standings, func(s Standing) bool { return s.Games > 0 }) {
 		add(l.winsTitle(), wins, Standing.winRate)
@@ -185,6 +186,22 @@ func decimals(margin float64, least int) int {
 	return least
 }
 
+// Percent writes a share of wins as the leaderboard does, without the sign.
+func (l *Leaderboard) Percent(share float64) string {
+	if l.Scoring == Wins {
+		return strconv.FormatFloat(100*share, 'f', 1, 64)
+	}
+	return strconv.FormatFloat(100*share, 'f', 2, 64)
+}
+
+// Rate writes a bot's share of wins as the leaderboard does: the real one, or under other scoring its Score.
+func (l *Leaderboard) Rate(s Standing) string {
+	if l.Scoring == Wins {
+		return s.winRate()
+	}
+	return l.Percent(s.Score) + "%"
+}
+
 func (s Standing) winRate() string {
 	if s.Games == 0 {
 		return "-"
@@ -208,14 +225,10 @@ func (l *Leaderboard) leads() []string {
 }
 
 func (l *Leaderboard) grid(p *render.Page) render.Table {
-	layout := "%.1f"
-	if l.Scoring != Wins {
-		layout = "%.2f"
-	}
 	cells := map[[2]string]string{}
 	for _, match := range l.Matches {
 		for i := range 2 {
-			cell := fmt.Sprintf(layout, 100*match.Score[i])
+			cell := l.Percent(match.Score[i])
 			if l.Scoring == Exact && !match.Exact {
 				cell = p.Text("~") + cell
 			}

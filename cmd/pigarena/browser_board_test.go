@@ -12,7 +12,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 )
 
-const shownBots = "#board tbody button"
+const shownBots = "#board tbody a"
 
 // stepThrough checks the viewer against the game that it should have loaded.
 func (b tab) stepThrough(names []string, game pageReplay) {
@@ -31,7 +31,7 @@ func (b tab) stepThrough(names []string, game pageReplay) {
 	wantPhrases(b.t, b.text("#viewer .caption"), first+" to start")
 	b.fill("#step", strconv.Itoa(len(game.Steps)-1))
 	b.press(kb.ArrowRight)
-	wantPhrases(b.t, b.text("#viewer .caption"), names[game.Seats[game.Winner]]+" wins")
+	wantPhrases(b.t, b.text("#ending"), names[game.Seats[game.Winner]]+" wins")
 	for seat, score := range b.texts("#viewer .score") {
 		wantShown(b.t, "final score", strconv.Itoa(last.Scores[seat]), score)
 	}
@@ -55,12 +55,12 @@ func TestBrowserSortsSearchesAndReplaysAReport(t *testing.T) {
 		wantShown(t, "found", []string{"Zoë"}, b.texts(shownBots))
 
 		b.stepThrough(data.Names, data.Replays[0])
-		b.click("#board tbody tr:not([hidden]) button")
+		b.click("#board tbody tr:not([hidden]) a")
 		wantPhrases(t, b.text("#profile"), data.Bots[slices.Index(ranked, "Zoë")].Facts[1], "Where optimal play holds")
-		b.click("#profile button")
+		b.click("#watch a")
 		wantPhrases(t, b.text("#viewer .name"), "Zoë")
 		b.click("#theme")
-		wantPhrases(t, b.text("#heat"), fmt.Sprintf("%.1f", float64(data.Shares[0][1])/10))
+		wantPhrases(t, b.text("#heat"), fmt.Sprintf("%.1f", float64(data.Rates[0][1])/100))
 		wantShown(t, "requests", 0, evaluate[int](b, `performance.getEntriesByType("resource").length`))
 	})
 
@@ -89,10 +89,10 @@ func TestBrowserShowsMarkupAsText(t *testing.T) {
 			wantShown(t, "table", ranked, b.texts(shownBots))
 			wantPhrases(t, b.text("#heat"), names...)
 			wantPhrases(t, b.text("#proof"), "</code><marquee>")
-			wantPhrases(t, b.text("details"), "<marquee>out", "<script>*last*")
+			wantPhrases(t, b.text("#excluded"), "<marquee>out", "<script>*last*")
 			b.fill("#bot-choice", names[1])
 			b.await("#profile", "<script>*last*")
-			b.click("#profile button")
+			b.click("#watch a")
 			b.await("#viewer .name", names[1])
 			wantNoMarkup()
 		})
@@ -134,6 +134,7 @@ func TestBrowserFollowsARun(t *testing.T) {
 		wantShown(t, "progress", "", b.text("#done"))
 		b.fill("#replay-choice input", "2200")
 		b.click("#replay-choice button")
+		b.until(`location.hash.includes("game=2200") && watched.game?.number === 2200`)
 		game := decodePage[pageDetail[pageReplay]](t, s.get(http.StatusOK, replayPath(2200, "pup", "random")))
 		b.stepThrough(game.Names, game.Value)
 	})
@@ -153,7 +154,8 @@ func TestBrowserShowsALargeFieldAtTablesOfThree(t *testing.T) {
 		evaluate[bool](b, `document.querySelector("#heat canvas").focus(), true`)
 		b.press(kb.ArrowRight)
 		wantPhrases(t, b.text("#heat-readout"), "#1 "+ranked[0]+" against #3 "+ranked[2])
-		b.click("#profile button")
+		b.await("#watch", "Watch")
+		b.click("#watch a")
 		b.await("#viewer .name", ranked[0])
 		wantShown(t, "players", 3, len(b.texts("#viewer .name")))
 	})

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -14,13 +15,13 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-// A tab is a page in a headless Chromium of its own. Anything in its console fails the test.
+// A tab is a page in a headless Chromium of its own. Anything unexpected in its console fails the test.
 type tab struct {
 	t   *testing.T
 	ctx context.Context
 }
 
-func newTab(t *testing.T) tab {
+func newTab(t *testing.T, expected ...string) tab {
 	t.Helper()
 	if need(t, "chromium"); testing.Short() {
 		t.Skip("starts a browser")
@@ -50,8 +51,9 @@ func newTab(t *testing.T) tab {
 				t.Fatal(err)
 			} else if message.Text == last {
 				return
+			} else if !slices.ContainsFunc(expected, func(text string) bool { return strings.Contains(message.Text, text) }) {
+				t.Errorf("console: %v", message)
 			}
-			t.Errorf("console: %v", message)
 		}
 	})
 	return b
@@ -63,6 +65,25 @@ func (b tab) browse(address string, steps func()) {
 	b.do(chromedp.Navigate(address))
 	steps()
 	b.do(chromedp.Navigate("about:blank"))
+}
+
+// travel goes through the history, to an address that ends so, or with "" to one that has no place in it.
+func (b tab) travel(steps int, ending string) {
+	b.t.Helper()
+	b.do(chromedp.Evaluate[chromedp.Void](fmt.Sprintf("setTimeout(() => history.go(%d))", steps)))
+	b.until(fmt.Sprintf(`document.readyState === "complete" && (%q ? location.href.endsWith(%[1]q) : !location.hash)`, ending))
+}
+
+// until also waits out a page that is being replaced.
+func (b tab) until(condition string) {
+	b.t.Helper()
+	for deadline := time.Now().Add(90 * time.Second); ; time.Sleep(10 * time.Millisecond) {
+		if holds, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool](condition)); holds && err == nil {
+			return
+		} else if time.Now().After(deadline) {
+			b.t.Fatalf("%s never holds: %v", condition, err)
+		}
+	}
 }
 
 func fileURL(path string) string {
@@ -85,10 +106,12 @@ func evaluate[T any](b tab, format string, args ...any) T {
 	return value
 }
 
+const visibleTexts = `[...document.querySelectorAll(%q)].filter((e) => e.checkVisibility()).map((e) => e.textContent)`
+
 // texts returns the text of each visible element that matches.
 func (b tab) texts(selector string) []string {
 	b.t.Helper()
-	return evaluate[[]string](b, `[...document.querySelectorAll(%q)].filter((e) => e.checkVisibility()).map((e) => e.textContent)`, selector)
+	return evaluate[[]string](b, visibleTexts, selector)
 }
 
 func (b tab) text(selector string) string {
@@ -100,14 +123,15 @@ func (b tab) text(selector string) string {
 func (b tab) await(selector string, phrases ...string) string {
 	b.t.Helper()
 	for deadline := time.Now().Add(90 * time.Second); ; time.Sleep(10 * time.Millisecond) {
-		text := b.text(selector)
+		texts, err := chromedp.Run(b.ctx, chromedp.Evaluate[[]string](fmt.Sprintf(visibleTexts, selector))) // the page may be loading anew
+		text := strings.Join(texts, "|")
 		for _, phrase := range phrases {
 			if strings.Contains(text, phrase) {
 				return text
 			}
 		}
 		if time.Now().After(deadline) {
-			b.t.Fatalf("%s has %q, not one of %q", selector, text, phrases)
+			b.t.Fatalf("%s has %q, not one of %q; %v", selector, text, phrases, err)
 		}
 	}
 }

@@ -31,16 +31,23 @@ func (b tab) playOut(roll, hold func()) string {
 // wantWinner checks the stage and the score sheet against each other and against the target.
 func (b tab) wantWinner(name string, target int) {
 	b.t.Helper()
-	seat := slices.Index(b.texts("#score-sheet th"), name)
+	seat := slices.Index(b.texts("#score-sheet .name"), name)
 	wantPhrases(b.t, b.text("#game .winner .name"), name)
 	sum := 0
 	for _, cell := range b.texts("#score-sheet td:nth-child(" + strconv.Itoa(seat+1) + ") small") {
-		points, _ := strconv.Atoi(strings.TrimSpace(cell)) // 0 for "pig"
+		points, _ := strconv.Atoi(strings.TrimSpace(cell)) // 0 for "pig out"
 		sum += points
 	}
 	if shown := b.text("#game .winner .score"); sum < target || shown != strconv.Itoa(sum) {
 		b.t.Errorf("%s wins with %s, and the sheet adds up to %d", name, shown, sum)
 	}
+}
+
+func (b tab) discard() {
+	b.t.Helper()
+	b.click("#leave")
+	b.click(`#discard [value="discard"]`)
+	b.await("#setup", "Players")
 }
 
 func TestBrowserPlaysWholeGames(t *testing.T) {
@@ -88,7 +95,7 @@ roll = [{when = "total == 0", then = "pig-out"}, {name = "<i>Dozen", add = 10}]
 hold = [{when = "score < 30", opponent = "opponent + 200"}]`)
 	b.browse(w.startServer("--rules", "ours.toml").url, func() {
 		wantPhrases(t, evaluate[string](b, `byId("variant").selectedOptions[0].text`), "<b>Big</b> & odd")
-		wantPhrases(t, b.text("#setup-rules"), "faces 0 and 12", "the opponent gains 200")
+		wantPhrases(t, b.await("#rules", "500"), "faces 0 and 12", "the opponent gains 200")
 		b.fill(".seat:last-child select", "person")
 		b.click("#quick")
 		b.click("#start")
@@ -99,7 +106,7 @@ hold = [{when = "score < 30", opponent = "opponent + 200"}]`)
 		b.press("h")
 		b.await("#score-sheet", ": 200)")
 
-		b.click("#leave")
+		b.discard()
 		b.fill("#variant", "house:piglet")
 		wantShown(t, "target", "10", evaluate[string](b, `byId("target").value`))
 		b.fill("#variant", "classic")
@@ -117,7 +124,7 @@ func TestBrowserTellsOfABotsCrash(t *testing.T) {
 		b.click("#start")
 		hold := func() { b.press("h") }
 		wantShown(t, "winner", "Player 1", b.playOut(hold, hold))
-		wantPhrases(t, b.text("#trouble"), "rex dropped out", "my last words")
+		wantPhrases(t, b.text("#faults"), "rex dropped out", "my last words")
 		wantPhrases(t, b.text("#again"), "Play again")
 	})
 }
@@ -132,8 +139,8 @@ func TestBrowserLeavesAGameWhileABotThinks(t *testing.T) {
 		// The move is held back until the game has been left, and then fails as it would.
 		evaluate[bool](b, `window.fetch = () => new Promise((_, fail) => (window.failMove = fail)), true`)
 		b.press("h")
-		b.click("#leave")
+		b.discard()
 		evaluate[bool](b, `failMove(), true`)
-		wantShown(t, "complaint", "", b.text("#trouble"))
+		wantShown(t, "complaint", "", b.text("#status"))
 	})
 }

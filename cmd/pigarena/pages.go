@@ -20,7 +20,7 @@ import (
 	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/cmd/internal/cmdline"
 	"github.com/pigarena/pigarena/cmd/internal/contest"
-	"github.com/pigarena/pigarena/cmd/internal/terminal"
+	"github.com/pigarena/pigarena/cmd/internal/public"
 	"github.com/pigarena/pigarena/cmd/internal/web"
 )
 
@@ -63,6 +63,7 @@ func privacyFlags() []cli.Flag {
 	const group = "For publishing"
 	return []cli.Flag{
 		hideSeedFlag(), keyFlag(),
+		cmdline.Text(group, "title", "head the page with `TEXT`", "the rules"),
 		cmdline.Switch(group, "hide-strategies", "leave out the hold maps, the advice and the replays"),
 		cmdline.Switch(group, "hide-output", "leave out whatever bots and compilers printed"),
 		cmdline.Switch(group, "anonymous", "show pseudonyms, and no output, even if the record has names"),
@@ -77,11 +78,11 @@ func report(o *options) error {
 	if err != nil {
 		return err
 	}
-	t, err := o.published(r, setup)
+	t, err := o.privacy(setup).Tournament(r)
 	if err != nil {
 		return err
 	}
-	page, err := web.Report(o.ctx, t, o.out.Progress)
+	page, err := web.Report(o.ctx, t, o.String("title"), o.out.Progress)
 	if err != nil {
 		return err
 	}
@@ -114,17 +115,17 @@ func checkReplaceable(path string) error {
 	return nil
 }
 
-// published returns a record as the privacyFlags let a page show it.
-func (o *options) published(r *contest.Record, setup contest.Setup) (t web.Tournament, err error) {
-	t = web.Tournament{File: terminal.ShellLine(filepath.Base(r.Path)), Record: r}
-	t.HideSeed, t.HideStrategies, t.HideOutput = o.reveal(r.Header).HideSeed, o.Bool("hide-strategies"), o.hidesOutput()
-	if o.Bool("anonymous") {
-		t.Pseudonyms, err = r.Anonymise(setup)
+// privacy reads the privacyFlags.
+func (o *options) privacy(setup contest.Setup) public.Privacy {
+	p := public.Privacy{HideStrategies: o.Bool("hide-strategies"), HideOutput: o.Bool("hide-output")}
+	if o.IsSet("hide-seed") {
+		p.HideSeed = new(o.Bool("hide-seed"))
 	}
-	return t, err
+	if o.Bool("anonymous") {
+		p.Pseudonyms = setup.Pseudonyms()
+	}
+	return p
 }
-
-func (o *options) hidesOutput() bool { return o.Bool("hide-output") || o.Bool("anonymous") }
 
 const defaultAddress = "127.0.0.1:8080"
 
@@ -133,18 +134,28 @@ func serve(o *options) (err error) {
 	if o.err != nil {
 		return o.err
 	}
-	server := web.Server{Limits: settings.Limits, HideOutput: o.hidesOutput(), IdleGame: 15 * time.Minute}
-	server.Rules = []pig.Rules{settings.Rules}
+	privacy := o.privacy(setup)
+	server := web.Server{Title: o.String("title"), Rules: []pig.Rules{settings.Rules}, Limits: settings.Limits,
+		IdleGame: 15 * time.Minute}
 	if o.NArg() == 1 {
-		if err = o.follow(&server, path, setup); err != nil {
+		first, err := contest.AwaitRecord(o.ctx, path)
+		if err != nil {
 			return err
 		}
+		first.Close()
+		if o.Bool("anonymous") && !first.Finished() && !first.Anonymous() {
+			setup.Remark("", "a run plays its tables in order of name, which a watcher could follow; "+
+				"only run --anonymous hides that")
+		}
+		server.Load, server.Rules = privacy.Follow(first), append(server.Rules, first.Board.Rules)
 	}
-	field, err := contest.Open(o.ctx, settings, setup, path)
+	opponents, err := contest.OpenOpponents(o.ctx, settings, setup, path)
+	if err == nil {
+		server.Bots, err = privacy.Opponents(opponents)
+	}
 	if err != nil {
 		return err
 	}
-	server.Bots = field.Entrants
 	address := cmdline.Address(cmp.Or(o.String("listen"), defaultAddress))
 	listener, url, err := server.Listen(address)
 	if errors.Is(err, syscall.EADDRINUSE) && !o.IsSet("listen") {
@@ -162,21 +173,4 @@ func serve(o *options) (err error) {
 	}
 	o.out.Say("Play at %splay. Ctrl-C stops the server.", url)
 	return cmp.Or(server.Serve(o.ctx, listener), context.Cause(o.ctx))
-}
-
-// follow has the server read the record as it then stands, and offer its rules.
-func (o *options) follow(server *web.Server, path string, setup contest.Setup) error {
-	first, err := contest.AwaitRecord(o.ctx, path)
-	if err != nil {
-		return err
-	}
-	first.Close()
-	t, err := o.published(first, setup)
-	server.Rules = append(server.Rules, first.Board.Rules)
-	server.Load = func() (now web.Tournament, err error) {
-		now = t
-		now.Record, err = first.Latest()
-		return now, err
-	}
-	return err
 }

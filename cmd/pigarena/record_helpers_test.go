@@ -101,3 +101,10 @@ type forfeitJSON struct {
 
 // A log's size, and how one that is full ends.
 const maxLogSize, logCut = 1 << 20, "\n[pigarena: the log is cut here, at 1 MiB]\n"
+
+func mustWork(tb testing.TB, err error) {
+	tb.Helper()
+	if err != nil {
+		tb.Fatal(err)
+	}
+}

@@ -32,10 +32,12 @@ func TestReportShowsTheRecord(t *testing.T) {
 	data := dataOfPage(t, page)
 	wantPhrases(t, page, longSeed, board.Digest, "pigarena verify t.db --commitment "+board.Commitment)
 	wantShown(t, "names", rankedNames(board), data.Names)
+	shares := w.startServer("t.db").finalBoard().Shares
 	for _, match := range board.Matches {
 		a, b := slices.Index(data.Names, match.Bots[0]), slices.Index(data.Names, match.Bots[1])
 		want := []int{int(math.Round(1000 * match.Score[0])), int(math.Round(1000 * match.Score[1])), -1}
-		wantShown(t, "shares", want, []int{data.Shares[a][b], data.Shares[b][a], data.Shares[a][a]})
+		wantShown(t, "shares", want, []int{shares[a][b], shares[b][a], shares[a][a]})
+		wantShown(t, "rates", []int{10 * want[0], 10 * want[1], -1}, []int{data.Rates[a][b], data.Rates[b][a], data.Rates[a][a]})
 	}
 
 	timid, best := data.Bots[slices.Index(data.Names, "hold:8")], data.Bots[slices.Index(data.Names, "optimal")]
@@ -114,6 +116,7 @@ func TestReportKeepsTheRecordsOwnSecrets(t *testing.T) {
 	wantUnshown(t, page, "lovelace", "testbot", longSeed)
 	wantShown(t, "names", rankedNames(board), dataOfPage(t, page).Names)
 	wantPhrases(t, w.reportPage("--hide-seed=false"), longSeed)
+	wantUnshown(t, w.reportPage("--hide-seed=false", "--anonymous"), longSeed)
 }
 
 func TestReportReplacesOnlyAReport(t *testing.T) {

@@ -4,7 +4,6 @@ package main
 
 import (
 	"slices"
-	"testing"
 	"time"
 )
 
@@ -31,11 +30,4 @@ func (w workspace) timed(args ...string) float64 {
 			w.t.Fatalf("pigarena %q: %s", args, got.stderr)
 		}
 	})
-}
-
-func mustWork(tb testing.TB, err error) {
-	tb.Helper()
-	if err != nil {
-		tb.Fatal(err)
-	}
 }

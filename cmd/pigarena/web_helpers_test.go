@@ -25,6 +25,7 @@ import (
 // pageData is what a page's script is given.
 type pageData struct {
 	Names   []string
+	Rates   [][]int
 	Shares  [][]int
 	Partial bool
 	Board   string

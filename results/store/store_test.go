@@ -169,6 +169,19 @@ func TestLinkDoesNotGetAroundTheLock(t *testing.T) {
 	}
 }
 
+func TestAReaderSeesWhetherARunIsWriting(t *testing.T) {
+	t.Parallel()
+	path := newPath(t)
+	w := must(create(path, sample()))
+	during := store.IsBeingWritten(path)
+	check(t, w.Close())
+	after := store.IsBeingWritten(path)
+	check(t, os.WriteFile(path+".lock", nil, 0o600)) // as a killed run leaves it
+	if killed := store.IsBeingWritten(path); !during || after || killed {
+		t.Errorf("during the run %v, after it %v, and after a kill %v", during, after, killed)
+	}
+}
+
 func TestLogOfADeletedRecordIsNotAppliedToANewOne(t *testing.T) {
 	t.Parallel()
 	old, path, tournament := newPath(t), newPath(t), sample()

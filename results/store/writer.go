@@ -13,8 +13,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -273,37 +271,4 @@ func initialise(path string, header Header, entries []results.Entry) (err error)
 		}
 	}
 	return tx.Commit()
-}
-
-// A lock keeps other runs from writing a record. It is a file of its own, as some systems' locks on the record would
-// get in SQLite's way. The system frees it when its holder dies.
-type lock struct{ file *flock.Flock }
-
-func lockFile(path string) (lock, error) {
-	for range 3 {
-		file := flock.New(path + ".lock")
-		if locked, err := file.TryLock(); err != nil {
-			return lock{}, fmt.Errorf("cannot write %s: %w", path, err)
-		} else if !locked {
-			break
-		}
-		// The last holder may have removed the file between our opening and locking it.
-		held, heldErr := file.Stat()
-		if current, err := os.Stat(file.Path()); err == nil && heldErr == nil && os.SameFile(held, current) {
-			return lock{file}, nil
-		}
-		if err := file.Close(); err != nil {
-			return lock{}, err
-		}
-	}
-	return lock{}, fmt.Errorf("%s is %w", path, ErrBusy)
-}
-
-func (l lock) release() error {
-	stuck := os.Remove(l.file.Path())
-	err := l.file.Close()
-	if stuck != nil {
-		_ = os.Remove(l.file.Path()) // Windows removes no open file
-	}
-	return err
 }

@@ -182,19 +182,22 @@ func enteredAs(name, pseudonym string) string {
 	return fmt.Sprintf("%s, entered as %s,", name, pseudonym)
 }
 
-// Anonymise returns a pseudonym for each of a record's names that is somebody's, and notes them in the key.
-func (r *Record) Anonymise(setup Setup) (map[string]string, error) {
-	named := slices.DeleteFunc(slices.Clone(r.Facts.Entries),
-		func(e results.Entry) bool { return !namesSomebody(e.Name, e.Source) })
-	if len(named) == 0 {
-		return nil, nil
-	}
-	pseudonyms := map[string]string{}
-	_, err := editKey(setup.keyPath(), setup.newKey, func(key *alias.Key) {
-		for _, entry := range named {
-			key.Hide(entry.Name, entry.Source)
-			pseudonyms[entry.Name] = key.Pseudonym(entry.Name)
+// Pseudonyms returns a function that gives one for each name that is somebody's, and notes new ones in the key.
+// Its calls must not overlap.
+func (s Setup) Pseudonyms() func([]results.Entry) (map[string]string, error) {
+	known := map[string]string{}
+	return func(entries []results.Entry) (map[string]string, error) {
+		newcomers := slices.DeleteFunc(slices.Clone(entries),
+			func(e results.Entry) bool { return known[e.Name] != "" || !namesSomebody(e.Name, e.Source) })
+		if len(newcomers) == 0 {
+			return known, nil
 		}
-	})
-	return pseudonyms, err
+		_, err := editKey(s.keyPath(), s.newKey, func(key *alias.Key) {
+			for _, entry := range newcomers {
+				key.Hide(entry.Name, entry.Source)
+				known[entry.Name] = key.Pseudonym(entry.Name)
+			}
+		})
+		return known, err
+	}
 }

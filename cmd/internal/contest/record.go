@@ -23,7 +23,10 @@ type Record struct {
 	Facts    *results.Record
 	Board    *results.Leaderboard
 	Replayer func() (*arena.Replayer, error) // made when it is first needed
-	file     *store.File                     // nil once closed, and then opened for each question
+	Changed  time.Time                       // when the file was last written
+	Running  bool                            // a run was writing it; only Latest finds that out
+	info     fs.FileInfo
+	file     *store.File // nil once closed, and then opened for each question
 	lacksLog bool
 }
 
@@ -52,6 +55,7 @@ func AwaitRecord(ctx context.Context, path string) (*Record, error) {
 }
 
 func openFile(path string) (*Record, error) {
+	info, changed := stamp(path) // first, so that a change during the reading shows next time
 	file, err := store.Open(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -61,9 +65,21 @@ func openFile(path string) (*Record, error) {
 	case err != nil:
 		return nil, AsInvalid(err)
 	}
-	r := &Record{Path: path, Header: file.Header(), file: file, lacksLog: file.MayLackLog()}
+	r := &Record{Path: path, Header: file.Header(), Changed: changed, info: info, file: file,
+		lacksLog: file.MayLackLog()}
 	r.Replayer = sync.OnceValues(func() (*arena.Replayer, error) { return arena.NewReplayer(r) })
 	return r, nil
+}
+
+// stamp returns a record's file, or nil, and when that or its log was last written.
+func stamp(path string) (info fs.FileInfo, changed time.Time) {
+	if info, _ = os.Stat(path); info == nil { // opening it says why
+		return nil, changed
+	}
+	if log, err := os.Stat(path + "-wal"); err == nil && log.Size() > 0 && log.ModTime().After(info.ModTime()) {
+		return info, log.ModTime()
+	}
+	return info, info.ModTime()
 }
 
 // read loads the facts, and holds the leaderboard that is derived from them to the record's own seal.
@@ -111,16 +127,20 @@ func (r *Record) Close() {
 	r.file = nil
 }
 
-// Latest reads the record again, as a run may have added to it, and closes it.
+// Latest returns a closed record as its path now has it, be that with more games or another run's.
+// If nothing has changed, that is the record itself.
 func (r *Record) Latest() (*Record, error) {
+	running := store.IsBeingWritten(r.Path) // first, so that a run which ends meanwhile is not taken to have stopped
+	info, changed := stamp(r.Path)
+	if !running && !r.Running && os.SameFile(info, r.info) && changed.Equal(r.Changed) {
+		return r, nil
+	}
 	now, err := OpenRecord(r.Path)
 	if err != nil {
 		return nil, err
 	}
 	now.Close()
-	if now.Facts.Settings.Seed != r.Facts.Settings.Seed || !now.Header.Created.Equal(r.Header.Created) {
-		return nil, errors.New("the record has been replaced by another")
-	}
+	now.Running = running
 	return now, nil
 }
 
@@ -136,7 +156,6 @@ func (f Faults) String() string {
 
 // Faults looks up those of a bot on the leaderboard.
 func (r *Record) Faults(bot results.Standing) (Faults, error) {
-	const mostKinds = 3
 	if bot.Faults == 0 {
 		return Faults{}, nil
 	}
@@ -145,6 +164,12 @@ func (r *Record) Faults(bot results.Standing) (Faults, error) {
 		return Faults{}, err
 	}
 	forfeits, err := replayer.Forfeits(bot.Name)
+	return SumUp(bot, forfeits), err
+}
+
+// SumUp takes all of a bot's forfeits.
+func SumUp(bot results.Standing, forfeits []arena.Forfeit) Faults {
+	const mostKinds = 3
 	faults := Faults{Count: int(bot.Faults), Forfeited: len(forfeits)}
 	for _, forfeit := range forfeits {
 		sameKind := func(f arena.Forfeit) bool { return f.Fault.Kind == forfeit.Fault.Kind }
@@ -152,7 +177,7 @@ func (r *Record) Faults(bot results.Standing) (Faults, error) {
 			faults.First = append(faults.First, forfeit)
 		}
 	}
-	return faults, err
+	return faults
 }
 
 // A Check says what Verify checks besides the games.

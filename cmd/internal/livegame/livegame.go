@@ -179,7 +179,7 @@ func (g *Game) dropOut(seat int, err error) error {
 	}
 	g.closeSeat(seat)
 	step := Step{Seat: seat, Total: g.total}
-	step.Explain(fault.Notice("", ""))
+	step.explain(fault)
 	g.steps = append(g.steps, step)
 	g.dealer.DropOut(seat)
 	return nil

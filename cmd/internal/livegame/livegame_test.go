@@ -190,7 +190,7 @@ func TestGameGoesOnWithoutACrashedBot(t *testing.T) {
 	game, steps := playOut(t, pig.Standard(), append([]livegame.Player{{Name: "bot", Launcher: bot}}, people("a", "b")...), "", 6, 1, 1, botSeed, 4, 3)
 	equal(t, "steps", []livegame.Step{
 		{Dice: []int{4}, Total: 4},
-		{Total: 4, Outcome: "forfeit", Scores: []int{0, 0, 0}, Message: "fell over", Fault: crash.Notice("", "")},
+		{Total: 4, Outcome: "forfeit", Scores: []int{0, 0, 0}, Message: "fell over"},
 		{Seat: 1, Dice: []int{3}, Total: 3},
 	}, steps)
 	equal(t, "running", false, bot.running)
@@ -262,7 +262,7 @@ func TestARecordedGamesStepsNameItsRulesAndFollowItsMover(t *testing.T) {
 	steps := livegame.Steps(rules, &arena.Replay{Seats: []string{"a", "b", "c"}, Turns: []protocol.Event{
 		turn(0, pig.Held, 1, []int{19, 0, 0}, 6, 2), turn(2, pig.Forfeited, 0, []int{19, 0, 0}), turn(1, pig.PiggedOut, 0, []int{19, 0, 0}, 1),
 		turn(0, pig.Held, 0, []int{24, 0, 0}, 5), turn(1, pig.PiggedOut, 0, []int{24, 0, 0}, 1),
-	}}, nil)
+	}})
 	equal(t, "the first roll", livegame.Step{Dice: []int{6}, Total: 6, Again: true, Rules: rules.House.RollRules()[1:]}, steps[0])
 	equal(t, "the hold's rule", rules.House.HoldRules(), steps[2].Rules)
 	guide, _ := solver.NewGuide(t.Context(), rules)

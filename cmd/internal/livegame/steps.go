@@ -21,14 +21,12 @@ type Step struct {
 	Rules   []string `json:"rules,omitempty"`   // the house rules that fired, in words
 	Message string   `json:"message,omitempty"` // why a bot dropped out
 	Details []string `json:"details,omitempty"` // the lines that follow the message
-	// Fault is what Explain was given, so that a page can hide the bot's output.
-	Fault results.Notice `json:"-"`
 }
 
-// Explain says why the step's bot dropped out.
-func (s *Step) Explain(fault results.Notice) {
-	lines := fault.Lines()
-	s.Fault, s.Message, s.Details = fault, lines[0], append([]string(nil), lines[1:]...)
+// explain says why the step's bot dropped out.
+func (s *Step) explain(fault *results.Fault) {
+	lines := fault.Notice("", "").Lines()
+	s.Message, s.Details = lines[0], append([]string(nil), lines[1:]...)
 }
 
 // ruleWords has a sentence for each house rule.
@@ -62,8 +60,8 @@ func (w ruleWords) end(step *Step, turn *protocol.Event) {
 	}
 }
 
-// Steps returns those of a recorded game. Each notice of a forfeit passes through filter.
-func Steps(rules pig.Rules, game *arena.Replay, filter func(results.Notice) results.Notice) (steps []Step) {
+// Steps returns those of a recorded game.
+func Steps(rules pig.Rules, game *arena.Replay) (steps []Step) {
 	words := wordsOf(rules)
 	for _, turn := range game.Turns {
 		last := Step{Seat: turn.Seat}
@@ -76,8 +74,13 @@ func Steps(rules pig.Rules, game *arena.Replay, filter func(results.Notice) resu
 			}
 		}
 		for _, forfeit := range game.Forfeits {
-			if turn.Outcome == pig.Forfeited && forfeit.Bot == game.Seats[turn.Seat] {
-				last.Explain(filter(forfeit.Fault.Notice("", "")))
+			switch {
+			case turn.Outcome != pig.Forfeited || forfeit.Bot != game.Seats[turn.Seat]:
+			case forfeit.Inherited:
+				last.Message = "made no error here, but forfeited all the games still open in this batch " +
+					"(games that are played together) after a fault in another"
+			default:
+				last.explain(&forfeit.Fault)
 			}
 		}
 		words.end(&last, &turn)

@@ -72,6 +72,34 @@ func describeGoal(rules pig.Rules) []string {
 		"have added. If you pig out, you lose them, and your turn is over."}
 }
 
+// HowToPlay explains any rules to somebody who has never played Pig.
+func HowToPlay(rules pig.Rules) []string {
+	sentences := describeGoal(rules)
+	if rules.House != nil {
+		sentences = append(sentences, Sentences(rules)...)
+	} else {
+		sentences = append(sentences, describeVariant(rules))
+	}
+	if rules.FinalRound {
+		return append(sentences, "A turn's first roll is made for you. Of equal scores, the one banked first wins.")
+	}
+	return append(sentences, "A turn's first roll is made for you, and so is a hold that wins the game.")
+}
+
+func describeVariant(rules pig.Rules) string {
+	const ones = " One 1 is a pig out, and two 1s also wipe out your whole score."
+	switch {
+	case rules.Dice() == 1:
+		return "You roll one die, and add the number rolled. A 1 is a pig out."
+	case rules.Variant == pig.TwoDice:
+		return "You roll two dice, and add their total." + ones
+	case rules.Variant == pig.BigPig:
+		return "You roll two dice, and add their total, or twice that for a pair." + ones
+	}
+	return fmt.Sprintf("You roll %d dice, and add those that show more than 1. Only if all show 1 do you pig out.",
+		rules.Dice())
+}
+
 func describeOutcome(t pig.Throw) string {
 	switch {
 	case t.Points == pig.LoseTurn:

@@ -90,22 +90,6 @@ func (s site) finish(reply gameReply) (last gameReply, final bool) {
 	return reply, final
 }
 
-type brokenBot struct{}
-
-func (brokenBot) Launch(context.Context, protocol.Hello, results.Limits) (arena.Player, error) {
-	return nil, &results.Fault{Kind: results.Crash, Message: "cannot run /class/rex", Output: "KeyError: /class/rex"}
-}
-
-func TestAnOpponentsOutputCanBeHidden(t *testing.T) {
-	for hide, want := range map[bool]int{false: 2, true: 0} {
-		s := open(t, Server{Bots: []arena.Entrant{{Name: "rex", Launcher: brokenBot{}}}, HideOutput: hide})
-		body := s.want(http.StatusOK, http.MethodPost, "/api/games", againstRex)
-		if strings.Count(body, "/class/rex") != want || readReply(t, body).Steps[0].Message == "" {
-			t.Errorf("with HideOutput %v, the reply is %s", hide, body)
-		}
-	}
-}
-
 func TestWholeGames(t *testing.T) {
 	var k kennel
 	s := open(t, k.server())
@@ -251,7 +235,7 @@ func inBubble(t *testing.T, s Server) (post func(path, body string) *httptest.Re
 	}
 	return func(path, body string) *httptest.ResponseRecorder {
 		response := httptest.NewRecorder()
-		routes.ServeHTTP(response, httptest.NewRequest(http.MethodPost, path, strings.NewReader(body)))
+		routes.handler().ServeHTTP(response, httptest.NewRequest(http.MethodPost, path, strings.NewReader(body)))
 		return response
 	}
 }

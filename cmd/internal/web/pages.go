@@ -1,6 +1,7 @@
 // Package web shows tournaments and plays Pig in a browser. A report is one
 // file that holds its data; the server sends the same page, which then asks for more.
 //
+// A view has its tournament and bots from package public, so it cannot show what is to be hidden.
 // Users' text reaches a page only through html/template, JSON and textContent.
 // As a second guard, each page allows no script or style but its own.
 package web
@@ -23,6 +24,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/pigarena/pigarena/arena"
+	"github.com/pigarena/pigarena/cmd/internal/public"
 )
 
 //go:embed assets
@@ -51,21 +53,25 @@ type page[T any] struct {
 	Script template.JS
 }
 
-func asset(names ...string) string {
+// join returns those of the assets that have an extension, one after the other.
+func join(extension string, names []string) string {
 	var text strings.Builder
 	for _, name := range names {
-		content, _ := assets.ReadFile("assets/" + name) // embedded
-		text.Write(content)
+		if content, _ := assets.ReadFile("assets/" + name); strings.HasSuffix(name, extension) { // embedded
+			text.Write(content)
+		}
 	}
 	return strings.ReplaceAll(text.String(), "\r", "") // as a browser hashes it
 }
 
-func (p page[T]) render(name string, scripts ...string) ([]byte, error) {
+// render takes the page's template, and its own styles and scripts.
+func (p page[T]) render(name string, own ...string) ([]byte, error) {
 	hash := func(text string) string {
 		sum := sha256.Sum256([]byte(text))
 		return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 	}
-	style, script := asset("style.css"), asset("common.js")+asset(scripts...)
+	all := append([]string{"common.css", "common.js"}, own...)
+	style, script := join(".css", all), join(".js", all)
 	p.Style, p.Script = template.CSS(style), template.JS(script)
 	p.Policy = "default-src 'none'; img-src data:; connect-src 'self'; base-uri 'none'; " +
 		"style-src " + hash(style) + "; script-src " + hash(script)
@@ -79,8 +85,8 @@ func execute[T any](name string, data T) ([]byte, error) {
 }
 
 // Report returns one page that holds everything it shows.
-func Report(ctx context.Context, t Tournament, progress func(arena.Progress)) ([]byte, error) {
-	v := newView(t)
+func Report(ctx context.Context, t *public.Tournament, title string, progress func(arena.Progress)) ([]byte, error) {
+	v := newView(t, title, new(studies))
 	data, bots := v.overview(), len(t.Board.Standings)
 	data.Bots = make([]*profile, bots)
 	replays := make([][]*replay, bots)
@@ -93,7 +99,7 @@ func Report(ctx context.Context, t Tournament, progress func(arena.Progress)) ([
 			if err = context.Cause(ctx); err == nil {
 				data.Bots[place], err = v.profile(ctx, place)
 			}
-			if err == nil && !v.HideStrategies {
+			if err == nil && v.HasStrategies {
 				replays[place], err = v.selectGames(ctx, place, data.Bots[place])
 			}
 			return err
@@ -103,5 +109,5 @@ func Report(ctx context.Context, t Tournament, progress func(arena.Progress)) ([
 		return nil, err
 	}
 	data.Replays = withinBudget(replays)
-	return v.page(data, false)
+	return v.page(data)
 }

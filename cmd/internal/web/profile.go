@@ -1,99 +1,98 @@
 package web
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
 	"github.com/pigarena/pigarena/arena"
-	"github.com/pigarena/pigarena/arena/pig"
-	"github.com/pigarena/pigarena/cmd/internal/coach"
-	"github.com/pigarena/pigarena/cmd/internal/measure"
+	"github.com/pigarena/pigarena/cmd/internal/contest"
+	"github.com/pigarena/pigarena/protocol"
 	"github.com/pigarena/pigarena/results"
 )
 
 // A profile is one bot's page.
 type profile struct {
-	Facts  []string    `json:"facts"`
-	Faults []string    `json:"faults"`
-	Coach  string      `json:"coach,omitempty"` // introduces the Advice; empty where there is no coach
-	Advice [][2]string `json:"advice,omitempty"`
-	// Holds and Optimal are by the bot's score and then the best opponent's, in bands of Band points.
-	Holds   holdMap `json:"holds,omitempty"`
-	Optimal holdMap `json:"optimal,omitempty"`
-	Band    int     `json:"band"`
-	Table   []int   `json:"table,omitempty"` // some table that the bot has played at, by places
-
-	forfeit *arena.Forfeit // its first forfeited game, if any
+	Facts  []string `json:"facts"`
+	Faults []string `json:"faults"`
+	// Lost are some of the games that its faults cost it, and MoreLost counts the others.
+	Lost     []lostGame `json:"lost,omitempty"`
+	MoreLost int        `json:"more_lost,omitempty"`
+	strategy
+	Band  int   `json:"band"`            // the points of score in one band of a hold map
+	Table []int `json:"table,omitempty"` // some table that the bot has played at, by places
 }
 
-// A holdMap has the mean turn total banked, or 0 where the bot was never seen.
-type holdMap [][]int
-
-const (
-	mapBands = 10
-	// sampleGames bounds the games that a bot without a policy is judged on, and sampleTurns their length.
-	sampleGames, sampleTurns = 2000, 100_000
-)
+type lostGame struct {
+	Table     []int `json:"table"` // by places
+	Game      int   `json:"game"`
+	Inherited bool  `json:"inherited,omitempty"`
+	Unplayed  bool  `json:"unplayed,omitempty"` // it is an example from a pairing that was computed
+}
 
 func (v *view) profile(ctx context.Context, place int) (*profile, error) {
 	standing := v.Board.Standings[place]
-	entry := v.Facts.Entry(standing.Name)
-	p := &profile{Facts: describeStanding(v.Board, standing), Faults: []string{}, Band: v.band}
-	tables := v.tablesOf(place)
-	if len(tables) > 0 {
+	p := &profile{Facts: describeStanding(v.Board, standing), Faults: []string{}, Band: bandOf(v.Board.Rules)}
+	if tables := v.tablesOf(place); len(tables) > 0 {
 		p.Table = v.placesOf(tables[0])
 	}
-	faults, err := v.Faults(standing)
+	study, err := v.study(ctx, place)
 	if err != nil {
 		return nil, err
 	}
-	if faults.Count > 0 {
-		p.Faults = append(p.Faults, faults.String())
+	if p.strategy = study.strategy; study.faults.Count > 0 {
+		p.Faults = append(p.Faults, study.faults.String())
 	}
-	for _, forfeit := range faults.First {
-		lines := v.filter(forfeit.Fault.Notice("", "")).Lines()
-		p.Faults, p.forfeit = append(p.Faults, "It "+strings.Join(lines, "\n")), &faults.First[0]
+	for _, forfeit := range study.faults.First {
+		p.Faults = append(p.Faults, strings.Join(forfeit.Fault.Notice("", "It").Lines(), "\n"))
 	}
 	if standing.Errs {
-		notice := v.filter(entry.Notice())
+		notice := v.Notice(standing.Name)
 		notice.Bot = "It"
 		p.Faults = append(p.Faults, strings.Join(notice.Lines(), "\n"))
 	}
-	if v.HideStrategies || len(tables) == 0 {
+	if !v.HasStrategies {
 		return p, nil
 	}
-	best, reviewer, err := v.solve(ctx)
-	if err != nil {
-		return nil, err
+	for i, f := range slices.Concat(study.lost, study.examples) {
+		p.Lost = append(p.Lost, lostGame{v.placesOf(f.Table), f.Game, f.Inherited, i >= len(study.lost)})
 	}
-	var report *coach.Report
-	if policy := measure.Policy(v.Board.Rules, *entry); policy != nil {
-		turns := policy.Turns()
-		if p.Holds = v.mapScores(turns.MeanHold); reviewer != nil {
-			report = reviewer.Policy(turns)
-		}
-	} else {
-		games, err := v.sample(ctx, tables)
-		if err != nil {
-			return nil, err
-		}
-		p.Holds = v.mapGames(standing.Name, games)
-		if reviewer != nil {
-			report = reviewer.Games(standing.Name, games)
-		}
-	}
-	if reviewer != nil {
-		meanHold := func(score, opponent int) (float64, bool) { return best.MeanHold(score, opponent), true }
-		v.mapping.Do(func() { v.optimal = v.mapScores(meanHold) })
-		p.Optimal = v.optimal
-	}
-	p.advise(report)
+	p.MoreLost = study.faults.Forfeited - len(study.lost)
 	return p, nil
 }
+
+// chooseLost returns a few of a bot's forfeits. It starts with one of each kind, as a report may hold only those.
+func chooseLost(faults contest.Faults, forfeits []arena.Forfeit) []arena.Forfeit {
+	const mostLost = 8
+	lost := slices.Clone(faults.First)
+	if i := slices.IndexFunc(forfeits, func(f arena.Forfeit) bool { return f.Inherited }); i >= 0 {
+		lost = append(lost, forfeits[i])
+	}
+	for _, forfeit := range forfeits {
+		isSame := func(f arena.Forfeit) bool { return f.Game == forfeit.Game && slices.Equal(f.Table, forfeit.Table) }
+		if len(lost) < mostLost && !slices.ContainsFunc(lost, isSame) {
+			lost = append(lost, forfeit)
+		}
+	}
+	return lost
+}
+
+var (
+	findings = map[results.Finding]string{
+		results.OnScores: "Goes by the scores alone", results.OnRolls: "Counts its rolls",
+		results.OnChance: "Chooses partly at random", results.OnMemory: "Remembers earlier moves",
+		results.InDoubt: "Played game by game",
+	}
+	modes = map[protocol.Mode]string{
+		protocol.Pure: findings[results.OnScores], protocol.Interleaved: "Played many games at once",
+		protocol.Sequential: "Played one game at a time",
+	}
+	confinements = map[results.Confinement]string{
+		results.SandboxFull: "Ran shut off from files and the network", results.SandboxBasic: "Ran mostly shut off",
+	}
+)
 
 func describeStanding(board *results.Leaderboard, s results.Standing) []string {
 	if s.Tables == 0 {
@@ -108,117 +107,23 @@ func describeStanding(board *results.Leaderboard, s results.Standing) []string {
 	case strings.HasPrefix(margin, "±"):
 		elo += " ± " + results.Margin(s.EloHigh-s.Elo, 1)
 	}
-	facts := []string{fmt.Sprintf("Rank %d of %d", s.Rank, among), elo, fmt.Sprintf("Score %.1f%%", 100*s.Score)}
+	rate := "Wins " + board.Rate(s)
+	if board.Scoring != results.Wins {
+		rate = "Score " + board.Rate(s)
+	}
+	if players := board.Rules.Players; players > 2 {
+		rate += fmt.Sprintf(", where an even share is %.1f%%", 100/float64(players))
+	}
+	facts := []string{fmt.Sprintf("Rank %d of %d", s.Rank, among), elo, rate}
 	if s.Beats > 0 {
 		facts = append(facts, fmt.Sprintf("Clearly beats %d of %d", s.Beats, s.Tables))
 	}
-	switch s.Found {
-	case "":
-		facts = append(facts, "Played as "+string(s.Mode))
-	case results.InDoubt:
-		facts = append(facts, "Played game by game")
-	default:
-		facts = append(facts, "Depends on "+string(s.Found))
-	}
+	facts = append(facts, cmp.Or(findings[s.Found], modes[s.Mode], findings[results.InDoubt]))
 	if s.Sandbox != "" {
-		facts = append(facts, "Sandbox: "+string(s.Sandbox))
+		facts = append(facts, cmp.Or(confinements[s.Sandbox], "Ran with free access to the machine"))
 	}
 	if s.Late {
 		facts = append(facts, "Entered or changed late")
 	}
 	return facts
-}
-
-func (p *profile) advise(report *coach.Report) {
-	if report == nil {
-		return
-	}
-	cost := fmt.Sprintf("cost %.2f points of win rate", 100*report.Cost)
-	p.Coach = fmt.Sprintf("In %d of its games, its choices %s, judged by optimal play.", report.Games, cost)
-	if report.Exact {
-		rate := 100 * report.WinRate
-		p.Coach = fmt.Sprintf("It wins %.2f%% of games against optimal play, so its mistakes %s.", rate, cost)
-	}
-	for _, advice := range report.Costliest(3) {
-		p.Advice = append(p.Advice, [2]string{advice.Sentence(), advice.Fix})
-	}
-}
-
-var errEnough = errors.New("the sample is full")
-
-// sample returns some games from up to four of the tables, strong and weak.
-func (v *view) sample(ctx context.Context, tables [][]string) (games []*arena.Replay, err error) {
-	replayer, err := v.Replayer()
-	count := min(4, len(tables))
-	for i := 0; err == nil && i < count; i++ {
-		tableCtx, stop := context.WithCancelCause(ctx)
-		taken, turns := 0, 0
-		err = replayer.Games(tableCtx, tables[i*len(tables)/count], func(game *arena.Replay) {
-			taken, turns = taken+1, turns+len(game.Turns)
-			if taken > sampleGames/count || turns > sampleTurns/count {
-				stop(errEnough)
-			} else {
-				games = append(games, game)
-			}
-		})
-		stop(nil)
-		if errors.Is(err, errEnough) {
-			err = nil
-		}
-	}
-	return games, err
-}
-
-// A mapper averages turn totals over bands of scores.
-type mapper struct {
-	band         int
-	sums, counts [mapBands][mapBands]float64
-}
-
-func (m *mapper) add(score, opponent int, total float64) {
-	if row, column := score/m.band, opponent/m.band; row < mapBands && column < mapBands {
-		m.sums[row][column] += total
-		m.counts[row][column]++
-	}
-}
-
-func (m *mapper) holdMap(target int) holdMap {
-	means := make(holdMap, (target+m.band-1)/m.band)
-	for row := range means {
-		for column := range means {
-			means[row] = append(means[row], int(math.Round(m.sums[row][column]/max(m.counts[row][column], 1))))
-		}
-	}
-	return means
-}
-
-func (v *view) mapScores(meanHold func(score, opponent int) (float64, bool)) holdMap {
-	m, target := mapper{band: v.band}, v.Board.Rules.Target
-	for score := range target {
-		for opponent := range target {
-			if total, ok := meanHold(score, opponent); ok {
-				m.add(score, opponent, total)
-			}
-		}
-	}
-	return m.holdMap(target)
-}
-
-func (v *view) mapGames(bot string, games []*arena.Replay) holdMap {
-	m, target := mapper{band: v.band}, v.Board.Rules.Target
-	for _, game := range games {
-		seat, before := slices.Index(game.Seats, bot), make([]int, len(game.Seats))
-		for _, turn := range game.Turns {
-			if turn.Seat == seat && turn.Outcome == pig.Held {
-				best := slices.Max(slices.Delete(slices.Clone(before), seat, seat+1))
-				total := 0 // by the dice, as a hold rule may have changed the score
-				for _, faces := range turn.Dice {
-					total += int(v.Board.Rules.Points(faces))
-				}
-				m.add(before[seat], best, float64(min(total, target-before[seat])))
-			}
-			before = turn.Scores
-		}
-	}
-	return m.holdMap(target)
 }

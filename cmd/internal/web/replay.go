@@ -25,16 +25,12 @@ type replay struct {
 }
 
 func (v *view) replay(ctx context.Context, table []string, number int) (*replay, error) {
-	replayer, err := v.Replayer()
-	if err != nil {
-		return nil, err
-	}
-	game, err := replayer.Game(ctx, table, number)
+	game, err := v.Game(ctx, table, number)
 	if err != nil {
 		return nil, err
 	}
 	r := &replay{Seats: v.placesOf(game.Seats), Number: number, Winner: game.Winner, Unplayed: game.Unplayed}
-	r.Steps = livegame.Steps(v.Board.Rules, game, v.filter)
+	r.Steps = livegame.Steps(v.Board.Rules, game)
 	guide, err := solver.NewGuide(ctx, v.Board.Rules)
 	if err != nil {
 		return nil, err
@@ -46,10 +42,13 @@ func (v *view) replay(ctx context.Context, table []string, number int) (*replay,
 	return r, nil
 }
 
-// replaySteps bounds the steps of all of a report's replays, at about 50 bytes each.
-const replaySteps = 70_000
+const (
+	// replaySteps bounds the steps of all of a report's replays, at about 50 bytes each.
+	replaySteps  = 70_000
+	mostSelected = 6 // for one bot
+)
 
-// selectGames returns a bot's first forfeit, and the first deal, from two seats, against its strongest rivals.
+// selectGames returns the first games that a bot's faults cost it, and the first deal, from two seats, against its strongest rivals.
 func (v *view) selectGames(ctx context.Context, place int, p *profile) (games []*replay, err error) {
 	type choice struct {
 		table  []string
@@ -59,8 +58,12 @@ func (v *view) selectGames(ctx context.Context, place int, p *profile) (games []
 	if tables := v.tablesOf(place); len(tables) > 0 {
 		choices = []choice{{tables[0], 1}, {tables[0], 2}}
 	}
-	if p.forfeit != nil {
-		choices = slices.Insert(choices, min(1, len(choices)), choice{p.forfeit.Table, p.forfeit.Game})
+	for i, lost := range p.Lost[:min(len(p.Lost), mostSelected-2)] {
+		c := choice{number: lost.Game}
+		for _, place := range lost.Table {
+			c.table = append(c.table, v.Board.Standings[place].Name)
+		}
+		choices = slices.Insert(choices, min(2*i+1, len(choices)), c)
 	}
 	for _, c := range choices {
 		game, err := v.replay(ctx, c.table, c.number)
@@ -76,7 +79,7 @@ func (v *view) selectGames(ctx context.Context, place int, p *profile) (games []
 // withinBudget takes every bot's first game before any bot's second.
 func withinBudget(byBot [][]*replay) (taken []*replay) {
 	room := replaySteps
-	for n := range 3 {
+	for n := range mostSelected {
 		for _, games := range byBot {
 			if n >= len(games) || len(games[n].Steps) > room {
 				continue

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"compress/gzip"
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -17,13 +16,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"golang.org/x/net/netutil"
 
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/cmd/internal/public"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -37,13 +36,14 @@ const (
 
 // A Server shows a tournament, if it has one, and offers the game itself.
 type Server struct {
-	Load       func() (Tournament, error) // if set, reads the tournament as it stands now
-	Bots       []arena.Entrant            // may be played besides the house bots; a request can name no other
-	Rules      []pig.Rules                // the house rules among them are offered besides the examples
-	Limits     results.Limits
-	HideOutput bool          // of those bots, as Privacy does for a tournament's
-	Hosts      []string      // the names that it answers to, besides localhost and bare addresses
-	IdleGame   time.Duration // how long a game lasts untouched
+	// Load, if set, reads the tournament as it stands now, and returns the same one for as long as nothing has changed.
+	Load     func() (*public.Tournament, error)
+	Title    string          // heads the tournament in place of its rules
+	Bots     []arena.Entrant // may be played besides the house bots; a request can name no other
+	Rules    []pig.Rules     // the house rules among them are offered besides the examples
+	Limits   results.Limits
+	Hosts    []string      // the names that it answers to, besides localhost and bare addresses
+	IdleGame time.Duration // how long a game lasts untouched
 }
 
 // Serve answers until ctx ends, and then ends every game.
@@ -57,7 +57,7 @@ func (s Server) Serve(ctx context.Context, listener net.Listener) error {
 		return errors.Join(err, listener.Close())
 	}
 	server := &http.Server{
-		Handler: s.guard(routes), BaseContext: func(net.Listener) context.Context { return ctx },
+		Handler: s.guard(routes.handler()), BaseContext: func(net.Listener) context.Context { return ctx },
 		ReadTimeout: 10 * time.Second, WriteTimeout: 3 * time.Minute, IdleTimeout: 30 * time.Second,
 		MaxHeaderBytes: 32 << 10,
 	}
@@ -68,38 +68,45 @@ func (s Server) Serve(ctx context.Context, listener net.Listener) error {
 	return nil
 }
 
-func (s Server) routes(lobby *lobby) (*http.ServeMux, error) {
+// routes are by their patterns.
+type routes map[string]http.HandlerFunc
+
+func (all routes) handler() http.Handler {
 	mux := http.NewServeMux()
-	if s.Load == nil {
-		mux.Handle("GET /{$}", http.RedirectHandler("/play", http.StatusFound))
-	} else {
-		w := &watcher{load: s.Load, heavy: make(chan struct{}, 1)}
-		var err error
-		if w.current, err = w.read(); err != nil {
-			return nil, err
-		}
-		mux.HandleFunc("GET /{$}", func(out http.ResponseWriter, r *http.Request) {
-			w.latest().page().send(out, r, htmlType)
-		})
-		mux.HandleFunc("GET /api/board", w.serveUpdate)
-		mux.HandleFunc("GET /api/bot", serveDetail(w, answerProfile))
-		mux.HandleFunc("GET /api/replay", serveDetail(w, answerReplay))
+	for pattern, handler := range all {
+		mux.Handle(pattern, handler)
 	}
-	offer := menu{s.Bots, lobby.houses}
-	form := page[menu]{Title: "Play Pig", Served: true, HasBoard: s.Load != nil, Content: offer}
-	play := pack(form.render("play.html", "play.js"))
-	mux.HandleFunc("GET /play", func(w http.ResponseWriter, r *http.Request) { play.send(w, r, htmlType) })
-	mux.HandleFunc("GET /sheet", func(w http.ResponseWriter, r *http.Request) {
-		players, _ := strconv.Atoi(r.URL.Query().Get("players")) // anything else means the default
-		if players < pig.MinPlayers || players > pig.MaxPlayers {
-			players = 4
-		}
-		sheet := page[int]{Title: "Pig score sheet", Served: true, HasBoard: s.Load != nil, Content: players}
-		pack(sheet.render("sheet.html", "sheet.js")).send(w, r, htmlType)
-	})
-	mux.HandleFunc("POST /api/games", lobby.serveNew)
-	mux.HandleFunc("POST /api/games/{id}/{action}", lobby.serveAction)
-	return mux, play.err
+	return mux
+}
+
+func (s Server) routes(lobby *lobby) (routes, error) {
+	form := page[menu]{Title: "Play Pig", Served: true, HasBoard: s.Load != nil, Content: menu{s.Bots, lobby.houses}}
+	play := pack(form.render("play.html", "stage.css", "play.css", "stage.js", "setup.js", "play.js"))
+	all := routes{
+		"GET /{$}":                      http.RedirectHandler("/play", http.StatusFound).ServeHTTP,
+		"GET /play":                     func(w http.ResponseWriter, r *http.Request) { play.send(w, r, htmlType) },
+		"GET /sheet":                    s.serveSheet,
+		"POST /api/rules":               lobby.serveRules,
+		"POST /api/games":               lobby.serveNew,
+		"GET /api/games/{id}":           lobby.serveGame,
+		"POST /api/games/{id}/{action}": lobby.serveAction,
+	}
+	if s.Load == nil {
+		return all, play.err
+	}
+	w, err := newWatcher(s)
+	all["GET /{$}"], all["GET /api/board"] = w.servePage, w.serveUpdate
+	all["GET /api/bot"], all["GET /api/replay"] = serveDetail(w, answerProfile), serveDetail(w, answerReplay)
+	return all, cmp.Or(err, play.err)
+}
+
+func (s Server) serveSheet(w http.ResponseWriter, r *http.Request) {
+	players, _ := strconv.Atoi(r.URL.Query().Get("players")) // anything else means the default
+	if players < pig.MinPlayers || players > pig.MaxPlayers {
+		players = 4
+	}
+	sheet := page[int]{Title: "Pig score sheet", Served: true, HasBoard: s.Load != nil, Content: players}
+	pack(sheet.render("sheet.html", "sheet.css", "sheet.js")).send(w, r, htmlType)
 }
 
 // guard keeps other sites out: by a name of theirs that points here, or by a page of theirs that sends requests.
@@ -157,31 +164,6 @@ func (s *Server) Listen(address string) (net.Listener, string, error) {
 	return listener, "http://" + net.JoinHostPort(cmp.Or(host, "localhost"), strconv.Itoa(bound.Port)) + "/", nil
 }
 
-const (
-	shortestRefresh = time.Second
-	// idleFactor keeps rereading a large record to a twentieth of one core, which the run would miss.
-	idleFactor = 20
-)
-
-// A watcher rereads the record when somebody is looking, and shares the result between all viewers.
-type watcher struct {
-	load  func() (Tournament, error)
-	heavy chan struct{} // admits one request for a profile or a replay at a time
-
-	mu         sync.Mutex
-	current    *snapshot
-	refreshing bool
-	due        time.Time
-}
-
-type snapshot struct {
-	*view
-	tag      string
-	page     func() packed
-	update   packed
-	profiles map[int]*profile // guarded by heavy
-}
-
 // packed is a response, compressed once for everybody, or the error that there is none.
 type packed struct {
 	plain, zipped []byte
@@ -196,40 +178,6 @@ func pack(body []byte, err error) packed {
 	return packed{body, zipped.Bytes(), err}
 }
 
-func (w *watcher) read() (*snapshot, error) {
-	t, err := w.load()
-	if err != nil {
-		return nil, err
-	}
-	s := &snapshot{view: newView(t), profiles: map[int]*profile{}}
-	data := s.overview()
-	s.page = sync.OnceValue(func() packed { return pack(s.view.page(data, true)) })
-	board, err := execute("summary", s.summary())
-	update := data
-	update.Board = string(board)
-	s.tag, s.update = fmt.Sprintf(`"%x"`, sha256.Sum256(board)), pack(json.Marshal(update))
-	return s, cmp.Or(err, s.update.err)
-}
-
-// latest never waits for another viewer's refresh. If the record cannot be read just now, the last reading stands.
-func (w *watcher) latest() *snapshot {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.refreshing || !w.current.Board.Partial || time.Now().Before(w.due) {
-		return w.current
-	}
-	w.refreshing = true
-	w.mu.Unlock()
-	began := time.Now()
-	fresh, err := w.read()
-	w.mu.Lock()
-	if err == nil && fresh.tag != w.current.tag {
-		w.current = fresh
-	}
-	w.refreshing, w.due = false, time.Now().Add(max(shortestRefresh, idleFactor*time.Since(began)))
-	return w.current
-}
-
 func (body packed) send(w http.ResponseWriter, r *http.Request, kind string) {
 	if body.err != nil {
 		fail(w, http.StatusInternalServerError, body.err)
@@ -242,75 +190,4 @@ func (body packed) send(w http.ResponseWriter, r *http.Request, kind string) {
 		body.plain = body.zipped
 	}
 	_, _ = w.Write(body.plain) // the viewer may have left
-}
-
-func (w *watcher) serveUpdate(out http.ResponseWriter, r *http.Request) {
-	s := w.latest()
-	out.Header().Set("ETag", s.tag)
-	if r.Header.Get("If-None-Match") == s.tag {
-		out.WriteHeader(http.StatusNotModified)
-		return
-	}
-	s.update.send(out, r, jsonType)
-}
-
-// A detail comes with the names that its places stand for, as the standings may have moved since the last update.
-type detail[T any] struct {
-	Names []string `json:"names"`
-	Value T        `json:"value"`
-}
-
-var errUnreadable = errors.New(`the record cannot be read; "pigarena verify" may say why`)
-
-// serveDetail answers a request about the bots that it names.
-func serveDetail[T any](w *watcher, answer func(*http.Request, *snapshot, []string) (T, error)) http.HandlerFunc {
-	return func(out http.ResponseWriter, r *http.Request) {
-		select {
-		case w.heavy <- struct{}{}:
-			defer func() { <-w.heavy }()
-		case <-r.Context().Done():
-			return
-		}
-		s := w.latest()
-		var reply detail[T]
-		var bots []string
-		for _, standing := range s.Board.Standings {
-			reply.Names = append(reply.Names, s.name(standing.Name))
-			if slices.Contains(r.URL.Query()["bot"], s.name(standing.Name)) {
-				bots = append(bots, standing.Name)
-			}
-		}
-		var err error
-		if len(bots) == 0 {
-			err = fmt.Errorf("%w: no bot has that name", arena.ErrNoSuchGame)
-		} else {
-			reply.Value, err = answer(r, s, bots)
-		}
-		switch {
-		case errors.Is(err, arena.ErrNoSuchGame) && s.Pseudonyms != nil:
-			fail(out, http.StatusNotFound, arena.ErrNoSuchGame) // the rest has real names
-		case errors.Is(err, arena.ErrNoSuchGame):
-			fail(out, http.StatusNotFound, err)
-		case err != nil:
-			fail(out, http.StatusInternalServerError, errUnreadable)
-		default:
-			sendJSON(out, reply)
-		}
-	}
-}
-
-func answerProfile(r *http.Request, s *snapshot, bots []string) (_ *profile, err error) {
-	place := s.places[bots[0]]
-	if s.profiles[place] == nil {
-		s.profiles[place], err = s.profile(r.Context(), place)
-	}
-	return s.profiles[place], err
-}
-
-func answerReplay(r *http.Request, s *snapshot, bots []string) (*replay, error) {
-	number, err := strconv.Atoi(r.URL.Query().Get("game"))
-	if err != nil || s.HideStrategies {
-		return nil, arena.ErrNoSuchGame
-	}
-	return s.replay(r.Context(), bots, number)
 }

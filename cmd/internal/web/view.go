@@ -1,63 +1,41 @@
 package web
 
 import (
-	"cmp"
-	"context"
 	"math"
 	"slices"
-	"strings"
+	"strconv"
 	"sync"
 
-	"github.com/pigarena/pigarena/arena/solver"
-	"github.com/pigarena/pigarena/cmd/internal/alias"
-	"github.com/pigarena/pigarena/cmd/internal/coach"
-	"github.com/pigarena/pigarena/cmd/internal/contest"
-	"github.com/pigarena/pigarena/cmd/internal/rulebook"
+	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/cmd/internal/public"
 	"github.com/pigarena/pigarena/results"
 )
 
-// Privacy says what a page leaves out.
-type Privacy struct {
-	// HideStrategies leaves out the hold maps, the advice and the replays.
-	HideSeed, HideStrategies, HideOutput bool
-	Pseudonyms                           map[string]string // if set, take the place of those names
-}
-
-func (p Privacy) name(bot string) string { return results.Printable(cmp.Or(p.Pseudonyms[bot], bot)) }
-
-// filter is the step that every notice takes on its way to a page.
-func (p Privacy) filter(notice results.Notice) results.Notice {
-	if p.HideOutput {
-		notice = alias.Redact(notice)
-	}
-	notice.Bot = p.name(notice.Bot)
-	return notice
-}
-
-// A Tournament is a record as it was at one moment.
-type Tournament struct {
-	File string // the record's name, for the command that verifies it
-	*contest.Record
-	Privacy
-}
-
 // A view derives what the pages show of a tournament. Bots are known by their place in the standings.
 type view struct {
-	Tournament
-	places  map[string]int
-	tables  func() [][][]string // those with a result, by place
-	band    int                 // the points of score in one band of a hold map
-	mapping sync.Once
-	optimal holdMap
+	*public.Tournament
+	title            string
+	isServed, isLost bool // isLost: the server can no longer read the record
+	places           map[string]int
+	tables           func() [][][]string // those with a result, by place
+	studies          *studies
 }
 
-func newView(t Tournament) *view {
-	v := &view{Tournament: t, places: map[string]int{}, band: (t.Board.Rules.Target + mapBands - 1) / mapBands}
+func newView(t *public.Tournament, title string, known *studies) *view {
+	v := &view{Tournament: t, title: title, places: map[string]int{}, studies: known}
 	v.tables = sync.OnceValue(v.indexTables)
 	for place, standing := range t.Board.Standings {
 		v.places[standing.Name] = place
 	}
 	return v
+}
+
+func (v *view) names() []string {
+	names := []string{}
+	for _, standing := range v.Board.Standings {
+		names = append(names, standing.Name)
+	}
+	return names
 }
 
 func (v *view) comparePlaces(a, b string) int { return v.places[a] - v.places[b] }
@@ -86,149 +64,106 @@ func (v *view) placesOf(bots []string) (places []int) {
 	return places
 }
 
-// reviewers keeps the last one, as a server makes a new view at every refresh.
-var reviewers struct {
-	sync.Mutex
-	best     *solver.Solution
-	reviewer *coach.Reviewer
+// stageRules are what a script must know of the rules to draw a game.
+type stageRules struct {
+	Players    int  `json:"players"`
+	Target     int  `json:"target"`
+	House      bool `json:"house,omitempty"`
+	FinalRound bool `json:"final_round,omitempty"`
 }
 
-// solve returns nothing where the solver does not apply.
-func (v *view) solve(ctx context.Context) (*solver.Solution, *coach.Reviewer, error) {
-	best, err := solver.Solve(ctx, v.Board.Rules)
-	if best == nil {
-		return nil, nil, err
-	}
-	reviewers.Lock()
-	defer reviewers.Unlock()
-	if reviewers.best != best {
-		reviewers.best, reviewers.reviewer = best, coach.NewReviewer(v.Board.Rules, best)
-	}
-	return best, reviewers.reviewer, nil
-}
-
-// A summary is what the template draws of a tournament.
-type summary struct {
-	*results.Leaderboard
-	Heading, File          string
-	Games                  int64
-	Rows                   []row
-	Remarks, HouseRules    []string
-	Excluded               [][]string // each bot's lines
-	Low, High              float64    // the ends of the axis that the intervals are drawn on
-	ShownSeed              string     // empty while it must stay secret
-	Strategies, Verifiable bool
-}
-
-type row struct {
-	results.Standing
-	Place        int
-	Lead, Span   string
-	From, At, To float64 // the interval on the axis, in percent
-	Below        bool    // it lies off the axis
-}
-
-func (v *view) summary() summary {
-	board := v.Board
-	s := summary{Leaderboard: board, File: v.File, Strategies: !v.HideStrategies, Verifiable: v.Pseudonyms == nil}
-	if s.Heading = board.Rules.String(); board.Rules.House != nil {
-		s.HouseRules = rulebook.Sentences(board.Rules)
-	} else {
-		s.Heading = strings.ToUpper(s.Heading[:1]) + s.Heading[1:]
-	}
-	if !board.Partial && !v.HideSeed && v.Pseudonyms == nil { // a class list could be tried against the seed's dice
-		s.ShownSeed = results.Printable(v.Facts.Settings.Seed)
-	}
-	for _, match := range board.Matches {
-		s.Games += int64(match.Games)
-	}
-	// A few hopeless bots must not squeeze everybody else's intervals into a dot.
-	rated := slices.DeleteFunc(slices.Clone(board.Standings), func(b results.Standing) bool { return b.Tables == 0 })
-	s.Low, s.High = 1500, 1500
-	if len(rated) > 0 {
-		s.Low, s.High = rated[0].Elo, rated[0].Elo
-	}
-	for _, standing := range rated[:len(rated)-len(rated)/10] {
-		if !standing.SetAside {
-			s.Low, s.High = min(s.Low, standing.EloLow), max(s.High, standing.EloHigh)
-		}
-	}
-	s.Low, s.High = 10*math.Floor(s.Low/10-0.1), 10*math.Ceil(s.High/10+0.1)
-	onAxis := func(elo float64) float64 { return math.Round(min(max((elo-s.Low)/(s.High-s.Low), 0), 1)*1000) / 10 }
-	for place, standing := range board.Standings {
-		r := row{Standing: standing, Place: place, Below: standing.Elo < s.Low}
-		r.Name, r.From, r.At, r.To = v.name(r.Name), onAxis(r.EloLow), onAxis(r.Elo), onAxis(r.EloHigh)
-		r.Span, _ = board.Interval(standing)
-		if standing.CloseToNext && standing.Tables > 0 {
-			r.Lead = "too close to call"
-			if board.Standings[place+1].Rank == standing.Rank {
-				r.Lead = "tied"
-			}
-		}
-		s.Rows = append(s.Rows, r)
-	}
-	s.Remarks = board.Remarks(v.name)
-	for _, notice := range board.Notices {
-		s.Excluded = append(s.Excluded, v.filter(notice).Lines())
-	}
-	return s
+func stageRulesOf(rules pig.Rules) stageRules {
+	return stageRules{rules.Players, rules.Target, rules.House != nil, rules.FinalRound}
 }
 
 // An overview is what the scripts know of a tournament.
 type overview struct {
+	stageRules
+	Run   string   `json:"run"`
 	Names []string `json:"names"`
-	// Shares has each row's share against each column, in thousandths, or -1. With
-	// more than two players it is the share of the wins that went to either.
-	Shares     [][]int `json:"shares"`
-	Players    int     `json:"players"`
-	Target     int     `json:"target"`
-	House      bool    `json:"house,omitempty"`
+	Ranks []int    `json:"ranks"` // 0 for a bot that has no games yet
+	// Rates has each row's share against each column, in hundredths of a percent, or -1. With more than two players
+	// it is the share of the wins that went to either. It is rounded to Decimals, as the terminal has it.
+	Rates    [][]int `json:"rates"`
+	Decimals int     `json:"decimals"`
+	// Estimates has each row's columns that could not be computed, under exact scoring.
+	Estimates  [][]int `json:"estimates,omitempty"`
 	TableGames int     `json:"table_games"`
 	Partial    bool    `json:"partial"`
 	Strategies bool    `json:"strategies"`
-	Board      string  `json:"board,omitempty"` // the summary, drawn; only in the server's updates
+	// Board is the summary, drawn, and Shares is Rates in thousandths. Only the server's updates have them.
+	Board  string  `json:"board,omitempty"`
+	Shares [][]int `json:"shares,omitempty"`
 	// Bots and Replays are what a report has in place of a server to ask.
 	Bots    []*profile `json:"bots,omitempty"`
 	Replays []*replay  `json:"replays,omitempty"`
 }
 
 func (v *view) overview() overview {
-	board, n := v.Board, len(v.Board.Standings)
-	o := overview{
-		Names: []string{}, Players: board.Rules.Players, Target: board.Rules.Target, House: board.Rules.House != nil,
-		TableGames: board.TableGames, Partial: board.Partial, Strategies: !v.HideStrategies,
+	board := v.Board
+	o := overview{stageRules: stageRulesOf(board.Rules), Run: v.Run, Names: v.names(), Ranks: []int{},
+		Decimals: len(board.Percent(0)) - len("0."), TableGames: board.TableGames, Partial: board.Partial,
+		Strategies: v.HasStrategies}
+	for _, standing := range board.Standings {
+		o.Ranks = append(o.Ranks, standing.Rank*min(standing.Tables, 1))
 	}
-	won, met := make([]float64, n*n), make([]bool, n*n)
+	o.Rates = v.grid(func(share float64) int {
+		percent, _ := strconv.ParseFloat(board.Percent(share), 64)
+		return int(math.Round(100 * percent))
+	})
+	if board.Scoring == results.Exact {
+		o.Estimates = make([][]int, len(o.Names))
+	}
 	for _, match := range board.Matches {
-		for i, a := range match.Bots {
-			for _, b := range match.Bots {
-				won[v.places[a]*n+v.places[b]] += min(max(match.Score[i], 0), 1)
-				met[v.places[a]*n+v.places[b]] = a != b
-			}
+		if o.Estimates != nil && !match.Exact {
+			a, b := v.places[match.Bots[0]], v.places[match.Bots[1]]
+			o.Estimates[a], o.Estimates[b] = append(o.Estimates[a], b), append(o.Estimates[b], a)
 		}
 	}
-	for a, standing := range board.Standings {
-		shares := slices.Repeat([]int{-1}, n)
-		for b := range shares {
-			share, either := won[a*n+b], won[a*n+b]+won[b*n+a]
-			if o.Players > 2 && either > 0 {
-				share /= either
-			}
-			if met[a*n+b] {
-				shares[b] = int(math.Round(1000 * min(share, 1)))
-			}
-		}
-		o.Names, o.Shares = append(o.Names, v.name(standing.Name)), append(o.Shares, shares)
+	for _, columns := range o.Estimates {
+		slices.Sort(columns)
 	}
 	return o
 }
 
-func (v *view) page(data overview, served bool) ([]byte, error) {
+func (v *view) shares() [][]int {
+	return v.grid(func(share float64) int { return int(math.Round(1000 * share)) })
+}
+
+func (v *view) grid(round func(share float64) int) [][]int {
+	n := len(v.Board.Standings)
+	won, met := make([]float64, n*n), make([]bool, n*n)
+	for _, match := range v.Board.Matches {
+		places := v.placesOf(match.Bots)
+		for i, a := range places {
+			for _, b := range places {
+				won[a*n+b], met[a*n+b] = won[a*n+b]+min(max(match.Score[i], 0), 1), a != b
+			}
+		}
+	}
+	rows := make([][]int, n)
+	for a := range rows {
+		rows[a] = slices.Repeat([]int{-1}, n)
+		for b := range rows {
+			share, either := won[a*n+b], won[a*n+b]+won[b*n+a]
+			if v.Board.Rules.Players > 2 && either > 0 {
+				share /= either
+			}
+			if met[a*n+b] {
+				rows[a][b] = round(min(share, 1))
+			}
+		}
+	}
+	return rows
+}
+
+func (v *view) page(data overview) ([]byte, error) {
 	type content struct {
 		Summary summary
 		Data    overview
 	}
 	s := v.summary()
-	p := page[content]{Title: s.Heading + ": leaderboard", Served: served, HasBoard: true, Content: content{s, data}}
-	return p.render("board.html", "board.js", "profile.js", "replay.js")
+	p := page[content]{Title: s.Heading + ": leaderboard", Served: v.isServed, HasBoard: true, Content: content{s, data}}
+	return p.render("board.html", "board.css", "stage.css",
+		"stage.js", "place.js", "board.js", "heat.js", "profile.js", "replay.js", "live.js")
 }

@@ -9,10 +9,16 @@ function make(tag, properties = {}, ...children) {
   return element;
 }
 
-// setOut gives a notice's quoted lines a block of their own.
-function setOut(notice) {
-  return notice.split(/((?:^ {2}\| .*\n?)+)/m).map((part, i) => (i % 2 ? make("code", {}, part) : part));
+// fold sets out a notice: its first line, and the rest on request. Quoted lines get a block of their own.
+function fold(notice) {
+  const [first, ...rest] = notice.split("\n");
+  if (!rest.length) return make("p", {}, first);
+  const parts = rest.join("\n").split(/((?:^ {2}\| .*\n?)+)/m).map((part, i) => (i % 2 ? make("code", {}, part) : part));
+  return make("details", { className: "fold" }, make("summary", {}, first), make("p", { className: "lines" }, ...parts));
 }
+
+const listItems = (texts) => texts.map((text) => make("li", {}, text));
+const waiting = (text) => make("p", { className: "progress note", role: "status" }, make("progress", { ariaLabel: "Working" }), text);
 
 function draw(tag, attributes = {}, ...children) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -21,20 +27,53 @@ function draw(tag, attributes = {}, ...children) {
   return element;
 }
 
-async function ask(path, options) {
-  const response = await fetch(path, options).catch(() => { throw new Error("the server does not answer"); });
-  const body = await response.json().catch(() => ({}));
-  if (!response.ok) throw new Error(body.error ?? response.statusText);
+// fill is replaceChildren that keeps every element it can, and with it the focus, scrolling and what is unfolded.
+// Handlers belong on the parent.
+function fill(parent, ...fresh) {
+  const keyOf = (node) => `${node.nodeName} ${node.id || (node.dataset?.key ?? "")}`;
+  const spare = Map.groupBy(parent.childNodes, keyOf);
+  const wanted = fresh.map((node) => patch(spare.get(keyOf(node))?.shift(), node));
+  spare.forEach((nodes) => nodes.forEach((node) => node.remove()));
+  let at = parent.firstChild;
+  for (const node of wanted) {
+    const mustStay = node instanceof Element && (!node.dataset.key || node.contains(document.activeElement));
+    const liesAhead = at && node.parentNode === parent && mustStay && at.compareDocumentPosition(node) & Node.DOCUMENT_POSITION_FOLLOWING;
+    if (node === at || liesAhead) at = node.nextSibling;
+    else parent.insertBefore(node, at);
+  }
+}
+
+function patch(old, fresh) {
+  if (!old || old.isEqualNode(fresh)) return old ?? fresh;
+  if (!(old instanceof Element)) return Object.assign(old, { data: fresh.data });
+  for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
+    const value = fresh.getAttribute(name);
+    if (name === "open" || value === old.getAttribute(name)) continue;
+    if (name === "style") old.style.cssText = fresh.style.cssText; // the page's policy forbids the attribute
+    else if (value === null) old.removeAttribute(name);
+    else old.setAttribute(name, value);
+  }
+  fill(old, ...fresh.childNodes);
+  return old;
+}
+
+// ask gives up after some seconds. Its error has a status if the server has refused.
+async function ask(path, options = {}, seconds = 180) {
+  const silence = () => { throw new Error("the server does not answer"); };
+  const response = await fetch(path, { ...options, signal: AbortSignal.timeout(1000 * seconds) }).catch(silence);
+  const body = await response.json().catch(() => (response.ok ? silence() : {}));
+  if (!response.ok) throw Object.assign(new Error(body.error ?? `the server answers ${response.status}`), { status: response.status });
   return body;
 }
 
+const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 const sentence = (text) => text[0].toUpperCase() + text.slice(1) + ".";
 const isDark = () => (document.documentElement.dataset.theme ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light")) === "dark";
 
 // A mail program may show the page with no storage at all.
 function withStorage(use) {
   try {
-    use(localStorage);
+    return use(localStorage, sessionStorage);
   } catch {}
 }
 
@@ -45,41 +84,3 @@ byId("theme").onclick = () => {
   dispatchEvent(new Event("themechange"));
 };
 matchMedia("(prefers-color-scheme: dark)").onchange = () => dispatchEvent(new Event("themechange"));
-
-// A face that no ordinary die has is written out. Under house rules a 1 need not be bad, so a die is red if its roll was.
-function die(face, isBad) {
-  const pips = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]][face - 1];
-  return draw("svg", { viewBox: "0 0 100 100", class: isBad ? "die one" : "die", role: "img", "aria-label": `a ${face}` },
-    draw("rect", { x: 3, y: 3, width: 94, height: 94, rx: 18 }),
-    ...(pips?.map((pip) => draw("circle", { cx: 27 + 23 * (pip % 3), cy: 27 + 23 * Math.floor(pip / 3), r: 9 }))
-      ?? [draw("text", { x: 50, y: 50, "font-size": face > 99 ? 34 : 56 }, String(face))]));
-}
-
-const diceOf = (step, house) => (step?.dice ?? []).map((face) => die(face, house ? ["pig_out", "wipe"].includes(step.outcome) : face === 1));
-
-function describeStep(name, step) {
-  const rolled = step.dice ? `rolled ${step.dice.join(" and ")}` : "";
-  switch (step.outcome) {
-    case "hold": return `${name} ${rolled && rolled + " and "}banked ${step.total}.`;
-    case "pig_out": return `${name} ${rolled} and pigged out${step.total ? ", losing " + step.total : ""}.`;
-    case "wipe": return `${name} ${rolled} and lost the whole score.`;
-    case "forfeit": return `${name} dropped out: it ${step.message}`;
-    default: return `${name} ${rolled}: ${step.total} this turn.`;
-  }
-}
-
-// showStage draws the table after a step, or before the first. The server has applied the rules.
-function showStage(stage, { names, target, house, scores, step, winner }) {
-  stage.querySelector(".players").replaceChildren(...names.map((name, seat) => {
-    const atStake = step?.seat === seat && !step.outcome ? step.total : 0;
-    const bar = (kind, points) => draw("rect", { class: kind, height: "100%", width: `${Math.min(100, 100 * points / target)}%` });
-    return make("div", { className: `player${step?.seat === seat ? " moving" : ""}${winner === seat ? " winner" : ""}` },
-      make("span", { className: "name" }, (winner === seat ? "★ " : "") + name),
-      make("span", { className: "score" }, String(scores[seat]), make("small", {}, atStake ? ` +${atStake}` : "")),
-      draw("svg", { "aria-hidden": "true" }, bar("stake", scores[seat] + atStake), bar("banked", scores[seat])));
-  }));
-  if (step?.dice || !step) stage.querySelector(".dice").replaceChildren(...diceOf(step, house));
-  stage.querySelector(".dice").classList.toggle("spent", !step?.dice);
-  stage.querySelector(".caption").textContent = step ? describeStep(names[step.seat], step) : `${names[0]} to start.`;
-  stage.querySelector(".caption").append(...(step?.rules ?? []).map((rule) => make("span", { className: "rule" }, ` Rule: ${rule}`)));
-}

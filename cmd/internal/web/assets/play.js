@@ -1,152 +1,175 @@
 
-// The game. Every roll and every rule is the server's; this only shows its steps.
+// The game. It lives on the server, with every roll and rule; this only shows its steps, and remembers which it is.
 
 let game = null;
 
-function addSeat(kind) {
-  const seat = byId("seat").content.firstElementChild.cloneNode(true);
-  const [select, name, number, remove] = seat.children;
-  select.value = kind;
-  name.value = `Player ${byId("seats").children.length + 1}`;
-  select.onchange = () => {
-    name.hidden = name.disabled = select.value !== "person";
-    number.hidden = number.disabled = !select.value.endsWith(":");
-    number.value = select.value === "hold:" ? 20 : 3;
-  };
-  remove.onclick = () => {
-    seat.remove();
-    byId("add-seat").focus();
-    checkSetup();
-  };
-  select.onchange();
-  byId("seats").append(seat);
+const patience = 8; // the seconds after which a request is sent again
+const settling = 700; // the milliseconds after a tap in which another cannot reach the next turn
+
+// The address serves a reload, and the tab's storage a return from another page.
+function rememberGame(id) {
+  history.replaceState(null, "", id ? "#game=" + id : location.pathname);
+  withStorage((_, tab) => (tab.game = id));
+}
+
+const complain = (error) => byId("status").replaceChildren(make("p", { className: "trouble", role: "alert" }, sentence(error.message)));
+
+// insist asks until the server answers or refuses, or the answer is no longer wanted. Asking twice does no harm.
+async function insist(path, options, isWanted, onDelay) {
+  for (let pause = 500; isWanted(); pause = Math.min(2 * pause, 5000)) {
+    try {
+      return await ask(path, options, patience);
+    } catch (error) {
+      if (error.status < 500) throw error;
+    }
+    if (isWanted()) onDelay();
+    await sleep(pause);
+  }
+}
+
+function showSetup() {
+  game = null;
+  rememberGame("");
+  byId("game").hidden = true;
+  byId("setup").hidden = byId("start").disabled = false;
   checkSetup();
 }
 
-function checkSetup() {
-  const seats = [...byId("seats").children];
-  seats.forEach((seat) => (seat.lastElementChild.disabled = seats.length <= 2));
-  byId("add-seat").disabled = seats.length >= 6;
-}
-
-// House rules bring their own target, which lasts only as long as they are chosen.
-function chooseRules() {
-  const house = byId("variant").selectedOptions[0].dataset;
-  if (house.target || !byId("setup-rules").hidden) {
-    byId("target").value = house.target ?? 100;
-    byId("final-round").checked = house.final === "true";
-  }
-  while (byId("seats").children.length < house.players) addSeat("medium");
-  for (const list of [byId("setup-rules"), byId("game-rules")]) {
-    list.hidden = !house.sentences;
-    list.replaceChildren(...(house.sentences?.split("\n") ?? []).map((text) => make("li", {}, text)));
-  }
-}
-
-function readSetup() {
-  const seats = [...byId("seats").children].map(({ children: [select, name, number] }) => {
-    if (select.value === "person") return { person: name.value };
-    if (select.value === "guest") return { guest: select.selectedOptions[0].dataset.name };
-    return { house: select.value + (number.hidden ? "" : number.value) };
-  });
-  const [variant, house] = byId("variant").value.split(":");
-  const rules = { ...(house ? { house } : { variant }), target: byId("target").valueAsNumber, final_round: byId("final-round").checked };
-  return { rules, seats, hints: byId("hints").checked };
-}
-
-function complain(text) {
-  byId("trouble").hidden = !text;
-  byId("trouble").replaceChildren(...setOut(text));
-}
-
-function quit() {
-  if (game && !game.over) navigator.sendBeacon(`/api/games/${game.id}/quit`);
-  game = null;
+function leave() {
+  navigator.sendBeacon(`/api/games/${game.id}/quit`);
+  byId("status").replaceChildren();
+  showSetup();
+  byId("start").focus();
 }
 
 async function start() {
-  const setup = readSetup();
-  quit();
-  complain("");
+  const [setup, began, before] = [readSetup(), Date.now(), game];
+  const needsSolver = setup.hints || setup.seats.some(({ house }) => house === "hard" || house === "optimal");
+  const tell = () => {
+    fill(byId("status"), waiting(`${needsSolver ? "Working out the best play for these rules" : "Starting the game"}… ${Math.round((Date.now() - began) / 1000)} s`));
+    byId("status").scrollIntoView({ block: "nearest" });
+  };
+  const clock = setInterval(tell, 500);
+  byId("status").replaceChildren();
   byId("start").disabled = byId("again").disabled = true;
-  try {
-    const reply = await ask("/api/games", { method: "POST", body: JSON.stringify(setup) });
-    game = { id: reply.id, names: reply.names, target: setup.rules.target, house: Boolean(setup.rules.house), scores: reply.names.map(() => 0), lastSeat: Infinity };
-    const rounds = reply.roll_off.map((round) => round.names.map((name, i) => `${name} (${round.faces[i]})`).join(", "));
-    byId("roll-off").textContent = `Roll-off: ${rounds.join("; again: ")}. ${reply.names[0]} starts. First to ${game.target}.`;
-    byId("score-sheet").replaceChildren(make("thead", {}, make("tr", {}, ...reply.names.map((name) => make("th", { className: "number" }, name)))), make("tbody"));
-    byId("setup").hidden = byId("again").hidden = true;
-    byId("game").hidden = false;
-    showStage(byId("game"), game);
-    byId("roll").focus();
-    await show(reply, true);
-  } catch (error) {
-    complain(sentence(error.message));
-  }
+  const reply = await ask("/api/games", { method: "POST", body: JSON.stringify(setup) }).catch((error) => error);
+  clearInterval(clock);
   byId("start").disabled = byId("again").disabled = false;
+  if (reply instanceof Error) return complain(reply);
+  if (before) navigator.sendBeacon(`/api/games/${before.id}/quit`);
+  seat(reply);
+  scrollTo(0, 0);
+  byId("roll").focus({ preventScroll: true });
+  await show(reply, { pauseFirst: true });
+}
+
+async function resume(id) {
+  byId("setup").hidden = true;
+  const tell = (text) => byId("status").replaceChildren(waiting(text));
+  tell("Finding your game…");
+  try {
+    const reply = await insist("/api/games/" + encodeURIComponent(id), {}, () => true, () => tell("The server is slow to answer. Still trying…"));
+    writeSetup(reply.game);
+    seat(reply);
+    await show(reply, { atOnce: true });
+  } catch (error) {
+    showSetup();
+    complain(error);
+  }
+}
+
+// seat lays the table for a reply that has the game from its start.
+function seat({ id, names, roll_off, game: rules }) {
+  game = { id, names, rules, steps: [], tapped: game?.tapped ?? 0 };
+  rememberGame(id);
+  const rounds = roll_off.map((round) => round.names.map((name, i) => `${name} (${round.faces[i]})`).join(", "));
+  byId("roll-off").textContent = `The highest roll starts: ${rounds.join("; again: ")}. First to ${rules.target}.`;
+  byId("rules").replaceChildren(...listItems(rules.how_to_play));
+  byId("score-sheet").replaceChildren(make("thead", {}, make("tr", {}, ...names.map((name, i) => make("th", { className: "number" }, seatBadge(i), make("span", { className: "name" }, name))))), make("tbody"));
+  for (const id of ["status", "faults", "recap"]) byId(id).replaceChildren();
+  byId("setup").hidden = byId("again").hidden = true;
+  byId("game").hidden = false;
+  showStage(byId("game"), game);
 }
 
 async function choose(action) {
   const playing = game;
-  if (!playing?.asking) return;
+  if (!playing || byId("discard").open) return;
+  const { asked } = playing;
+  if (asked || playing.isHandingOver) playing.tapped = Date.now();
+  if (!asked) return;
   offer(null);
+  byId("recap").textContent = "";
+  const say = (text) => game === playing && (byId("prompt").textContent = text);
+  const slow = setTimeout(say, 1000, "Waiting for the dice or a bot…");
   try {
-    const reply = await ask(`/api/games/${playing.id}/${action}`, { method: "POST" });
-    if (game === playing) await show(reply, false);
-  } catch (error) {
+    const reply = await insist(`/api/games/${playing.id}/${action}?move=${asked.move}`, { method: "POST" }, () => game === playing,
+      () => say("The server is slow to answer. Still trying…")).finally(() => clearTimeout(slow));
     if (game !== playing) return; // leaving a game cuts its move short
-    complain(sentence(error.message));
+    if (reply.game) seat(reply);
+    await show(reply, { atOnce: Boolean(reply.game), after: asked });
+  } catch (error) {
+    if (game !== playing) return;
+    say("");
+    complain(error);
+    playing.isOver = true;
     byId("again").hidden = false;
   }
 }
 
-// show lets each step be seen, and hurries through a very long turn.
-async function show(reply, pauseFirst) {
+// show lets each step be seen, and hurries through a very long turn. after is the choice that led to the reply.
+async function show(reply, { pauseFirst, atOnce, after }) {
   const playing = game;
-  const pause = byId("quick").checked ? 0 : Math.min(650, 15000 / reply.steps.length);
+  const pause = atOnce || byId("quick").checked ? 0 : Math.min(650, 15000 / reply.steps.length);
   offer(null);
-  playing.over = reply.over;
   let last = pauseFirst ? { outcome: "start" } : null;
   for (const step of reply.steps) {
-    if (last && pause > 10) await new Promise((resolve) => setTimeout(resolve, last.outcome ? 1.6 * pause : pause));
+    if (last && pause > 10) await sleep(last.outcome ? 1.6 * pause : pause);
     if (game !== playing) return;
     if (step.scores) enter(step);
-    if (step.message) complain([describeStep(game.names[step.seat], step), ...(step.details ?? [])].join("\n"));
-    showStage(byId("game"), { ...game, step: (last = step), winner: reply.over && step === reply.steps.at(-1) ? reply.winner : -1 });
+    game.steps.push((last = step));
+    if (step.message) fill(byId("faults"), ...faultsOf(game));
+    if (pause > 10) showStage(byId("game"), game);
   }
-  if (!reply.over) return offer(reply);
-  byId("prompt").textContent = reply.winner < 0 ? "The game is void." : `${game.names[reply.winner]} wins!`;
-  byId("again").hidden = byId("again").disabled = false;
-  byId("again").focus();
+  Object.assign(game, { isOver: reply.over, winner: reply.over ? reply.winner : undefined });
+  if (reply.over || pause <= 10) showStage(byId("game"), game);
+  // A person's bad luck stays in view, however quickly the others have played since.
+  const lost = reply.steps.filter((step) => step !== last && game.rules.people[step.seat] && ["pig_out", "wipe"].includes(step.outcome));
+  byId("recap").textContent = atOnce ? "" : lost.map((step) => describeStep(game.names[step.seat], step)).join(" ");
+  if (reply.over) {
+    byId("prompt").textContent = reply.winner < 0 ? "The game reached the limit of turns, and nobody wins." : `${game.names[reply.winner]} wins!`;
+    byId("again").hidden = false; // the focus stays, so that one more Enter does nothing
+    return;
+  }
+  if (after && (atOnce || reply.steps.some((step) => step.outcome))) {
+    game.isHandingOver = after.seat !== reply.seat; // then each further tap starts the wait again
+    while (Date.now() < playing.tapped + settling) await sleep(playing.tapped + settling - Date.now());
+    playing.isHandingOver = false;
+  }
+  if (game === playing) offer(reply);
 }
 
 function enter(step) {
-  const body = byId("score-sheet").tBodies[0];
-  if (step.seat <= game.lastSeat) body.append(make("tr", {}, ...game.names.map(() => make("td", { className: "number" }))));
-  const change = { hold: `+${step.total}`, pig_out: "pig", wipe: "wiped", forfeit: "out" }[step.outcome];
+  const [body, before] = [byId("score-sheet").tBodies[0], game.steps.findLast((past) => past.scores)];
+  if (!before || step.seat <= before.seat) body.append(make("tr", {}, ...game.names.map(() => make("td", { className: "number" }))));
+  const change = { hold: `+${step.total}`, pig_out: "pig out", wipe: "wiped", forfeit: "out" }[step.outcome];
   body.lastChild.children[step.seat].append(make("small", {}, change + " "), String(step.scores[step.seat]));
-  step.scores.forEach((score, seat) => { // a hold rule may have changed another's
-    if (seat !== step.seat && score !== game.scores[seat]) body.lastChild.children[step.seat].append(make("small", {}, ` (${game.names[seat]}: ${score})`));
+  step.scores.forEach((score, other) => { // a hold rule may have changed another's
+    if (other !== step.seat && score !== (before?.scores[other] ?? 0)) body.lastChild.children[step.seat].append(make("small", {}, ` (${game.names[other]}: ${score})`));
   });
-  Object.assign(game, { scores: step.scores, lastSeat: step.seat });
   byId("sheet-box").scrollTop = byId("sheet-box").scrollHeight;
 }
 
 // offer(null) takes the choice away. The buttons stay focusable meanwhile.
 function offer(reply) {
-  game.asking = Boolean(reply);
-  byId("prompt").textContent = reply ? `${reply.final_round ? "Final round! " : ""}${game.names[reply.seat]}: roll again, or bank ${reply.total}?` : "";
+  game.asked = reply;
+  byId("prompt").textContent = reply ? `${game.names[reply.seat]}: roll again, or bank ${reply.total}?` : "";
   for (const action of ["roll", "hold"]) {
     byId(action).ariaDisabled = String(!reply);
     byId(action).lastChild.textContent = reply?.hint ? `${(100 * reply.hint[action]).toFixed(1)}% to win${reply.hint.estimated ? " (estimate)" : ""}` : "";
   }
 }
 
-addSeat("person");
-addSeat("medium");
-chooseRules();
-byId("variant").onchange = chooseRules;
-byId("add-seat").onclick = () => addSeat("person");
 byId("setup-form").onsubmit = (e) => {
   e.preventDefault();
   start();
@@ -154,15 +177,18 @@ byId("setup-form").onsubmit = (e) => {
 byId("again").onclick = start;
 byId("roll").onclick = () => choose("roll");
 byId("hold").onclick = () => choose("hold");
-byId("leave").onclick = () => {
-  quit();
-  complain("");
-  byId("game").hidden = true;
-  byId("setup").hidden = byId("start").disabled = false;
-  byId("start").focus();
+byId("leave").onclick = () => (game.isOver ? leave() : byId("discard").showModal());
+byId("discard").onsubmit = ({ submitter }) => submitter.value === "discard" && setTimeout(leave);
+byId("help").onclick = () => {
+  byId("how-title").focus({ preventScroll: true });
+  byId("how").scrollIntoView({ block: "nearest" });
 };
 addEventListener("keydown", (e) => {
   const action = { r: "roll", h: "hold" }[e.key?.toLowerCase()];
   if (action && !e.ctrlKey && !e.metaKey && !e.altKey && !e.repeat) choose(action);
+  if (e.repeat && e.key === "Enter") e.preventDefault();
 });
-addEventListener("pagehide", quit);
+
+const lastGame = new URLSearchParams(location.hash.slice(1)).get("game") ?? withStorage((_, tab) => tab.game);
+if (lastGame) resume(lastGame);
+else checkSetup();

@@ -1,78 +1,98 @@
 
 // One bot's results, faults, advice and map.
 
-let shownProfile = null;
-
-function listBots(select, chosen) {
-  select.replaceChildren(...data.names.map((name, i) => make("option", { value: name }, `#${i + 1} ${name}`)));
-  select.value = chosen;
-  return select;
-}
-
-function openProfile(name) {
-  byId("bot-choice").value = name;
-  loadProfile();
-  byId("bot-title").focus({ preventScroll: true });
-  byId("bot-title").scrollIntoView();
-}
+const firstBot = data.names[0]; // stays, if the lead changes while it is being read
+const chosenBot = () => place().get("bot") ?? firstBot;
+let profile = null; // { name, ...the rest once it has come }
 
 async function loadProfile() {
-  const name = byId("bot-choice").value;
-  if (!name) return;
+  const name = chosenBot();
+  listBots(byId("bot-choice"), name);
+  if (name !== profile?.name) {
+    profile = { name };
+    byId("profile").replaceChildren(waiting(`Studying ${name}…`));
+  }
+  const loading = profile;
+  if (!data.names.includes(name)) {
+    const exclusion = [...drawn.querySelectorAll("#excluded li")].find((bot) => bot.dataset.key === name);
+    return byId("profile").replaceChildren(make("div", { className: "trouble" }, ...(exclusion?.cloneNode(true).childNodes ?? [name ? `No bot here is called ${name}.` : "No bot has played."])));
+  }
+  if (loading.isAsking) return void (loading.isStale = true);
   try {
+    loading.isAsking = served;
     const { names, value } = served ? await ask("/api/bot?" + new URLSearchParams({ bot: name })) : { names: data.names, value: data.bots[data.names.indexOf(name)] };
-    if (name !== byId("bot-choice").value) return;
-    shownProfile = { name, ...value, table: value.table?.map((place) => names[place]) };
-    showProfile();
+    Object.assign(loading, { bot: value, names });
+    if (profile === loading) showProfile();
   } catch (error) {
-    byId("profile").replaceChildren(make("p", { className: "trouble" }, sentence(error.message)));
+    if (profile === loading && !loading.bot) byId("profile").replaceChildren(make("p", { className: "trouble" }, sentence(error.message)));
+  }
+  loading.isAsking = false;
+  if (profile === loading && loading.isStale) {
+    loading.isStale = false;
+    await loadProfile();
   }
 }
 
 function showProfile() {
-  const bot = shownProfile;
+  const { name, bot, names } = profile;
   if (!bot) return;
-  const card = (title, ...children) => make("div", { className: "card" }, make("h3", {}, title), ...children);
-  const faults = (bot.faults.length ? bot.faults : ["None."]).map((text) => make("p", { className: "lines" }, ...setOut(text)));
+  const card = (id, title, ...children) => make("div", { className: "card", id }, make("h3", {}, title), ...children);
   const advice = (bot.advice ?? []).map(([text, fix]) => make("li", {}, make("strong", {}, text), " " + fix));
-  const cards = [card("Results", resultBars(bot.name), make("h3", {}, "Faults"), ...faults)];
-  if (bot.coach) cards.push(card("The coach's advice", make("p", {}, bot.coach), make("ol", {}, ...advice)));
-  if (bot.holds) cards.push(card("Where it holds", ...holdMap(bot.holds, bot.optimal, bot.band)));
-  if (bot.optimal) cards.push(card("Where optimal play holds", ...holdMap(bot.optimal, null, bot.band)));
-  const facts = make("ul", { className: "facts" }, ...bot.facts.map((fact) => make("li", {}, fact)));
-  if (data.strategies && bot.table) facts.append(make("button", { type: "button", onclick: () => watchBot(bot) }, "Watch a game"));
-  byId("profile").replaceChildren(facts, make("div", { className: "split even" }, ...cards));
+  const cards = [card("results", "Results", resultBars(data.names.indexOf(name)))];
+  if (bot.faults.length) cards.unshift(card("faults", "Faults", ...bot.faults.map(fold), ...lostGames(bot, name, names)));
+  if (bot.coach) cards.push(card("advice", "The coach's advice", make("p", {}, bot.coach), make("ol", {}, ...advice)));
+  if (bot.holds) cards.push(card("holds", "Where it holds", ...holdMap(bot.holds, bot)));
+  if (bot.optimal) cards.push(card("optimal", "Where optimal play holds", ...holdMap(bot.optimal, { band: bot.band })));
+  const facts = make("ul", { className: "facts" }, ...listItems(bot.faults.length ? bot.facts : [...bot.facts, "No faults"]));
+  const table = served ? bot.table : data.replays?.find((game) => game.seats.includes(names.indexOf(name)))?.seats;
+  if (data.strategies && table) {
+    const seats = table.map((i) => names[i]);
+    facts.append(make("li", { id: "watch" }, make("a", { className: "button", href: replayLink(seats, served ? 1 : heldGames(seats)[0].number) }, "Watch a game")));
+  }
+  fill(byId("profile"), facts, make("div", { className: "split even" }, ...cards));
 }
 
-function resultBars(name) {
-  const rows = data.shares[data.names.indexOf(name)].flatMap((share, rival) => (share < 0 ? [] : make("tr", {},
+function lostGames(bot, name, names) {
+  const lost = (bot.lost ?? []).map((game) => ({ ...game, table: game.table.map((i) => names[i]) }));
+  const linked = lost.filter(({ table, game }) => served || heldGames(table).some(({ number }) => number === game));
+  const others = (bot.more_lost ?? 0) + lost.filter((game) => !game.unplayed && !linked.includes(game)).length;
+  const item = ({ table, game, inherited, unplayed }) => make("li", {},
+    make("a", { href: replayLink(table, game) }, `Game ${game} against ${table.filter((rival) => rival !== name).join(", ")}`),
+    inherited ? ", lost through a fault in another game" : unplayed ? ", as an example" : "");
+  if (!linked.length && !others) return [];
+  return [make("h3", {}, "Games that they cost"), make("ul", { id: "lost" }, ...linked.map(item)),
+    make("p", { className: "note" }, others ? `${others.toLocaleString("en")} ${linked.length ? "more " : ""}not listed here. "pigarena replay" with --forfeits lists them all, from the record.` : "")];
+}
+
+function resultBars(row) {
+  const rows = data.rates[row].flatMap((rate, rival) => (rate < 0 ? [] : make("tr", {},
     make("th", { scope: "row" }, data.names[rival]),
     make("td", { className: "interval" }, draw("svg", { "aria-hidden": "true" },
       draw("line", { class: "axis", x1: "50%", x2: "50%", y2: "100%" }),
-      draw("rect", { class: share < 500 ? "lost" : "won", x: `${Math.min(share, 500) / 10}%`, width: `${Math.abs(share - 500) / 10}%`, y: "20%", height: "60%" }))),
-    make("td", { className: "number" }, percent(share) + "%"))));
-  return make("div", { className: "scroll short", tabIndex: 0, role: "region", ariaLabel: "Share of wins against each rival" }, make("table", {}, ...rows));
+      draw("rect", { class: rate < 5000 ? "lost" : "won", x: `${Math.min(rate, 5000) / 100}%`, width: `${Math.abs(rate - 5000) / 100}%`, y: "20%", height: "60%" }))),
+    make("td", { className: "number" }, rateOf(row, rival) + "%"))));
+  const about = data.players > 2 ? "Its share of the wins that went to it or to each rival, so 50% is even." : "Its share of wins against each rival.";
+  return make("div", {}, make("p", { className: "note" }, about + (data.estimates?.[row] ? " ~ marks an estimate." : "")),
+    make("div", { className: "scroll short", tabIndex: 0, role: "region", ariaLabel: "Share of wins against each rival" }, make("table", {}, ...rows)));
 }
 
-function holdMap(holds, optimal, band) {
+function holdMap(holds, { compared, band, sampled }) {
   const cell = (total, best) => {
-    const td = make("td", {}, total ? String(total) : "");
-    return total ? paint(td, !best || Math.abs(total - best) < 2 ? 0 : Math.log(total / best) * 1.5) : td;
+    const td = make("td", {}, total ? (sampled ? "~" : "") + total : "");
+    return best && Math.abs(total - best) >= 2 ? paint(td, Math.log(total / best) * 1.5) : td;
   };
   const table = make("table", { className: "heat map" },
     make("tr", {}, make("td"), ...holds.map((_, i) => make("th", { scope: "col" }, String(i * band)))),
-    ...holds.map((totals, i) => make("tr", {}, make("th", { scope: "row" }, String(i * band)), ...totals.map((total, j) => cell(total, optimal?.[i][j])))));
-  const note = make("p", { className: "note" }, "The typical turn total banked, by its own score (down) and its best opponent's (across). ");
+    ...holds.map((totals, i) => make("tr", {}, make("th", { scope: "row" }, String(i * band)), ...totals.map((total, j) => cell(total, compared?.[i][j])))));
+  const key = (kind, text) => make("span", { className: "legend" }, make("span", { className: "key " + kind }), " " + text);
+  const note = make("p", { className: "note" }, "The points that it typically banks in a turn, by its own score (down) and its best opponent's (across). ");
+  if (sampled) note.append("~ estimated from a sample of its games. ");
   if (holds.flat().includes(0)) note.append("Blank: not seen at those scores. ");
-  if (optimal) note.append(make("span", { className: "key lost" }), " earlier than optimal ", make("span", { className: "key won" }), " later");
+  if (compared) note.append("Compared with optimal play in the same positions: ", key("lost", "earlier"), " ", key("won", "later"));
   return [make("div", { className: "scroll" }, table), note];
 }
 
-listBots(byId("bot-choice"), data.names[0]).onchange = loadProfile;
-loadProfile();
+byId("bot-choice").onchange = () => go({ bot: byId("bot-choice").value, ...noReplay });
+addEventListener("placechange", () => (chosenBot() === profile?.name ? listBots(byId("bot-choice"), profile.name) : loadProfile()));
 addEventListener("themechange", showProfile);
-addEventListener("boardchange", () => {
-  if (document.activeElement !== byId("bot-choice")) listBots(byId("bot-choice"), byId("bot-choice").value);
-  const firstGames = shownProfile && !shownProfile.table && data.shares[data.names.indexOf(shownProfile.name)].some((share) => share >= 0);
-  if (!data.partial || firstGames) loadProfile(); // every viewer's doing so at every update would slow the run
-});
+addEventListener("boardchange", loadProfile);
