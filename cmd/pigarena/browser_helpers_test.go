@@ -51,7 +51,8 @@ func newTab(t *testing.T, expected ...string) tab {
 				t.Fatal(err)
 			} else if message.Text == last {
 				return
-			} else if !slices.ContainsFunc(expected, func(text string) bool { return strings.Contains(message.Text, text) }) {
+			}
+			if !slices.ContainsFunc(expected, func(text string) bool { return strings.Contains(message.Text, text) }) {
 				t.Errorf("console: %v", message)
 			}
 		}

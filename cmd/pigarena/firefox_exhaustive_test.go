@@ -69,11 +69,12 @@ func (f firefox) call(method, params string) bidiResult {
 			Type   string
 			Result bidiResult
 		}](f.t, text)
-		if reply.Type == "event" {
+		switch {
+		case reply.Type == "event":
 			f.t.Errorf("console: %s", text)
-		} else if reply.Type != "success" || reply.Result.Type == "exception" {
+		case reply.Type != "success" || reply.Result.Type == "exception":
 			f.t.Fatalf("%s: %s", params, text)
-		} else {
+		default:
 			return reply.Result
 		}
 	}
