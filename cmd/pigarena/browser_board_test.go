@@ -87,7 +87,8 @@ func TestBrowserShowsMarkupAsText(t *testing.T) {
 	for _, address := range []string{fileURL(w.path("t.html")), s.url} {
 		b.browse(address, func() {
 			wantShown(t, "table", ranked, b.texts(shownBots))
-			wantPhrases(t, b.text("#heat"), names...)
+			wantPhrases(t, b.text("#heat"), "</script><…(1)</script>", names[1], "<!--<scrip…te><marquee>")
+			wantShown(t, "heat map", ranked, evaluate[[]string](b, `[...document.querySelectorAll("#heat [scope=row]")].map((th) => th.title)`))
 			wantPhrases(t, b.text("#proof"), "</code><marquee>")
 			wantPhrases(t, b.text("#excluded"), "<marquee>out", "<script>*last*")
 			b.fill("#bot-choice", names[1])

@@ -44,7 +44,10 @@ func TestBrowserFitsAClassOnAProjectorAndAPhone(t *testing.T) {
 	b.resize(1920, 1080)
 	b.browse(fileURL(w.path("t.html")), func() {
 		for _, axis := range []string{"#heat .across", "#heat .down"} {
-			wantPhrases(t, b.text(axis), ranked...)
+			names := b.texts(axis + " span")
+			for i, name := range ranked {
+				wantPhrases(t, names[i], name[:4], name[len(name)-8:])
+			}
 		}
 		b.click("#project")
 		wantShown(t, "title", "CS 101 <final>", b.text("h1"))

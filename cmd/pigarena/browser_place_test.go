@@ -125,6 +125,10 @@ func TestBrowserTakesUpAGameAgain(t *testing.T) {
 		b.await("#prompt", "?")
 		wantShown(t, "after another page", before, b.text(table))
 
+		b.do(chromedp.Evaluate[chromedp.Void](`location.hash = "game=gone"`))
+		b.await("#status", "has ended")
+		wantShown(t, "after a dead link", before, b.text(table))
+
 		b.click("#leave")
 		b.press("h" + kb.Enter) // which keeps playing
 		wantShown(t, "after keeping it", before, b.text(table))
@@ -136,27 +140,33 @@ func TestBrowserTakesUpAGameAgain(t *testing.T) {
 	b.browse(s.url+"/play#game=gone", func() { b.await("#status", "has ended") })
 }
 
+// doubleTap has the second tap come just after the next turn is on the page, whose clock stands still until then.
+func (b tab) doubleTap(first, second string) {
+	b.t.Helper()
+	evaluate[bool](b, `{
+		const [now, clock] = [Date.now(), Date.now];
+		Date.now = () => now;
+		new MutationObserver((_, observer) => {
+			observer.disconnect();
+			setTimeout(() => { byId(%q).click(); Date.now = clock; }, 50);
+		}).observe(byId("score-sheet"), { childList: true, subtree: true });
+		byId(%q).click();
+	} true`, second, first)
+	b.await("#prompt", "?")
+}
+
 func TestBrowserLetsNoTapOrEnterGoTooFar(t *testing.T) {
 	t.Parallel()
 	b := newTab(t)
 	b.browse(newWorkspace(t).startServer().url, func() {
 		b.seatTwoPeople()
-		// The second tap comes the moment that the next person's turn is on the page. The page's clock stands still meanwhile.
-		evaluate[bool](b, `{
-			const [now, clock] = [Date.now(), Date.now];
-			Date.now = () => now;
-			new MutationObserver((_, observer) => {
-				observer.disconnect();
-				setTimeout(() => { byId("hold").click(); Date.now = clock; }, 50);
-			}).observe(byId("score-sheet"), { childList: true, subtree: true });
-			byId("hold").click();
-		} true`)
-		b.await("#prompt", "?")
+		b.doubleTap("hold", "hold")
 		wantShown(t, "moves", 1, b.moves())
 
 		b.discard()
-		b.fill("#target", "12")
-		b.click("#start")
+		b.fill("#target", "40")
+		b.doubleTap("start", "roll")
+		wantShown(t, "moves after the start", 0, b.moves())
 		enter := func() { b.press(kb.Enter) }
 		winner := b.playOut(enter, enter)
 		b.press(kb.Enter + kb.Enter)

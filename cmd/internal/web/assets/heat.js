@@ -21,6 +21,12 @@ function paint(cell, strength) {
 // Good bots differ by a point or two, so small leads get more colour than their size.
 const lead = (rate) => Math.sign(rate - 5000) * Math.sqrt(Math.abs(rate - 5000) / 3000);
 
+// brief leaves out the middle, as a class's names often differ only at the end.
+function brief(text) {
+  const [letters, most] = [[...text], innerWidth < 740 ? 14 : 26];
+  return letters.length > most ? letters.slice(0, most / 2).join("") + "…" + letters.slice(1 - most / 2).join("") : text;
+}
+
 const mostWithNumbers = 16;
 let pointed = null; // the row and column being read in the picture
 
@@ -35,8 +41,8 @@ function showHeat() {
 function heatTable() {
   const cell = (row) => (rate, column) => (rate < 0 ? make("td") : paint(make("td", {}, rateOf(row, column)), lead(rate)));
   return make("table", { className: data.names.length > 6 ? "heat many" : "heat" },
-    make("tr", {}, make("td"), ...data.names.map((name, i) => make("th", { scope: "col", title: name }, make("span", {}, label(i))))),
-    ...data.names.map((name, i) => make("tr", {}, make("th", { scope: "row", title: name }, label(i)), ...data.rates[i].map(cell(i)))));
+    make("tr", {}, make("td"), ...data.names.map((name, i) => make("th", { scope: "col", title: name }, make("span", {}, brief(label(i)))))),
+    ...data.names.map((name, i) => make("tr", {}, make("th", { scope: "row", title: name }, brief(label(i))), ...data.rates[i].map(cell(i)))));
 }
 
 // dots is the pixels along a cell of the picture, which leave room to mark an estimate.
@@ -44,7 +50,7 @@ const dots = () => (data.estimates && data.names.length <= 400 ? 5 : 1);
 
 function heatPicture() {
   const size = data.names.length * dots();
-  const axis = (className) => make("div", { className }, ...data.names.map((name, i) => make("span", { title: name }, label(i))));
+  const axis = (className) => make("div", { className }, ...data.names.map((name, i) => make("span", { title: name }, brief(label(i)))));
   const canvas = make("canvas", { width: size, height: size, tabIndex: 0, role: "img", ariaLabel: "Heat map, in order of rank; the arrow keys read it" });
   const picture = make("div", {}, make("div", { className: "corner" }), axis("across"), axis("down"), make("div", { className: "cells" }, canvas, make("div", { className: "cross" })));
   picture.style.setProperty("--bots", data.names.length);

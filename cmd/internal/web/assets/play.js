@@ -2,9 +2,11 @@
 // The game. It lives on the server, with every roll and rule; this only shows its steps, and remembers which it is.
 
 let game = null;
+let tapped = 0; // when a choice was last made, or a game started
 
 const patience = 8; // the seconds after which a request is sent again
 const settling = 700; // the milliseconds after a tap in which another cannot reach the next turn
+const isSettling = () => Date.now() < tapped + settling;
 
 // The address serves a reload, and the tab's storage a return from another page.
 function rememberGame(id) {
@@ -12,6 +14,7 @@ function rememberGame(id) {
   withStorage((_, tab) => (tab.game = id));
 }
 
+const rememberedGame = () => withStorage((_, tab) => tab.game);
 const complain = (error) => byId("status").replaceChildren(make("p", { className: "trouble", role: "alert" }, sentence(error.message)));
 
 // insist asks until the server answers or refuses, or the answer is no longer wanted. Asking twice does no harm.
@@ -43,7 +46,7 @@ function leave() {
 }
 
 async function start() {
-  const [setup, began, before] = [readSetup(), Date.now(), game];
+  const [setup, began, before] = [readSetup(), (tapped = Date.now()), game];
   const needsSolver = setup.hints || setup.seats.some(({ house }) => house === "hard" || house === "optimal");
   const tell = () => {
     fill(byId("status"), waiting(`${needsSolver ? "Working out the best play for these rules" : "Starting the game"}… ${Math.round((Date.now() - began) / 1000)} s`));
@@ -52,7 +55,7 @@ async function start() {
   const clock = setInterval(tell, 500);
   byId("status").replaceChildren();
   byId("start").disabled = byId("again").disabled = true;
-  const reply = await ask("/api/games", { method: "POST", body: JSON.stringify(setup) }).catch((error) => error);
+  const reply = await ask("/api/games", { method: "POST", body: JSON.stringify(setup) }, 90).catch((error) => error);
   clearInterval(clock);
   byId("start").disabled = byId("again").disabled = false;
   if (reply instanceof Error) return complain(reply);
@@ -73,14 +76,16 @@ async function resume(id) {
     seat(reply);
     await show(reply, { atOnce: true });
   } catch (error) {
-    showSetup();
+    const other = rememberedGame();
+    if (other && other !== id) await resume(other);
+    else showSetup();
     complain(error);
   }
 }
 
 // seat lays the table for a reply that has the game from its start.
 function seat({ id, names, roll_off, game: rules }) {
-  game = { id, names, rules, steps: [], tapped: game?.tapped ?? 0 };
+  game = { id, names, rules, steps: [] };
   rememberGame(id);
   const rounds = roll_off.map((round) => round.names.map((name, i) => `${name} (${round.faces[i]})`).join(", "));
   byId("roll-off").textContent = `The highest roll starts: ${rounds.join("; again: ")}. First to ${rules.target}.`;
@@ -96,9 +101,10 @@ async function choose(action) {
   const playing = game;
   if (!playing || byId("discard").open) return;
   const { asked } = playing;
-  if (asked || playing.isHandingOver) playing.tapped = Date.now();
+  if (asked || playing.isHandingOver) tapped = Date.now();
   if (!asked) return;
   offer(null);
+  playing.hasChosen = true;
   byId("recap").textContent = "";
   const say = (text) => game === playing && (byId("prompt").textContent = text);
   const slow = setTimeout(say, 1000, "Waiting for the dice or a bot…");
@@ -141,9 +147,9 @@ async function show(reply, { pauseFirst, atOnce, after }) {
     byId("again").hidden = false; // the focus stays, so that one more Enter does nothing
     return;
   }
-  if (after && (atOnce || reply.steps.some((step) => step.outcome))) {
-    game.isHandingOver = after.seat !== reply.seat; // then each further tap starts the wait again
-    while (Date.now() < playing.tapped + settling) await sleep(playing.tapped + settling - Date.now());
+  if (!after || atOnce || reply.steps.some((step) => step.outcome)) {
+    game.isHandingOver = after?.seat !== reply.seat; // then each further tap starts the wait again
+    while (isSettling()) await sleep(tapped + settling - Date.now());
     playing.isHandingOver = false;
   }
   if (game === playing) offer(reply);
@@ -177,7 +183,10 @@ byId("setup-form").onsubmit = (e) => {
 byId("again").onclick = start;
 byId("roll").onclick = () => choose("roll");
 byId("hold").onclick = () => choose("hold");
-byId("leave").onclick = () => (game.isOver ? leave() : byId("discard").showModal());
+byId("leave").onclick = () => {
+  if (game.isOver) leave();
+  else if (game.hasChosen || !isSettling()) byId("discard").showModal(); // or it has come under a second tap on Play again
+};
 byId("discard").onsubmit = ({ submitter }) => submitter.value === "discard" && setTimeout(leave);
 byId("help").onclick = () => {
   byId("how-title").focus({ preventScroll: true });
@@ -189,6 +198,7 @@ addEventListener("keydown", (e) => {
   if (e.repeat && e.key === "Enter") e.preventDefault();
 });
 
-const lastGame = new URLSearchParams(location.hash.slice(1)).get("game") ?? withStorage((_, tab) => tab.game);
+const lastGame = new URLSearchParams(location.hash.slice(1)).get("game") ?? rememberedGame();
+addEventListener("hashchange", () => location.reload());
 if (lastGame) resume(lastGame);
 else checkSetup();

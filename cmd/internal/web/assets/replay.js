@@ -12,7 +12,7 @@ const heldGames = (bots) => (data.replays ?? []).filter((game) => sameBots(seats
 const firstReplay = served ? data.players === 2 && !data.partial && data.rates[0]?.[1] >= 0 && { bots: data.names.slice(0, 2), number: 1 }
   : data.replays && { bots: seatsOf(data.replays[0]), number: data.replays[0].number };
 
-const chosenReplay = () => (place().has("replay") ? { bots: place().getAll("replay"), number: Number(place().get("game") ?? 1) } : firstReplay);
+const chosenReplay = () => (place().has("replay") ? { bots: place().getAll("replay"), number: Number(place().get("game")) || 1 } : firstReplay);
 
 async function fetchReplay({ bots, number }) {
   if (served) return ask("/api/replay?" + replayLink(bots, number).slice(1).replace(/(^|&)replay=/g, "$1bot="));
@@ -35,11 +35,11 @@ async function loadReplay() {
     const { names, value } = await fetchReplay(chosen);
     if (watched !== loading) return;
     watched.game = { ...value, names: seatsOf(value, names) };
-    byId("replay-note").textContent = value.unplayed ? "This pairing was computed exactly. The seed gives this game, but it did not count." : "";
+    byId("replay-note").textContent = value.unplayed ? "This pairing was computed, and not played. The seed gives this game, but it did not count." : "";
     byId("step").max = value.steps.length;
     byId("viewer").hidden = false;
     showStep();
-    if (document.activeElement === byId("replay-title")) byId("replay-title").scrollIntoView(); // now that there is room
+    if (place().has("replay") && document.activeElement === byId("replay-title")) byId("replay-title").scrollIntoView(); // now that there is room
   } catch (error) {
     if (watched === loading) byId("replay-note").textContent = sentence(error.message);
     loading.hasFailed = true;

@@ -41,10 +41,11 @@ function showStage(stage, game) {
   const [step, scores] = [steps.at(-1), steps.findLast((past) => past.scores)?.scores ?? names.map(() => 0)];
   stage.querySelector(".players").replaceChildren(...names.map((name, seat) => {
     const atStake = step?.seat === seat && !step.outcome ? step.total : 0;
+    const isOut = steps.some((past) => past.seat === seat && past.outcome === "forfeit");
     const bar = (kind, points) => draw("rect", { class: kind, height: "100%", width: `${Math.min(100, 100 * points / rules.target)}%` });
     return make("div", { className: `player${step?.seat === seat ? " moving" : ""}${winner === seat ? " winner" : ""}` },
       make("span", { className: "who" }, seatBadge(seat), make("span", { className: "name" }, name)),
-      make("span", { className: "score" }, String(scores[seat]), make("small", {}, atStake ? ` +${atStake}` : "")),
+      make("span", { className: "score" }, String(scores[seat]), make("small", {}, isOut ? " out" : atStake ? ` +${atStake}` : "")),
       draw("svg", { "aria-hidden": "true" }, bar("stake", scores[seat] + atStake), bar("banked", scores[seat])));
   }));
   const final = rules.final_round ? describeFinalRound(game, scores) : {};
