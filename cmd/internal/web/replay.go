@@ -48,7 +48,8 @@ const (
 	mostSelected = 6 // for one bot
 )
 
-// selectGames returns the first games that a bot's faults cost it, and the first deal, from two seats, against its strongest rivals.
+// selectGames returns the first games that a bot's faults cost it, and the first deal, from two seats, against its
+// strongest rivals.
 func (v *view) selectGames(ctx context.Context, place int, p *profile) (games []*replay, err error) {
 	type choice struct {
 		table  []string
