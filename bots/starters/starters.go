@@ -2,8 +2,11 @@
 package starters
 
 import (
+	"cmp"
 	"embed"
 	"fmt"
+	"os/exec"
+	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
@@ -31,6 +34,20 @@ func Languages() (names []string) {
 		}
 	}
 	return names
+}
+
+// Installed returns a function bot in each language whose tools are on the PATH.
+func Installed() (all []Starter) {
+	isFound := func(tool string) bool {
+		_, err := exec.LookPath(tool)
+		return err == nil
+	}
+	for _, language := range lang.All {
+		if slices.ContainsFunc(language.Probe.Names, isFound) {
+			all = append(all, Starter{cmp.Or(language.Starter, "bot"+language.Extensions[0]), language.Function.Starter()})
+		}
+	}
+	return all
 }
 
 // Function returns a function bot in the language of a file's name. It has no loop, as the arena supplies one.

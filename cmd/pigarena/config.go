@@ -28,7 +28,8 @@ const maxConfigSize = 1 << 20
 
 var (
 	pathKeys = []string{"field", "out", "reuse", "seed-file", "logs", "allow-read", "key", "gradebook",
-		"rules", "roster", "feedback", "hub-file", "hub-creds", "hub-ca", "groups", "worksheet", "program"}
+		"rules", "roster", "feedback", "hub-file", "hub-creds", "hub-ca", "groups", "worksheet", "program",
+		"final-rules", "tls-cert", "tls-key"}
 	// rivals are flags that answer one question, so that typing either overrides both.
 	rivals = map[string]string{"seed": "seed-file", "seed-file": "seed", "out": "no-record",
 		"no-record": "out", "hub": "hub-file", "hub-file": "hub", "rules": "variant", "variant": "rules"}
@@ -46,11 +47,11 @@ func (o *options) loadConfig(path string) error {
 	if len(document) == 0 {
 		return fmt.Errorf("the config %s is empty: write one key = value a line, such as games = 5000", path)
 	}
-	o.configDir, o.configText = filepath.Dir(path), text
+	o.configPath, o.configDir, o.configText = path, filepath.Dir(path), text
 	// One config serves every command, and each takes the keys that it has flags for.
-	known := []cli.Flag{cmdline.List(general, "bots", "")}
+	known := append(contestFlags(), cmdline.List(general, "bots", ""))
 	for _, command := range commands() {
-		if cmdline.FindFlag(command.Flags, "config") != nil {
+		if cmdline.FindFlag(command.Flags, "config") != nil || command.Name == "host" {
 			known = append(known, command.Flags...)
 		}
 	}
@@ -151,7 +152,9 @@ func (o *options) applyConfig(name string, values []string) error {
 	return nil
 }
 
-func isExample(flag, value string) bool { return flag == "rules" && rulebook.IsExample(value) }
+func isExample(flag, value string) bool {
+	return strings.HasSuffix(flag, "rules") && rulebook.IsExample(value)
+}
 
 func explainTOML(path, text string, err error) error {
 	cause, ok := errors.AsType[*toml.DecodeError](err)
@@ -194,12 +197,12 @@ func (o *options) rubric(settings results.Settings) rubric.Rubric {
 			if line, _ := miss.Position(); len(miss.Key()) > 1 {
 				o.fail(fmt.Errorf("%s, line %d: the rubric has no key %q; it has plays, bonus, games and opponents, "+
 					"each with bot, weight, zero_at and full_at; other settings go above [rubric]",
-					o.String("config"), line, miss.Key()[len(miss.Key())-1]))
+					o.configPath, line, miss.Key()[len(miss.Key())-1]))
 			}
 		}
 	}
 	if err != nil {
-		o.fail(explainTOML(o.String("config"), o.configText, err))
+		o.fail(explainTOML(o.configPath, o.configText, err))
 	}
 	if config.Rubric.Opponents == nil {
 		config.Rubric.Opponents = rubric.Default(settings).Opponents

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,14 +14,20 @@ import (
 
 // createFile writes a file that must not exist. advice says what to do if it does.
 func createFile(path string, content []byte, mode fs.FileMode, advice string) error {
+	return createFileWith(path, mode, advice, func(w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	})
+}
+
+func createFileWith(path string, mode fs.FileMode, advice string, write func(io.Writer) error) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if errors.Is(err, fs.ErrExist) {
 		return cmdline.Usagef("%s already exists, and %s", path, advice)
 	} else if err != nil {
 		return unwritable(err)
 	}
-	_, err = file.Write(content)
-	if err = cmp.Or(err, file.Sync(), file.Close()); err != nil {
+	if err = cmp.Or(write(file), file.Sync(), file.Close()); err != nil {
 		_ = os.Remove(path) // half a file would block the next try
 		return fmt.Errorf("%s was not saved: %w", path, err)
 	}

@@ -37,8 +37,8 @@ Examples:
 
 func commands() []*cli.Command {
 	return slices.Concat([]*cli.Command{runCommand()}, recordCommands(),
-		[]*cli.Command{seedCommand(), newCommand(), checkCommand()}, classCommands(), handoutCommands(),
-		pageCommands(), []*cli.Command{playCommand(), rulesCommand()}, strategyCommands(),
+		[]*cli.Command{seedCommand(), newCommand(), checkCommand()}, hostCommands(), classCommands(),
+		handoutCommands(), pageCommands(), []*cli.Command{playCommand(), rulesCommand()}, strategyCommands(),
 		[]*cli.Command{workerCommand()}, houseCommands())
 }
 

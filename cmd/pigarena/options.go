@@ -30,7 +30,8 @@ type options struct {
 	format     results.Format
 	typed      []string // the flags that were on the command line, not in the config
 	bots       []string // the config's
-	configDir  string   // where its paths start
+	configPath string
+	configDir  string // where its paths start
 	configText string
 	lacksSeed  bool // its seed file is not here, and need not be
 	err        error
@@ -89,7 +90,7 @@ func parse[T any](o *options, name string, into *T, convert func(string) (T, err
 	case o.wasTyped(name):
 		o.fail(fmt.Errorf("--%s cannot be %.60q: %w", name, o.String(name), err))
 	default:
-		o.fail(fmt.Errorf("%s in %s cannot be %.60q: %w", name, o.String("config"), o.String(name), err))
+		o.fail(fmt.Errorf("%s in %s cannot be %.60q: %w", name, o.configPath, o.String(name), err))
 	}
 }
 

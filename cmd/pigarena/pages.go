@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"net"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,6 +23,7 @@ import (
 	"github.com/pigarena/pigarena/cmd/internal/contest"
 	"github.com/pigarena/pigarena/cmd/internal/public"
 	"github.com/pigarena/pigarena/cmd/internal/web"
+	"github.com/pigarena/pigarena/cmd/internal/web/kit"
 )
 
 // pageCommands show a tournament in a browser.
@@ -50,7 +52,7 @@ Examples:
   # let the room watch
   pigarena serve final.db --listen :8080`,
 		Flags: slices.Concat(privacyFlags(), limitFlags(), processFlags(), []cli.Flag{
-			cmdline.Text(general, "listen", "listen on `ADDR`; :8080 opens the server to the network", defaultAddress),
+			listenFlag(),
 			cmdline.Text(general, "rules", "offer these house `RULES`, besides the record's and the examples", ""),
 			cmdline.List(general, "bot", "offer this `BOT` as an opponent"),
 			cmdline.List(general, "field", "offer each bot in `DIR` as an opponent"),
@@ -129,6 +131,27 @@ func (o *options) privacy(setup contest.Setup) public.Privacy {
 
 const defaultAddress = "127.0.0.1:8080"
 
+func listenFlag() cli.Flag {
+	return cmdline.Text(general, "listen", "listen on `ADDR`; :8080 opens the server to the network", defaultAddress)
+}
+
+// listen takes any free port if the default one is in use.
+func (o *options) listen(guard *kit.Guard) (_ net.Listener, url string, _ error) {
+	address := cmdline.Address(cmp.Or(o.String("listen"), defaultAddress))
+	listener, url, err := guard.Listen(address)
+	if errors.Is(err, syscall.EADDRINUSE) && !o.IsSet("listen") {
+		listener, url, err = guard.Listen("127.0.0.1:0")
+	}
+	if errors.Is(err, syscall.EADDRINUSE) {
+		return nil, "", cmdline.Usagef("cannot listen on %q: another program is using that port; "+
+			"give --listen another, or leave it out", address)
+	} else if err != nil {
+		return nil, "", cmdline.Usagef("cannot listen on %q: %w; give --listen a free address, such as %s",
+			address, err, defaultAddress)
+	}
+	return listener, url, nil
+}
+
 func serve(o *options) (err error) {
 	path, settings, setup := o.Args().First(), o.settings(), o.setup(o.StringSlice("bot")...)
 	if o.err != nil {
@@ -156,17 +179,9 @@ func serve(o *options) (err error) {
 	if err != nil {
 		return err
 	}
-	address := cmdline.Address(cmp.Or(o.String("listen"), defaultAddress))
-	listener, url, err := server.Listen(address)
-	if errors.Is(err, syscall.EADDRINUSE) && !o.IsSet("listen") {
-		listener, url, err = server.Listen("127.0.0.1:0")
-	}
-	if errors.Is(err, syscall.EADDRINUSE) {
-		return cmdline.Usagef("cannot listen on %q: another program is using that port; "+
-			"give --listen another, or leave it out", address)
-	} else if err != nil {
-		return cmdline.Usagef("cannot listen on %q: %w; give --listen a free address, such as %s",
-			address, err, defaultAddress)
+	listener, url, err := o.listen(&server.Guard)
+	if err != nil {
+		return err
 	}
 	if err := o.out.Print("Serving at " + url); err != nil {
 		return errors.Join(err, listener.Close())

@@ -79,20 +79,26 @@ func run(o *options) error {
 	return present.Likenesses(o.ctx, o.out, result.Contestants, config.Workers)
 }
 
+// runSettings adds those of a round robin.
+func (o *options) runSettings() results.Settings {
+	s := o.settings()
+	parse(o, "games", &s.Games, positive)
+	parse(o, "tables", &s.Tables, positive)
+	choose(o, "rank-by", &s.RankBy)
+	parse(o, "time-budget", &s.Limits.Budget, duration)
+	if o.IsSet("time-budget") && s.Limits.Budget == 0 {
+		o.fail(errors.New("time-budget must be above 0: leave it out for no limit"))
+	}
+	o.fail(s.Validate())
+	return s
+}
+
 func (o *options) runConfig() contest.Config {
-	c := contest.Config{Settings: o.settings(), Setup: o.setup(o.Args().Slice()...),
+	c := contest.Config{Settings: o.runSettings(), Setup: o.setup(o.Args().Slice()...),
 		Out: o.path("out"), NoRecord: o.Bool("no-record"), Reuse: o.path("reuse"), Anonymous: o.Bool("anonymous"),
 		Program: cmdline.Version(), Rerun: o.rerunCommand(), Edition: o.edition()}
 	c.Versions = contest.Versions{Deadline: o.deadline(), OnTimeOnly: o.Bool("on-time-only"),
 		KeepPlayable: o.Bool("keep-playable")}
-	parse(o, "games", &c.Settings.Games, positive)
-	parse(o, "tables", &c.Settings.Tables, positive)
-	choose(o, "rank-by", &c.Settings.RankBy)
-	parse(o, "time-budget", &c.Settings.Limits.Budget, duration)
-	if o.IsSet("time-budget") && c.Settings.Limits.Budget == 0 {
-		o.fail(errors.New("time-budget must be above 0: leave it out for no limit"))
-	}
-	o.fail(c.Settings.Validate())
 	if c.Out != "" && c.NoRecord {
 		o.fail(errors.New("--out and --no-record are both given: keep one"))
 	}

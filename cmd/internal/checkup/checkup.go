@@ -126,6 +126,7 @@ func Check(ctx context.Context, t arena.Tournament, marking rubric.Rubric, optio
 			}
 		}
 	}
+	c.report.Entry = c.entry
 	return &c.report, nil
 }
 

@@ -47,6 +47,7 @@ type Report struct {
 	Sandbox   results.Confinement `json:"sandbox,omitempty"`
 	Steps     []Step              `json:"steps"`
 	WinRates  []measure.Result    `json:"win_rates,omitempty"`
+	Entry     results.Entry       `json:"-"` // how a bot that can play was admitted
 }
 
 // Lines words the report for a beginner.
@@ -63,10 +64,16 @@ func Heading(bot string, rules pig.Rules) []string {
 	return []string{fmt.Sprintf("Checking %s at %v", bot, rules), ""}
 }
 
+// Notice returns what the step has to say.
+func (s Step) Notice() results.Notice {
+	return results.Notice{Fault: s.Fault, Message: s.Detail, Output: s.Output, Fix: s.Fix, Setting: s.Setting}
+}
+
 // Lines words the step.
 func (s Step) Lines() []string {
 	line := strings.TrimSuffix(fmt.Sprintf("%-8s %s: %s", s.Status, s.Name, s.Detail), ": ")
-	notice := results.Notice{Fault: s.Fault, Message: line, Output: s.Output, Fix: s.Fix, Setting: s.Setting}
+	notice := s.Notice()
+	notice.Message = line
 	lines := terminal.Explain(notice)
 	for i := 1; i < len(lines); i++ {
 		lines[i] = "       " + lines[i]

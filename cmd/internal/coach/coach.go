@@ -5,13 +5,11 @@
 package coach
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
-	"sync"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
@@ -19,6 +17,7 @@ import (
 	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/arena/solver"
 	"github.com/pigarena/pigarena/cmd/internal/measure"
+	"github.com/pigarena/pigarena/cmd/internal/notebook"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -33,20 +32,19 @@ func Coach(ctx context.Context, t arena.Tournament, againstOptimal bool) (*Repor
 	if err := solver.Covers(t.Settings.Rules); err != nil {
 		return nil, err
 	}
-	book := &notebook{batches: map[int][]results.Batch{}}
-	t.Settings.Scoring, t.Journal, t.PrefersGames = results.Exact, book, true
+	t.Settings.Scoring, t.PrefersGames = results.Exact, true
 	t.Settings = t.Settings.InLeastEdition()
-	book.record.Settings = t.Settings
-	if _, err := t.Admit(ctx); err != nil {
+	entries, err := t.Admit(ctx)
+	if err != nil {
 		return nil, err
 	}
 	rules, name, against := t.Settings.Rules, t.Entrants[0].Name, t.Entrants[1].Name
-	opponent := book.turns(against)
+	admitted := &results.Record{Settings: t.Settings, Entries: entries}
+	opponent := turnsOf(admitted, against)
 	if opponent == nil {
 		return nil, fmt.Errorf("%w, and %s is not one", ErrImpureOpponent, against)
 	}
 	var best *solver.Solution
-	var err error
 	if againstOptimal {
 		best, err = solver.Optimal(ctx, rules)
 	} else {
@@ -55,7 +53,7 @@ func Coach(ctx context.Context, t arena.Tournament, againstOptimal bool) (*Repor
 	if err != nil {
 		return nil, err
 	}
-	bot, tally := book.turns(name), newTally(rules, best)
+	bot, tally := turnsOf(admitted, name), newTally(rules, best)
 	report := &Report{Bot: name, Against: against, Rules: rules}
 	report.Exact = bot != nil && solver.Visit(bot, opponent, tally.add)
 	if !report.Exact {
@@ -66,7 +64,7 @@ func Coach(ctx context.Context, t arena.Tournament, againstOptimal bool) (*Repor
 					"fewer games are quicker",
 			})
 		}
-		if err := sample(ctx, t, book, tally, report); err != nil {
+		if err := sample(ctx, t, admitted, tally, report); err != nil {
 			return nil, err
 		}
 	}
@@ -75,9 +73,13 @@ func Coach(ctx context.Context, t arena.Tournament, againstOptimal bool) (*Repor
 }
 
 // sample plays games, and judges each of the bot's decisions in them.
-func sample(ctx context.Context, t arena.Tournament, book *notebook, tally *tally, report *Report) error {
+func sample(ctx context.Context, t arena.Tournament, admitted *results.Record, tally *tally, report *Report) error {
 	t.Settings.Scoring = results.Adjusted // or a bot with a table would be computed
-	book.record.Settings = t.Settings
+	book := notebook.New(t.Settings)
+	if err := notebook.Copy(book, admitted, nil); err != nil {
+		return err
+	}
+	t.Journal = book
 	board, err := t.Run(ctx)
 	if err != nil {
 		return err
@@ -170,49 +172,9 @@ func (r *Reviewer) Games(bot string, games []*arena.Replay) *Report {
 	return report
 }
 
-// A notebook is an arena.Journal in memory, for one table. It keeps only what a replay needs.
-type notebook struct {
-	mu      sync.Mutex
-	record  results.Record
-	batches map[int][]results.Batch // by first deal
-}
-
-func (n *notebook) Record() (*results.Record, error) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	return &results.Record{Settings: n.record.Settings, Entries: slices.Clone(n.record.Entries)}, nil
-}
-
-func (n *notebook) Batches(_ []string, firstDeal int) ([]results.Batch, error) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	byLeg := func(a, b results.Batch) int { return a.Leg - b.Leg }
-	return slices.SortedFunc(slices.Values(n.batches[firstDeal]), byLeg), nil
-}
-
-func (n *notebook) SaveEntry(entry results.Entry) error {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	n.record.Entries = append(n.record.Entries, entry)
-	slices.SortFunc(n.record.Entries, func(a, b results.Entry) int { return cmp.Compare(a.Name, b.Name) })
-	return nil
-}
-
-func (n *notebook) SaveBatch(batch *results.Batch, _ *results.Round) error {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	n.batches[batch.FirstDeal] = append(n.batches[batch.FirstDeal], *batch)
-	return nil
-}
-
-// SaveSolved is never needed: the coach plays only what cannot be computed.
-func (n *notebook) SaveSolved([]string, results.Solved) error { return nil }
-
-func (n *notebook) Sync() error { return nil }
-
-// turns returns nil for a bot that has no policy.
-func (n *notebook) turns(name string) *solver.Turns {
-	if policy := measure.Policy(n.record.Settings.Rules, *n.record.Entry(name)); policy != nil {
+// turnsOf returns nil for a bot that has no policy.
+func turnsOf(admitted *results.Record, name string) *solver.Turns {
+	if policy := measure.Policy(admitted.Settings.Rules, *admitted.Entry(name)); policy != nil {
 		return policy.Turns()
 	}
 	return nil

@@ -5,6 +5,7 @@ package contest
 
 import (
 	"fmt"
+	"io"
 	"strings"
 	"sync/atomic"
 
@@ -19,14 +20,15 @@ type Setup struct {
 	// Bots and the entries of the folders in Fields are entered. For a record, they say where its bots are now.
 	Bots        []bots.Spec
 	Fields      []string
-	Sandbox     bots.Sandbox        // empty for auto, or for a record of one's own, as recorded
-	AllowRead   []string            // what confined bots may read
-	Secrets     []string            // what they may not, besides this package's own files
-	Logs        string              // if set, a folder for what the bots print
-	Workers     int                 // 0 for the default
-	Key, KeyDir string              // the file of the pseudonyms: by default in KeyDir, or beside the record
-	Hub         *cluster.Hub        // if set, its workers play
-	Cleanup     func(remove func()) // as in bots.Options: gets what to call once the bots, also a result's, have played
+	Sandbox     bots.Sandbox               // empty for auto, or for a record of one's own, as recorded
+	AllowRead   []string                   // what confined bots may read
+	Secrets     []string                   // what they may not, besides this package's own files
+	Logs        string                     // if set, a folder for what the bots print
+	Log         func(bot string) io.Writer // if set, takes the place of Logs
+	Workers     int                        // 0 for the default
+	Key, KeyDir string                     // the file of the pseudonyms: by default in KeyDir, or beside the record
+	Hub         *cluster.Hub               // if set, its workers play
+	Cleanup     func(remove func())        // as in bots.Options: gets what to call once the bots, also a result's, have played
 	Events
 }
 

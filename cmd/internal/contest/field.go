@@ -184,7 +184,9 @@ func (s Setup) open(ctx context.Context, settings results.Settings, specs []bots
 	} else if len(options.AllowRead) > 0 {
 		s.Remark("allow-read", "the paths that bots may read are not sent to the workers: each has its own")
 	}
-	if s.Logs != "" && err == nil {
+	if s.Log != nil {
+		options.Log = s.Log
+	} else if s.Logs != "" && err == nil {
 		options.Log, err = newLogs(s.Logs)
 	}
 	if err == nil {

@@ -23,8 +23,8 @@ type unreachedError struct{ error }
 
 func (e unreachedError) Unwrap() error { return e.error }
 
-// runAnywhere runs the tournament here, or through the hub. recordPath is empty if there is no record.
-func (s Setup) runAnywhere(ctx context.Context, f *Field, recordPath string) (*results.Leaderboard, error) {
+// RunAnywhere runs the tournament here, or through the hub. recordPath is empty if there is no record.
+func (s Setup) RunAnywhere(ctx context.Context, f *Field, recordPath string) (*results.Leaderboard, error) {
 	if s.Hub == nil {
 		return f.Run(ctx)
 	}

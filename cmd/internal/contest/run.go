@@ -214,10 +214,10 @@ func Resume(ctx context.Context, path string, setup Setup) (*Result, error) {
 // play runs the tournament, and closes the writer, which may be nil.
 func (s Setup) play(ctx context.Context, f *Field, writer *store.Writer, path string) (*results.Leaderboard, error) {
 	if writer == nil {
-		return s.runAnywhere(ctx, f, path)
+		return s.RunAnywhere(ctx, f, path)
 	}
 	f.Journal = writer
-	board, err := s.runAnywhere(ctx, f, path)
+	board, err := s.RunAnywhere(ctx, f, path)
 	if err == nil {
 		err = writer.Finish(board)
 	}

@@ -61,7 +61,7 @@ func TestAnIDThatTheInstructorCorrectsSurvivesAnImport(t *testing.T) {
 	wantNote(t, f.takeZip(tree{"room_1204_4711_9001_bot.py": "a"}).Submissions[0], "check the id in the roster")
 	roster := f.roster()
 	roster[0].ID = "4711"
-	tree{"roster.csv": string(encodeRoster(roster))}.writeIn(t, f.dir)
+	tree{"roster.csv": string(EncodeRoster(roster))}.writeIn(t, f.dir)
 	wantChanges(t, f.takeZip(tree{"room_1204_4711_9007_bot.py": "b"}), map[string]Change{"room-1204": Updated})
 	equal(t, "the roster", roster, f.roster())
 }
@@ -155,7 +155,7 @@ func TestAnAnonymousIDIsNeverTakenForAUsers(t *testing.T) {
 
 	roster := f.roster()
 	roster[1].ID = "103" // the instructor has found out
-	tree{"roster.csv": string(encodeRoster(roster))}.writeIn(t, f.dir)
+	tree{"roster.csv": string(EncodeRoster(roster))}.writeIn(t, f.dir)
 	_, _, cells = f.graded(groupsBook)
 	equal(t, "cells", []string{"", "", "2.00", ""}, cells)
 }

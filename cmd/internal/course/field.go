@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"os"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -66,15 +67,8 @@ func (im *importer) place(bot string, contents map[string]content) error {
 	if err := cmp.Or(im.root.RemoveAll(stagingDir), im.root.Mkdir(stagingDir, 0o750)); err != nil {
 		return fmt.Errorf("%w: %w", errField, err)
 	}
-	for _, name := range slices.Sorted(maps.Keys(contents)) {
-		target, mode := path.Join(stagingDir, name), fs.FileMode(0o640)
-		if contents[name].executable {
-			mode = 0o750
-		}
-		err := cmp.Or(im.root.MkdirAll(path.Dir(target), 0o750), im.root.WriteFile(target, contents[name].bytes, mode))
-		if err != nil {
-			return fmt.Errorf("its file %.100s cannot be written: %w", name, cmp.Or(errors.Unwrap(err), err))
-		}
+	if err := writeContents(im.root, stagingDir, contents); err != nil {
+		return err
 	}
 	err := im.setAside(bot)
 	if err == nil {
@@ -82,6 +76,16 @@ func (im *importer) place(bot string, contents map[string]content) error {
 	}
 	if err != nil {
 		return fmt.Errorf("%w: %w", errField, err)
+	}
+	return nil
+}
+
+func writeContents(root *os.Root, dir string, contents map[string]content) error {
+	for _, name := range slices.Sorted(maps.Keys(contents)) {
+		target, c := path.Join(dir, name), contents[name]
+		if err := cmp.Or(root.MkdirAll(path.Dir(target), 0o750), root.WriteFile(target, c.bytes, c.mode())); err != nil {
+			return fmt.Errorf("its file %.100s cannot be written: %w", name, cmp.Or(errors.Unwrap(err), err))
+		}
 	}
 	return nil
 }
@@ -106,7 +110,7 @@ func (im *importer) setAside(name string) error {
 func (im *importer) saveRoster() error {
 	const draft = ".roster-draft"
 	slices.SortStableFunc(im.roster, func(a, b Student) int { return cmp.Compare(a.Bot, b.Bot) })
-	encoded := encodeRoster(im.roster)
+	encoded := EncodeRoster(im.roster)
 	old, err := im.root.ReadFile(bots.RosterFile)
 	if len(im.roster) == 0 || (err == nil && string(old) == string(encoded)) {
 		return nil

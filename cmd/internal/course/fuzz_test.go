@@ -71,7 +71,7 @@ func FuzzUnpackedNamesStayInside(f *testing.F) {
 			if name := s.students[0].FileName(); !fs.ValidPath(name) || strings.ContainsAny(name, `./\,:`) || len(name) > 240 {
 				t.Errorf("%v gets the folder %q", s.students[0], name)
 			}
-			contents, _ := s.unpack(d.platform)
+			contents, _ := s.unpacker().unpack(d.platform)
 			for name := range contents {
 				hidden := strings.Contains("/"+strings.TrimPrefix(name, supersededDir), "/.")
 				if !fs.ValidPath(name) || hidden || strings.Contains(name, `\`) || strings.ContainsFunc(name, unicode.IsControl) {
@@ -157,7 +157,7 @@ func FuzzGradescopeMetadata(f *testing.F) {
 }
 
 func FuzzRoster(f *testing.F) {
-	f.Add(string(encodeRoster([]Student{{Bot: "a", Name: `=Müller;-"Zoë"`, ID: "007", Email: "z@example.edu", Timing: Timing{Late: true}, Platform: Canvas, version: 9, content: "x1"}})))
+	f.Add(string(EncodeRoster([]Student{{Bot: "a", Name: `=Müller;-"Zoë"`, ID: "007", Email: "z@example.edu", Timing: Timing{Late: true}, Platform: Canvas, version: 9, content: "x1"}})))
 	f.Add("Class list\r\n\r\nID\tLate\tBOT\r\n=\"07\"\tNo\tann\r\n")
 	f.Add("bot;name\nann;A\nbot;name\nbob;'+B\n")
 	path := filepath.Join(f.TempDir(), "roster.csv")
@@ -172,7 +172,7 @@ func FuzzRoster(f *testing.F) {
 			return
 		}
 		// An import saves what it has read.
-		again, err := read(encodeRoster(students))
+		again, err := read(EncodeRoster(students))
 		if err != nil || !slices.Equal(again, students) {
 			t.Errorf("%#v come back as %#v, %v", students, again, err)
 		}

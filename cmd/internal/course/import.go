@@ -182,7 +182,7 @@ func (im *importer) importOne(s *submission) (Imported, error) {
 	_, missing := im.root.Lstat(outcome.Bot)
 	_, noEntry := bots.Describe(filepath.Join(im.dir, outcome.Bot))
 
-	contents, err := s.unpack(im.platform)
+	contents, err := s.unpacker().unpack(im.platform)
 	content, version := hashContents(contents), s.version
 	switch {
 	case im.hasNewer(*known, s):

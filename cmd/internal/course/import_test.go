@@ -136,7 +136,7 @@ func TestLatenessThatWasTypedInIsKept(t *testing.T) {
 	f.takeZip(download)
 	edited := f.roster()
 	edited[0].Late, edited[1].Late = true, false
-	tree{"roster.csv": string(encodeRoster(edited))}.writeIn(t, f.dir)
+	tree{"roster.csv": string(EncodeRoster(edited))}.writeIn(t, f.dir)
 	wantLate := func(download tree, want ...bool) {
 		t.Helper()
 		listed, roster := f.takeZip(download).Submissions, f.roster()

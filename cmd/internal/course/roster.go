@@ -138,7 +138,8 @@ func AboutCodePage(roster []Student) string {
 
 var mangledID = regexp.MustCompile(`^\d([.,]\d+)?E\+\d+$`)
 
-func encodeRoster(students []Student) []byte {
+// EncodeRoster returns the roster of a field.
+func EncodeRoster(students []Student) []byte {
 	rows := [][]string{slices.Clone(rosterColumns)}
 	for _, s := range students {
 		row := []string{s.Bot, s.Name, s.ID, s.Email, s.lateCell(), string(s.Platform), fmt.Sprint(s.version),

@@ -12,7 +12,7 @@ func TestRosterSurvivesBeingSaved(t *testing.T) {
 		{Bot: "b", Name: "=SUM(A1);-1", ID: "@b", Platform: Folders},
 		{Bot: "c", Name: "a;\u00a0-b"},
 	}
-	got, err := ReadRoster(saved(t, string(encodeRoster(students))))
+	got, err := ReadRoster(saved(t, string(EncodeRoster(students))))
 	must(t, err)
 	equal(t, "roster", students, got)
 }

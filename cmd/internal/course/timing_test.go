@@ -53,7 +53,7 @@ func TestAnEarlierVersionKeepsItsOwnTiming(t *testing.T) {
 	for i, name := range []string{"ann_1_5_bot.py", "ann_1_6_bot.py", "ann_LATE_1_7_bot.py", "ann_LATE_1_8_bot.py"} {
 		f.takeZip(tree{name: string(rune('a' + i))})
 	}
-	tree{"roster.csv": string(encodeRoster(append(f.roster(), Student{Bot: "ann-1", Name: "Partner", ID: "2"})))}.writeIn(t, f.dir)
+	tree{"roster.csv": string(EncodeRoster(append(f.roster(), Student{Bot: "ann-1", Name: "Partner", ID: "2"})))}.writeIn(t, f.dir)
 	tree{".earlier/ann-1.2/bot.py": "repaired by the instructor"}.writeIn(t, f.dir)
 	timings := func() (late, known []bool) {
 		history, err := ReadHistory(f.dir)
@@ -103,7 +103,7 @@ func TestThePlatformsWordGivesWayToItsNextButNotTheInstructors(t *testing.T) {
 			} else {
 				roster[0].Timing = readTiming(step)
 			}
-			tree{"roster.csv": string(encodeRoster(roster))}.writeIn(t, f.dir)
+			tree{"roster.csv": string(EncodeRoster(roster))}.writeIn(t, f.dir)
 		}
 		equal(t, name, []bool{c.late, c.note}, []bool{f.roster()[0].Late, notes != nil})
 	}

@@ -15,6 +15,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/pigarena/pigarena/bots"
 )
 
@@ -32,6 +34,13 @@ type unpacker struct {
 	contents map[string]content
 	count    int
 	size     int64
+
+	mostFiles int
+	mostBytes int64
+}
+
+func (s *submission) unpacker() *unpacker {
+	return &unpacker{submission: s, mostFiles: maxSubmissionFiles, mostBytes: maxSubmissionBytes}
 }
 
 // checkSize holds the download to its limits with its zips opened, before anything is written.
@@ -39,7 +48,7 @@ type unpacker struct {
 func (d *download) checkSize(ctx context.Context) error {
 	count, size := 0, int64(0)
 	for _, s := range d.submissions {
-		var u unpacker
+		u := s.unpacker()
 		u.weigh(s.files, 0)
 		count, size = count+min(u.count, maxSubmissionFiles), size+min(u.size, maxSubmissionBytes)
 		if err := cmp.Or(context.Cause(ctx), checkTotals(count, size)); err != nil {
@@ -61,13 +70,13 @@ func (u *unpacker) weigh(files []file, nesting int) {
 }
 
 // unpack returns the submission's files by path. An error refuses this submission alone.
-func (s *submission) unpack(platform Platform) (map[string]content, error) {
-	u := unpacker{submission: s, contents: map[string]content{}}
+func (u *unpacker) unpack(platform Platform) (map[string]content, error) {
+	u.contents = map[string]content{}
 	// The newest upload comes first, and gets the plain name.
-	slices.SortStableFunc(s.files, func(a, b file) int {
+	slices.SortStableFunc(u.files, func(a, b file) int {
 		return cmp.Or(cmp.Compare(b.version, a.version), cmp.Compare(copyNumber(b.path), copyNumber(a.path)))
 	})
-	files := slices.Clone(s.files)
+	files := slices.Clone(u.files)
 	if err := u.admit(files); err != nil {
 		return nil, err
 	}
@@ -87,10 +96,10 @@ func (u *unpacker) admit(files []file) error {
 		u.count, u.size = u.count+1, u.size+f.size
 	}
 	switch {
-	case u.count > maxSubmissionFiles:
-		return fmt.Errorf("it has more than the limit of %d files", maxSubmissionFiles)
-	case u.size > maxSubmissionBytes:
-		return fmt.Errorf("it unpacks to more than the limit of %d MiB", maxSubmissionBytes>>20)
+	case u.count > u.mostFiles:
+		return fmt.Errorf("it has more than the limit of %d files", u.mostFiles)
+	case u.size > u.mostBytes:
+		return fmt.Errorf("it unpacks to more than the limit of %s", humanize.IBytes(uint64(u.mostBytes)))
 	}
 	return nil
 }

@@ -74,10 +74,16 @@ func (c *Class) ZipFeedback() (*Bundle, error) {
 	for _, s := range c.Students {
 		students = append(students, s.Student)
 	}
-	platform, names := course.FeedbackNames(students, c.config.Gradebook)
-	if platform == "" {
-		names = c.pageNames()
+	if platform, names := course.FeedbackNames(students, c.config.Gradebook); platform != "" {
+		return c.zip(platform, names)
 	}
+	return c.ZipPages()
+}
+
+// ZipPages names the pages for their students, to be handed out by hand.
+func (c *Class) ZipPages() (*Bundle, error) { return c.zip("", c.pageNames()) }
+
+func (c *Class) zip(platform course.Platform, names []string) (*Bundle, error) {
 	readers := map[string][]Student{}
 	for i, name := range names {
 		readers[name] = append(readers[name], c.Students[i])

@@ -74,9 +74,9 @@ func housePrint(ctx context.Context, settings results.Settings, house string) (s
 
 // A Likeness is bots that play alike.
 type Likeness struct {
-	Bots    []string
-	House   string // the house bot that they play like, if any
-	Starter bool   // that is the starters' strategy
+	Bots    []string `json:"bots"`
+	House   string   `json:"house"`   // the house bot that they play like, if any
+	Starter bool     `json:"starter"` // that is the starters' strategy
 }
 
 // Likenesses finds the bots that play like each other or like a house bot, and each one's nearest neighbour.

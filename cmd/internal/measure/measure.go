@@ -18,8 +18,8 @@ import (
 	"github.com/pigarena/pigarena/results"
 )
 
-// name is what every bot plays under, so that bots which play alike get the same dice.
-const name = "bot"
+// Name is what every bot plays under, so that bots which play alike get the same dice.
+const Name = "bot"
 
 // A Bot is one whose mode has been settled.
 type Bot struct {
@@ -32,7 +32,7 @@ type Bot struct {
 // House returns a house bot, to be measured as any other. Each measurement admits it.
 func House(settings results.Settings, house string) (Bot, error) {
 	bot, err := bots.House(house)
-	return Bot{Settings: settings, Live: arena.InProcess(name, bot).Launcher}, err
+	return Bot{Settings: settings, Live: arena.InProcess(Name, bot).Launcher}, err
 }
 
 // Strongest returns the best play that is known under the rules, whatever the edition.
@@ -42,7 +42,7 @@ func Strongest(settings results.Settings) Bot {
 		hello.Edition = int(results.LatestEdition)
 		return hard.New(hello)
 	}}
-	return Bot{Settings: settings, Live: arena.InProcess(name, latest).Launcher}
+	return Bot{Settings: settings, Live: arena.InProcess(Name, latest).Launcher}
 }
 
 // Table seats the bot against a house bot, in its settled mode, or playing from its policy if it has one.
@@ -81,7 +81,7 @@ func (b Bot) Tabulated(ctx context.Context) (Bot, error) {
 // Admit tries a bot as a tournament would. One that cannot play gives arena.ErrTooFewBots. progress may be nil.
 func Admit(ctx context.Context, settings results.Settings, bot arena.Launcher,
 	progress func(arena.Progress)) (results.Entry, error) {
-	t, err := Table(settings, arena.Entrant{Name: name, Launcher: bot}, "easy")
+	t, err := Table(settings, arena.Entrant{Name: Name, Launcher: bot}, "easy")
 	if err != nil {
 		return results.Entry{}, err
 	}
@@ -90,42 +90,51 @@ func Admit(ctx context.Context, settings results.Settings, bot arena.Launcher,
 	if err != nil {
 		return results.Entry{}, err
 	}
-	return entries[slices.IndexFunc(entries, func(e results.Entry) bool { return e.Name == name })], nil
+	return entries[slices.IndexFunc(entries, func(e results.Entry) bool { return e.Name == Name })], nil
 }
 
-// Exclusion tries a bot as a tournament would, and says why it cannot play. The notice is empty if it can.
-func Exclusion(ctx context.Context, settings results.Settings, bot arena.Launcher) (why results.Notice, _ error) {
-	settings.Scoring = results.Wins // which asks the bot no more than its trial games do
-	t, err := Table(settings, arena.Entrant{Name: name, Launcher: bot}, "easy")
+// Verdict is Admit, except that a bot which cannot play gets an entry that says why.
+func Verdict(ctx context.Context, settings results.Settings, bot arena.Launcher) (entry results.Entry, _ error) {
+	t, err := Table(settings, arena.Entrant{Name: Name, Launcher: bot}, "easy")
 	if err != nil {
-		return why, err
+		return entry, err
 	}
-	t.Workers, t.Notify = 1, func(n results.Notice) {
-		if n.Kind == results.Excluded {
-			why = n
+	t.Workers, t.Admitted = 1, func(e results.Entry) {
+		if e.Name == Name {
+			entry = e
 		}
 	}
 	if _, err = t.Admit(ctx); errors.Is(err, arena.ErrTooFewBots) {
 		err = nil
 	}
-	return why, err
+	return entry, err
+}
+
+// Exclusion tries a bot as a tournament would, and says why it cannot play. The notice is empty if it can.
+func Exclusion(ctx context.Context, settings results.Settings, bot arena.Launcher) (results.Notice, error) {
+	settings.Scoring = results.Wins // which asks the bot no more than its trial games do
+	entry, err := Verdict(ctx, settings, bot)
+	if entry.Excluded == "" {
+		return results.Notice{}, err
+	}
+	return entry.Notice(), err
 }
 
 func (b Bot) entrant() (arena.Entrant, error) {
 	// Where promises are tested, another admission would be another inquiry.
 	isSettled := b.Entry.Found != "" || (b.Entry.Mode != "" && b.Settings.Edition.Method().TestsPromises)
 	if b.Entry.Policy == nil && (isSettled || b.Entry.Table != nil) {
-		return arena.Entrant{Name: name, Launcher: b.Live, Known: &b.Entry}, nil
+		return arena.Entrant{Name: Name, Launcher: b.Live, Known: &b.Entry}, nil
 	}
 	if b.Entry.Policy == nil {
 		mode := b.Entry.Mode
 		if mode == protocol.Pure {
 			mode = protocol.Interleaved // which plays the same, and spares testing the promise again
 		}
-		return arena.Entrant{Name: name, Launcher: Proxy{Launcher: b.Live, Mode: mode}}, nil
+		return arena.Entrant{Name: Name, Launcher: Proxy{Launcher: b.Live, Mode: mode}}, nil
 	}
 	policy, err := solver.ReadPolicy(b.Settings.Rules, b.Entry.Policy)
-	return arena.InProcess(name, protocol.PureBot(func(p pig.Position) pig.Action {
+	return arena.InProcess(Name, protocol.PureBot(func(p pig.Position) pig.Action {
 		return policy.Action(solver.Spot{Score: p.Score, Opponent: p.Opponents[0], TurnTotal: p.TurnTotal})
 	})), err
 }
@@ -243,7 +252,7 @@ func (r Result) of(ctx context.Context, t arena.Tournament) (Result, error) {
 		return r, err
 	}
 	match := board.Matches[0]
-	i := slices.Index(match.Bots, name)
+	i := slices.Index(match.Bots, Name)
 	r.WinRate, r.Error, r.Wins = match.Score[i], match.Error[i], match.Wins[i]
 	for _, standing := range board.Standings {
 		r.Faults += standing.Faults

@@ -10,8 +10,9 @@ import (
 
 // A Neighbour is the bot that plays most like another.
 type Neighbour struct {
-	Bot, Nearest string
-	Alike        float64 // the share of their choices that agree, from 0 to 1
+	Bot     string  `json:"bot"`
+	Nearest string  `json:"nearest"`
+	Alike   float64 `json:"alike"` // the share of their choices that agree, from 0 to 1
 }
 
 // choices are a bot's in each of the likeness games.

@@ -21,6 +21,8 @@ type Privacy struct {
 	HideOutput     bool
 	// Pseudonyms, if set, returns those that take the place of names. Output and seed are then hidden too.
 	Pseudonyms func([]results.Entry) (map[string]string, error)
+	// Teams has the names that bots have chosen, by those in a record that names nobody.
+	Teams map[string]string
 }
 
 func (p Privacy) isAnonymous() bool { return p.Pseudonyms != nil }
@@ -34,7 +36,7 @@ func (p Privacy) names(entries []results.Entry) (shown map[string]string, err er
 	}
 	shown = map[string]string{}
 	for _, entry := range entries {
-		shown[entry.Name] = results.Printable(cmp.Or(pseudonyms[entry.Name], entry.Name))
+		shown[entry.Name] = results.Printable(cmp.Or(pseudonyms[entry.Name], p.Teams[entry.Name], entry.Name))
 	}
 	return shown, err
 }

@@ -23,8 +23,8 @@ type Tournament struct {
 	Changed time.Time
 	Running bool // a run is writing the record; known only to Follow
 	// HasStrategies is false where there are no games or policies to be had. Renamed says that the record has
-	// other names.
-	HasStrategies, Renamed bool
+	// other names, and ByTeam that those are not the real ones.
+	HasStrategies, Renamed, ByTeam bool
 
 	privacy     Privacy
 	record      *contest.Record
@@ -34,7 +34,7 @@ type Tournament struct {
 // Tournament returns a record as it may be shown.
 func (p Privacy) Tournament(r *contest.Record) (_ *Tournament, err error) {
 	t := &Tournament{File: filepath.Base(r.Path), Changed: r.Changed, Running: r.Running,
-		HasStrategies: !p.HideStrategies, privacy: p, record: r, real: map[string]string{}}
+		HasStrategies: !p.HideStrategies, ByTeam: p.Teams != nil, privacy: p, record: r, real: map[string]string{}}
 	t.Run = fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, r.Board.Commitment, r.Header.Created.UnixNano())))
 	if t.shown, err = p.names(r.Facts.Entries); err != nil {
 		return nil, err

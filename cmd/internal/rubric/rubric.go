@@ -15,18 +15,20 @@ import (
 
 // A Rubric shares out the marks. Plays and the opponents' weights together make a full grade.
 type Rubric struct {
-	Plays     float64    `toml:"plays"` // earned by a bot that is admitted to play
-	Opponents []Opponent `toml:"opponents"`
-	Bonus     float64    `toml:"bonus"` // in percent of a full grade: all for the class's first, 0 for its last
-	Games     int        `toml:"games"` // how many are played against an opponent when the result cannot be computed
+	Plays     float64    `toml:"plays" json:"plays"` // earned by a bot that is admitted to play
+	Opponents []Opponent `toml:"opponents" json:"opponents"`
+	// Bonus is in percent of a full grade: all for the class's first, 0 for its last.
+	Bonus float64 `toml:"bonus" json:"bonus"`
+	// Games is how many are played against an opponent when the result cannot be computed.
+	Games int `toml:"games" json:"games"`
 }
 
 // An Opponent has a weight, which is earned in proportion between two win rates.
 type Opponent struct {
-	Bot    string  `toml:"bot"`
-	Weight float64 `toml:"weight"`
-	ZeroAt Level   `toml:"zero_at"`
-	FullAt Level   `toml:"full_at"`
+	Bot    string  `toml:"bot" json:"bot"`
+	Weight float64 `toml:"weight" json:"weight"`
+	ZeroAt Level   `toml:"zero_at" json:"zero_at"`
+	FullAt Level   `toml:"full_at" json:"full_at"`
 }
 
 // Validate names the first value that is out of range.

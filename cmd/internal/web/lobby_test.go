@@ -227,15 +227,15 @@ func TestSolutionsAreBounded(t *testing.T) {
 func inBubble(t *testing.T, s Server) (post func(path, body string) *httptest.ResponseRecorder) {
 	t.Helper()
 	s.IdleGame = time.Hour
-	lobby := newLobby(t.Context(), s)
-	t.Cleanup(lobby.close)
+	lobby := s.newLobby(t.Context())
+	t.Cleanup(lobby.Close)
 	routes, err := s.routes(lobby)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return func(path, body string) *httptest.ResponseRecorder {
 		response := httptest.NewRecorder()
-		routes.handler().ServeHTTP(response, httptest.NewRequest(http.MethodPost, path, strings.NewReader(body)))
+		routes.Handler().ServeHTTP(response, httptest.NewRequest(http.MethodPost, path, strings.NewReader(body)))
 		return response
 	}
 }

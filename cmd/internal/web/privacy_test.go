@@ -104,8 +104,8 @@ func walk(t *testing.T, r *contest.Record, privacy public.Privacy, names []strin
 	t.Helper()
 	opponents, err := privacy.Opponents(append(class(), arena.Entrant{Name: "pupil-g", Launcher: faultyBot{errors.New("cannot open /class/bot.py")}}))
 	s := Server{Load: privacy.Follow(r), Bots: opponents, IdleGame: time.Hour}
-	lobby := newLobby(t.Context(), s)
-	defer lobby.close()
+	lobby := s.newLobby(t.Context())
+	defer lobby.Close()
 	all, failed := s.routes(lobby)
 	if err := errors.Join(err, failed); err != nil {
 		t.Fatal(err)
@@ -113,7 +113,7 @@ func walk(t *testing.T, r *contest.Record, privacy public.Privacy, names []strin
 	said := map[string]string{}
 	ask := func(method, path, body string) []byte {
 		request, response := httptest.NewRequest(method, path, strings.NewReader(body)), httptest.NewRecorder()
-		all.handler().ServeHTTP(response, request)
+		all.Handler().ServeHTTP(response, request)
 		said[request.Pattern] += fmt.Sprintln(response.Header(), response.Body)
 		return response.Body.Bytes()
 	}

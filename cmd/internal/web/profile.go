@@ -20,8 +20,7 @@ type profile struct {
 	// Lost are some of the games that its faults cost it, and MoreLost counts the others.
 	Lost     []lostGame `json:"lost,omitempty"`
 	MoreLost int        `json:"more_lost,omitempty"`
-	strategy
-	Band  int   `json:"band"`            // the points of score in one band of a hold map
+	Strategy
 	Table []int `json:"table,omitempty"` // some table that the bot has played at, by places
 }
 
@@ -34,7 +33,7 @@ type lostGame struct {
 
 func (v *view) profile(ctx context.Context, place int) (*profile, error) {
 	standing := v.Board.Standings[place]
-	p := &profile{Facts: describeStanding(v.Board, standing), Faults: []string{}, Band: bandOf(v.Board.Rules)}
+	p := &profile{Facts: describeStanding(v.Board, standing), Faults: []string{}}
 	if tables := v.tablesOf(place); len(tables) > 0 {
 		p.Table = v.placesOf(tables[0])
 	}
@@ -42,7 +41,8 @@ func (v *view) profile(ctx context.Context, place int) (*profile, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.strategy = study.strategy; study.faults.Count > 0 {
+	p.Strategy, p.Band = study.strategy, bandOf(v.Board.Rules)
+	if study.faults.Count > 0 {
 		p.Faults = append(p.Faults, study.faults.String())
 	}
 	for _, forfeit := range study.faults.First {

@@ -8,17 +8,23 @@ import (
 	"slices"
 
 	"github.com/pigarena/pigarena/arena"
+	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/arena/solver"
 	"github.com/pigarena/pigarena/cmd/internal/livegame"
 )
 
 // A replay is one game for the viewer.
 type replay struct {
-	Seats    []int           `json:"seats"` // each seat's bot, by its place
-	Number   int             `json:"number"`
-	Winner   int             `json:"winner"`
-	Unplayed bool            `json:"unplayed,omitempty"`
-	Steps    []livegame.Step `json:"steps"`
+	Seats    []int `json:"seats"` // each seat's bot, by its place
+	Number   int   `json:"number"`
+	Unplayed bool  `json:"unplayed,omitempty"`
+	Staged
+}
+
+// Staged is a game as a page draws it.
+type Staged struct {
+	Winner int             `json:"winner"`
+	Steps  []livegame.Step `json:"steps"`
 	// Chances has the first seat's chance to win, in thousandths, at the start and after each step.
 	Chances   []int `json:"chances,omitempty"`
 	Estimated bool  `json:"estimated,omitempty"`
@@ -29,17 +35,22 @@ func (v *view) replay(ctx context.Context, table []string, number int) (*replay,
 	if err != nil {
 		return nil, err
 	}
-	r := &replay{Seats: v.placesOf(game.Seats), Number: number, Winner: game.Winner, Unplayed: game.Unplayed}
-	r.Steps = livegame.Steps(v.Board.Rules, game)
-	guide, err := solver.NewGuide(ctx, v.Board.Rules)
+	r := &replay{Seats: v.placesOf(game.Seats), Number: number, Unplayed: game.Unplayed}
+	r.Staged, err = Stage(ctx, v.Board.Rules, game)
+	return r, err
+}
+
+// Stage sets a game out roll by roll.
+func Stage(ctx context.Context, rules pig.Rules, game *arena.Replay) (Staged, error) {
+	guide, err := solver.NewGuide(ctx, rules)
 	if err != nil {
-		return nil, err
+		return Staged{}, err
 	}
-	r.Estimated = guide.Solution == nil
-	for _, chance := range livegame.Chances(v.Board.Rules, guide, r.Steps, r.Winner) {
-		r.Chances = append(r.Chances, int(math.Round(1000*chance)))
+	s := Staged{Winner: game.Winner, Steps: livegame.Steps(rules, game), Estimated: guide.Solution == nil}
+	for _, chance := range livegame.Chances(rules, guide, s.Steps, s.Winner) {
+		s.Chances = append(s.Chances, int(math.Round(1000*chance)))
 	}
-	return r, nil
+	return s, nil
 }
 
 const (

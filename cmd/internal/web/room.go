@@ -18,6 +18,7 @@ import (
 // A room holds one game, and all that a page needs to take it up again.
 type room struct {
 	id      string
+	visitor string
 	request gameRequest
 	rules   pig.Rules
 	expiry  *time.Timer
@@ -55,7 +56,7 @@ type gameReply struct {
 }
 
 type gameFacts struct {
-	stageRules
+	StageRules
 	People    []bool      `json:"people"` // by seat
 	HowToPlay []string    `json:"how_to_play"`
 	Request   gameRequest `json:"request"`
@@ -123,7 +124,7 @@ func (r *room) remember(steps []livegame.Step) {
 
 func (r *room) fromStart(steps []livegame.Step) gameReply {
 	reply := r.reply(steps)
-	reply.Game = &gameFacts{stageRules: stageRulesOf(r.rules), HowToPlay: rulebook.HowToPlay(r.rules), Request: r.request}
+	reply.Game = &gameFacts{StageRules: StageRulesOf(r.rules), HowToPlay: rulebook.HowToPlay(r.rules), Request: r.request}
 	for _, player := range r.game.Players {
 		reply.Game.People = append(reply.Game.People, player.Launcher == nil)
 	}

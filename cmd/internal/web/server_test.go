@@ -10,6 +10,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/pigarena/pigarena/cmd/internal/web/kit"
 )
 
 // A site is a server on loopback.
@@ -74,7 +76,7 @@ func wantText(t *testing.T, text, phrase string) {
 const twoPeople = `{"seats": [{"person": "Ann"}, {"person": "Bo"}]}`
 
 func TestHostMustBeTheServers(t *testing.T) {
-	s := open(t, Server{Hosts: []string{"projector"}})
+	s := open(t, Server{Guard: kit.Guard{Hosts: []string{"projector"}}})
 	for _, host := range []string{"localhost:8080", "LOCALHOST", "127.0.0.1", "[::1]:80", "Projector:8080"} {
 		s.want(http.StatusOK, http.MethodGet, "/play", "", "Host", host)
 	}
@@ -87,6 +89,7 @@ func TestHostMustBeTheServers(t *testing.T) {
 func TestOriginMustBeTheServers(t *testing.T) {
 	s := open(t, Server{})
 	s.want(http.StatusOK, http.MethodPost, "/api/games", twoPeople, "Origin", s.url, "Sec-Fetch-Site", "same-origin")
+	s.want(http.StatusOK, http.MethodPost, "/api/games", twoPeople, "Origin", strings.Replace(s.url, "http", "https", 1))
 	s.want(http.StatusForbidden, http.MethodPost, "/api/games", twoPeople, "Sec-Fetch-Site", "cross-site")
 	for _, origin := range []string{"http://other.test", "null", "http://127.0.0.1", s.url + ".other.test"} {
 		s.want(http.StatusForbidden, http.MethodPost, "/api/games", twoPeople, "Origin", origin)

@@ -15,16 +15,29 @@ import (
 	"github.com/pigarena/pigarena/bots"
 	"github.com/pigarena/pigarena/cmd/internal/livegame"
 	"github.com/pigarena/pigarena/cmd/internal/rulebook"
+	"github.com/pigarena/pigarena/cmd/internal/web/kit"
 	"github.com/pigarena/pigarena/results"
 )
 
 const maxPersonName = 30
 
-// A menu is what the form offers.
+// An Offer is what one visitor may play.
+type Offer struct {
+	Visitor string          // if set, has one game at a time, which nobody else can reach
+	Bots    []arena.Entrant // besides the house bots; a request can name no other
+	Rules   []pig.Rules     // the house rules among them are offered besides the examples
+	Only    *pig.Rules      // if set, takes the place of all others, for any number of players
+	Limits  results.Limits
+	Links   []kit.Link
+}
+
+// A menu is what the form shows of that.
 type menu struct {
-	Guests []arena.Entrant
+	Offer
 	Houses []house
 }
+
+func (o Offer) menu() menu { return menu{o, housesOf(o.Rules)} }
 
 // A house is house rules that a game can be played under. A request can bring none of its own.
 type house struct {
@@ -67,11 +80,16 @@ type rulesRequest struct {
 	FinalRound *bool       `json:"final_round"`
 }
 
-func (l *lobby) rules(request gameRequest) (pig.Rules, error) {
-	asked, rules := request.Rules, pig.Standard()
+func (o Offer) rules(request gameRequest) (pig.Rules, error) {
+	if o.Only != nil {
+		rules := *o.Only
+		rules.Players = len(request.Seats)
+		return rules, rules.Validate()
+	}
+	asked, rules, houses := request.Rules, pig.Standard(), housesOf(o.Rules)
 	rules.Variant = asked.Variant
-	if i := slices.IndexFunc(l.houses, func(h house) bool { return h.Key == asked.House }); i >= 0 {
-		rules = l.houses[i].Rules
+	if i := slices.IndexFunc(houses, func(h house) bool { return h.Key == asked.House }); i >= 0 {
+		rules = houses[i].Rules
 	} else if asked.House != "" {
 		return rules, fmt.Errorf("there are no house rules %.40q: choose from the list", asked.House)
 	}
@@ -87,19 +105,19 @@ type gameRequest struct {
 }
 
 // seat turns a request into guests, and says what they need.
-func (l *lobby) seat(request gameRequest) ([]livegame.Player, *room, error) {
-	rules, err := l.rules(request)
+func (o Offer) seat(request gameRequest) ([]livegame.Player, *room, error) {
+	rules, err := o.rules(request)
 	if err != nil {
 		return nil, nil, err
 	}
 	uncovered := solver.Covers(rules)
-	needs, people := &room{request: request, rules: rules, solved: request.Hints}, 0
+	needs, people := &room{visitor: o.Visitor, request: request, rules: rules, solved: request.Hints}, 0
 	var guests []livegame.Player
 	for _, seat := range request.Seats {
 		guest := livegame.Player{Name: fmt.Sprintf("%.*s", maxPersonName, strings.TrimSpace(seat.Person))}
-		switch i := slices.IndexFunc(l.Bots, func(e arena.Entrant) bool { return e.Name == seat.Guest }); {
+		switch i := slices.IndexFunc(o.Bots, func(e arena.Entrant) bool { return e.Name == seat.Guest }); {
 		case i >= 0:
-			guest, needs.processes = livegame.Player{Name: seat.Guest, Launcher: l.Bots[i].Launcher}, needs.processes+1
+			guest, needs.processes = livegame.Player{Name: seat.Guest, Launcher: o.Bots[i].Launcher}, needs.processes+1
 		case seat.House == "optimal" && uncovered != nil:
 			return nil, nil, fmt.Errorf("optimal needs the solver, but %w: choose hard", uncovered)
 		case seat.House != "":

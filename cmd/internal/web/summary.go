@@ -17,16 +17,16 @@ const mostProjected = 60
 // A summary is what the template draws of a tournament.
 type summary struct {
 	*results.Leaderboard
-	Heading, RulesName, File string
-	Updated                  string // in RFC 3339
-	State                    string // why the results are partial, or stale
-	Games                    int64
-	Played, EvenShare        float64
-	Rows, Projected          []row
-	Unprojected              int
-	Remarks, HowToPlay       []string
-	Low, High                float64 // the ends of the axis that the intervals are drawn on
-	Strategies, Renamed      bool
+	Heading, RulesName, File    string
+	Updated                     string // in RFC 3339
+	State                       string // why the results are partial, or stale
+	Games                       int64
+	Played, EvenShare           float64
+	Rows, Projected             []row
+	Unprojected                 int
+	Remarks, HowToPlay          []string
+	Low, High                   float64 // the ends of the axis that the intervals are drawn on
+	Strategies, Renamed, ByTeam bool
 }
 
 type row struct {
@@ -43,7 +43,7 @@ func (v *view) summary() summary {
 		Updated: v.Changed.UTC().Format("2006-01-02T15:04:05Z"), State: v.state(),
 		Played: math.Floor(1000*board.Done) / 1000, EvenShare: 1 / float64(board.Rules.Players),
 		Remarks: board.Remarks(func(name string) string { return name }), HowToPlay: rulebook.HowToPlay(board.Rules),
-		Strategies: v.HasStrategies, Renamed: v.Renamed}
+		Strategies: v.HasStrategies, Renamed: v.Renamed, ByTeam: v.ByTeam}
 	if board.Rules.House == nil {
 		s.RulesName = strings.ToUpper(s.RulesName[:1]) + s.RulesName[1:]
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/cmd/internal/public"
+	"github.com/pigarena/pigarena/cmd/internal/web/kit"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -64,21 +65,22 @@ func (v *view) placesOf(bots []string) (places []int) {
 	return places
 }
 
-// stageRules are what a script must know of the rules to draw a game.
-type stageRules struct {
+// StageRules are what a script must know of the rules to draw a game.
+type StageRules struct {
 	Players    int  `json:"players"`
 	Target     int  `json:"target"`
 	House      bool `json:"house,omitempty"`
 	FinalRound bool `json:"final_round,omitempty"`
 }
 
-func stageRulesOf(rules pig.Rules) stageRules {
-	return stageRules{rules.Players, rules.Target, rules.House != nil, rules.FinalRound}
+// StageRulesOf picks them out.
+func StageRulesOf(rules pig.Rules) StageRules {
+	return StageRules{rules.Players, rules.Target, rules.House != nil, rules.FinalRound}
 }
 
 // An overview is what the scripts know of a tournament.
 type overview struct {
-	stageRules
+	StageRules
 	Run   string   `json:"run"`
 	Names []string `json:"names"`
 	Ranks []int    `json:"ranks"` // 0 for a bot that has no games yet
@@ -101,7 +103,7 @@ type overview struct {
 
 func (v *view) overview() overview {
 	board := v.Board
-	o := overview{stageRules: stageRulesOf(board.Rules), Run: v.Run, Names: v.names(), Ranks: []int{},
+	o := overview{StageRules: StageRulesOf(board.Rules), Run: v.Run, Names: v.names(), Ranks: []int{},
 		Decimals: len(board.Percent(0)) - len("0."), TableGames: board.TableGames, Partial: board.Partial,
 		Strategies: v.HasStrategies}
 	for _, standing := range board.Standings {
@@ -163,7 +165,10 @@ func (v *view) page(data overview) ([]byte, error) {
 		Data    overview
 	}
 	s := v.summary()
-	p := page[content]{Title: s.Heading + ": leaderboard", Served: v.isServed, HasBoard: true, Content: content{s, data}}
-	return p.render("board.html", "board.css", "stage.css",
-		"stage.js", "place.js", "board.js", "heat.js", "profile.js", "replay.js", "live.js")
+	p := kit.Page[content]{Title: s.Heading + ": leaderboard", Served: v.isServed, Content: content{s, data}}
+	if v.isServed {
+		p.Links = links(true)
+	}
+	return p.Render(assets, "board.html", "strategy.css", "board.css", "stage.css",
+		"stage.js", "strategy.js", "place.js", "board.js", "heat.js", "profile.js", "replay.js", "live.js")
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/cmd/internal/public"
+	"github.com/pigarena/pigarena/cmd/internal/web/kit"
 )
 
 const (
@@ -39,8 +40,8 @@ type watcher struct {
 type snapshot struct {
 	*view
 	tag    string
-	page   func() packed
-	update packed
+	page   func() kit.Packed
+	update kit.Packed
 }
 
 func newWatcher(s Server) (*watcher, error) {
@@ -56,12 +57,12 @@ func (w *watcher) snap(t *public.Tournament, isLost bool, known *studies) (*snap
 	s := &snapshot{view: newView(t, w.title, known)}
 	s.isServed, s.isLost = true, isLost
 	data := s.overview()
-	s.page = sync.OnceValue(func() packed { return pack(s.view.page(data)) })
-	board, err := execute("summary", s.summary())
+	s.page = sync.OnceValue(func() kit.Packed { return kit.Pack(s.view.page(data)) })
+	board, err := kit.Execute(assets, "summary", s.summary())
 	update := data
 	update.Board, update.Shares = string(board), s.shares()
-	s.tag, s.update = fmt.Sprintf(`"%s-%x"`, t.Run, sha256.Sum256(board)), pack(json.Marshal(update))
-	return s, cmp.Or(err, s.update.err)
+	s.tag, s.update = fmt.Sprintf("%s-%x", t.Run, sha256.Sum256(board)), kit.Pack(json.Marshal(update))
+	return s, cmp.Or(err, s.update.Err)
 }
 
 // refresh lets the last reading stand, and say so, if the record cannot be read just now.
@@ -99,17 +100,13 @@ func (w *watcher) latest() *snapshot {
 }
 
 func (w *watcher) servePage(out http.ResponseWriter, r *http.Request) {
-	w.latest().page().send(out, r, htmlType)
+	w.latest().page().Send(out, r, kit.HTML)
 }
 
 func (w *watcher) serveUpdate(out http.ResponseWriter, r *http.Request) {
-	s := w.latest()
-	out.Header().Set("ETag", s.tag)
-	if r.Header.Get("If-None-Match") == s.tag {
-		out.WriteHeader(http.StatusNotModified)
-		return
+	if s := w.latest(); !kit.IsKnown(out, r, s.tag) {
+		s.update.Send(out, r, kit.JSON)
 	}
-	s.update.send(out, r, jsonType)
 }
 
 // A detail comes with the names that its places stand for, as the standings may have moved since the last update.
@@ -136,11 +133,11 @@ func serveDetail[T any](w *watcher, answer func(*http.Request, *view, []string) 
 		}
 		switch {
 		case errors.Is(err, arena.ErrNoSuchGame):
-			fail(out, http.StatusNotFound, err)
+			kit.Fail(out, http.StatusNotFound, err)
 		case err != nil:
-			fail(out, http.StatusInternalServerError, err)
+			kit.Fail(out, http.StatusInternalServerError, err)
 		default:
-			sendJSON(out, reply)
+			kit.SendJSON(out, reply)
 		}
 	}
 }

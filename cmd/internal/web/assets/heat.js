@@ -4,20 +4,6 @@
 const isEstimate = (row, column) => data.estimates?.[row]?.includes(column);
 const rateOf = (row, column) => (isEstimate(row, column) ? "~" : "") + (data.rates[row][column] / 100).toFixed(data.decimals);
 
-// tint runs from orange through the page's own colour to blue, which the colour-blind can tell apart.
-function tint(strength) {
-  const [paper, full] = [isDark() ? [38, 35, 43] : [248, 245, 240], strength > 0 ? [0, 104, 170] : [196, 88, 0]];
-  const amount = Math.min(1, Math.abs(strength));
-  return { rgb: paper.map((value, i) => Math.round(value + (full[i] - value) * amount)), strong: amount > 0.85 };
-}
-
-function paint(cell, strength) {
-  const { rgb, strong } = tint(strength);
-  cell.style.background = `rgb(${rgb})`;
-  cell.style.color = strong ? "#fff" : "";
-  return cell;
-}
-
 // Good bots differ by a point or two, so small leads get more colour than their size.
 const lead = (rate) => Math.sign(rate - 5000) * Math.sqrt(Math.abs(rate - 5000) / 3000);
 

@@ -39,7 +39,7 @@ function showSetup() {
 }
 
 function leave() {
-  navigator.sendBeacon(`/api/games/${game.id}/quit`);
+  navigator.sendBeacon(`api/games/${game.id}/quit`);
   byId("status").replaceChildren();
   showSetup();
   byId("start").focus();
@@ -55,11 +55,11 @@ async function start() {
   const clock = setInterval(tell, 500);
   byId("status").replaceChildren();
   byId("start").disabled = byId("again").disabled = true;
-  const reply = await ask("/api/games", { method: "POST", body: JSON.stringify(setup) }, 90).catch((error) => error);
+  const reply = await ask("api/games", { method: "POST", body: JSON.stringify(setup) }, 90).catch((error) => error);
   clearInterval(clock);
   byId("start").disabled = byId("again").disabled = false;
   if (reply instanceof Error) return complain(reply);
-  if (before) navigator.sendBeacon(`/api/games/${before.id}/quit`);
+  if (before) navigator.sendBeacon(`api/games/${before.id}/quit`);
   seat(reply);
   scrollTo(0, 0);
   byId("roll").focus({ preventScroll: true });
@@ -71,7 +71,7 @@ async function resume(id) {
   const tell = (text) => byId("status").replaceChildren(waiting(text));
   tell("Finding your game…");
   try {
-    const reply = await insist("/api/games/" + encodeURIComponent(id), {}, () => true, () => tell("The server is slow to answer. Still trying…"));
+    const reply = await insist("api/games/" + encodeURIComponent(id), {}, () => true, () => tell("The server is slow to answer. Still trying…"));
     writeSetup(reply.game);
     seat(reply);
     await show(reply, { atOnce: true });
@@ -109,7 +109,7 @@ async function choose(action) {
   const say = (text) => game === playing && (byId("prompt").textContent = text);
   const slow = setTimeout(say, 1000, "Waiting for the dice or a bot…");
   try {
-    const reply = await insist(`/api/games/${playing.id}/${action}?move=${asked.move}`, { method: "POST" }, () => game === playing,
+    const reply = await insist(`api/games/${playing.id}/${action}?move=${asked.move}`, { method: "POST" }, () => game === playing,
       () => say("The server is slow to answer. Still trying…")).finally(() => clearTimeout(slow));
     if (game !== playing) return; // leaving a game cuts its move short
     if (reply.game) seat(reply);
@@ -148,7 +148,7 @@ async function show(reply, { pauseFirst, atOnce, after }) {
     return;
   }
   if (!after || atOnce || reply.steps.some((step) => step.outcome)) {
-    game.isHandingOver = after?.seat !== reply.seat; // then each further tap starts the wait again
+    game.isHandingOver = Boolean(after) && after.seat !== reply.seat; // then each further tap starts the wait again
     while (isSettling()) await sleep(tapped + settling - Date.now());
     playing.isHandingOver = false;
   }

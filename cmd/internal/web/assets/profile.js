@@ -36,13 +36,9 @@ async function loadProfile() {
 function showProfile() {
   const { name, bot, names } = profile;
   if (!bot) return;
-  const card = (id, title, ...children) => make("div", { className: "card", id }, make("h3", {}, title), ...children);
-  const advice = (bot.advice ?? []).map(([text, fix]) => make("li", {}, make("strong", {}, text), " " + fix));
   const cards = [card("results", "Results", resultBars(data.names.indexOf(name)))];
   if (bot.faults.length) cards.unshift(card("faults", "Faults", ...bot.faults.map(fold), ...lostGames(bot, name, names)));
-  if (bot.coach) cards.push(card("advice", "The coach's advice", make("p", {}, bot.coach), make("ol", {}, ...advice)));
-  if (bot.holds) cards.push(card("holds", "Where it holds", ...holdMap(bot.holds, bot)));
-  if (bot.optimal) cards.push(card("optimal", "Where optimal play holds", ...holdMap(bot.optimal, { band: bot.band })));
+  cards.push(...strategyCards(bot));
   const facts = make("ul", { className: "facts" }, ...listItems(bot.faults.length ? bot.facts : [...bot.facts, "No faults"]));
   const table = served ? bot.table : data.replays?.find((game) => game.seats.includes(names.indexOf(name)))?.seats;
   if (data.strategies && table) {
@@ -74,22 +70,6 @@ function resultBars(row) {
   const about = data.players > 2 ? "Its share of the wins that went to it or to each rival, so 50% is even." : "Its share of wins against each rival.";
   return make("div", {}, make("p", { className: "note" }, about + (data.estimates?.[row] ? " ~ marks an estimate." : "")),
     make("div", { className: "scroll short", tabIndex: 0, role: "region", ariaLabel: "Share of wins against each rival" }, make("table", {}, ...rows)));
-}
-
-function holdMap(holds, { compared, band, sampled }) {
-  const cell = (total, best) => {
-    const td = make("td", {}, total ? (sampled ? "~" : "") + total : "");
-    return best && Math.abs(total - best) >= 2 ? paint(td, Math.log(total / best) * 1.5) : td;
-  };
-  const table = make("table", { className: "heat map" },
-    make("tr", {}, make("td"), ...holds.map((_, i) => make("th", { scope: "col" }, String(i * band)))),
-    ...holds.map((totals, i) => make("tr", {}, make("th", { scope: "row" }, String(i * band)), ...totals.map((total, j) => cell(total, compared?.[i][j])))));
-  const key = (kind, text) => make("span", { className: "legend" }, make("span", { className: "key " + kind }), " " + text);
-  const note = make("p", { className: "note" }, "The points that it typically banks in a turn, by its own score (down) and its best opponent's (across). ");
-  if (sampled) note.append("~ estimated from a sample of its games. ");
-  if (holds.flat().includes(0)) note.append("Blank: not seen at those scores. ");
-  if (compared) note.append("Compared with optimal play in the same positions: ", key("lost", "earlier"), " ", key("won", "later"));
-  return [make("div", { className: "scroll" }, table), note];
 }
 
 byId("bot-choice").onchange = () => go({ bot: byId("bot-choice").value, ...noReplay });

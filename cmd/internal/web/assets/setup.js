@@ -45,7 +45,7 @@ async function explainSetup() {
   const { rules, seats } = readSetup();
   const body = (explained = JSON.stringify({ rules, seats: seats.map(() => ({})) }));
   if (!byId("target").validity.valid || !byId("game").hidden) return;
-  const sentences = await ask("/api/rules", { method: "POST", body }).catch((error) => [sentence(error.message)]);
+  const sentences = await ask("api/rules", { method: "POST", body }).catch((error) => [sentence(error.message)]);
   if (body === explained && byId("game").hidden) byId("rules").replaceChildren(...listItems(sentences));
 }
 
@@ -83,7 +83,11 @@ function writeSetup({ request: { rules, seats, hints }, target, final_round }) {
 }
 
 addSeat({});
-addSeat({ house: "medium" });
+// A contest's rules come with its number of players, and with the student's own bot.
+const contestPlayers = byId("setup-form").dataset.players;
+const ownBot = contestPlayers && byId("seat").content.querySelector("[data-name]")?.dataset.name;
+addSeat(ownBot ? { guest: ownBot } : { house: "medium" });
+while (seatRows().length < contestPlayers) addSeat({ house: "medium" });
 chooseRules();
 byId("quick").checked = withStorage((_, tab) => tab.quick === "true");
 byId("quick").onchange = () => withStorage((_, tab) => (tab.quick = byId("quick").checked));

@@ -28,11 +28,11 @@ function draw(tag, attributes = {}, ...children) {
 }
 
 // fill is replaceChildren that keeps every element it can, and with it the focus, scrolling and what is unfolded.
-// Handlers belong on the parent.
+// Handlers belong on the parent. What is no node is left out.
 function fill(parent, ...fresh) {
   const keyOf = (node) => `${node.nodeName} ${node.id || (node.dataset?.key ?? "")}`;
   const spare = Map.groupBy(parent.childNodes, keyOf);
-  const wanted = fresh.map((node) => patch(spare.get(keyOf(node))?.shift(), node));
+  const wanted = fresh.filter(Boolean).map((node) => patch(spare.get(keyOf(node))?.shift(), node));
   spare.forEach((nodes) => nodes.forEach((node) => node.remove()));
   let at = parent.firstChild;
   for (const node of wanted) {

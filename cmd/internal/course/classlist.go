@@ -1,0 +1,79 @@
+package course
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/pigarena/pigarena/cmd/internal/sheet"
+)
+
+var listedIDs = []string{"id", "student id", "student_id", "sid", "id number"}
+
+// ReadClassList reads who is in a class: a CSV with the columns name and id, or a platform's gradebook.
+// The students have no Bot.
+func ReadClassList(path string) (students []Student, _ error) {
+	isHeader := func(row, _ sheet.Row) bool { return row.Column("name") >= 0 && row.Column(listedIDs...) >= 0 }
+	s, err := sheet.Read(path, isHeader)
+	if err != nil {
+		return nil, err
+	} else if s == nil || isCanvasHeader(s.Header, sheet.Row{}) {
+		return readGradebookList(path)
+	}
+	name, id, email := s.Header.Column("name"), s.Header.Column(listedIDs...), s.Header.Column("email", "e-mail")
+	lines := map[string]int{}
+	for _, row := range s.Rows {
+		student := Student{Name: rosterText(row.Cell(name)), ID: rosterText(row.Cell(id))}
+		student.Email, student.inCodePage = rosterText(row.Cell(email)), s.MayMisread(student.Name)
+		switch earlier := lines[student.Key()]; {
+		case isHeader(row, row): // from pasting two lists together
+			continue
+		case student.Name == "" || student.ID == "":
+			return nil, fmt.Errorf("%s, line %d needs both a name and an id: fill it in, or delete the row",
+				path, row.Line)
+		case mangledID.MatchString(student.ID):
+			return nil, fmt.Errorf("%s, line %d: a spreadsheet has turned the id into %s; "+
+				"format the column as text and type it again", path, row.Line, student.ID)
+		case earlier > 0:
+			return nil, fmt.Errorf("%s has the id %s on lines %d and %d: keep one", path, student.ID, earlier, row.Line)
+		}
+		students, lines[student.Key()] = append(students, student), row.Line
+	}
+	if students == nil {
+		return nil, fmt.Errorf("%s has headings but no students", path)
+	}
+	return students, nil
+}
+
+func readGradebookList(path string) (students []Student, _ error) {
+	g, err := openGradebook(path)
+	if g == nil {
+		return nil, fmt.Errorf("a roster needs a heading row with name and id, or else must be a gradebook, but %w", err)
+	} else if err != nil {
+		return nil, err
+	}
+	first := g.Header.Column("FirstName")
+	for _, row := range g.students {
+		s := Student{Name: row.Name, ID: rosterText(row.ID), Platform: g.platform}
+		if g.cell(row, first) != "" {
+			s.Name += ", " + g.cell(row, first)
+		}
+		s.Name, s.inCodePage = cmp.Or(rosterText(s.Name), s.ID), g.MayMisread(s.Name)
+		s.Email = rosterText(g.cell(row, g.Header.Column("Email address", "Email")))
+		if s.ID != "" {
+			students = append(students, s)
+		}
+	}
+	if students == nil {
+		return nil, fmt.Errorf("%s has headings but no students", path)
+	}
+	return students, nil
+}
+
+// Key is the same for two spellings of one id.
+func (s Student) Key() string { return sameID(s.ID) }
+
+// MayBe reports whether two names share a word, as they still do when one has been corrected or has changed.
+func (s Student) MayBe(other Student) bool {
+	common, most := commonWords(s.Name, other.Name)
+	return common > 0 || most == 0
+}
