@@ -1,21 +1,15 @@
 package build
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
-	"time"
 
-	"github.com/pigarena/pigarena/bots/internal/confine"
-	"github.com/pigarena/pigarena/bots/internal/fspath"
 	"github.com/pigarena/pigarena/bots/internal/lang"
 	"github.com/pigarena/pigarena/bots/internal/process"
 	"github.com/pigarena/pigarena/results"
@@ -110,53 +104,6 @@ func (b *Builder) interpreters(ctx context.Context, script string) []lang.Toolch
 		}
 	}
 	return found
-}
-
-// toolchain finds each language's tools once.
-func (b *Builder) toolchain(ctx context.Context, language *lang.Language) (lang.Toolchain, error) {
-	once := sync.OnceValues(func() (lang.Toolchain, error) { return b.find(ctx, language.Probe) })
-	first, _ := b.toolchains.LoadOrStore(language, once)
-	return first.(func() (lang.Toolchain, error))()
-}
-
-func (b *Builder) find(ctx context.Context, p lang.Probe) (lang.Toolchain, error) {
-	for _, folder := range b.Sandbox.Shared {
-		if p.Offered != nil {
-			p.Names = append(p.Offered(folder), p.Names...)
-		}
-	}
-	for _, name := range p.Names {
-		found, err := exec.LookPath(name)
-		if err != nil {
-			continue
-		}
-		var out, log bytes.Buffer
-		command := process.Command{Args: append([]string{found}, p.Args...)}
-		err = process.Run(ctx, command, 30*time.Second, &out, &log)
-		if err != nil && !isProgramError(err) {
-			return lang.Toolchain{}, err
-		}
-		if out.Len() == 0 {
-			out = log // Java describes itself on standard error
-		}
-		if t := p.Read(found, out.String()); err == nil && t.Path != "" {
-			t.Homes = append(t.Homes, ownRoot(ctx, found, p.RootArgs)...)
-			return t, nil
-		}
-	}
-	fault := unfit("install "+p.Install+" and put it on the PATH", "needs %s, which was not found", p.Names[0])
-	return lang.Toolchain{}, errors.Join(fault, ErrNoTools)
-}
-
-// ownRoot returns the folder in which a compiler such as conda's keeps the system's headers and its linker.
-func ownRoot(ctx context.Context, compiler string, args []string) []string {
-	var out bytes.Buffer
-	command := process.Command{Args: append([]string{compiler}, args...)}
-	if args == nil || process.Run(ctx, command, 30*time.Second, &out, io.Discard) != nil || out.Len() < len("/a/b") {
-		return nil // most have none
-	}
-	root := fspath.Resolve(strings.TrimSpace(out.String()))
-	return append(confine.Installation(filepath.Dir(root)), root)
 }
 
 // ErrNoTools comes with the fault of a bot whose language is not installed.

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/pigarena/pigarena/arena"
@@ -15,6 +16,7 @@ import (
 	"github.com/pigarena/pigarena/bots/starters"
 	"github.com/pigarena/pigarena/cmd/internal/measure"
 	"github.com/pigarena/pigarena/protocol"
+	"github.com/pigarena/pigarena/results"
 )
 
 func (c *checkup) position(score, opponent, total int) pig.Position {
@@ -97,12 +99,18 @@ func (c *checkup) repeats(ctx context.Context) (Step, error) {
 		fix = "take all randomness from " + bots.IdiomsOf(c.language).Random +
 			", which the arena seeds, and read no clock"
 	}
+	again := sync.OnceValues(func() (string, error) { return live.Fingerprint(ctx) })
+	var beside sync.WaitGroup
+	defer beside.Wait()
+	if c.entry.Found == results.OnScores { // any other might read the clock, which must have moved on
+		beside.Go(func() { _, _ = again() })
+	}
 	first, err := live.Fingerprint(ctx)
 	if err != nil {
 		return Step{}, err
 	}
 	c.fingerprint = first
-	switch second, err := live.Fingerprint(ctx); {
+	switch second, err := again(); {
 	case err != nil:
 		return Step{}, err
 	case first == "" || second == "":

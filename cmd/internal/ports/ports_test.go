@@ -46,6 +46,7 @@ func TestOtherSystems(t *testing.T) {
 				"timeout": testTimeout,
 				"sandbox": testNoSandboxIsClaimed,
 				"format1": testOldRecord,
+				"host":    testAHostTakesNoEntries,
 				"class":   testClass,
 			}
 			if s.goos == "windows" {
@@ -186,6 +187,20 @@ func testNoSandboxIsClaimed(t *testing.T, w workspace) {
 	if levels["pure"] != "none" {
 		t.Errorf("the file bot's sandbox should be none: %v", levels)
 	}
+}
+
+func testAHostTakesNoEntries(t *testing.T, w workspace) {
+	writeFile(t, filepath.Join(w.dir, "class.csv"), "name,id\nAda,1\n")
+	writeFile(t, filepath.Join(w.dir, "mine.py"), "def should_hold(a, b, t): return t >= 20\n")
+	server := w.start("host", "the contest", "--listen", "127.0.0.1:0", "--roster", "class.csv")
+	if !eventually(func() bool { return strings.Contains(readFile(t, server.stderr.Name()), "no entries are taken") }) {
+		t.Fatalf("the host has not warned:\n%s", readFile(t, server.stderr.Name()))
+	}
+	links, _ := w.run(0, "links", "the contest")
+	_, stderr := w.run(2, "submit", "mine.py", "--link", strings.TrimSpace(links[strings.Index(links, "http"):]))
+	wantPhrase(t, stderr, "cannot confine bots")
+	w.run(0, "backup", "the contest", "copy.zip")
+	w.signal(server, syscall.SIGINT, 130)
 }
 
 func testOldRecord(t *testing.T, w workspace) {

@@ -80,7 +80,7 @@ func (l *Ladder) follow(ctx context.Context, playing <-chan struct{}, stop conte
 
 // field returns the book's bots with the landmarks, and the setup that runs them.
 func (l *Ladder) field(ctx context.Context, terms Terms) (*contest.Field, contest.Setup, error) {
-	setup := contest.Setup{Workers: l.Workers, Sandbox: l.Sandbox}
+	setup := contest.Setup{Workers: l.Workers, Sandbox: l.Sandbox, Events: contest.Events{OnActivity: l.OnActivity}}
 	for _, name := range terms.Landmarks {
 		setup.Bots = append(setup.Bots, bots.Spec{House: name})
 	}
