@@ -44,7 +44,8 @@ func Installed() (all []Starter) {
 	}
 	for _, language := range lang.All {
 		if slices.ContainsFunc(language.Probe.Names, isFound) {
-			all = append(all, Starter{cmp.Or(language.Starter, "bot"+language.Extensions[0]), language.Function.Starter()})
+			file := cmp.Or(language.Starter, "bot"+language.Extensions[0])
+			all = append(all, Starter{file, language.Function.Starter()})
 		}
 	}
 	return all

@@ -85,7 +85,8 @@ func hostContest(o *options) (err error) {
 		return o.err
 	}
 	s := &site.Site{URL: public, Events: setup.Events}
-	s.Contest, err = host.Open(o.ctx, host.Options{Setup: setup, Dir: dir, Program: cmdline.Version(), ReadConfig: readContest})
+	s.Contest, err = host.Open(o.ctx, host.Options{Setup: setup, Dir: dir, Program: cmdline.Version(),
+		ReadConfig: readContest})
 	if err != nil {
 		return err
 	}
@@ -122,7 +123,7 @@ func announce(o *options, s *site.Site, bound *net.TCPAddr) error {
 	}
 	// Unwrapped, as a link must stay whole.
 	_, err := fmt.Fprintf(o.out, "contest %s\ninstructor %s\n", address, host.LinkTo(address, s.Facts().InstructorLink))
-	o.out.Say("Listening on %v. Keep the instructor's link to yourself. Ctrl-C stops the server, and loses nothing.", bound)
+	o.out.Say("Listening on %v. Keep the instructor's link to yourself. Ctrl-C stops it, and loses nothing.", bound)
 	switch {
 	case !bound.IP.IsLoopback() && s.URL.Scheme == "http":
 		s.Events.Remark("tls-cert", "without HTTPS, whoever can watch the network can read links and code")
@@ -130,7 +131,8 @@ func announce(o *options, s *site.Site, bound *net.TCPAddr) error {
 		o.out.Say("Only this machine can reach it: --listen :8080 opens it to the network.")
 	}
 	if err := s.Unconfined(); err != nil {
-		s.Events.Remark("", "no entries are taken, as %v; if you trust every student with your account, give --sandbox off", err)
+		s.Events.Remark("", "no entries are taken, as %v; "+
+			"if you trust every student with your account, give --sandbox off", err)
 	} else if strings.EqualFold(o.String("sandbox"), string(bots.SandboxOff)) {
 		s.Events.Remark("", "the sandbox is off, so any student's bot can read and change the contest, and your files")
 	}

@@ -21,7 +21,7 @@ import (
 // contestFlags are on no command line.
 func contestFlags() []cli.Flag {
 	flags := runCommand().Flags
-	for _, name := range strings.Fields(`title final-rules ladder-games points late-penalty
+	for name := range strings.FieldsSeq(`title final-rules ladder-games points late-penalty
 		max-upload max-storage max-tries cpu-time`) {
 		flags = append(flags, cmdline.Text(general, name, "", ""))
 	}

@@ -62,7 +62,7 @@ func submit(o *options) error {
 	for _, note := range append(parcel.Notes, receipt.Notes...) {
 		o.out.Say("Note: %s.", note)
 	}
-	slow := time.AfterFunc(5*time.Second, func() { o.out.Say("Waiting for its verdict. It stays stored if you stop this.") })
+	slow := time.AfterFunc(5*time.Second, func() { o.out.Say("Waiting for its verdict. Ctrl-C leaves it stored.") })
 	version, err := client.Await(o.ctx, receipt.Version)
 	if slow.Stop(); err != nil {
 		return cmdline.Exit{Status: cmdline.Failed, Cause: fmt.Errorf("it is stored, but has no verdict yet: %w", err)}

@@ -32,7 +32,8 @@ func (l *lab) hosted() {
 	for i := range students {
 		roster += fmt.Sprintf("Student %d,%d\n", i, 1000+i)
 	}
-	server := l.command(l.path("pigarena"), "host", "hosted", "--listen", "127.0.0.1:0", "--roster", l.write("class.csv", roster))
+	server := l.command(l.path("pigarena"), "host", "hosted", "--listen", "127.0.0.1:0",
+		"--roster", l.write("class.csv", roster))
 	lines := bufio.NewReader(must(server.StdoutPipe()))
 	onCores(2, func() { check(server.Start()) })
 	url := strings.Fields(must(lines.ReadString('\n')))[1]
@@ -84,7 +85,7 @@ func (l *lab) rush(clients []*site.Client, url string) {
 	if ladder.Pending > 0 || ladder.Partial || len(ladder.Standings) < len(clients) {
 		check(fmt.Errorf("the ladder has %d bots, and %d pending", len(ladder.Standings), ladder.Pending))
 	}
-	l.note(fmt.Sprint(len(clients), " submissions in a minute: slowest receipt"), "s", slices.Max(acknowledged), 0, atMost(1))
+	l.note("300 submissions in a minute: slowest receipt", "s", slices.Max(acknowledged), 0, atMost(1))
 	l.note("... from the first until all are ranked", "s", took, 0, atMost(180))
 }
 
@@ -131,8 +132,9 @@ func view(ctx context.Context, url string, delay time.Duration) {
 func get(ctx context.Context, client *http.Client, url string, tag *string) []byte {
 	request := must(http.NewRequestWithContext(context.WithoutCancel(ctx), http.MethodGet, url, nil))
 	request.Header.Set("If-None-Match", *tag)
-	response := must(client.Do(request))
-	defer func() { check(response.Body.Close()) }()
+	response, err := client.Do(request)
+	check(err)
+	defer func() { _ = response.Body.Close() }() // it has been read
 	if *tag = response.Header.Get("ETag"); response.StatusCode >= http.StatusBadRequest {
 		check(fmt.Errorf("%s answers %s", url, response.Status))
 	}
@@ -153,7 +155,8 @@ func resident(root int) float64 {
 	for _, path := range must(filepath.Glob("/proc/[0-9]*/stat")) {
 		stat, _ := os.ReadFile(path) // it may just have ended
 		if fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:])); len(fields) > pagesField {
-			pid, parent := must(strconv.Atoi(filepath.Base(filepath.Dir(path)))), must(strconv.Atoi(fields[parentField]))
+			pid := must(strconv.Atoi(filepath.Base(filepath.Dir(path))))
+			parent := must(strconv.Atoi(fields[parentField]))
 			children[parent], pages[pid] = append(children[parent], pid), must(strconv.Atoi(fields[pagesField]))
 		}
 	}

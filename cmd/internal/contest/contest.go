@@ -28,7 +28,7 @@ type Setup struct {
 	Workers     int                        // 0 for the default
 	Key, KeyDir string                     // the file of the pseudonyms: by default in KeyDir, or beside the record
 	Hub         *cluster.Hub               // if set, its workers play
-	Cleanup     func(remove func())        // as in bots.Options: gets what to call once the bots, also a result's, have played
+	Cleanup     func(remove func())        // as in bots.Options; a result's bots count too
 	Events
 }
 

@@ -47,7 +47,7 @@ func ReadClassList(path string) (students []Student, _ error) {
 func readGradebookList(path string) (students []Student, _ error) {
 	g, err := openGradebook(path)
 	if g == nil {
-		return nil, fmt.Errorf("a roster needs a heading row with name and id, or else must be a gradebook, but %w", err)
+		return nil, fmt.Errorf("a roster needs a heading row with name and id, or must be a gradebook, but %w", err)
 	} else if err != nil {
 		return nil, err
 	}

@@ -83,7 +83,8 @@ func (im *importer) place(bot string, contents map[string]content) error {
 func writeContents(root *os.Root, dir string, contents map[string]content) error {
 	for _, name := range slices.Sorted(maps.Keys(contents)) {
 		target, c := path.Join(dir, name), contents[name]
-		if err := cmp.Or(root.MkdirAll(path.Dir(target), 0o750), root.WriteFile(target, c.bytes, c.mode())); err != nil {
+		err := cmp.Or(root.MkdirAll(path.Dir(target), 0o750), root.WriteFile(target, c.bytes, c.mode()))
+		if err != nil {
 			return fmt.Errorf("its file %.100s cannot be written: %w", name, cmp.Or(errors.Unwrap(err), err))
 		}
 	}

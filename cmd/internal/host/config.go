@@ -103,7 +103,7 @@ func (c *Contest) newTerms(config Config) (_ *terms, err error) {
 	if config.Landmarks == nil {
 		t.ladder.Landmarks = usualLandmarks(s.Rules)
 	}
-	t.id = fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%v %s %v %v", s.Rules, s.Rules.Meaning(), s.Limits, s.Edition)))
+	t.id = fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, s.Rules, s.Rules.Meaning(), s.Limits, s.Edition)))
 	return t, contest.AsInvalid(cmp.Or(err, unfit, s.Validate(), checkLandmarks(t.ladder)))
 }
 

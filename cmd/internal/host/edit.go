@@ -89,10 +89,11 @@ func (c *Contest) Edit(form Form) error {
 		}
 		e.set(key, strings.TrimSpace(form.Values[key]))
 	}
-	if form.Announcement != nil && (len(*form.Announcement) > maxAnnouncement || strings.Contains(*form.Announcement, "\x00")) {
+	if text := *cmp.Or(form.Announcement, new("")); len(text) > maxAnnouncement || strings.Contains(text, "\x00") {
 		return refuse(TooLarge, "the announcement must be text of at most %d KiB", maxAnnouncement>>10)
 	}
-	err = cmp.Or(c.setRules(e, "rules", form.Rules), c.setRules(e, "final-rules", form.FinalRules), e.setRubric(form.Rubric))
+	err = cmp.Or(c.setRules(e, "rules", form.Rules), c.setRules(e, "final-rules", form.FinalRules),
+		e.setRubric(form.Rubric))
 	if err == nil {
 		err = c.check(e.String())
 	}

@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,13 +18,6 @@ import (
 	"github.com/pigarena/pigarena/cmd/internal/contest"
 	"github.com/pigarena/pigarena/cmd/internal/course"
 	"github.com/pigarena/pigarena/cmd/internal/host/ledger"
-	"github.com/pigarena/pigarena/cmd/internal/measure"
-	"github.com/pigarena/pigarena/cmd/internal/notebook"
-	"github.com/pigarena/pigarena/cmd/internal/public"
-	"github.com/pigarena/pigarena/cmd/internal/rulebook"
-	"github.com/pigarena/pigarena/cmd/internal/web"
-	"github.com/pigarena/pigarena/protocol"
-	"github.com/pigarena/pigarena/results"
 )
 
 // The names in a final's folder.
@@ -123,7 +115,8 @@ func (c *Contest) layOut(final int) (finalists []ledger.Finalist, roster []cours
 			return nil, nil, err
 		}
 		timing := course.Timing{HandedIn: v.Arrived}.At(r.deadline)
-		s.Listed.Bot, s.Listed.Timing = folderOf(f.Team), course.Timing{Late: timing.Late, Delay: timing.Delay, OnTime: !timing.Late}
+		s.Listed.Bot = folderOf(f.Team)
+		s.Listed.Timing = course.Timing{Late: timing.Late, Delay: timing.Delay, OnTime: !timing.Late}
 		roster = append(roster, s.Listed)
 	}
 	return finalists, roster, writeFile(filepath.Join(field, bots.RosterFile), course.EncodeRoster(roster))
@@ -195,167 +188,4 @@ func (c *Contest) standIns(finalists []ledger.Finalist, t *terms) (specs []bots.
 		specs = append(specs, bots.Spec{House: name})
 	}
 	return specs, nil
-}
-
-// A finalResult is what the pages need of a final's record.
-type finalResult struct {
-	number   int
-	settings results.Settings
-	board    *results.Leaderboard // without its matches
-}
-
-// A Final is one that has ended.
-type Final struct {
-	Rows      []Row    `json:"rows"`
-	Excluded  []string `json:"excluded,omitempty"`
-	Rules     string   `json:"rules"`
-	HowToPlay []string `json:"how_to_play"`
-	HasFile   bool     `json:"has_rules_file"`
-	Seed      string   `json:"seed"`
-	Digest    string   `json:"digest"`
-}
-
-func (r *finalResult) show(names map[string]string) *Final {
-	rules := r.settings.Rules
-	f := &Final{Rows: rowsOf(r.board, names), Rules: rules.String(), HowToPlay: rulebook.HowToPlay(rules),
-		HasFile: rules.House != nil, Seed: r.settings.Seed, Digest: r.board.Digest}
-	for _, exclusion := range r.board.Excluded {
-		f.Excluded = append(f.Excluded, cmp.Or(names[exclusion.Name], exclusion.Name))
-	}
-	return f
-}
-
-func (c *Contest) loadResults() {
-	load := func(final int) *finalResult {
-		if final == 0 {
-			return nil
-		}
-		record, err := contest.OpenRecord(c.finalPath(final, recordFile))
-		if err != nil {
-			c.options.Remark("", "a final cannot be shown, and would have to be run again: %v", err)
-			return nil
-		}
-		record.Close()
-		record.Board.Matches = nil
-		return &finalResult{final, record.Facts.Settings, record.Board}
-	}
-	facts := c.Facts()
-	result := load(facts.Done)
-	published := result
-	if facts.Published != facts.Done {
-		published = load(facts.Published)
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.result, c.published = result, published
-	c.revision++
-}
-
-func (c *Contest) latestFinal() (*finalResult, error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.result == nil {
-		return nil, refuse(Closed, "the final has not been run yet")
-	}
-	return c.result, nil
-}
-
-// Publish starts a task that gives everybody the latest final's record and report, and so ends the contest.
-func (c *Contest) Publish() error {
-	result, err := c.latestFinal()
-	if err != nil {
-		return err
-	}
-	return c.startTask(PublishTask, func(ctx context.Context) error {
-		record, err := contest.OpenRecord(c.finalPath(result.number, recordFile))
-		if err != nil {
-			return err
-		}
-		defer record.Close()
-		shown, err := public.Privacy{HideOutput: true, Teams: c.currentStanding().names}.Tournament(record)
-		if err != nil {
-			return err
-		}
-		page, err := web.Report(ctx, shown, c.Title(), c.progress)
-		if err == nil {
-			err = writeFile(c.finalPath(result.number, reportFile), page)
-		}
-		if house := result.settings.Rules.House; err == nil && house != nil {
-			err = writeFile(c.finalPath(result.number, rulesFile), []byte(house.Text()))
-		}
-		if err == nil {
-			err = c.changeFacts(func(f *ledger.Facts) { f.Published = result.number })
-		}
-		c.loadResults()
-		return err
-	})
-}
-
-// Published returns the path of a file that anybody may have.
-func (c *Contest) Published(name string) (string, error) {
-	final := c.Facts().Published
-	if final == 0 || !slices.Contains([]string{recordFile, reportFile, rulesFile}, name) {
-		return "", ErrUnknown
-	}
-	return c.finalPath(final, name), nil
-}
-
-// An Exhibition is one game that counts for nothing.
-type Exhibition struct {
-	Rules web.StageRules `json:"rules"`
-	Names []string       `json:"names"` // by seat
-	web.Staged
-}
-
-// Exhibit has the final's top two play a game on fresh dice, by themselves even if its tables were larger.
-func (c *Contest) Exhibit(ctx context.Context) (*Exhibition, error) {
-	result, err := c.latestFinal()
-	if err != nil {
-		return nil, err
-	}
-	ctx, cancel := context.WithTimeoutCause(ctx, 2*admissionTime, refuse(Closed, "those two bots are too slow to show"))
-	defer cancel()
-	t := arena.Tournament{Settings: result.settings}
-	t.Settings.Seed, t.Settings.Rules.Players, t.Settings.Tables = contest.NewSeed(), 2, 0
-	for _, row := range rowsOf(result.board, c.currentStanding().names)[:2] {
-		launcher, remove, err := c.openFinalist(ctx, t.Settings, result.number, row)
-		defer remove()
-		if err != nil {
-			return nil, err
-		}
-		// One game at a time, which spares asking for a policy.
-		launcher = measure.Proxy{Launcher: alias.Discreet(launcher, func(*results.Fault) {}), Mode: protocol.Sequential}
-		t.Entrants = append(t.Entrants, arena.Entrant{Name: row.Name, Launcher: launcher})
-	}
-	games, err := notebook.Play(ctx, t, 2)
-	if errors.Is(err, arena.ErrTooFewBots) {
-		return nil, refuse(Closed, "one of the two cannot play a game of two")
-	} else if err != nil {
-		return nil, err
-	}
-	game := games[rand.N(len(games))] // the two differ in who starts
-	staged, err := web.Stage(ctx, t.Settings.Rules, game)
-	return &Exhibition{web.StageRulesOf(t.Settings.Rules), game.Seats, staged}, err
-}
-
-func (c *Contest) openFinalist(ctx context.Context, settings results.Settings, final int,
-	row Row) (_ arena.Launcher, remove func(), _ error) {
-	finalists, err := c.ledger.Finalists(final)
-	i := slices.IndexFunc(finalists, func(f ledger.Finalist) bool { return c.pseudonym(f.Team) == row.Key })
-	if i < 0 {
-		house, unknown := measure.House(settings, row.Key)
-		return house.Live, func() {}, cmp.Or(err, unknown)
-	}
-	v, err := c.ledger.Version(finalists[i].Version)
-	if err == nil {
-		err = c.unpack(v)
-	}
-	if err != nil {
-		return nil, func() {}, err
-	}
-	field, remove, err := c.open(ctx, settings, c.pathOf(v), nil)
-	if err != nil {
-		return nil, remove, err
-	}
-	return field.Entrants[0].Launcher, remove, nil
 }

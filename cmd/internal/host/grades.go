@@ -105,7 +105,8 @@ func (c *Contest) fill(final int, class *grading.Class, book *course.Gradebook) 
 		heading string
 		names   []string
 	}{
-		{"Graded, but not entered; check their ids", slices.Concat(f.NotInGradebook, f.Misnamed, f.Unclear, f.Anonymous)},
+		{"Graded, but not entered; check their ids",
+			slices.Concat(f.NotInGradebook, f.Misnamed, f.Unclear, f.Anonymous)},
 		{"In the gradebook with no submission, and left as they were", slices.Concat(f.NoSubmission, f.Ungrouped)},
 		{"Matched more than once, and left as they were", f.Ambiguous},
 		{"Excused, and left so", f.Excused},

@@ -5,19 +5,11 @@ package host
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
-	"strings"
 	"sync"
 	"time"
 
-	"github.com/pigarena/pigarena/bots"
-	"github.com/pigarena/pigarena/cmd/internal/contest"
-	"github.com/pigarena/pigarena/cmd/internal/course"
 	"github.com/pigarena/pigarena/cmd/internal/host/ledger"
 	"github.com/pigarena/pigarena/cmd/internal/measure"
 	"github.com/pigarena/pigarena/results"
@@ -222,73 +214,10 @@ func (c *Contest) admit(v ledger.Version, settings results.Settings) (entry resu
 	}
 	if errors.Is(err, errTooSlow) {
 		entry, err = results.Entry{}, nil
-		entry.Explain(results.Notice{Kind: results.Excluded, Fault: results.OutOfTime, Fix: "make it start and answer sooner",
+		entry.Explain(results.Notice{Kind: results.Excluded, Fault: results.OutOfTime,
+			Fix:     "make it start and answer sooner",
 			Message: fmt.Sprintf("did not get through its trial games in %v", admissionTime)})
 	}
 	entry.Source = bot.Source
 	return entry, err
-}
-
-// pathOf has few entries on each level, since a bot's snapshot gets a link to each of its neighbours.
-func (c *Contest) pathOf(v ledger.Version) string {
-	return c.path(scratchDir, v.Source[:1], v.Source[1:2], v.Source[2:32])
-}
-
-// unpack puts a version's files at its path, unless they are there.
-func (c *Contest) unpack(v ledger.Version) error {
-	path := c.pathOf(v)
-	if _, err := os.Stat(path); err == nil {
-		return nil
-	}
-	parcel, err := c.parcelOf(v)
-	if err != nil {
-		return err
-	}
-	draft, err := c.spread(parcel)
-	if err == nil {
-		err = cmp.Or(os.MkdirAll(filepath.Dir(path), 0o700), os.Rename(draft, path))
-	}
-	_ = os.RemoveAll(draft)
-	if _, missing := os.Stat(path); missing == nil { // a team with the same files may have come first
-		return nil
-	}
-	return err
-}
-
-// spread writes files into a new folder.
-func (c *Contest) spread(parcel *course.Parcel) (string, error) {
-	random := rand.Text()
-	dir := c.path(scratchDir, "new", random[:1], random[1:])
-	return dir, parcel.Write(dir)
-}
-
-func (c *Contest) parcelOf(v ledger.Version) (*course.Parcel, error) {
-	zipped, err := c.ledger.Source(v.Source)
-	if err != nil {
-		return nil, err
-	}
-	return course.OpenParcel(zipped)
-}
-
-// open builds one bot on this machine. The log may be nil. remove is to be called in any case, once it has played.
-func (c *Contest) open(ctx context.Context, settings results.Settings, path string,
-	log io.Writer) (_ *contest.Field, remove func(), _ error) {
-	setup, remove := c.options.Setup, func() {}
-	setup.Bots, setup.Hub, setup.Events = []bots.Spec{{Name: measure.Name, Path: path}}, nil, contest.Events{}
-	setup.Workers, setup.Cleanup = 1, func(snapshots func()) { remove = snapshots }
-	if log != nil {
-		setup.Log = func(string) io.Writer { return log }
-	}
-	field, err := contest.Open(ctx, settings, setup)
-	return field, remove, err
-}
-
-// shorten hides the folders above a bot's own files.
-func shorten(n results.Notice, path string) results.Notice {
-	n.Message, n.Output, n.Fix = withoutFolder(n.Message, path), withoutFolder(n.Output, path), withoutFolder(n.Fix, path)
-	return n
-}
-
-func withoutFolder(text, path string) string {
-	return strings.NewReplacer(path+string(filepath.Separator), "", path, "your folder").Replace(text)
 }

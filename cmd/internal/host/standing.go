@@ -90,7 +90,8 @@ func (c *Contest) show(record *contest.Record) error {
 	names, err := c.teamNames()
 	s := &standing{record: record, names: names, rows: rowsOf(record.Board, names), paths: map[string]string{}}
 	s.shown = sync.OnceValues(func() (*public.Tournament, error) {
-		return public.Privacy{HideSeed: new(true), HideOutput: true, HideStrategies: true, Teams: names}.Tournament(record)
+		privacy := public.Privacy{HideSeed: new(true), HideOutput: true, HideStrategies: true, Teams: names}
+		return privacy.Tournament(record)
 	})
 	for _, entry := range record.Facts.Entries {
 		// With too few bots for a table, there is no result to wait for.
@@ -136,7 +137,7 @@ func (c *Contest) pending() (count int) {
 
 // noteRatings keeps the versions' and the chart's. The longer a contest has run, the further apart the chart's are.
 func (c *Contest) noteRatings() error {
-	moment, kept, rows := ledger.Moment{At: time.Now(), Elo: map[string]float32{}}, []ledger.Moment(nil), map[int64]Row{}
+	moment, rows := ledger.Moment{At: time.Now(), Elo: map[string]float32{}}, map[int64]Row{}
 	c.mu.Lock()
 	for _, row := range c.standing.rows {
 		moment.Elo[row.Key] = float32(row.Elo)
@@ -146,7 +147,7 @@ func (c *Contest) noteRatings() error {
 			rows[state.chosen.ID] = *row
 		}
 	}
-	kept = c.moments
+	kept := c.moments
 	c.mu.Unlock()
 	last := len(kept) - 1
 	if len(rows) == 0 || (last >= 0 && maps.Equal(kept[last].Elo, moment.Elo) && maps.Equal(rows, c.noted)) {

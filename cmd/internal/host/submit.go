@@ -140,7 +140,7 @@ func (c *Contest) Submit(s ledger.Student, upload Upload) (Receipt, error) {
 		receipt.Version, unstored = tx.AddVersion(version, zipped, parcel.Size())
 		after, unknown := tx.Usage(s.ID)
 		if after.Versions > maxVersions || after.Bytes > max(storage, before.Bytes) {
-			return refuse(TooLarge, "your versions would pass the limit of %s, or of %d: ask your instructor for more room",
+			return refuse(TooLarge, "your versions would pass the limit of %s, or of %d: ask your instructor",
 				humanize.IBytes(uint64(storage)), maxVersions)
 		}
 		return cmp.Or(err, unstored, unknown)
@@ -170,7 +170,8 @@ func (c *Contest) Restore(s ledger.Student, version int64) (Receipt, error) {
 	if err != nil {
 		return Receipt{}, err
 	}
-	return c.Submit(s, func(int64) ([]course.File, error) { return []course.File{{Name: "again.zip", Content: zipped}}, nil })
+	again := []course.File{{Name: "again.zip", Content: zipped}}
+	return c.Submit(s, func(int64) ([]course.File, error) { return again, nil })
 }
 
 // Zip returns a version's files, for one of its team or else, with nil, for the instructor.

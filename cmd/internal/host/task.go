@@ -88,10 +88,11 @@ func (c *Contest) note(format string, args ...any) {
 // taskSetup tells the task of what concerns the whole run, and of bots that hold it up.
 func (c *Contest) taskSetup() contest.Setup {
 	setup := c.options.Setup
-	setup.Events = contest.Events{OnProgress: c.progress, OnActivity: c.options.OnActivity, OnNotice: func(n results.Notice) {
+	setup.OnProgress, setup.OnPlan = c.progress, nil
+	setup.OnNotice = func(n results.Notice) {
 		if n.Bot == "" || n.Kind == results.Slow {
 			c.note("%s", n.Lines()[0])
 		}
-	}}
+	}
 	return setup
 }

@@ -168,7 +168,8 @@ func (c *Contest) examine(ctx context.Context, dir string, parcel *course.Parcel
 	})
 	if report.CanPlay {
 		var strategy *web.Strategy
-		strategy, err = t.strategyOf(ctx, measure.Bot{Settings: settings, Entry: report.Entry, Live: field.Entrants[0].Launcher})
+		bot := measure.Bot{Settings: settings, Entry: report.Entry, Live: field.Entrants[0].Launcher}
+		strategy, err = t.strategyOf(ctx, bot)
 		update(func(t *Try) { t.Strategy = strategy })
 	}
 	return stuck, err

@@ -197,7 +197,8 @@ func testAHostTakesNoEntries(t *testing.T, w workspace) {
 		t.Fatalf("the host has not warned:\n%s", readFile(t, server.stderr.Name()))
 	}
 	links, _ := w.run(0, "links", "the contest")
-	_, stderr := w.run(2, "submit", "mine.py", "--link", strings.TrimSpace(links[strings.Index(links, "http"):]))
+	_, link, _ := strings.Cut(links, "Ada,")
+	_, stderr := w.run(2, "submit", "mine.py", "--link", strings.TrimSpace(link))
 	wantPhrase(t, stderr, "cannot confine bots")
 	w.run(0, "backup", "the contest", "copy.zip")
 	w.signal(server, syscall.SIGINT, 130)

@@ -96,8 +96,8 @@ func (l *Ladder) field(ctx context.Context, terms Terms) (*contest.Field, contes
 		if l.bots[entry.Name] == nil {
 			l.bots[entry.Name] = &lazyBot{setup: l.Setup, settings: terms.Settings, path: entry.Source.Spec}
 		}
-		f.Entrants = append(f.Entrants, arena.Entrant{Name: entry.Name, Launcher: l.bots[entry.Name], Source: entry.Source})
-		f.Sources = append(f.Sources, entry.Source)
+		bot := arena.Entrant{Name: entry.Name, Launcher: l.bots[entry.Name], Source: entry.Source}
+		f.Entrants, f.Sources = append(f.Entrants, bot), append(f.Sources, entry.Source)
 		if entry.Answers() == nil || terms.Settings.Scoring != results.Exact {
 			setup.Hub = l.Hub // pairings that are computed need no hub to be up
 		}

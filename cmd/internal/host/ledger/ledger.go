@@ -82,11 +82,12 @@ func (l *Ledger) migrate(ctx context.Context) error {
 	var id, tables int
 	err := l.writer.QueryRow(`SELECT application_id, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id`).
 		Scan(&id, &tables)
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
-	} else if id != applicationID && tables > 0 {
+	case id != applicationID && tables > 0:
 		return errors.New("it is no contest's store; move it out of the folder")
-	} else if id != applicationID {
+	case id != applicationID:
 		_, err = l.writer.Exec(fmt.Sprint(`PRAGMA application_id = `, applicationID))
 	}
 	files, _ := fs.Sub(migrations, "migrations") // which is there

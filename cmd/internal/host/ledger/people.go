@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"crypto/rand"
+	"slices"
 	"time"
 
 	"github.com/pigarena/pigarena/cmd/internal/course"
@@ -65,7 +66,7 @@ func (c Change) SaveStudent(s *Student) (err error) {
 	const columns = `(team, name, school_id, email, platform, link, session, extension, has_come, stuck, id_key)`
 	const values = `(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, ''))`
 	s.Extension = s.Extension.UTC()
-	args := append(s.fields()[1:], s.Listed.Key())
+	args := slices.Concat(s.fields()[1:], []any{s.Listed.Key()})
 	if s.ID == 0 {
 		s.ID, err = c.exec(`INSERT INTO students `+columns+` VALUES `+values, args...)
 		return err

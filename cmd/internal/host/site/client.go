@@ -34,7 +34,7 @@ var privateLink = regexp.MustCompile(`^<?(https?://[^#\s]+/)enter#([A-Z2-7]{26})
 func NewClient(link string) (*Client, error) {
 	parts := privateLink.FindStringSubmatch(strings.TrimSpace(link))
 	if parts == nil {
-		return nil, errors.New("that is no private link: copy the whole of it, in quotes, with the 26 characters after its #")
+		return nil, errors.New("that is no private link: copy all of it, with the 26 characters after its #")
 	}
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse } // the secret is for this site
 	return &Client{parts[1], parts[2], &http.Client{Timeout: 2 * time.Minute, CheckRedirect: stay}}, nil
@@ -56,7 +56,8 @@ func call[T any](ctx context.Context, c *Client, path string, parcel *course.Par
 	request.Header.Set("Authorization", "Bearer "+c.secret)
 	response, err := c.HTTP.Do(request)
 	if failed, ok := errors.AsType[*url.Error](err); ok {
-		return value, cmp.Or(context.Cause(ctx), contest.Refuse(contest.Invalid, "", "cannot reach %s: %w", c.base, failed.Err))
+		return value, cmp.Or(context.Cause(ctx),
+			contest.Refuse(contest.Invalid, "", "cannot reach %s: %w", c.base, failed.Err))
 	}
 	defer func() { _ = response.Body.Close() }() // it has only been read
 	decoder := json.NewDecoder(io.LimitReader(response.Body, 64<<20))

@@ -30,9 +30,11 @@ func (s *Site) instructorRoutes() kit.Routes {
 	}
 	all := kit.Routes{
 		"GET /instructor": page(s, "Instructor", "instructor.html", rulebook.Examples(), "editor.css", "instructor.css",
-			"table.js", "listing.js", "versions.js", "class.js", "student.js", "settings.js", "ending.js", "instructor.js"),
+			"table.js", "listing.js", "versions.js", "class.js", "student.js", "settings.js", "ending.js",
+			"instructor.js"),
 		"GET /invite": page(s, "Join", "invite.html", nothing{}, "projector.css", "invite.js"),
-		"GET /finale": page(s, "Finale", "finale.html", nothing{}, "stage.css", "projector.css", "stage.js", "finale.js"),
+		"GET /finale": page(s, "Finale", "finale.html", nothing{},
+			"stage.css", "projector.css", "stage.js", "finale.js"),
 
 		"GET /api/class":            answer(s, func(*http.Request) (host.Class, error) { return s.Class() }),
 		"GET /api/class/invitation": answer(s, s.invite),
@@ -56,13 +58,15 @@ func (s *Site) instructorRoutes() kit.Routes {
 		"POST /api/class/link":      s.resetInstructor,
 		"GET /api/class/backup.zip": s.serveBackup,
 
-		"POST /api/class/close":      command(s.CloseNow),
-		"POST /api/class/final":      command(s.RunFinal),
-		"POST /api/class/stop":       command(func() error { s.StopTask(); return nil }),
-		"POST /api/class/grades":     answer(s, s.grade),
-		"POST /api/class/publish":    command(s.Publish),
-		"POST /api/class/feedback":   accept(s, func(_ *http.Request, t toggle) error { return s.ShowFeedback(t.On) }),
-		"POST /api/class/exhibition": answer(s, func(r *http.Request) (*host.Exhibition, error) { return s.Exhibit(r.Context()) }),
+		"POST /api/class/close":    command(s.CloseNow),
+		"POST /api/class/final":    command(s.RunFinal),
+		"POST /api/class/stop":     command(func() error { s.StopTask(); return nil }),
+		"POST /api/class/grades":   answer(s, s.grade),
+		"POST /api/class/publish":  command(s.Publish),
+		"POST /api/class/feedback": accept(s, func(_ *http.Request, t toggle) error { return s.ShowFeedback(t.On) }),
+		"POST /api/class/exhibition": answer(s, func(r *http.Request) (*host.Exhibition, error) {
+			return s.Exhibit(r.Context())
+		}),
 		"GET /api/class/files/{file}": func(w http.ResponseWriter, r *http.Request) {
 			path, err := s.Download(r.PathValue("file"))
 			s.sendFile(w, r, path, err)
@@ -89,7 +93,7 @@ func (s *Site) invite(*http.Request) (i invitation, err error) {
 func readSheet(r *http.Request) (*course.File, url.Values, error) {
 	files, values, err := readFiles(r, maxSheet)
 	if errors.Is(err, host.ErrTooLarge) {
-		err = contest.Refuse(host.TooLarge, "", "that is more than the limit of %d MiB: is it the right file?", maxSheet>>20)
+		err = contest.Refuse(host.TooLarge, "", "that is over %d MiB: is it the right file?", maxSheet>>20)
 	}
 	if len(files) == 0 {
 		return nil, values, err

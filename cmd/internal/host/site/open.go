@@ -28,7 +28,9 @@ func (s *Site) openRoutes() kit.Routes {
 		"POST /api/leave":   s.leave,
 		"GET /api/front":    s.front.serve(s.Tag, s.frontJSON),
 		"GET /api/ladder":   s.ladder.serve(s.Tag, s.ladderJSON),
-		"GET /api/chart":    answer(s, func(r *http.Request) (host.Chart, error) { return s.Chart(r.FormValue("also")), nil }),
+		"GET /api/chart": answer(s, func(r *http.Request) (host.Chart, error) {
+			return s.Chart(r.FormValue("also")), nil
+		}),
 	}
 }
 
@@ -53,7 +55,8 @@ func render[T any](s *Site, r *http.Request, title, template string, own T, part
 	if title != "" {
 		title += " · "
 	}
-	p := kit.Page[content[T]]{Title: title + s.Title(), Served: true, Links: s.links(r), Content: content[T]{s.Title(), own}}
+	p := kit.Page[content[T]]{Title: title + s.Title(), Served: true, Links: s.links(r)}
+	p.Content = content[T]{s.Title(), own}
 	return p.Render(assets, template, append([]string{"site.css", "site.js"}, parts...)...)
 }
 

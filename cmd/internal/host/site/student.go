@@ -20,9 +20,8 @@ func (s *Site) studentRoutes(lobby *web.Lobby) kit.Routes {
 		blanks = append(blanks, ledger.Draft{File: starter.File, Text: string(starter.Source)})
 	}
 	all := kit.Routes{
-		"GET /me": page(s, "My bot", "desk.html", blanks,
-			"strategy.css", "editor.css", "desk.css", "strategy.js", "listing.js", "versions.js", "editor.js", "drafts.js",
-			"verdict.js", "desk.js"),
+		"GET /me": page(s, "My bot", "desk.html", blanks, "strategy.css", "editor.css", "desk.css",
+			"strategy.js", "listing.js", "versions.js", "editor.js", "drafts.js", "verdict.js", "desk.js"),
 		"GET /api/me": answer(s, func(r *http.Request) (desk, error) {
 			own, err := s.Desk(studentOf(r))
 			return desk{own, time.Now()}, err
@@ -30,11 +29,15 @@ func (s *Site) studentRoutes(lobby *web.Lobby) kit.Routes {
 		"POST /api/me/name": accept(s, func(r *http.Request, body struct{ Name string }) error {
 			return s.Rename(studentOf(r), body.Name)
 		}),
-		"GET /api/me/drafts": answer(s, func(r *http.Request) ([]ledger.Draft, error) { return s.Drafts(studentOf(r)) }),
+		"GET /api/me/drafts": answer(s, func(r *http.Request) ([]ledger.Draft, error) {
+			return s.Drafts(studentOf(r))
+		}),
 		"POST /api/me/drafts": accept(s, func(r *http.Request, draft ledger.Draft) error {
 			return s.SaveDraft(studentOf(r), draft)
 		}),
-		"POST /api/me/tries": answer(s, func(r *http.Request) (host.Try, error) { return s.Try(studentOf(r), upload(r)) }),
+		"POST /api/me/tries": answer(s, func(r *http.Request) (host.Try, error) {
+			return s.Try(studentOf(r), upload(r))
+		}),
 		"POST /api/me/versions": answer(s, func(r *http.Request) (host.Receipt, error) {
 			return s.Submit(studentOf(r), upload(r))
 		}),
