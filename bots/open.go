@@ -48,6 +48,8 @@ type Options struct {
 	// ListOnly names, copies and hashes files and folders but does not build them, for bots
 	// that will run on other machines. Their Launchers must not be used.
 	ListOnly bool
+	// BuildAfresh keeps no build past its snapshot. It is for a server, whose cache would grow with every upload.
+	BuildAfresh bool
 	// NeedTools makes a missing interpreter, compiler or command Open's error, not the bot's fault.
 	NeedTools bool
 	// HouseCommand, if set, runs house bots as processes and not in this one, with the bot's name as its last argument.
@@ -75,7 +77,8 @@ func Open(ctx context.Context, specs []Spec, options Options) ([]arena.Entrant, 
 	if err != nil {
 		return nil, err
 	}
-	o := opener{options, &build.Builder{Sandbox: sandbox, Cache: filepath.Join(options.Cache, "builds")}, new(sync.Map)}
+	o := opener{options, &build.Builder{Sandbox: sandbox, Cache: filepath.Join(options.Cache, "builds"),
+		Afresh: options.BuildAfresh}, new(sync.Map)}
 	entrants, snapshots := make([]arena.Entrant, len(specs)), make([]*build.Source, len(specs))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(min(runtime.GOMAXPROCS(0), max(1, MaxWorkers(pig.MinPlayers))))

@@ -92,7 +92,7 @@ func hostContest(o *options) (err error) {
 	}
 	defer func() { err = cmp.Or(err, s.Close()) }()
 	if roster != "" {
-		notes, err := s.LoadRoster(roster)
+		notes, err := s.LoadNewRoster(roster)
 		if o.out.Tell(notes...); err != nil {
 			return err
 		}

@@ -295,5 +295,15 @@ func TestAHubPlaysAHostsGames(t *testing.T) {
 	digest := h.ranks(1).Digest
 	h.stop(syscall.SIGTERM)
 	l.check(os.RemoveAll(l.path("cs/ladder")))
-	wantShown(t, "the digest without a hub", digest, l.host().ranks(1).Digest)
+	h = l.host()
+	wantShown(t, "the digest without a hub", digest, h.ranks(1).Digest)
+	h.stop(syscall.SIGTERM)
+
+	l.hub.stop(syscall.SIGTERM)
+	h = l.host("--hub", l.organiserToken)
+	l.write("plain.py", holdsAt(5))
+	l.pigarena("submit", "plain.py", "--link", l.links()[1]).endsWith(t, 0)
+	h.until("a computed result, with the hub gone", func() bool {
+		return len(decodePage[host.Front](t, h.get(http.StatusOK, "/api/front")).Rows) == 6
+	})
 }

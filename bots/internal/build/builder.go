@@ -20,6 +20,8 @@ type Builder struct {
 	// Cache is the folder that keeps builds.
 	Cache   string
 	Sandbox Sandbox
+	// Afresh keeps each build with its snapshot instead, so that it goes with that.
+	Afresh bool
 	// toolchains holds, by language, a function that finds its tools once.
 	toolchains sync.Map
 }

@@ -41,6 +41,9 @@ func (b *Builder) compile(ctx context.Context, s *Source, language *lang.Languag
 	key := sha256.Sum256(fmt.Appendf(nil, "%d %s %s %s %q %q %t %q", recipeVersion, runtime.GOOS, runtime.GOARCH,
 		hash, language.Name, job.Tools.Version, b.Sandbox.confines(), b.Sandbox.Shared))
 	built := filepath.Join(b.Cache, fmt.Sprintf("%x", key[:16]))
+	if b.Afresh {
+		built = filepath.Join(s.Root, ".pigarena-build", "out")
+	}
 	isWhole := func() error {
 		_, err := os.Stat(built)
 		return err

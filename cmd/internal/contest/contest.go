@@ -29,6 +29,7 @@ type Setup struct {
 	Key, KeyDir string                     // the file of the pseudonyms: by default in KeyDir, or beside the record
 	Hub         *cluster.Hub               // if set, its workers play
 	Cleanup     func(remove func())        // as in bots.Options; a result's bots count too
+	BuildAfresh bool                       // likewise
 	Events
 }
 

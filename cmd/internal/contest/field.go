@@ -145,7 +145,7 @@ func checkOptimal(ctx context.Context, spec bots.Spec, rules pig.Rules) error {
 
 // options says how bots are to be confined. The records are the files that the use case reads or writes.
 func (s Setup) options(records ...string) (bots.Options, error) {
-	options := bots.Options{Sandbox: s.Sandbox, Notify: s.OnNotice, Cleanup: s.Cleanup}
+	options := bots.Options{Sandbox: s.Sandbox, Notify: s.OnNotice, Cleanup: s.Cleanup, BuildAfresh: s.BuildAfresh}
 	for _, path := range s.AllowRead {
 		absolute, err := filepath.Abs(path)
 		_, missing := os.Stat(path)

@@ -2,6 +2,7 @@ package course
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 
 	"github.com/pigarena/pigarena/cmd/internal/sheet"
@@ -72,8 +73,18 @@ func readGradebookList(path string) (students []Student, _ error) {
 // Key is the same for two spellings of one id.
 func (s Student) Key() string { return sameID(s.ID) }
 
-// MayBe reports whether two names share a word, as they still do when one has been corrected or has changed.
+// MayBe reports whether two names differ at most in order, accents and added words. Classmates often share one word.
 func (s Student) MayBe(other Student) bool {
 	common, most := commonWords(s.Name, other.Name)
-	return common > 0 || most == 0
+	return (common > 0 && common >= most) || s.Name == other.Name
+}
+
+// Renamed returns the student with a name and an id as a roster will give them back, or an error if it would not.
+func (s Student) Renamed(name, id string) (Student, error) {
+	if s.Name, s.ID = rosterText(name), rosterText(id); mangledID.MatchString(s.ID) {
+		return s, fmt.Errorf("the id %s looks like a spreadsheet's rounding: type all of its digits", s.ID)
+	} else if s.Name == "" {
+		return s, errors.New("a name is needed")
+	}
+	return s, nil
 }

@@ -69,6 +69,11 @@ func ReadParcel(source string, limit int64) (*Parcel, error) {
 
 func (s *submission) parcel(limit int64) (*Parcel, error) {
 	u := unpacker{submission: s, mostFiles: maxUploadFiles, mostBytes: limit}
+	for _, f := range s.files {
+		if isZip(f.path) && f.size <= 2*limit { // only what it holds counts, and it need not be smaller than that
+			u.count, u.size = u.count-1, max(u.size-f.size, -2*limit)
+		}
+	}
 	contents, err := u.unpack("")
 	maps.DeleteFunc(contents, func(name string, _ content) bool { return strings.HasPrefix(name, supersededDir) })
 	for name := range contents {

@@ -18,6 +18,7 @@ import (
 	"github.com/pigarena/pigarena/cmd/internal/contest"
 	"github.com/pigarena/pigarena/cmd/internal/course"
 	"github.com/pigarena/pigarena/cmd/internal/host/ledger"
+	"github.com/pigarena/pigarena/results"
 )
 
 // The names in a final's folder.
@@ -69,8 +70,17 @@ func (c *Contest) enterFinalists(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if slices.ContainsFunc(records, func(r record) bool { return r.plan().rival != nil }) {
-			c.progress(arena.Progress{Stage: "judging the last submissions"})
+		var undecided []string
+		for _, r := range records {
+			if r.plan().rival != nil {
+				c.queue.Forgive(r.ID)
+				undecided, err = append(undecided, r.members[0].Listed.Name), cmp.Or(err, c.review(r.ID))
+			}
+		}
+		if err != nil {
+			return err
+		} else if undecided != nil {
+			c.progress(arena.Progress{Stage: arena.Stage("judging the last submissions of " + contest.ListNames(undecided))})
 			continue
 		}
 		finalists, final := finalistsOf(records), c.Facts().Done+1
@@ -136,10 +146,10 @@ func (c *Contest) finalSetup(final int) (_ contest.Setup, cleanUp func()) {
 
 // playFinal plays or resumes the one that is running, and grades it.
 func (c *Contest) playFinal(ctx context.Context) error {
-	final, t := c.Facts().Running, c.currentTerms()
+	final := c.Facts().Running
 	setup, cleanUp := c.finalSetup(final)
 	defer cleanUp()
-	finalists, _, err := c.layOut(final)
+	_, _, err := c.layOut(final)
 	if err != nil {
 		return err
 	}
@@ -148,16 +158,7 @@ func (c *Contest) playFinal(ctx context.Context) error {
 		setup.Fields = nil // they are where they were
 		_, err = contest.Resume(ctx, path, setup)
 	} else {
-		key := alias.New()
-		key.Secret = c.key.Secret // so that the pseudonyms are the ladder's
-		config := contest.Config{Setup: setup, Settings: t.final, Edition: t.final.Edition, Out: path, Anonymous: true,
-			Program: c.options.Program}
-		if config.Bots, err = c.standIns(finalists, t); err == nil {
-			err = key.Save(setup.Key)
-		}
-		if err == nil {
-			_, err = contest.Run(ctx, config)
-		}
+		err = c.playAnew(ctx, path, setup)
 	}
 	if err != nil {
 		return err
@@ -174,18 +175,21 @@ func (c *Contest) playFinal(ctx context.Context) error {
 	return ungraded
 }
 
-// standIns returns house bots if the teams that can play are too few for a table.
-func (c *Contest) standIns(finalists []ledger.Finalist, t *terms) (specs []bots.Spec, _ error) {
-	able := map[int64]bool{}
-	for _, f := range finalists {
-		if v, err := c.ledger.Version(f.Version); err != nil {
-			return nil, err
-		} else if v.CanPlay {
-			able[f.Team] = true
+// playAnew adds house bots, one at a time, for as long as too few of the teams' can play to fill a table.
+func (c *Contest) playAnew(ctx context.Context, path string, setup contest.Setup) error {
+	key, settings := alias.New(), c.currentTerms().final
+	key.Secret = c.key.Secret // so that the pseudonyms are the ladder's
+	err := key.Save(setup.Key)
+	config := contest.Config{Setup: setup, Settings: settings, Edition: settings.Edition, Out: path, Anonymous: true,
+		Program: c.options.Program}
+	if err == nil {
+		_, err = contest.Run(ctx, config)
+	}
+	for _, name := range usualLandmarks(settings.Rules) {
+		if errors.Is(err, arena.ErrTooFewBots) || errors.Is(err, results.ErrSmallField) {
+			config.Bots = append(config.Bots, bots.Spec{House: name})
+			_, err = contest.Run(ctx, config)
 		}
 	}
-	for _, name := range usualLandmarks(t.final.Rules)[:max(0, t.final.Rules.Players-len(able))] {
-		specs = append(specs, bots.Spec{House: name})
-	}
-	return specs, nil
+	return err
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/pigarena/pigarena/cmd/internal/contest"
 	"github.com/pigarena/pigarena/cmd/internal/course"
@@ -26,12 +27,18 @@ func TestTheFinalGradesEachStudentAndAnybodyCanVerifyIt(t *testing.T) {
 	check(l.Edit(Form{FinalRules: &RulesChoice{Name: "piglet"}}))
 	announced := l.Front()
 	l.submit(l.ada, holdsAt(2))
-	l.submit(l.cy, broken)
+	l.submit(l.cy, "def should_hold(a, b, t, goal): return t >= 5 if goal == 20 else secret_word\n")
 	wantRefusal(t, l.RunFinal(), Closed, "after the deadline")
-	must(l.Submit(l.ada, program(holdsAt(1)))) // in time, and not yet judged
 	check(l.CloseNow())
-	late := must(l.Submit(l.bo, program(holdsAt(1)))).Version
+	late := l.submit(l.bo, holdsAt(1))
+	check(l.EditStudent(l.ada.ID, StudentEdit{Extension: new("2999-01-01T00:00Z")}))
+	l.queue.Forgive(l.ada.Team)
+	l.queue.Allow(time.Millisecond)
+	l.try(l.ada, holdsAt(1))
+	must(l.Submit(l.ada, program(holdsAt(1)))) // in time, but she has no running time left
 	class := l.finish(l.RunFinal())
+	l.queue.Allow(time.Hour)
+	wantText(t, strings.Join(class.Task.Notes, "\n"), "Ada Lovell (1) has an extension")
 	wantSame(t, "the finalists", []int64{1, 3}, []int64{must(l.ledger.Finalists(1))[0].Student, must(l.ledger.Finalists(1))[1].Student})
 	wantSame(t, "her version", must(l.Desk(l.ada)).Team.Versions[0].ID, must(l.ledger.Finalist(1, l.ada.ID)).Version)
 	wantSame(t, "stale", false, class.IsStale)

@@ -103,7 +103,7 @@ func Open(ctx context.Context, options Options) (_ *Contest, err error) {
 	if options.Sandbox != bots.SandboxOff {
 		options.Sandbox = bots.SandboxRequire
 	}
-	options.Secrets, options.Cleanup = append(options.Secrets, options.Dir), nil
+	options.Secrets, options.Cleanup, options.BuildAfresh = append(options.Secrets, options.Dir), nil, true
 	c := &Contest{options: options, teams: map[int64]*teamState{}, benches: map[int64]*bench{}}
 	c.revision = time.Now().UnixNano() // so that no browser takes an earlier process's for it
 	c.ctx, c.stop = context.WithCancel(ctx)

@@ -74,13 +74,11 @@ func (c *Contest) Join(code, name, id string) (s ledger.Student, err error) {
 	return s, err
 }
 
-func relist(s course.Student, name, id string) (_ course.Student, err error) {
-	var wrongID error
-	s.Name, err = oneLine(name, "a name", maxName)
-	if s.ID, wrongID = oneLine(id, "an id", maxName); err == nil && s.Name == "" {
-		err = refuse(contest.Invalid, "a name is needed")
-	}
-	return s, cmp.Or(err, wrongID)
+func relist(s course.Student, name, id string) (course.Student, error) {
+	name, wrongName := oneLine(name, "a name", maxName)
+	id, wrongID := oneLine(id, "an id", maxName)
+	s, err := s.Renamed(name, id)
+	return s, cmp.Or(wrongName, wrongID, contest.AsInvalid(err))
 }
 
 // oneLine tidies typed text, and refuses what could not be shown as it is.

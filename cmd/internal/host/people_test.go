@@ -60,16 +60,17 @@ func TestARosterAddsAndCorrectsButGivesNoIdAway(t *testing.T) {
 	load := func(text string) ([]string, error) {
 		return l.UploadRoster(course.File{Name: "new.csv", Content: []byte("name,id\n" + text)})
 	}
-	wantRefusal(t, failure(load("Di Rossi,4\nEve Novak,1\n")), contest.Invalid, "here it is Ada Lovell's")
+	wantRefusal(t, failure(load("Di Rossi,4\nLin Chen,2\n")), contest.Invalid, "here it is Bo Chen's")
 	wantRefusal(t, failure(load("Di Rossi,\n")), contest.Invalid, "new.csv, line 2")
-	wantText(t, strings.Join(must(load("Ada Berg,01\nDi Rossi,4\n")), " "), "2, of whom 1 are new", "kept: Bo Chen (2), Cy Okafor (3)")
-	wantSame(t, "the renamed student", []string{"01", "Ada Berg", "enter#" + l.ada.Link}, must(l.Links())[1])
+	wantText(t, strings.Join(must(load("Ada M Lovell,01\nDi Rossi,4\n")), " "), "2, of whom 1 are new", "Ada Lovell is now Ada M Lovell", "kept: Bo Chen (2), Cy Okafor (3)")
+	wantSame(t, "the renamed student", []string{"01", "Ada M Lovell", "enter#" + l.ada.Link}, must(l.Links())[1])
 
 	wantRefusal(t, failure(l.Join("", "Eve", "")), Closed, "no class code")
 	check(l.SetJoining(true))
 	code := " " + strings.ToLower(strings.ReplaceAll(l.Facts().ClassCode, "-", ""))
 	wantRefusal(t, failure(l.Join("AAAA-AAAA", "Eve", "")), Unknown, "not the class code")
 	wantRefusal(t, failure(l.Join(code, "Eve", "2")), contest.Invalid, "has joined with that id")
+	wantRefusal(t, failure(l.Join(code, "Eve", "1E+5")), contest.Invalid, "all of its digits")
 	joined := must(l.Join(code, "Eve", ""))
 	must(l.Join(code, "Eve", ""))
 
@@ -77,6 +78,30 @@ func TestARosterAddsAndCorrectsButGivesNoIdAway(t *testing.T) {
 	wantRefusal(t, failure(l.Enter(joined.Link)), Unknown, "")
 	wantRefusal(t, failure(l.Visitor(joined.Session)), Unknown, "")
 	wantSame(t, "the new link's student", joined.ID, must(l.Enter(l.student(joined.ID).Link)).ID)
+}
+
+func TestTheSameRosterAtARestartUndoesNoCorrection(t *testing.T) {
+	l := newLab(t, nil)
+	path := l.path("class.csv")
+	check(os.WriteFile(path, []byte("name,id\nAda Lovell,1\n"), 0o600))
+	must(l.LoadNewRoster(path))
+	check(l.EditStudent(l.ada.ID, StudentEdit{Name: new("Augusta Berg")}))
+	l.restart()
+	must(l.LoadNewRoster(path))
+	wantSame(t, "her name", "Augusta Berg", l.student(l.ada.ID).Listed.Name)
+}
+
+func TestAPartnersFilesAreKeptForEachWhoHandedThemIn(t *testing.T) {
+	l := newLab(t, nil)
+	l.submit(l.ada, holdsAt(3))
+	pairedMeanwhile := func(limit int64) ([]course.File, error) {
+		check(l.EditStudent(l.bo.ID, StudentEdit{Partner: &l.ada.ID}))
+		return program(holdsAt(3))(limit)
+	}
+	must(l.Submit(l.bo, pairedMeanwhile))
+	l.wantStates(l.bo, "ranked can_play")
+	check(l.EditStudent(l.bo.ID, StudentEdit{Partner: new(int64(0))}))
+	l.wantStates(l.bo, "ranked")
 }
 
 func TestDraftsAreKeptByLanguage(t *testing.T) {

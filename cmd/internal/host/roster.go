@@ -14,23 +14,39 @@ import (
 	"github.com/pigarena/pigarena/cmd/internal/host/ledger"
 )
 
-// LoadRoster adds the students who are new, and ends joining by the class code. Nobody is removed.
-// It returns what the instructor should be told.
-func (c *Contest) LoadRoster(path string) (notes []string, _ error) {
+// LoadNewRoster is for a roster that is given at each start. If it is the same as the last time, it does
+// nothing, so that what the instructor has changed since then stays.
+func (c *Contest) LoadNewRoster(path string) (notes []string, _ error) {
 	listed, err := course.ReadClassList(path)
 	if err != nil {
 		return nil, contest.AsInvalid(err)
 	}
-	err = c.change(func(tx ledger.Change) error {
+	hash := ledger.HashOf(course.EncodeRoster(listed))
+	if hash == c.Facts().RosterHash {
+		return nil, nil
+	}
+	if notes, err = c.loadRoster(listed); err != nil {
+		return nil, err
+	}
+	return notes, c.changeFacts(func(f *ledger.Facts) { f.RosterHash = hash })
+}
+
+// loadRoster adds the students who are new, and ends joining by the class code. Nobody is removed.
+// It returns what the instructor should be told.
+func (c *Contest) loadRoster(listed []course.Student) (notes []string, _ error) {
+	err := c.change(func(tx ledger.Change) error {
 		students, err := tx.Students()
-		absent, added := slices.Clone(students), 0
+		absent, added, renamed := slices.Clone(students), 0, []string(nil)
 		for _, l := range listed {
 			s, isSame := ledger.Student{}, func(s ledger.Student) bool { return s.Listed.Key() == l.Key() }
 			if i := slices.IndexFunc(students, isSame); i < 0 {
 				added++
 			} else if s, absent = students[i], slices.DeleteFunc(absent, isSame); !l.MayBe(s.Listed) {
 				return refuse(contest.Invalid, "the roster gives the id %s to %s, but here it is %s's: "+
-					"correct one of them, so that no grade goes astray", l.ID, l.Name, s.Listed.Name)
+					"correct the roster, or that student on the instructor's page, so that no grade goes astray", l.ID, l.Name, s.Listed.Name)
+			}
+			if s.ID != 0 && s.Listed.Name != l.Name {
+				renamed = append(renamed, s.Listed.Name+" is now "+l.Name)
 			}
 			l.Platform = cmp.Or(l.Platform, s.Listed.Platform)
 			if s.Listed = l; len(students)+added > maxStudents {
@@ -38,7 +54,7 @@ func (c *Contest) LoadRoster(path string) (notes []string, _ error) {
 			}
 			err = cmp.Or(err, tx.SaveStudent(&s))
 		}
-		notes = describeRoster(listed, added, absent)
+		notes = describeRoster(listed, added, renamed, absent)
 		return err
 	})
 	if err != nil {
@@ -47,8 +63,11 @@ func (c *Contest) LoadRoster(path string) (notes []string, _ error) {
 	return notes, c.SetJoining(false)
 }
 
-func describeRoster(listed []course.Student, added int, absent []ledger.Student) []string {
+func describeRoster(listed []course.Student, added int, renamed []string, absent []ledger.Student) []string {
 	notes := []string{fmt.Sprintf("Students on the roster: %d, of whom %d are new.", len(listed), added)}
+	if renamed != nil {
+		notes = append(notes, strings.Join(renamed, "; ")+".")
+	}
 	var names []string
 	for _, s := range absent {
 		names = append(names, s.Listed.String())
@@ -79,11 +98,15 @@ func (c *Contest) withUpload(upload course.File, read func(path string) error) e
 	return err
 }
 
-// UploadRoster is LoadRoster for a file from a browser.
-func (c *Contest) UploadRoster(upload course.File) (notes []string, err error) {
-	err = c.withUpload(upload, func(path string) (err error) {
-		notes, err = c.LoadRoster(path)
-		return err
+// UploadRoster loads one from a browser.
+func (c *Contest) UploadRoster(upload course.File) ([]string, error) {
+	var listed []course.Student
+	err := c.withUpload(upload, func(path string) (err error) {
+		listed, err = course.ReadClassList(path)
+		return contest.AsInvalid(err)
 	})
-	return notes, err
+	if err != nil {
+		return nil, err
+	}
+	return c.loadRoster(listed)
 }

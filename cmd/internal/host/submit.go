@@ -123,16 +123,13 @@ func (c *Contest) Submit(s ledger.Student, upload Upload) (Receipt, error) {
 		return Receipt{}, err
 	}
 	receipt, zipped, storage := Receipt{Notes: parcel.Notes}, parcel.Zip(), c.currentTerms().Quota.Storage
-	err = c.change(func(tx ledger.Change) error {
-		// The same files again, as after an answer that was lost, must not turn work that was on time into late work.
-		versions, err := tx.Versions(s.Team)
-		if err != nil {
+	err = c.change(func(tx ledger.Change) (err error) {
+		if s, err = tx.Student(s.ID); err != nil { // their team may have changed during the upload
 			return err
-		} else if len(versions) > 0 && versions[0].Source == ledger.HashOf(zipped) &&
-			(versions[0].CanPlay || versions[0].Terms == "") {
-			receipt.Version = versions[0].ID
+		}
+		if receipt.Version, err = c.repeated(tx, s, zipped, arrived); receipt.Version != 0 || err != nil {
 			receipt.Notes = append(receipt.Notes, "these are the files of your newest version, so that one stands")
-			return nil
+			return err
 		}
 		before, err := tx.Usage(s.ID)
 		version := ledger.Version{Student: s.ID, Label: labelOf(parcel), Arrived: arrived}
@@ -152,6 +149,22 @@ func (c *Contest) Submit(s ledger.Student, upload Upload) (Receipt, error) {
 		c.options.Remark("", "a submission will be judged after the next change or restart: %v", err)
 	}
 	return receipt, nil
+}
+
+// repeated returns the id of the team's newest version if that has the same files, as after an answer that was lost,
+// or else 0. A partner's counts only once a new one would be late, since each keeps their own if they part.
+func (c *Contest) repeated(tx ledger.Change, s ledger.Student, zipped []byte, arrived time.Time) (int64, error) {
+	versions, err := tx.Versions(s.Team)
+	members, unread := tx.Members(s.Team)
+	if err := cmp.Or(err, unread); err != nil || len(versions) == 0 {
+		return 0, err
+	}
+	newest, team := versions[0], record{deadline: deadlineOf(c.currentTerms(), members)}
+	isOwn := newest.Student == s.ID || team.isLate(ledger.Version{Arrived: arrived})
+	if isOwn && newest.Source == ledger.HashOf(zipped) && (newest.CanPlay || newest.Terms == "") {
+		return newest.ID, nil
+	}
+	return 0, nil
 }
 
 func labelOf(parcel *course.Parcel) string {

@@ -2,6 +2,10 @@ package host
 
 import (
 	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -131,6 +135,31 @@ func TestTheLineIsFoundInEachLanguagesOutput(t *testing.T) {
 	} {
 		p := problemOf(results.Notice{Output: output}, parcel)
 		wantSame(t, output, want, fmt.Sprint(p.File, ":", p.Line))
+	}
+}
+
+func TestAVersionAsLargeAsTheLimitCanBeRestored(t *testing.T) {
+	l := newLab(t, func(c *Config) { c.Quota.Upload = 20 << 10 })
+	noise := make([]byte, 20<<10-len(holdsAt(5)))
+	must(rand.NewChaCha8([32]byte{}).Read(noise))
+	files := []course.File{{Name: "bot.py", Content: []byte(holdsAt(5))}, {Name: "table.bin", Content: noise}}
+	large := must(l.Submit(l.ada, func(int64) ([]course.File, error) { return files, nil })).Version
+	l.submit(l.ada, holdsAt(6))
+	must(l.Restore(l.ada, large))
+	l.wantStates(l.ada, "ranked can_play can_play")
+}
+
+func TestNoBuildOutlastsItsTry(t *testing.T) {
+	l := newLab(t, nil)
+	if _, err := exec.LookPath("cc"); err != nil {
+		t.Skip("needs cc")
+	}
+	code := []byte(`const char *choose(int a, int b, int t) { return t >= 5 ? "hold" : "roll"; }`)
+	must(l.Try(l.ada, func(int64) ([]course.File, error) { return []course.File{{Name: "bot.c", Content: code}}, nil }))
+	l.until("the try", func() bool { return must(l.Desk(l.ada)).Try.State == Done })
+	kept, _ := os.ReadDir(filepath.Join(os.Getenv("PIGARENA_CACHE"), "builds"))
+	if !must(l.Desk(l.ada)).Try.CanPlay || len(kept) > 0 {
+		t.Errorf("the try is %+v, and the cache has %v", must(l.Desk(l.ada)).Try, kept)
 	}
 }
 

@@ -127,13 +127,13 @@ func (l *Ladder) PathOf(name string) string {
 
 // Run follows the changes until ctx ends, and then saves the record.
 func (l *Ladder) Run(ctx context.Context) {
-	const retryAfter = 10 * time.Second
+	const retryAfter = 5 * time.Second
 	var saver sync.WaitGroup
 	saver.Go(func() { l.keepSaving(ctx) })
 	defer saver.Wait()
 	defer close(l.unsaved)
 	defer l.closeBots(func(string) bool { return true })
-	for {
+	for trouble := error(nil); ; {
 		select {
 		case <-ctx.Done():
 			return
@@ -143,10 +143,13 @@ func (l *Ladder) Run(ctx context.Context) {
 		isComplete, err := l.play(ctx, l.adopt())
 		// In a rush, resting lets more changes share the next run's fixed cost.
 		rest := min(time.Since(began)/2, time.Second)
-		if err != nil && ctx.Err() == nil {
-			l.Remark("", "the ladder cannot be updated just now, and will be tried again: %v", err)
+		if err != nil {
 			rest = retryAfter
 		}
+		if err != nil && trouble == nil && ctx.Err() == nil {
+			l.Remark("", "the ladder cannot be finished just now, and will be tried again: %v", err)
+		}
+		trouble = err
 		if !isComplete {
 			l.wake()
 		}

@@ -29,6 +29,9 @@ func (l *Ladder) play(ctx context.Context, terms Terms) (isComplete bool, err er
 	if err != nil {
 		return false, err
 	}
+	if setup.Hub != nil && terms.Settings.Scoring == results.Exact {
+		l.computeHere(ctx, field.Tournament)
+	}
 	playing := make(chan struct{})
 	begin := sync.OnceFunc(func() { close(playing) })
 	field.Progress = func(p arena.Progress) {
@@ -58,6 +61,18 @@ func (l *Ladder) play(ctx context.Context, terms Terms) (isComplete bool, err er
 		return false, nil
 	}
 	return false, cmp.Or(err, l.publish(nil)) // what was computed still stands
+}
+
+// computeHere does the pairings that need no bot, so that they wait for no hub.
+func (l *Ladder) computeHere(ctx context.Context, t arena.Tournament) {
+	needsGames := map[string]bool{}
+	for _, entry := range l.book.Entries() {
+		needsGames[entry.Name] = entry.Answers() == nil
+	}
+	t.Entrants = slices.DeleteFunc(slices.Clone(t.Entrants), func(e arena.Entrant) bool { return needsGames[e.Name] })
+	if _, isSampled := t.Settings.Plan(len(needsGames)); !isSampled {
+		_, _ = t.Run(ctx) // the whole run does what this leaves, or says why not
+	}
 }
 
 // follow publishes the games as they come, until there is a change to give way to.

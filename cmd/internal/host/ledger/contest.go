@@ -9,6 +9,7 @@ type Facts struct {
 	RulesSalt                         string // keeps secret rules from being guessed by their hash
 	InstructorLink, InstructorSession string
 	ClassCode                         string // empty while nobody may join
+	RosterHash                        string // of the last that was given at a start
 	URL                               string // at which it was last hosted
 	// Finals are numbered from 1, and 0 is none. Done is the latest that has ended.
 	Running, Done, Published int
@@ -16,11 +17,11 @@ type Facts struct {
 }
 
 const factColumns = `final_seed, ladder_seed, alias_secret, rules_salt, instructor_link, instructor_session,
-	class_code, url, final_running, final_done, final_published, shows_feedback`
+	class_code, roster_hash, url, final_running, final_done, final_published, shows_feedback`
 
 func (f *Facts) fields() []any {
 	return []any{&f.FinalSeed, &f.LadderSeed, &f.AliasSecret, &f.RulesSalt, &f.InstructorLink, &f.InstructorSession,
-		&f.ClassCode, &f.URL, &f.Running, &f.Done, &f.Published, &f.ShowsFeedback}
+		&f.ClassCode, &f.RosterHash, &f.URL, &f.Running, &f.Done, &f.Published, &f.ShowsFeedback}
 }
 
 // Facts fails with ErrNone until there are some.
@@ -30,7 +31,7 @@ func (r Reader) Facts() (Facts, error) {
 
 // SaveFacts replaces them.
 func (c Change) SaveFacts(f Facts) error {
-	return c.do(`REPLACE INTO contest (id, `+factColumns+`) VALUES (1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+	return c.do(`REPLACE INTO contest (id, `+factColumns+`) VALUES (1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		f.fields()...)
 }
 

@@ -50,7 +50,7 @@ func TestAStoreOfVersion1OpensWhole(t *testing.T) {
 		Link: "LINK", Session: "SESSION", Extension: at, HasCome: true, Stuck: "why"}
 	version := Version{1, 1, 1, "hash", "bot.py", at, true, Verdict{"terms", true, results.Notice{Kind: results.Errs, Message: "errs"}}, 1512.5, 3}
 	for _, pair := range [][2]any{
-		{Facts{"e2-final", "e2-ladder", "alias", "salt", "link", "session", "ABCD-EFGH", "http://localhost/", 3, 2, 1, true}, must(l.Facts())},
+		{Facts{"e2-final", "e2-ladder", "alias", "salt", "link", "session", "ABCD-EFGH", "roster", "http://localhost/", 3, 2, 1, true}, must(l.Facts())},
 		{student, must(l.ByLink("LINK"))},
 		{[]Team{{1, "Ham", true, false}}, must(l.Teams())},
 		{[]Version{version}, must(l.Versions(1))},

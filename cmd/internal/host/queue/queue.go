@@ -94,6 +94,13 @@ func (q *Queue) Overdrawn(owner int64) time.Duration {
 	return q.overdrawn(owner)
 }
 
+// Forgive drops what an owner owes.
+func (q *Queue) Forgive(owner int64) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	delete(q.debts, owner)
+}
+
 // load is what an owner owes, with their jobs that are still running.
 func (q *Queue) load(owner int64) time.Duration {
 	load := q.owed(owner)
@@ -148,8 +155,9 @@ func (q *Queue) hasRoom() bool {
 	return short < q.slots && len(q.running) < q.slots*(1+slowLanes)
 }
 
-// mayStart gives nobody two slots.
+// mayStart lets a second job run beside a long one only while there is plenty of room.
 func (q *Queue) mayStart(owner int64) bool {
-	hasSlot := slices.ContainsFunc(q.running, func(j *job) bool { return j.owner == owner && isShort(j) })
-	return !hasSlot && q.overdrawn(owner) == 0
+	isCrowded := len(q.running) > q.slots
+	isInTheWay := func(j *job) bool { return j.owner == owner && (isShort(j) || isCrowded) }
+	return !slices.ContainsFunc(q.running, isInTheWay) && q.overdrawn(owner) == 0
 }

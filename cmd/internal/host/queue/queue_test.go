@@ -48,6 +48,21 @@ func TestOneStudentDelaysAnotherBySecondsAtMost(t *testing.T) {
 	}
 }
 
+func TestThreeSlowStudentsLeaveRoomOnTwoCores(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		q := New(2, time.Hour)
+		var all sync.WaitGroup
+		for job := range int64(6) {
+			all.Go(func() { wait(t, q, job/2, time.Minute) })
+		}
+		time.Sleep(20 * time.Second)
+		if waited := wait(t, q, 9, 0); waited > 0 {
+			t.Errorf("another waited %v", waited)
+		}
+		all.Wait()
+	})
+}
+
 func TestWhoeverHasUsedLeastGoesFirst(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		q := New(1, 10*time.Minute)

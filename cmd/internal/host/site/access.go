@@ -6,6 +6,7 @@ import (
 	"context"
 	"crypto/subtle"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/netip"
 	"strings"
@@ -77,8 +78,10 @@ func studentOf(r *http.Request) ledger.Student {
 func (s *Site) forStudent(next http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")
+		// A page names its student, since somebody else may have signed in beside it in a shared browser.
+		meant := r.URL.Query().Get("as")
 		switch who, err := s.visitor(r); {
-		case errors.Is(err, host.ErrUnknown):
+		case errors.Is(err, host.ErrUnknown), err == nil && meant != "" && meant != fmt.Sprint(who.ID):
 			s.turnAway(w, r, "open your private link first; if it no longer works, ask your instructor for a new one")
 		case err != nil:
 			s.fail(w, r, err)

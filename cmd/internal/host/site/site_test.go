@@ -193,6 +193,16 @@ func TestALinkIsTradedForACookieThatOtherSitesCannotUse(t *testing.T) {
 	}
 }
 
+func TestAPageThatWasLeftOpenCannotActAsTheNextStudent(t *testing.T) {
+	l := newLab(t)
+	for meant, want := range map[int64]int{l.ada.ID: http.StatusUnauthorized, l.other.ID: http.StatusOK} {
+		got := l.send("POST", fmt.Sprint("/api/me/drafts?as=", meant), `{"file": "bot.py"}`, "Cookie", l.cookie(student, l.other.Session))
+		if got.Code != want {
+			t.Errorf("a page of the student %d gets %d", meant, got.Code)
+		}
+	}
+}
+
 func TestGuessingIsSlowedAndKeepsNoLinkOut(t *testing.T) {
 	l := newLab(t)
 	join := func(code string, headers ...string) int {

@@ -20,8 +20,10 @@ func (s *Site) studentRoutes(lobby *web.Lobby) kit.Routes {
 		blanks = append(blanks, ledger.Draft{File: starter.File, Text: string(starter.Source)})
 	}
 	all := kit.Routes{
-		"GET /me": page(s, "My bot", "desk.html", blanks, "strategy.css", "editor.css", "desk.css",
-			"strategy.js", "listing.js", "versions.js", "editor.js", "drafts.js", "verdict.js", "desk.js"),
+		"GET /me": func(w http.ResponseWriter, r *http.Request) {
+			page(s, "My bot", "desk.html", workplace{studentOf(r).ID, blanks}, "strategy.css", "editor.css", "desk.css",
+				"strategy.js", "listing.js", "versions.js", "editor.js", "drafts.js", "verdict.js", "desk.js")(w, r)
+		},
 		"GET /api/me": answer(s, func(r *http.Request) (desk, error) {
 			own, err := s.Desk(studentOf(r))
 			return desk{own, time.Now()}, err
@@ -48,6 +50,12 @@ func (s *Site) studentRoutes(lobby *web.Lobby) kit.Routes {
 	s.addVersionRoutes(all, "me", func(r *http.Request) *ledger.Student { return new(studentOf(r)) })
 	maps.Copy(all, lobby.Routes())
 	return all
+}
+
+// A workplace is what a student's page starts with.
+type workplace struct {
+	Student  int64          `json:"student"`
+	Starters []ledger.Draft `json:"starters"`
 }
 
 // A desk comes with the server's clock, which is the one that counts.

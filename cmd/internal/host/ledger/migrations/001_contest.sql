@@ -10,6 +10,7 @@ CREATE TABLE contest (
     instructor_link    TEXT NOT NULL,
     instructor_session TEXT NOT NULL,
     class_code         TEXT NOT NULL,
+    roster_hash        TEXT NOT NULL,
     url                TEXT NOT NULL,
     final_running      INTEGER NOT NULL,
     final_done         INTEGER NOT NULL,

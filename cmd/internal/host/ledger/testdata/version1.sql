@@ -1,7 +1,7 @@
 -- A contest's store at version 1, with a row of each kind.
 PRAGMA application_id = 1349084995;
 CREATE TABLE goose_db_version ( id INTEGER PRIMARY KEY AUTOINCREMENT, version_id INTEGER NOT NULL, is_applied INTEGER NOT NULL, tstamp TIMESTAMP DEFAULT (datetime('now')) );
-CREATE TABLE contest ( id INTEGER PRIMARY KEY CHECK (id = 1), final_seed TEXT NOT NULL, ladder_seed TEXT NOT NULL, alias_secret TEXT NOT NULL, rules_salt TEXT NOT NULL, instructor_link TEXT NOT NULL, instructor_session TEXT NOT NULL, class_code TEXT NOT NULL, url TEXT NOT NULL, final_running INTEGER NOT NULL, final_done INTEGER NOT NULL, final_published INTEGER NOT NULL, shows_feedback INTEGER NOT NULL );
+CREATE TABLE contest ( id INTEGER PRIMARY KEY CHECK (id = 1), final_seed TEXT NOT NULL, ladder_seed TEXT NOT NULL, alias_secret TEXT NOT NULL, rules_salt TEXT NOT NULL, instructor_link TEXT NOT NULL, instructor_session TEXT NOT NULL, class_code TEXT NOT NULL, roster_hash TEXT NOT NULL, url TEXT NOT NULL, final_running INTEGER NOT NULL, final_done INTEGER NOT NULL, final_published INTEGER NOT NULL, shows_feedback INTEGER NOT NULL );
 CREATE TABLE teams ( id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL DEFAULT '', name_key TEXT UNIQUE, name_fixed INTEGER NOT NULL DEFAULT 0, removed INTEGER NOT NULL DEFAULT 0 );
 CREATE TABLE students ( id INTEGER PRIMARY KEY AUTOINCREMENT, team INTEGER NOT NULL REFERENCES teams, name TEXT NOT NULL, school_id TEXT NOT NULL, id_key TEXT UNIQUE, email TEXT NOT NULL, platform TEXT NOT NULL, link TEXT NOT NULL UNIQUE, session TEXT NOT NULL UNIQUE, extension TIMESTAMP NOT NULL, has_come INTEGER NOT NULL, stuck TEXT NOT NULL );
 CREATE INDEX students_by_team ON students (team);
@@ -12,7 +12,7 @@ CREATE TABLE drafts ( student INTEGER NOT NULL REFERENCES students, kind TEXT NO
 CREATE TABLE moments ( at TIMESTAMP PRIMARY KEY, elo TEXT NOT NULL );
 CREATE TABLE finalists ( final INTEGER NOT NULL, student INTEGER NOT NULL REFERENCES students, team INTEGER NOT NULL REFERENCES teams, version INTEGER NOT NULL REFERENCES versions, grade REAL NOT NULL, feedback TEXT NOT NULL, PRIMARY KEY (final, student) );
 INSERT INTO goose_db_version (version_id, is_applied) VALUES (0, 1), (1, 1);
-INSERT INTO contest VALUES (1, 'e2-final', 'e2-ladder', 'alias', 'salt', 'link', 'session', 'ABCD-EFGH', 'http://localhost/', 3, 2, 1, 1);
+INSERT INTO contest VALUES (1, 'e2-final', 'e2-ladder', 'alias', 'salt', 'link', 'session', 'ABCD-EFGH', 'roster', 'http://localhost/', 3, 2, 1, 1);
 INSERT INTO teams VALUES (1, 'Ham', 'ham', 1, 0);
 INSERT INTO students VALUES (1, 1, 'Ada', '007', '7', 'ada@example.edu', 'canvas', 'LINK', 'SESSION', '2027-03-02 23:59:58.000005+00:00', 1, 'why');
 INSERT INTO sources VALUES ('hash', 4099, x'7a6970');

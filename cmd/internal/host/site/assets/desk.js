@@ -8,7 +8,7 @@ let busySince = 0;
 let isRenaming = false;
 
 const isWaiting = () => ["waiting", "running"].includes(desk?.try?.state) || desk?.team.versions.some((v) => ["unjudged", "entering"].includes(v.state));
-const refresh = follow("api/me", showDesk, () => (isWaiting() ? Math.min(3000, 200 + (Date.now() - busySince) / 10) : 5000));
+const refresh = follow(mine(""), showDesk, () => (isWaiting() ? Math.min(3000, 200 + (Date.now() - busySince) / 10) : 5000));
 
 function timeLeft() {
   const minutes = Math.floor((new Date(desk.team.deadline) - new Date(desk.now)) / 60000);
@@ -91,7 +91,7 @@ function useFiles(files) {
 Object.assign(actions, {
   async try() {
     const asked = chosen ? {} : { file: fileName, text: code.value };
-    sent = { ...asked, number: (await post("api/me/tries", await program(), 120)).number };
+    sent = { ...asked, number: (await post(mine("/tries"), await program(), 120)).number };
     busySince = Date.now();
     byId("verdict").classList.remove("stale");
     await refresh();
@@ -99,9 +99,9 @@ Object.assign(actions, {
   },
   async submit() {
     const form = await program();
-    await handIn(() => post("api/me/versions", form, 120));
+    await handIn(() => post(mine("/versions"), form, 120));
   },
-  restore: (id) => handIn(() => post(`api/me/versions/${id}/restore`)),
+  restore: (id) => handIn(() => post(mine(`/versions/${id}/restore`))),
   async open(id) {
     const [path, title] = ["api/me/versions/" + id, "Version " + desk.team.versions.find((v) => v.id === Number(id)).number];
     const files = await ask(path);
@@ -118,7 +118,7 @@ Object.assign(actions, {
     Object.assign(byId("name").elements.name, { value: desk.team.name }).select();
   },
   async name({ name }) {
-    await post("api/me/name", { name });
+    await post(mine("/name"), { name });
     isRenaming = false;
     await refresh();
   },

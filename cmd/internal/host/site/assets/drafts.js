@@ -1,7 +1,9 @@
 
 // Drafts, one for each language. They are kept on the server, so that they follow the student and no shared browser has them.
 
-const starters = JSON.parse(byId("starters").textContent) ?? [];
+const workplace = JSON.parse(byId("workplace").textContent);
+const starters = workplace.starters ?? [];
+const mine = (path) => `api/me${path}?as=${workplace.student}`;
 const extensionOf = (file) => file.match(/\.[^./]*$/)?.[0] ?? "";
 const languages = { ".py": "Python", ".js": "JavaScript", ".java": "Java", ".c": "C", ".cpp": "C++", ".go": "Go" };
 const drafts = new Map(starters.map((starter) => [extensionOf(starter.file), starter]));
@@ -30,7 +32,7 @@ function saveDrafts() {
     for (const extension of [...unsaved]) {
       const draft = drafts.get(extension);
       try {
-        await ask("api/me/drafts", { method: "POST", body: JSON.stringify(draft), keepalive: draft.text.length < 15000 }, 20);
+        await ask(mine("/drafts"), { method: "POST", body: JSON.stringify(draft), keepalive: draft.text.length < 15000 }, 20);
         if (drafts.get(extension) === draft) unsaved.delete(extension);
         if (!unsaved.size) byId("saved").textContent = "Draft saved";
       } catch (error) {
@@ -53,7 +55,7 @@ async function replaceDraft(draft, question) {
 
 // The editor stays locked until the drafts have come, or a starter could be saved over one.
 async function loadDrafts() {
-  const kept = await ask("api/me/drafts", {}, 20).then((all) => all ?? [], () => null);
+  const kept = await ask(mine("/drafts"), {}, 20).then((all) => all ?? [], () => null);
   if (!kept) return setTimeout(loadDrafts, 2000);
   for (const draft of kept) drafts.set(extensionOf(draft.file), draft);
   if (drafts.size) chooseDraft(extensionOf((kept[0] ?? starters[0]).file));
