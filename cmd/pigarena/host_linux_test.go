@@ -304,6 +304,7 @@ func TestAHubPlaysAHostsGames(t *testing.T) {
 	l.write("plain.py", holdsAt(5))
 	l.pigarena("submit", "plain.py", "--link", l.links()[1]).endsWith(t, 0)
 	h.until("a computed result, with the hub gone", func() bool {
-		return len(decodePage[host.Front](t, h.get(http.StatusOK, "/api/front")).Rows) == 6
+		front := decodePage[host.Front](t, h.get(http.StatusOK, "/api/front"))
+		return len(front.Rows) == 5 && front.Pending == 1 // without a budget, the other bot's games are played anew
 	})
 }
