@@ -41,7 +41,7 @@ func (b tab) download(selector string) string {
 func TestBrowserTakesAClassFromTheFirstDayToItsGrades(t *testing.T) {
 	l := newHostLab(t)
 	h := l.host()
-	teacher, pupil := newTab(t), newTab(t)
+	teacher, pupil := newTab(t), newTab(t, "409 (Conflict)")
 	const markup = `<marquee>Ham & "Eggs"`
 
 	teacher.do(chromedp.Navigate(h.instructorLink))
@@ -87,6 +87,12 @@ func TestBrowserTakesAClassFromTheFirstDayToItsGrades(t *testing.T) {
 	pupil.do(chromedp.Reload())
 	pupil.until(fmt.Sprintf(`code.value === %q`, written+"2"))
 	pupil.await("#verdict", "cannot play yet")
+	evaluate[bool](pupil, `post("api/me/drafts", { file: "bot.py", text: "from her phone", revision: revisions.get(".py") }).then(() => (window.isSent = true)), true`)
+	pupil.until(`window.isSent === true`)
+	pupil.fill("#code", written+"2 ")
+	pupil.await("#confirm", "another tab or browser")
+	pupil.confirm()
+	pupil.await("#saved", "Draft saved")
 	pupil.tap("#try")
 	wantPhrases(t, pupil.await("#verdict", "share of wins"), "<b>at", "hold:20")
 	wantPhrases(t, pupil.await("#strategy", "Where it holds"), "hold too early")

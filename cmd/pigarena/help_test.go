@@ -113,7 +113,8 @@ var sampleArguments = map[string][]string{
 	"verify": {"a.db"}, "new": {"c", "mybot"}, "check": {"easy", "--target", "10"}, "import": {"download", "class"}, "grades": {"a.db"},
 	"report": {"a.db"}, "serve": {"--listen", "127.0.0.1:0"}, "duel": {"hard", "medium", "--target", "10"}, "coach": {"medium", "--target", "10"},
 	"solve": {"--target", "10", "--format", "csv"}, "bot": {"easy"}, "completion": {"bash"},
-	"handout": {"public"}, "autograder": {"a.zip"},
+	"handout": {"public"}, "autograder": {"a.zip"}, "host": {"cs", "--listen", "127.0.0.1:0"}, "links": {"cs"},
+	"backup": {"cs", "cs.zip"}, "submit": {"a.py"},
 }
 
 func TestAClosedPipeEndsEveryCommandQuietly(t *testing.T) {
@@ -123,7 +124,7 @@ func TestAClosedPipeEndsEveryCommandQuietly(t *testing.T) {
 	w.write("download/ada.py", "pass")
 	lines := [][]string{{"--help"}, {"--version"}, {"run", "--help"}}
 	for _, command := range newProgram(nil).Commands {
-		if !slices.Contains([]string{"report", "worker", "autograder"}, command.Name) { // which print no results
+		if !slices.Contains([]string{"report", "worker", "autograder", "backup", "submit"}, command.Name) { // which print no results, or need a server
 			lines = append(lines, append([]string{command.Name}, sampleArguments[command.Name]...))
 		}
 	}

@@ -24,6 +24,8 @@ var otherLanguages = map[string]string{
 // OtherLanguage names the language of a file that the arena does not build, or returns "".
 func OtherLanguage(file string) string { return otherLanguages[strings.ToLower(path.Ext(file))] }
 
+var document = regexp.MustCompile(`(?i)\.(docx?|odt|pages|pdf|rtf)$`)
+
 // withoutProgram looks for a program that is in another language, or that an editor has saved as text.
 func (s *Source) withoutProgram() error {
 	const message = "is a folder with no program to start"
@@ -47,6 +49,9 @@ func (s *Source) withoutProgram() error {
 	if sources := s.sources(lang.All...); len(sources) > 0 {
 		return s.noStrategy(sources[0])
 	}
+	if i := slices.IndexFunc(s.files, document.MatchString); i >= 0 {
+		return unfit("copy the code into a plain text file, such as bot.py", message+": %s is a document", s.files[i])
+	}
 	return unfit("put a "+titles+" program in it", message)
 }
 
@@ -57,6 +62,9 @@ func (s *Source) unusable() error {
 		strings.HasPrefix(first, "#!") && strings.HasSuffix(first, "\r") && !strings.Contains(first, " -") {
 		return unfit("save it with Unix line ends (LF), or run dos2unix on it",
 			"is a script with Windows line ends, so the system cannot read the #! line of %s", entry.File)
+	}
+	if mark := startOf(s.path(entry.File), 2); mark == "\xff\xfe" || mark == "\xfe\xff" {
+		return unfit("save it again as UTF-8", "is saved as UTF-16, so %s cannot be read as a program", entry.File)
 	}
 	if lang.IsNotebook(entry.File) && s.text(entry.File) == "" {
 		content, _ := os.ReadFile(s.path(entry.File)) // it has just been hashed

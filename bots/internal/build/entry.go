@@ -79,7 +79,7 @@ func (s *Source) findEntry() (Entry, error) {
 	}
 	switch {
 	case len(chosen) > 1:
-		fault := unfit("call the one that starts the bot main, or remove the others",
+		fault := unfit("name the one that starts the bot main, as in main.py, or remove the others",
 			"could start at any of %s", strings.Join(chosen[:min(5, len(chosen))], ", "))
 		return Entry{}, markedFault{fault, ErrSeveralEntries}
 	case len(chosen) == 0:

@@ -38,6 +38,7 @@ func TestNoEntryIsGuessed(t *testing.T) {
 	t.Parallel()
 	for says, f := range map[string]files{
 		"could start at any of one.py, two.js": {"one.py": "", "two.js": ""},
+		"bot.docx is a document":               {"bot.docx": "", "notes.txt": ""},
 		"no program to start":                  {"essay.pdf": "", "notes.txt": ""},
 		"if bot.txt is the program, rename it": {"bot.txt": "", "notes.txt": ""},
 		"neither a known kind of source file":  {"bot.pdf": ""},

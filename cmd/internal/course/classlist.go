@@ -8,22 +8,37 @@ import (
 	"github.com/pigarena/pigarena/cmd/internal/sheet"
 )
 
-var listedIDs = []string{"id", "student id", "student_id", "sid", "id number"}
+var (
+	listedNames = []string{"name", "full name", "student name", "student", "last name", "surname"}
+	listedIDs   = []string{"id", "student id", "student_id", "sid", "id number", "student number"}
+)
 
 // ReadClassList reads who is in a class: a CSV with the columns name and id, or a platform's gradebook.
 // The students have no Bot.
 func ReadClassList(path string) (students []Student, _ error) {
-	isHeader := func(row, _ sheet.Row) bool { return row.Column("name") >= 0 && row.Column(listedIDs...) >= 0 }
+	isHeader := func(row, _ sheet.Row) bool { return row.Column(listedNames...) >= 0 && row.Column(listedIDs...) >= 0 }
 	s, err := sheet.Read(path, isHeader)
 	if err != nil {
 		return nil, err
-	} else if s == nil || isCanvasHeader(s.Header, sheet.Row{}) {
-		return readGradebookList(path)
 	}
-	name, id, email := s.Header.Column("name"), s.Header.Column(listedIDs...), s.Header.Column("email", "e-mail")
+	// A list that only has Canvas's headings has the school's ids, which in Canvas are other students'.
+	switch g, err := openGradebook(path); {
+	case s != nil && s.Header.Column("name") >= 0:
+	case g != nil && (g.platform == Moodle || g.notes != nil || g.Header.Column("SIS User ID") >= 0):
+		students, empty := g.classList()
+		return students, cmp.Or(err, empty)
+	case s == nil:
+		return nil, fmt.Errorf("%s has no heading row with name and id, and is no Canvas gradebook or Moodle "+
+			"grading worksheet: give its columns those headings", path)
+	}
+	name, id, email := s.Header.Column(listedNames...), s.Header.Column(listedIDs...), s.Header.Column("email", "e-mail")
+	first := -1
+	if name == s.Header.Column("last name", "surname") {
+		first = s.Header.Column("first name", "given name")
+	}
 	lines := map[string]int{}
 	for _, row := range s.Rows {
-		student := Student{Name: rosterText(row.Cell(name)), ID: rosterText(row.Cell(id))}
+		student := Student{Name: rosterText(row.Cell(first) + " " + row.Cell(name)), ID: rosterText(row.Cell(id))}
 		student.Email, student.inCodePage = rosterText(row.Cell(email)), s.MayMisread(student.Name)
 		switch earlier := lines[student.Key()]; {
 		case isHeader(row, row): // from pasting two lists together
@@ -45,13 +60,7 @@ func ReadClassList(path string) (students []Student, _ error) {
 	return students, nil
 }
 
-func readGradebookList(path string) (students []Student, _ error) {
-	g, err := openGradebook(path)
-	if g == nil {
-		return nil, fmt.Errorf("a roster needs a heading row with name and id, or must be a gradebook, but %w", err)
-	} else if err != nil {
-		return nil, err
-	}
+func (g *Gradebook) classList() (students []Student, _ error) {
 	first := g.Header.Column("FirstName")
 	for _, row := range g.students {
 		s := Student{Name: row.Name, ID: rosterText(row.ID), Platform: g.platform}
@@ -60,12 +69,12 @@ func readGradebookList(path string) (students []Student, _ error) {
 		}
 		s.Name, s.inCodePage = cmp.Or(rosterText(s.Name), s.ID), g.MayMisread(s.Name)
 		s.Email = rosterText(g.cell(row, g.Header.Column("Email address", "Email")))
-		if s.ID != "" {
+		if s.ID != "" && s.Name != "Student, Test" { // whom Canvas adds for its Student View
 			students = append(students, s)
 		}
 	}
 	if students == nil {
-		return nil, fmt.Errorf("%s has headings but no students", path)
+		return nil, fmt.Errorf("%s has headings but no students", g.Path)
 	}
 	return students, nil
 }

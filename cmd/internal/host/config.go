@@ -128,10 +128,10 @@ func sealedText(rules pig.Rules, facts ledger.Facts) string {
 	return "# " + facts.RulesSalt + "\n" + rules.House.Text()
 }
 
-// usualLandmarks run from the starter's strength to the best, and can fill a table.
+// usualLandmarks can fill a table. The first anchors old ratings.
 func usualLandmarks(rules pig.Rules) []string {
 	plain := max(2, rules.BreakEven())
-	names := []string{fmt.Sprint("hold:", plain/2), fmt.Sprint("hold:", plain), "keep-pace", "hard",
+	names := []string{"hard", "keep-pace", fmt.Sprint("hold:", plain), fmt.Sprint("hold:", plain/2),
 		"four-turns", "easy"}
 	return names[:max(4, rules.Players)]
 }

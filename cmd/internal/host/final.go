@@ -185,7 +185,7 @@ func (c *Contest) playAnew(ctx context.Context, path string, setup contest.Setup
 	if err == nil {
 		_, err = contest.Run(ctx, config)
 	}
-	for _, name := range usualLandmarks(settings.Rules) {
+	for _, name := range slices.Backward(usualLandmarks(settings.Rules)) { // the weakest first
 		if errors.Is(err, arena.ErrTooFewBots) || errors.Is(err, results.ErrSmallField) {
 			config.Bots = append(config.Bots, bots.Spec{House: name})
 			_, err = contest.Run(ctx, config)

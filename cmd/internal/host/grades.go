@@ -107,7 +107,7 @@ func (c *Contest) fill(final int, class *grading.Class, book *course.Gradebook) 
 	}{
 		{"Graded, but not entered; check their ids",
 			slices.Concat(f.NotInGradebook, f.Misnamed, f.Unclear, f.Anonymous)},
-		{"In the gradebook with no submission, and left as they were", slices.Concat(f.NoSubmission, f.Ungrouped)},
+		{"In the gradebook but not in this final, and left as they were", slices.Concat(f.NoSubmission, f.Ungrouped)},
 		{"Matched more than once, and left as they were", f.Ambiguous},
 		{"Excused, and left so", f.Excused},
 		{"Earlier grades that were replaced", f.Replaced},

@@ -106,11 +106,11 @@ func TestAPartnersFilesAreKeptForEachWhoHandedThemIn(t *testing.T) {
 
 func TestDraftsAreKeptByLanguage(t *testing.T) {
 	l := newLab(t, nil)
-	drafts := []ledger.Draft{{File: "old.py", Text: "1"}, {File: "Bot.java", Text: "2"}, {File: "bot.py", Text: "3"}}
-	for _, draft := range drafts {
-		check(l.SaveDraft(l.ada, draft))
+	for _, draft := range []ledger.Draft{{File: "old.py", Text: "1"}, {File: "Bot.java", Text: "2"}, {File: "bot.py", Text: "3", Revision: 1}} {
+		must(l.SaveDraft(l.ada, draft))
 	}
+	wantRefusal(t, failure(l.SaveDraft(l.ada, ledger.Draft{File: "bot.py", Text: "stale", Revision: 1})), Closed, "another tab")
 	l.restart()
-	wantSame(t, "hers", []ledger.Draft{drafts[2], drafts[1]}, must(l.Drafts(l.ada)))
+	wantSame(t, "hers", []ledger.Draft{{File: "bot.py", Text: "3", Revision: 2}, {File: "Bot.java", Text: "2", Revision: 1}}, must(l.Drafts(l.ada)))
 	wantSame(t, "his", nil, must(l.Drafts(l.bo)))
 }

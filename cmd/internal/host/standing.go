@@ -51,6 +51,8 @@ type standing struct {
 	record *contest.Record
 	names  map[string]string // of all teams, by pseudonym
 	rows   []Row
+	// shift is how far above 1500 one house bot stands. All ratings move as bots come and go, and this undoes that.
+	shift float64
 	// paths are those of the bots that are ranked or excluded, by pseudonym.
 	paths map[string]string
 	shown func() (*public.Tournament, error)
@@ -89,6 +91,12 @@ func (c *Contest) rename() error {
 func (c *Contest) show(record *contest.Record) error {
 	names, err := c.teamNames()
 	s := &standing{record: record, names: names, rows: rowsOf(record.Board, names), paths: map[string]string{}}
+	landmarks := c.currentTerms().ladder.Landmarks
+	for _, row := range s.rows {
+		if len(landmarks) > 0 && row.Key == landmarks[0] {
+			s.shift = row.Elo - 1500
+		}
+	}
 	s.shown = sync.OnceValues(func() (*public.Tournament, error) {
 		privacy := public.Privacy{HideSeed: new(true), HideOutput: true, HideStrategies: true, Teams: names}
 		return privacy.Tournament(record)
@@ -140,11 +148,11 @@ func (c *Contest) noteRatings() error {
 	moment, rows := ledger.Moment{At: time.Now(), Elo: map[string]float32{}}, map[int64]Row{}
 	c.mu.Lock()
 	for _, row := range c.standing.rows {
-		moment.Elo[row.Key] = float32(row.Elo)
+		moment.Elo[row.Key] = float32(row.Elo - c.standing.shift)
 	}
 	for _, state := range c.teams {
 		if row := c.rowOf(state.chosen); row != nil {
-			rows[state.chosen.ID] = *row
+			rows[state.chosen.ID] = Row{Place: row.Place, Elo: row.Elo - c.standing.shift}
 		}
 	}
 	kept := c.moments
@@ -230,11 +238,11 @@ type ChartLine struct {
 	Ratings []float32 `json:"ratings"`
 }
 
-// Chart has the leaders, the house bots and one more bot, by its Key.
+// Chart is on today's scale. It has the leaders, the house bots and one more bot, by its Key.
 func (c *Contest) Chart(also string) Chart {
 	const leaders = 5
 	c.mu.Lock()
-	rows, moments := c.standing.rows, c.moments
+	rows, moments, shift := c.standing.rows, c.moments, c.standing.shift
 	c.mu.Unlock()
 	chart, teams := Chart{Times: []int64{}, Lines: []ChartLine{}}, 0
 	for _, m := range moments {
@@ -246,7 +254,11 @@ func (c *Contest) Chart(also string) Chart {
 		}
 		line := ChartLine{Row: row, Ratings: []float32{}}
 		for _, m := range moments {
-			line.Ratings = append(line.Ratings, m.Elo[row.Key])
+			elo, wasOn := m.Elo[row.Key]
+			if wasOn {
+				elo += float32(shift)
+			}
+			line.Ratings = append(line.Ratings, elo)
 		}
 		chart.Lines = append(chart.Lines, line)
 	}

@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"path"
 	"slices"
-	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -21,11 +19,7 @@ import (
 	"github.com/pigarena/pigarena/results"
 )
 
-const (
-	maxVersions = 1000
-	// MaxDraft is the most that the editor holds.
-	MaxDraft = 256 << 10
-)
+const maxVersions = 1000
 
 // A bench is one student's place to work. The contest's mu guards its try.
 type bench struct {
@@ -234,22 +228,4 @@ func (c *Contest) Accept(version int64, accepted bool) error {
 		return known(err)
 	}
 	return c.review(v.Team)
-}
-
-// Drafts returns a student's, the latest first.
-func (c *Contest) Drafts(s ledger.Student) ([]ledger.Draft, error) { return c.ledger.Drafts(s.ID) }
-
-// SaveDraft keeps the editor's text on the server, since a lab's browsers are shared.
-func (c *Contest) SaveDraft(s ledger.Student, draft ledger.Draft) error {
-	extension := path.Ext(draft.File)
-	switch {
-	case len(draft.Text) > MaxDraft:
-		return refuse(TooLarge, "the editor holds %d KiB at most: upload a longer program as a file", MaxDraft>>10)
-	case !bots.IsSource(draft.File) || len(draft.File) > maxName || extension != strings.ToLower(extension):
-		return refuse(contest.Invalid, "a draft needs the name of a program, such as bot.py")
-	}
-	if err := c.bench(s).allow(edits); err != nil {
-		return err
-	}
-	return c.change(func(tx ledger.Change) error { return tx.SaveDraft(s.ID, draft) })
 }

@@ -2,6 +2,7 @@ package host
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -32,9 +33,13 @@ func TestAVersionThatCannotPlayDisplacesNone(t *testing.T) {
 
 	must(l.Restore(l.ada, first))
 	l.wantStates(l.ada, "ranked cannot_play can_play can_play")
-	wantSame(t, "its rating again", versions[2].Elo, must(l.Desk(l.ada)).Team.Versions[0].Elo)
+	// Its old rating is on today's scale, though another bot has moved them all.
+	l.submit(l.bo, holdsAt(1))
+	if now := must(l.Desk(l.ada)).Team.Versions; math.Abs(now[0].Elo-now[3].Elo) > 15 || math.Abs(now[0].Elo-versions[2].Elo) < 20 {
+		t.Errorf("the same files have the ratings %v and %v, and had %v", now[0].Elo, now[3].Elo, versions[2].Elo)
+	}
 	wantRefusal(t, failure(l.Restore(l.bo, first)), Unknown, "no such thing")
-	if chart := l.Chart(""); len(chart.Times) < 2 || len(chart.Lines) != 5 {
+	if chart := l.Chart(""); len(chart.Times) < 2 || len(chart.Lines) != 6 {
 		t.Errorf("the chart is %+v", chart)
 	}
 }
@@ -87,7 +92,7 @@ func TestEachStudentIsBounded(t *testing.T) {
 		must(l.Try(l.ada, padded(0)))
 	}
 	wantRefusal(t, failure(l.Try(l.ada, unread)), TooOften, "try again in")
-	wantRefusal(t, l.SaveDraft(l.ada, ledger.Draft{File: "bot.py", Text: strings.Repeat("#", MaxDraft+1)}), TooLarge, "256 KiB")
+	wantRefusal(t, failure(l.SaveDraft(l.ada, ledger.Draft{File: "bot.py", Text: strings.Repeat("#", MaxDraft+1)})), TooLarge, "256 KiB")
 
 	l.queue.Allow(time.Millisecond)
 	l.try(l.bo, holdsAt(5))

@@ -3,10 +3,12 @@ package host
 // The instructor's long jobs, of which one runs at a time.
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/cmd/internal/contest"
@@ -90,9 +92,24 @@ func (c *Contest) taskSetup() contest.Setup {
 	setup := c.options.Setup
 	setup.OnProgress, setup.OnPlan = c.progress, nil
 	setup.OnNotice = func(n results.Notice) {
-		if n.Bot == "" || n.Kind == results.Slow {
+		if n.Bot == "" {
 			c.note("%s", n.Lines()[0])
+		} else if n.Kind == results.Slow {
+			c.note("The bot of %s is slow. It forfeits once its time is spent; or stop, take its team out, and run again.",
+				c.authorsOf(n.Bot))
 		}
 	}
 	return setup
+}
+
+// authorsOf takes a name that has a team's pseudonym in it.
+func (c *Contest) authorsOf(bot string) string {
+	students, _ := c.ledger.Students() // then it keeps its own name
+	var names []string
+	for _, s := range students {
+		if strings.Contains(bot, c.pseudonym(s.Team)) {
+			names = append(names, s.Listed.String())
+		}
+	}
+	return cmp.Or(strings.Join(names, " and "), bot)
 }

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -90,7 +91,7 @@ type Version struct {
 	// Problem says why it cannot play, or what goes wrong when it does. Brief is that on one line.
 	Problem string  `json:"problem,omitempty"`
 	Brief   string  `json:"brief,omitempty"`
-	Elo     float64 `json:"elo,omitempty"` // the last that it had on the ladder
+	Elo     float64 `json:"elo,omitempty"` // its last on the ladder, on today's scale
 	Place   int     `json:"place,omitempty"`
 }
 
@@ -109,10 +110,13 @@ const (
 func (c *Contest) teamOf(r record) Team {
 	team := Team{ID: r.ID, Name: cmp.Or(r.Name, c.pseudonym(r.ID)), Key: c.pseudonym(r.ID), IsFixed: r.IsFixed,
 		Removed: r.Removed, Members: len(r.members), Deadline: r.deadline, Versions: []Version{}}
-	p := r.plan()
+	p, shift := r.plan(), c.currentStanding().shift
 	for i, v := range r.versions {
 		shown := Version{ID: v.ID, Number: len(r.versions) - i, Label: v.Label, Arrived: v.Arrived, Author: v.Student,
-			State: CanPlay, IsLate: r.isLate(v), Accepted: v.Accepted, Elo: v.Elo, Place: v.Place}
+			State: CanPlay, IsLate: r.isLate(v), Accepted: v.Accepted, Place: v.Place}
+		if v.Place > 0 {
+			shown.Elo = math.Round(10*(v.Elo+shift)) / 10
+		}
 		switch {
 		case v.Terms == "" || p.rival == &r.versions[i]:
 			shown.State, v.Notice = Unjudged, results.Notice{}
@@ -157,16 +161,17 @@ func (c *Contest) onLadder(v ledger.Version, shown *Version) results.Notice {
 
 // A Desk is for one student.
 type Desk struct {
-	Student   int64  `json:"student"`
-	Name      string `json:"name"`
-	Link      string `json:"link"`
-	Team      Team   `json:"team"`
-	Teams     int    `json:"teams"` // on the ladder
-	Try       *Try   `json:"try,omitempty"`
-	IsLate    bool   `json:"is_late"` // a submission would be
-	IsOver    bool   `json:"is_over"`
-	MaxUpload int64  `json:"max_upload"`
-	Feedback  string `json:"feedback,omitempty"`
+	Student    int64  `json:"student"`
+	Name       string `json:"name"`
+	Link       string `json:"link"`
+	Team       Team   `json:"team"`
+	Teams      int    `json:"teams"` // on the ladder
+	Try        *Try   `json:"try,omitempty"`
+	IsLate     bool   `json:"is_late"` // a submission would be
+	IsOver     bool   `json:"is_over"`
+	FinalPlace int    `json:"final_place,omitempty"`
+	MaxUpload  int64  `json:"max_upload"`
+	Feedback   string `json:"feedback,omitempty"`
 }
 
 // Desk returns a student's.
@@ -184,6 +189,13 @@ func (c *Contest) Desk(s ledger.Student) (Desk, error) {
 	defer c.mu.Unlock()
 	for _, row := range c.standing.rows {
 		d.Teams += min(row.Place, 1)
+	}
+	if c.published != nil {
+		for _, row := range rowsOf(c.published.board, c.standing.names) {
+			if row.Key == d.Team.Key {
+				d.FinalPlace = row.Place
+			}
+		}
 	}
 	if b := c.benches[s.ID]; b != nil && b.try != nil {
 		d.Try = new(b.try.Try)

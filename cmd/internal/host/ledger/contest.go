@@ -36,6 +36,7 @@ func (c Change) SaveFacts(f Facts) error {
 }
 
 // A Moment has the ladder's ratings at one time, by the names in its record.
+// They are shifted so that one house bot always has 1500, and so can be compared with those of other times.
 type Moment struct {
 	At  time.Time
 	Elo map[string]float32

@@ -55,7 +55,7 @@ func TestAStoreOfVersion1OpensWhole(t *testing.T) {
 		{[]Team{{1, "Ham", true, false}}, must(l.Teams())},
 		{[]Version{version}, must(l.Versions(1))},
 		{[]byte("zip"), must(l.Source("hash"))},
-		{[]Draft{{"bot.py", "draft"}}, must(l.Drafts(1))},
+		{[]Draft{{"bot.py", "draft", 4}}, must(l.Drafts(1))},
 		{[]Moment{{at, map[string]float32{"hard": 1545.5}}}, must(l.Moments())},
 		{[]Finalist{{1, 1, 1, 92.5, "page"}}, must(l.Finalists(2))},
 	} {

@@ -17,7 +17,7 @@ type Version struct {
 	Arrived           time.Time
 	Accepted          bool // it counts even if it is late
 	Verdict
-	// Elo and Place are the last that it had on the ladder, or 0.
+	// Elo and Place are the last that it had on the ladder, or 0. Elo is on the scale of a Moment.
 	Elo   float64
 	Place int
 }
@@ -96,17 +96,18 @@ func (c Change) Accept(version int64, accepted bool) error {
 
 // A Draft is the text in a student's editor. They have one for each extension.
 type Draft struct {
-	File string `json:"file"`
-	Text string `json:"text"`
+	File     string `json:"file"`
+	Text     string `json:"text"`
+	Revision int    `json:"revision"` // counts the times that it has been saved
 }
 
 // Drafts returns the last that was saved first.
 func (r Reader) Drafts(student int64) ([]Draft, error) {
-	return all(r, func(d *Draft) []any { return []any{&d.File, &d.Text} },
-		`SELECT file, text FROM drafts WHERE student = ? ORDER BY rowid DESC`, student)
+	return all(r, func(d *Draft) []any { return []any{&d.File, &d.Text, &d.Revision} },
+		`SELECT file, text, revision FROM drafts WHERE student = ? ORDER BY rowid DESC`, student)
 }
 
 // SaveDraft replaces the one with its extension.
 func (c Change) SaveDraft(student int64, d Draft) error {
-	return c.do(`REPLACE INTO drafts VALUES (?, ?, ?, ?)`, student, path.Ext(d.File), d.File, d.Text)
+	return c.do(`REPLACE INTO drafts VALUES (?, ?, ?, ?, ?)`, student, path.Ext(d.File), d.File, d.Text, d.Revision)
 }

@@ -101,7 +101,7 @@ func (l *lab) fill() string {
 	}
 	must(0, l.Accept(must(l.Submit(l.ada, upload)).Version, true))
 	must(l.Try(l.ada, upload))
-	must(0, l.SaveDraft(l.ada, ledger.Draft{File: "bot.py", Text: "her draft"}))
+	must(l.SaveDraft(l.ada, ledger.Draft{File: "bot.py", Text: "private draft"}))
 	must(0, l.Edit(host.Form{Announcement: new("<script>alert(1)</script>\n\n[a](javascript:alert(1)) **bold**")}))
 	l.until(func() bool { return l.Front().Pending == 0 && must(l.Desk(l.ada)).Try.State == host.Done })
 	l.finish(l.RunFinal())
@@ -123,7 +123,7 @@ var (
 func TestEveryRouteAsAStrangerAnotherStudentAndTheInstructor(t *testing.T) {
 	l := newLab(t)
 	game, facts := l.fill(), l.Facts()
-	secrets := []string{"Lovell", "id-of-ada", "her output", "her code", "her_mistake", "her_file", "her draft", "Feedback for",
+	secrets := []string{"Lovell", "id-of-ada", "her output", "her code", "her_mistake", "her_file", "private draft", "Feedback for",
 		l.ada.Link, l.ada.Session, facts.InstructorLink, facts.InstructorSession, facts.LadderSeed, facts.ClassCode, facts.AliasSecret}
 	patterns := slices.Sorted(maps.Keys(l.routes(l.lobby)))
 	walk := func(cookie string, mayUse func(pattern string) bool) (said string) {

@@ -34,7 +34,11 @@ func (s *Site) studentRoutes(lobby *web.Lobby) kit.Routes {
 		"GET /api/me/drafts": answer(s, func(r *http.Request) ([]ledger.Draft, error) {
 			return s.Drafts(studentOf(r))
 		}),
-		"POST /api/me/drafts": accept(s, func(r *http.Request, draft ledger.Draft) error {
+		"POST /api/me/drafts": answer(s, func(r *http.Request) (int, error) {
+			draft, err := read[ledger.Draft](r)
+			if err != nil {
+				return 0, err
+			}
 			return s.SaveDraft(studentOf(r), draft)
 		}),
 		"POST /api/me/tries": answer(s, func(r *http.Request) (host.Try, error) {

@@ -64,10 +64,11 @@ CREATE TABLE versions (
 CREATE INDEX versions_by_student ON versions (student);
 
 CREATE TABLE drafts (
-    student INTEGER NOT NULL REFERENCES students,
-    kind    TEXT NOT NULL,
-    file    TEXT NOT NULL,
-    text    TEXT NOT NULL,
+    student  INTEGER NOT NULL REFERENCES students,
+    kind     TEXT NOT NULL,
+    file     TEXT NOT NULL,
+    text     TEXT NOT NULL,
+    revision INTEGER NOT NULL,
     UNIQUE (student, kind)
 );
 

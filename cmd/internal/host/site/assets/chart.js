@@ -5,7 +5,7 @@ function showChart(box, { times, lines }, own) {
   const em = parseFloat(getComputedStyle(document.documentElement).fontSize);
   const svg = box.firstChild ?? box.appendChild(draw("svg", { role: "img", "aria-label": "The leaders' ratings over time" }));
   const { width, height } = svg.getBoundingClientRect();
-  const letters = width < 500 ? 11 : 24;
+  const letters = width < 500 ? 11 : 16;
   const [left, right, top, bottom] = [2.8 * em, width - (0.5 * letters + 1) * em, 0.6 * em, height - 1.6 * em];
   const ratings = lines.flatMap((line) => line.ratings).filter(Boolean);
   const high = Math.max(...ratings) + 5;

@@ -20,7 +20,8 @@ function statusOf(student) {
   if (newest.is_late && !newest.accepted) return status(["late"], `Version ${newest.number} is late`, "bad", `It came ${when(newest.arrived)}.${stands}`);
   if (student.stuck) return status(["stuck"], "Their last try failed", "bad", capital(student.stuck));
   if (newest !== ranked) return status([], `Version ${newest.number} is being ranked`, "busy");
-  return status([], `Version ${newest.number} is on the ladder`, "good", newest.brief ? `It ${newest.brief}.` : "");
+  if (newest.brief) return status(["stuck"], `Version ${newest.number} plays, with errors`, "bad", `It ${newest.brief}.`);
+  return status([], `Version ${newest.number} is on the ladder`, "good");
 }
 
 const groups = [["", "Students"], ["ranked", "On the ladder", "good"], ["stuck", "Stuck", "bad"], ["missing", "Not submitted", "bad"], ["late", "Late, to decide", "bad"]];

@@ -23,13 +23,16 @@ function showDesk(now) {
   byId("rename").hidden = !mayRename || !byId("name").hidden;
   const deadline = team.deadline && !desk.is_late && chip(`Deadline: ${whenExactly(team.deadline)}, in ${timeLeft()}`, "bad");
   fill(byId("chips"), chip(desk.name + (team.members > 1 ? `, with ${count(team.members - 1, "partner")}` : "")), deadline || "");
+  const ranked = team.versions.find((v) => v.state === "ranked" && v.place);
+  byId("errs").textContent = ranked?.brief && !desk.is_over ? `Version ${ranked.number} is the one that counts, but it ${ranked.brief}. Mend it, or go back to an earlier version below.` : "";
   byId("warning").textContent = team.removed ? "Your team has been taken out of the contest. Ask your instructor."
     : desk.is_over ? "The contest is over. You can still try bots."
     : desk.is_late ? "The deadline has passed. What you submit now is kept and marked late, and counts only if your instructor accepts it." : "";
   byId("submit").disabled = desk.is_over || team.removed;
-  const ranked = team.versions.find((v) => v.state === "ranked" && v.place);
-  fill(byId("standing"), ...(ranked ? [make("strong", {}, ordinal(ranked.place)), make("p", { className: "note" }, `of ${count(desk.teams, "team")}, with version ${ranked.number}`)]
-    : [make("p", { className: "note" }, team.versions.some((v) => v.state === "entering") ? "Being ranked…" : "Not on the ladder yet")]));
+  const [place, about] = desk.is_over ? [desk.final_place, desk.final_place ? "in the final" : "No place in the final"]
+    : ranked ? [ranked.place, `of ${desk.teams} on the ladder, with version ${ranked.number}`]
+    : [0, team.versions.some((v) => v.state === "entering") ? "Being ranked…" : "Not on the ladder yet"];
+  fill(byId("standing"), place && make("strong", {}, ordinal(place)), make("p", { className: "note" }, about));
   byId("feedback").hidden = !desk.feedback;
   if (desk.feedback !== before?.feedback) byId("feedback").lastChild.textContent = desk.feedback;
   const buttons = (v) => [actionButton("Open", "open", v.id),
@@ -43,7 +46,7 @@ function showDesk(now) {
 
 function announce(newest, ranked) {
   if (newest.state === "cannot_play") tell(`Version ${newest.number} cannot play: it ${newest.brief}.${ranked ? `\nVersion ${ranked.number} stays on the ladder.` : ""}`, "bad");
-  else if (newest === ranked) tell(`Version ${newest.number} is on the ladder, in ${ordinal(newest.place)} place.`);
+  else if (newest === ranked) tell(`Version ${newest.number} is on the ladder, in ${ordinal(newest.place)} place.${newest.brief ? `\nBut it ${newest.brief}.` : ""}`, newest.brief ? "bad" : "good");
 }
 
 function showTry() {
@@ -98,6 +101,9 @@ Object.assign(actions, {
     byId("verdict").scrollIntoView({ block: "nearest" });
   },
   async submit() {
+    const current = desk.team.versions.find((v) => v.state === "ranked");
+    const isStarter = !chosen && starters.some(({ text }) => text === code.value);
+    if (isStarter && current && !await isConfirmed("Submit the unchanged starter?", `It would take the place of version ${current.number}. To edit that one, open it under Your versions.`, "Submit it")) return;
     const form = await program();
     await handIn(() => post(mine("/versions"), form, 120));
   },

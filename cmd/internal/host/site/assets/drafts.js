@@ -7,7 +7,7 @@ const mine = (path) => `api/me${path}?as=${workplace.student}`;
 const extensionOf = (file) => file.match(/\.[^./]*$/)?.[0] ?? "";
 const languages = { ".py": "Python", ".js": "JavaScript", ".java": "Java", ".c": "C", ".cpp": "C++", ".go": "Go" };
 const drafts = new Map(starters.map((starter) => [extensionOf(starter.file), starter]));
-const unsaved = new Set();
+const [unsaved, revisions] = [new Set(), new Map()]; // by extension
 let [saveTimer, saving] = [0, Promise.resolve()];
 
 function chooseDraft(extension) {
@@ -32,15 +32,36 @@ function saveDrafts() {
     for (const extension of [...unsaved]) {
       const draft = drafts.get(extension);
       try {
-        await ask(mine("/drafts"), { method: "POST", body: JSON.stringify(draft), keepalive: draft.text.length < 15000 }, 20);
+        const body = JSON.stringify({ ...draft, revision: revisions.get(extension) ?? 0 });
+        revisions.set(extension, await ask(mine("/drafts"), { method: "POST", body, keepalive: body.length < 15000 }, 20));
         if (drafts.get(extension) === draft) unsaved.delete(extension);
         if (!unsaved.size) byId("saved").textContent = "Draft saved";
       } catch (error) {
         byId("saved").textContent = `Not saved yet: ${error.message}`;
-        saveTimer ||= setTimeout(saveDrafts, 5000);
+        if (error.status === 409) await settleConflict(extension);
+        saveTimer ||= setTimeout(saveDrafts, error.status === 409 ? 0 : 5000);
       }
     }
   }));
+}
+
+async function settleConflict(extension) {
+  const keepsOwn = await isConfirmed("Replace your other draft?", "This draft has been changed in another tab or browser too. Cancel shows that one instead, and drops what you typed here.", "Keep this one");
+  const other = (await fetchDrafts())?.find(({ file }) => extensionOf(file) === extension);
+  if (other && keepsOwn) revisions.set(extension, other.revision);
+  else if (other) adopt(other);
+}
+
+const fetchDrafts = () => ask(mine("/drafts"), {}, 20).then((all) => all ?? [], () => null);
+
+function adopt(draft) {
+  const extension = extensionOf(draft.file);
+  drafts.set(extension, draft);
+  revisions.set(extension, draft.revision);
+  unsaved.delete(extension);
+  if (extension !== extensionOf(fileName)) return;
+  chooseDraft(extension);
+  byId("saved").textContent = "";
 }
 
 async function replaceDraft(draft, question) {
@@ -54,11 +75,13 @@ async function replaceDraft(draft, question) {
 }
 
 // The editor stays locked until the drafts have come, or a starter could be saved over one.
+// Later calls take up what was written elsewhere meanwhile.
 async function loadDrafts() {
-  const kept = await ask(mine("/drafts"), {}, 20).then((all) => all ?? [], () => null);
-  if (!kept) return setTimeout(loadDrafts, 2000);
-  for (const draft of kept) drafts.set(extensionOf(draft.file), draft);
-  if (drafts.size) chooseDraft(extensionOf((kept[0] ?? starters[0]).file));
+  const kept = await fetchDrafts();
+  if (!kept) return code.disabled && setTimeout(loadDrafts, 2000);
+  const isNewer = ({ file, revision }) => !unsaved.has(extensionOf(file)) && revision > (revisions.get(extensionOf(file)) ?? 0);
+  kept.filter(isNewer).forEach(adopt);
+  if (drafts.size && code.disabled) chooseDraft(extensionOf((kept[0] ?? starters[0]).file));
 }
 
 code.addEventListener("input", noteEdit);
@@ -75,5 +98,6 @@ addEventListener("click", async (e) => {
   await saveDrafts();
   location.assign(link.href);
 });
+addEventListener("focus", loadDrafts);
 window.saveFirst = saveDrafts;
 loadDrafts();

@@ -57,7 +57,8 @@ code.onbeforeinput = (e) => {
   const [line, unit] = [code.value.slice(lineStart(code.selectionStart), code.selectionStart), indentUnit()];
   if (e.inputType === "insertLineBreak") {
     e.preventDefault();
-    type("\n" + line.match(/^[ \t]*/)[0] + (/[:{]\s*$/.test(line) ? unit : ""));
+    const [indent, endsBlock] = [line.match(/^[ \t]*/)[0], fileName.endsWith(".py") && /^\s*return\b[^([{]*$/.test(line)];
+    type("\n" + (endsBlock ? indent.slice(unit.length) : indent + (/[:{]\s*$/.test(line) ? unit : "")));
   } else if (e.inputType === "deleteContentBackward" && code.selectionStart === code.selectionEnd && /^ +$/.test(line)) {
     e.preventDefault();
     type("", code.selectionStart - (line.length % unit.length || unit.length));

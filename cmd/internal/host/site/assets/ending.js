@@ -3,6 +3,15 @@
 
 const fileLabels = { "gradebook.csv": "The filled gradebook", "grades.csv": "All grades", "feedback.zip": "Feedback", "final.db": "The record" };
 
+// reservations say why the final that has been run may not be the last word.
+function reservations() {
+  const extended = course.teams.filter((team) => course.is_past && !team.removed && new Date(team.deadline) > Date.now());
+  return [
+    extended.length && `An extension has not ended for ${extended.flatMap(membersOf).map((student) => student.name).join(", ")}.`,
+    course.is_stale && "The entries or the settings have changed since the final was run, so it should be run again.",
+  ].filter(Boolean);
+}
+
 function showEnding() {
   const { final, deadline, is_past } = course;
   const note = (text) => make("p", { className: "note" }, text);
@@ -11,7 +20,7 @@ function showEnding() {
     note(is_past ? `The deadline was ${whenExactly(deadline)}. Each team plays its newest version that counts and can play.`
       : deadline ? `The contest is open until ${whenExactly(deadline)}.` : "The contest has no deadline yet."),
     undecided ? make("p", { className: "trouble" }, make("a", { href: "#class=late" }, `${count(undecided, "team")} submitted late.`), " Such a version plays only if you accept it.") : "",
-    course.is_stale ? make("p", { className: "trouble" }, "The entries or the settings have changed since the final was run.") : "",
+    ...reservations().map((text) => make("p", { className: "trouble" }, text)),
     !is_past ? actionButton("Close the contest now", "close", "", "quiet") : actionButton(final ? "Run it again" : "Run the final", "final", "", final ? "quiet" : ""));
   fill(byId("downloads"), ...course.downloads.map((file, i) => make("a", { className: i ? "button quiet" : "button", href: "api/class/files/" + file, download: file }, fileLabels[file])));
   fill(byId("stage"), make("a", { className: "button quiet", href: "finale" }, "Open the finale"));
@@ -27,8 +36,8 @@ function showEnding() {
 Object.assign(actions, {
   close: async () => await isConfirmed("Close the contest now?", "That sets the deadline to this moment. You can move it again in the settings.", "Close it") && change("close"),
   final: () => change("final"),
-  grades: (_, form) => change("grades", new FormData(form)),
-  publish: async () => await isConfirmed("Publish the final?", "That reveals its seed, and ends submissions for good.", "Publish") && change("publish"),
+  grades: async (_, form) => (!reservations().length || await isConfirmed("Grade this final all the same?", reservations().join(" "), "Grade it")) && change("grades", new FormData(form)),
+  publish: async () => await isConfirmed("Publish the final?", [...reservations(), "Publishing reveals the seed, and ends submissions for good."].join(" "), reservations().length ? "Publish all the same" : "Publish") && change("publish"),
   feedback: (on) => change("feedback", { on: Boolean(on) }),
   stop: () => change("stop"),
 });

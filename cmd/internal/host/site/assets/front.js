@@ -18,7 +18,7 @@ function showFront(now) {
   if (front.announcement !== before?.announcement) Object.assign(byId("announcement"), { innerHTML: front.announcement, hidden: !front.announcement });
   fill(byId("rules"), ...listItems(front.how_to_play));
   fill(byId("rows"), front.rows.length ? ladderTable(front.rows, { own }) : make("p", { className: "empty" }, "No results yet."));
-  byId("updated").textContent = [`Updated ${when(front.updated)}`, front.pending && `${front.pending} waiting to be ranked`, front.is_partial && "games are still being played"].filter(Boolean).join(" · ");
+  byId("updated").textContent = [count(front.rows.filter((row) => row.place).length, "team"), `updated ${when(front.updated)}`, front.pending && `${front.pending} waiting to be ranked`, front.is_partial && "games are still being played"].filter(Boolean).join(" · ");
   byId("method").textContent = front.is_exact ? "Wherever it can be, a pairing is computed from the bots' choices, with no luck in it." : "Results come from games, with much of the luck taken out.";
   const hash = (what, value) => (value ? [make("dt", {}, what), make("dd", {}, make("code", {}, value))] : []);
   fill(byId("hashes"), ...hash("SHA-256 of the final's seed", front.commitment), ...hash("SHA-256 of the final's secret rules", front.rules_hash));

@@ -9,7 +9,7 @@ function versionChips(v) {
 function versionList(versions, buttonsOf, authorOf) {
   if (!versions.length) return make("p", { className: "empty" }, "Nothing has been submitted yet.");
   return make("ol", { className: "versions" }, ...versions.map((v) => {
-    const rating = v.elo && `rated ${v.elo.toFixed(1)}, ${ordinal(v.place)}${v.state === "ranked" ? "" : " at the time"}`;
+    const rating = v.elo && `rated ${v.elo.toFixed(1)}, ${v.state === "ranked" ? "in" : "then in"} ${ordinal(v.place)} place`;
     const item = make("li", {},
       make("div", {}, make("p", {}, make("strong", {}, `Version ${v.number} `), ...versionChips(v)),
         make("p", { className: "note" }, [when(v.arrived), v.label, authorOf(v), rating].filter(Boolean).join(" · "))),

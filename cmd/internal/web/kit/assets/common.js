@@ -67,7 +67,7 @@ async function ask(path, options = {}, seconds = 180) {
 }
 
 const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
-const sentence = (text) => text[0].toUpperCase() + text.slice(1) + ".";
+const sentence = (text) => text[0].toUpperCase() + text.slice(1) + (text.endsWith("?") ? "" : ".");
 const isDark = () => (document.documentElement.dataset.theme ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light")) === "dark";
 
 // A mail program may show the page with no storage at all.
