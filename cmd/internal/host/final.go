@@ -80,7 +80,8 @@ func (c *Contest) enterFinalists(ctx context.Context) error {
 		if err != nil {
 			return err
 		} else if undecided != nil {
-			c.progress(arena.Progress{Stage: arena.Stage("judging the last submissions of " + contest.ListNames(undecided))})
+			stage := arena.Stage("judging the last submissions of " + contest.ListNames(undecided))
+			c.progress(arena.Progress{Stage: stage})
 			continue
 		}
 		finalists, final := finalistsOf(records), c.Facts().Done+1

@@ -72,6 +72,7 @@ type teamState struct {
 	pseudonym string
 	reviewing sync.Mutex
 	plan
+	path     string          // of the chosen version, which every viewer's request compares
 	next     *ledger.Version // the one to judge
 	isBusy   bool
 	admitted admission // the last, which may be about to enter the ladder
@@ -126,7 +127,9 @@ func (c *Contest) review(team int64) error {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	state.plan, state.next = p, next
+	if state.plan, state.next = p, next; p.chosen != nil {
+		state.path = c.pathOf(*p.chosen)
+	}
 	if next != nil && !state.isBusy && c.unconfined == nil {
 		state.isBusy = true
 		c.begin(func() { c.keepJudging(team, state) })

@@ -129,14 +129,19 @@ func (c *Contest) rowOf(v *ledger.Version) *Row {
 
 func (c *Contest) isShown(v ledger.Version) bool {
 	state := c.teams[v.Team]
-	return state != nil && c.standing.paths[state.pseudonym] == c.pathOf(v) &&
-		c.standing.record.Facts.Settings.Conflict(c.terms.ladder.Settings) == ""
+	return state != nil && c.standing.paths[state.pseudonym] == c.pathOf(v) && c.isCurrent()
+}
+
+func (c *Contest) isCurrent() bool {
+	return c.standing.record.Facts.Settings.Conflict(c.terms.ladder.Settings) == ""
 }
 
 // pending counts the submissions that are not ranked yet. The caller holds mu.
 func (c *Contest) pending() (count int) {
+	isCurrent := c.isCurrent()
 	for _, state := range c.teams {
-		if count += len(state.unjudged); state.chosen != nil && !c.isShown(*state.chosen) {
+		isShown := isCurrent && c.standing.paths[state.pseudonym] == state.path
+		if count += len(state.unjudged); state.chosen != nil && !isShown {
 			count++
 		}
 	}

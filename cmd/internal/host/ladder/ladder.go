@@ -140,11 +140,13 @@ func (l *Ladder) Run(ctx context.Context) {
 		case <-l.changed:
 		}
 		began := time.Now()
-		isComplete, err := l.play(ctx, l.adopt())
-		// In a rush, resting lets more changes share the next run's fixed cost.
-		rest := min(time.Since(began)/2, time.Second)
+		terms, newcomers := l.adopt()
+		isComplete, err := l.play(ctx, terms)
+		var rest time.Duration
 		if err != nil {
 			rest = retryAfter
+		} else if isComplete && newcomers > 1 { // in a rush, resting lets more changes share the next run's fixed cost
+			rest = min(4*time.Since(began), retryAfter)
 		}
 		if err != nil && trouble == nil && ctx.Err() == nil {
 			l.Remark("", "the ladder cannot be finished just now, and will be tried again: %v", err)
@@ -165,7 +167,7 @@ func sleep(ctx context.Context, d time.Duration) {
 }
 
 // adopt brings the book in line with what is wanted.
-func (l *Ladder) adopt() Terms {
+func (l *Ladder) adopt() (_ Terms, newcomers int) {
 	l.mu.Lock()
 	terms, wanted := l.terms, maps.Clone(l.wanted)
 	l.mu.Unlock()
@@ -187,5 +189,5 @@ func (l *Ladder) adopt() Terms {
 	for _, entry := range wanted {
 		_ = l.book.SaveEntry(entry) // a notebook cannot fail
 	}
-	return terms
+	return terms, len(wanted)
 }
