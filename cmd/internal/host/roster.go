@@ -43,7 +43,8 @@ func (c *Contest) loadRoster(listed []course.Student) (notes []string, _ error) 
 				added++
 			} else if s, absent = students[i], slices.DeleteFunc(absent, isSame); !l.MayBe(s.Listed) {
 				return refuse(contest.Invalid, "the roster gives the id %s to %s, but here it is %s's: "+
-					"correct the roster, or that student on the instructor's page, so that no grade goes astray", l.ID, l.Name, s.Listed.Name)
+					"correct the roster, or that student on the instructor's page, so that no grade goes astray",
+					l.ID, l.Name, s.Listed.Name)
 			}
 			if s.ID != 0 && s.Listed.Name != l.Name {
 				renamed = append(renamed, s.Listed.Name+" is now "+l.Name)
