@@ -103,6 +103,7 @@ func TestHostLinksSubmitAndBackup(t *testing.T) {
 	l.pigarena("submit", "mine", "--link", links[0]).endsWith(t, 2, "cannot reach")
 	verified, _ := l.leaderboard("verify", "cs/ladder/ladder.db")
 	wantShown(t, "the record's digest", ladder.Digest, verified.Digest)
+	wantShown(t, "its command", "", verified.Rerun)
 	wantPhrases(t, l.pigarena("grades", "cs/ladder/ladder.db", "--roster", "cs/ladder/roster.csv", "--config", "cs/contest.toml").endsWith(t, 0).stdout, "Ada Lovell,1,", "Bo Chen,2,")
 }
 

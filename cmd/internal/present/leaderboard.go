@@ -16,6 +16,7 @@ import (
 
 // Leaderboard prints a leaderboard, with what only the command line knows.
 func Leaderboard(out *terminal.Console, board *results.Leaderboard, format results.Format, header store.Header) error {
+	hasCommand := header.Rerun != "" // a hosted contest's records have none
 	// An edition may have come from a config or an earlier record, or be that of a release without editions.
 	if board.Edition != ownEdition(board, board.Seed) && !strings.Contains(header.Rerun, " --edition ") {
 		header.Rerun += fmt.Sprint(" --edition ", board.Edition)
@@ -23,6 +24,9 @@ func Leaderboard(out *terminal.Console, board *results.Leaderboard, format resul
 	board.Advice, board.Rerun = separateLeaders(board), header.Rerun+" "+terminal.ShellLine("--seed", board.Seed)
 	if header.HideSeed {
 		board.Seed, board.Rerun = "", header.Rerun+" --seed-file FILE"
+	}
+	if !hasCommand {
+		board.Rerun = ""
 	}
 	forMachines := format == results.CSV || format == results.JSON
 	if forMachines && board.Partial {
@@ -35,7 +39,9 @@ func Leaderboard(out *terminal.Console, board *results.Leaderboard, format resul
 			out.Say("The tables are a seeded, balanced sample; a late entry changes the sample.")
 		}
 		out.Say("Digest: %s", board.Digest)
-		out.Say("Rerun:  %s", board.Rerun)
+		if hasCommand {
+			out.Say("Rerun:  %s", board.Rerun)
+		}
 	}
 	if format != results.Table {
 		return board.Write(out, format)
