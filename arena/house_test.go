@@ -32,7 +32,7 @@ const (
 
 func TestPlayedResultsAgreeWithComputedOnesUnderDrawnRules(t *testing.T) {
 	t.Parallel()
-	computed := 0
+	cases, computed := 0, 0 // -short draws fewer
 	rapid.Check(t, func(t *rapid.T) {
 		rules := drawn.Rules(t, 14)
 		pair := rapid.SampledFrom([][]string{{"hold:4", "optimal"}, {"rolls:2", "hold:7"}, {"hold:2", "hold:5"}}).Draw(t, "bots")
@@ -46,7 +46,7 @@ func TestPlayedResultsAgreeWithComputedOnesUnderDrawnRules(t *testing.T) {
 			return board.Matches[0]
 		}
 		exact := run(results.Exact)
-		if !exact.Exact {
+		if cases++; !exact.Exact {
 			return
 		}
 		computed++
@@ -56,8 +56,8 @@ func TestPlayedResultsAgreeWithComputedOnesUnderDrawnRules(t *testing.T) {
 			}
 		}
 	})
-	if computed < 80 {
-		t.Errorf("only %d pairings were computed", computed)
+	if computed == 0 || 100*computed < 80*cases {
+		t.Errorf("only %d of %d pairings were computed", computed, cases)
 	}
 }
 
