@@ -28,7 +28,7 @@ func (r *run) admitRest(ctx context.Context, givesWay bool) error {
 		defer meter.done.Add(1)
 		entrant := r.Entrants[i]
 		if entry := r.own.Entry(entrant.Name); entry != nil && entry.Settled() {
-			r.entries[i] = *entry
+			r.entries[i], r.entries[i].Opponent = *entry, entrant.Opponent
 			return r.noteConfinement(&r.entries[i], entrant.Source.Sandbox)
 		}
 		return r.admitOne(ctx, entrant, &r.entries[i], meter, givesWay)
@@ -119,6 +119,7 @@ func (r *run) try(ctx context.Context, bot Launcher, entry *results.Entry, meter
 func (r *run) keepEntry(entry results.Entry, into *results.Entry) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	entry.Opponent = into.Opponent
 	*into = entry
 	if notice := entry.Notice(); notice.Kind != "" {
 		r.notify(notice)

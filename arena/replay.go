@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/pigarena/pigarena/arena/internal/engine"
+	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/protocol"
 	"github.com/pigarena/pigarena/results"
 )
@@ -31,6 +33,39 @@ type Replay struct {
 	Forfeits []Forfeit
 	// Unplayed marks a game of a pairing that was computed: the seed gives it, but it did not count.
 	Unplayed bool
+	// Asked has, by turn, how many decisions the player made. A hold that wins outright is none.
+	Asked []int
+}
+
+// A Decision is a choice that a player made.
+type Decision struct {
+	Turn int // an index into the game's Turns
+	// Scores are by seat, and must not be changed.
+	Scores           []int
+	TurnTotal, Rolls int
+	Action           pig.Action
+}
+
+// Decisions yields all players' in the order of play.
+func (r *Replay) Decisions(rules pig.Rules) iter.Seq[Decision] {
+	return func(yield func(Decision) bool) {
+		scores := make([]int, len(r.Seats))
+		for n, turn := range r.Turns {
+			d := Decision{Turn: n, Scores: scores}
+			for left := r.Asked[n]; left > 0; {
+				throw := rules.Throw(turn.Dice[d.Rolls])
+				d.TurnTotal, d.Rolls = d.TurnTotal+int(throw.Points), d.Rolls+1
+				if throw.Again {
+					continue
+				}
+				d.Action, left = pig.HoldIf(d.Rolls == len(turn.Dice)), left-1
+				if !yield(d) {
+					return
+				}
+			}
+			scores = turn.Scores
+		}
+	}
 }
 
 // A Forfeit is a bot's dropping out of a game.
@@ -174,7 +209,7 @@ func (r *Replayer) watch(ctx context.Context, t *table, deals dealRange, leg int
 	}
 	return j.Watch(ctx, stored, wanted, func(game engine.Transcript) {
 		replay := &Replay{Number: game.Number, Turns: game.Turns, Scores: game.Scores,
-			Winner: game.Winner, Unplayed: stored == nil}
+			Winner: game.Winner, Unplayed: stored == nil, Asked: game.Asked}
 		for _, bot := range j.Bots {
 			replay.Seats = append(replay.Seats, bot.Name)
 		}

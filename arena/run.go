@@ -48,7 +48,7 @@ func (t Tournament) newRun() (r *run, err error) {
 		return nil, err
 	}
 	r.resumed = slices.ContainsFunc(r.own.Entries, results.Entry.Settled)
-	r.entries = make([]results.Entry, len(t.Entrants))
+	r.entries = blankEntries(t.Entrants)
 	for _, entrant := range t.Entrants {
 		r.unchanged[entrant.Name] = r.reusableEntry(entrant) != nil
 	}
@@ -73,7 +73,7 @@ func openAccounts(settings results.Settings, entrants []Entrant) engine.Accounts
 
 // goAhead admits the bots that are quick about it and, if any is not, finishes the tables of those.
 func (r *run) goAhead(ctx context.Context) error {
-	_, sampled := r.Settings.Plan(len(r.entries)) // then the tables depend on who is excluded
+	_, sampled := r.Settings.PlanFor(blankEntries(r.Entrants)) // then the tables depend on who is excluded
 	if sampled || len(r.entries) == r.Settings.Rules.Players {
 		return nil
 	}
@@ -107,6 +107,8 @@ func (r *run) begin(ctx context.Context) error {
 	}
 	if seats := r.Settings.Rules.Players; len(r.bots) < seats {
 		return fmt.Errorf("%w: %d of %d, and a table needs %d", ErrTooFewBots, len(r.bots), len(r.entries), seats)
+	} else if len(r.all) == 0 {
+		return fmt.Errorf("%w: a gauntlet needs a bot, and opponents for its other seats", ErrTooFewBots)
 	}
 	return nil
 }
@@ -115,7 +117,7 @@ func (r *run) layOut(entries []results.Entry) (err error) {
 	if r.field, err = newField(r.Settings, entries, r.Entrants); err != nil {
 		return err
 	}
-	r.all = r.tables()
+	r.all = r.tables(r.entries)
 	for i := range r.all {
 		t := &r.all[i]
 		if match := findMatch(r.own, t.Table); match != nil {

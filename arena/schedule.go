@@ -174,14 +174,21 @@ type table struct {
 	bots []*engine.Bot
 }
 
-// tables returns the field's tables, sorted.
-func (f *field) tables() []table {
-	names := make([]string, len(f.bots))
+// tables returns the field's tables, sorted. The entries, which may be more than the field's, say who is an opponent.
+func (f *field) tables(entries []results.Entry) []table {
+	names, opponents := make([]string, len(f.bots)), map[string]bool{}
 	for i, bot := range f.bots {
 		names[i] = bot.Name
 	}
+	for _, entry := range entries {
+		if entry.Opponent {
+			opponents[entry.Name] = true
+		}
+	}
 	var planned [][]int // each as ascending indexes into the names
-	if count, sampled := f.settings.Plan(len(names)); sampled {
+	if len(opponents) > 0 {
+		planned = gauntletTables(names, opponents, f.settings.Rules.Players)
+	} else if count, sampled := f.settings.Plan(len(names)); sampled {
 		planned = sampleTables(f.settings.Seed, names, f.settings.Rules.Players, count)
 	} else if count > 0 {
 		planned = combin.Combinations(len(names), f.settings.Rules.Players)

@@ -33,6 +33,8 @@ type Entrant struct {
 	Source   results.Source
 	// Known, if set, is the bot's entry from an admission under the same rules and limits, and spares it another.
 	Known *results.Entry
+	// Opponent makes the tournament a gauntlet, in which each other entrant plays the opponents and nobody else.
+	Opponent bool
 }
 
 // InProcess enters a Go bot with no process of its own. A panic is a fault, but no limit on time or memory binds it.
@@ -54,7 +56,7 @@ func NewDealer(rules pig.Rules, roll func(faces []int), turnEnded func(*protocol
 	return engine.NewDealer(rules, roll, turnEnded)
 }
 
-// A Tournament is a round robin. Only Settings and Entrants are required.
+// A Tournament is a round robin, or a gauntlet. Only Settings and Entrants are required.
 type Tournament struct {
 	Settings results.Settings
 	Entrants []Entrant
@@ -122,7 +124,16 @@ func (t Tournament) Validate() error {
 			return fmt.Errorf("the bot %q has no launcher", name)
 		}
 	}
-	return t.Settings.ValidateField(len(entrants))
+	return t.Settings.ValidateFor(blankEntries(entrants))
+}
+
+// blankEntries returns the entries of bots that have yet to be tried.
+func blankEntries(entrants []Entrant) []results.Entry {
+	entries := make([]results.Entry, len(entrants))
+	for i, entrant := range entrants {
+		entries[i] = results.Entry{Name: entrant.Name, Opponent: entrant.Opponent}
+	}
+	return entries
 }
 
 func checkScoring(s results.Settings) error {

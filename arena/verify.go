@@ -135,7 +135,7 @@ func openAudit(archive Archive) (*audit, error) {
 	if a.field, err = newField(record.Settings, record.Entries, nil); err != nil {
 		return nil, engine.Discrepancyf(nil, "%v", err)
 	}
-	a.all = a.tables()
+	a.all = a.tables(record.Entries)
 	ranges := slices.Collect(dealRanges(&a.settings))
 	for _, match := range record.Matches {
 		if a.table(match.Table) == nil {

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/arena/solver"
@@ -22,6 +23,8 @@ type processLauncher struct {
 	snapshot *build.Source
 	// built, if set, supplies the command.
 	built *build.Program
+	// keep is Options.Keep.
+	keep string
 }
 
 func (l *processLauncher) build(ctx context.Context, builder *build.Builder) (err error) {
@@ -45,6 +48,15 @@ func (l processLauncher) Launch(ctx context.Context, h protocol.Hello, limits re
 			return nil, fmt.Errorf("a bot's snapshot was deleted from the cache while it was playing: %w", err)
 		}
 		l.Command = l.built.Command(limits.Memory)
+	}
+	if l.keep != "" {
+		if l.Env == nil {
+			l.Env = os.Environ()
+		}
+		l.Env, l.ExitTime = append(slices.Clip(l.Env), "PIGARENA_KEEP="+l.keep), limits.StartTimeout
+		if l.Jail != nil {
+			l.Jail.Write = []string{l.keep}
+		}
 	}
 	s, err := session.Start(ctx, &l.Program, h, limits)
 	if err != nil {

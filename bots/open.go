@@ -45,6 +45,10 @@ type Options struct {
 	Secrets []string
 	// MaxSource, unless it is 0, is the bytes that the files of one bot may have together.
 	MaxSource int64
+	// Replace gives some files of each bot's snapshot another content, by the names that Constants uses.
+	Replace map[string][]byte
+	// Keep, if set, is a folder that the bots may write in, even if confined. They find it in $PIGARENA_KEEP.
+	Keep string
 	// ListOnly names, copies and hashes files and folders but does not build them, for bots
 	// that will run on other machines. Their Launchers must not be used.
 	ListOnly bool
@@ -72,7 +76,9 @@ func Open(ctx context.Context, specs []Spec, options Options) ([]arena.Entrant, 
 	if err != nil {
 		return nil, err
 	}
-	options.Cache = cacheDir(options.Cache)
+	if options.Cache = cacheDir(options.Cache); options.Keep != "" {
+		options.Keep = fspath.Resolve(options.Keep)
+	}
 	sandbox, err := options.sandbox(ctx, specs)
 	if err != nil {
 		return nil, err
@@ -85,7 +91,7 @@ func Open(ctx context.Context, specs []Spec, options Options) ([]arena.Entrant, 
 	for i, spec := range specs {
 		group.Go(func() error {
 			entrant := &entrants[i]
-			*entrant = arena.Entrant{Name: spec.Name, Source: results.Source{Spec: spec.String()}}
+			*entrant = arena.Entrant{Name: spec.Name, Source: results.Source{Spec: spec.String()}, Opponent: spec.Opponent}
 			err := o.open(ctx, spec, entrant)
 			if l, ok := entrant.Launcher.(processLauncher); ok {
 				snapshots[i] = l.snapshot
@@ -164,7 +170,7 @@ func (o opener) open(ctx context.Context, spec Spec, entrant *arena.Entrant) (er
 	if o.Log != nil {
 		program.Log = o.Log(spec.Name)
 	}
-	program.Uneven = new(atomic.Bool)
+	program.Uneven, program.keep = new(atomic.Bool), o.Keep
 	var once sync.Once
 	program.OnChatter = func(line string) {
 		message := fmt.Sprintf("printed a line that is no reply, %.100q", line)
@@ -187,7 +193,7 @@ func (o opener) openPath(ctx context.Context, spec Spec, source *results.Source)
 		return l, &results.Fault{Kind: results.Crash, Advice: "hand in the files themselves",
 			Message: "is a link to another entry of the field, or to a folder around it"}
 	}
-	if l.snapshot, err = build.Snapshot(spec.Path, o.Cache); err != nil {
+	if l.snapshot, err = build.Snapshot(spec.Path, o.Cache, o.Replace); err != nil {
 		return l, err
 	}
 	if size := l.snapshot.Size; o.MaxSource > 0 && size > o.MaxSource {

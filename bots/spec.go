@@ -36,6 +36,8 @@ type Spec struct {
 
 	// InField marks a Path that a contestant made, which may not be a link to a rival.
 	InField bool
+	// Opponent is as in arena.Entrant.
+	Opponent bool
 }
 
 // String returns the spec as Parse reads it, without its name.
@@ -227,7 +229,7 @@ func (c claim) identity() string {
 
 // settle names a group at the first level that tells its different bots apart. Copies of one bot are numbered.
 func settle(group []claim, taken map[string]bool) {
-	slices.SortFunc(group, func(a, b claim) int { return cmp.Compare(a.identity(), b.identity()) })
+	slices.SortStableFunc(group, func(a, b claim) int { return cmp.Compare(a.identity(), b.identity()) })
 	levels := 0
 	for _, c := range group {
 		levels = max(levels, len(c.names))

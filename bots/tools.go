@@ -58,7 +58,7 @@ func (o opener) runStarter(ctx context.Context, language *lang.Language) error {
 	if err := os.WriteFile(path, language.Function.Starter(), 0o600); err != nil {
 		return err
 	}
-	if l.snapshot, err = build.Snapshot(path, o.Cache); err != nil {
+	if l.snapshot, err = build.Snapshot(path, o.Cache, nil); err != nil {
 		return err
 	}
 	defer l.snapshot.Remove()

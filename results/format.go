@@ -55,12 +55,15 @@ func (l *Leaderboard) writeCSV(w io.Writer) error {
 	number := func(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }
 	rows := [][]string{strings.Fields(
 		"rank name elo elo_low elo_high score games wins faults close_to_next beats exact_tables partial")}
+	if l.opponents() != nil {
+		rows[0] = append(rows[0], "opponent")
+	}
 	for _, s := range l.Standings {
 		rows = append(rows, []string{
 			fmt.Sprint(s.Rank), SpreadsheetText(s.Name), number(s.Elo), number(s.EloLow), number(s.EloHigh),
 			number(s.Score), fmt.Sprint(s.Games), fmt.Sprint(s.Wins), fmt.Sprint(s.Faults), fmt.Sprint(s.CloseToNext),
-			fmt.Sprint(s.Beats), fmt.Sprint(s.Exact), fmt.Sprint(l.Partial),
-		})
+			fmt.Sprint(s.Beats), fmt.Sprint(s.Exact), fmt.Sprint(l.Partial), fmt.Sprint(s.Opponent),
+		}[:len(rows[0])])
 	}
 	return csv.NewWriter(w).WriteAll(rows)
 }

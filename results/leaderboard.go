@@ -64,6 +64,8 @@ type Standing struct {
 	Twins int `json:"twins,omitempty"`
 	// OutOfTime is set if the bot forfeited the rest of the tournament.
 	OutOfTime bool `json:"out_of_time,omitempty"`
+	// Opponent marks those of a gauntlet, which are ranked after all other bots.
+	Opponent bool `json:"opponent,omitempty"`
 }
 
 // A MatchResult is one table's result. Its slices follow Bots.
@@ -103,10 +105,10 @@ func (r *Record) Leaderboard() (*Leaderboard, error) {
 		}
 		index[entry.Name] = len(board.Standings)
 		standing := Standing{Name: entry.Name, Mode: entry.Mode, Sandbox: entry.Source.Sandbox, Late: entry.Late}
-		standing.Found, standing.Errs = entry.Found, entry.Notice().Kind == Errs
+		standing.Found, standing.Errs, standing.Opponent = entry.Found, entry.Notice().Kind == Errs, entry.Opponent
 		board.Standings = append(board.Standings, standing)
 	}
-	board.Tables, board.Sampled = s.Plan(len(index))
+	board.Tables, board.Sampled = s.PlanFor(r.Entries)
 
 	f := field{tables: make([]observation, len(r.Matches)), guarded: s.Edition.Method().GuardsRatings}
 	weights, total := make([]float64, len(index)), 0.0

@@ -87,6 +87,9 @@ func (l *Leaderboard) Remarks(shown func(name string) string) (remarks []string)
 			remarks = append(remarks, lead+strings.Join(names, ", "))
 		}
 	}
+	if l.opponents() != nil {
+		remarks = append(remarks, l.gauntletRemark(shown))
+	}
 	if l.LeaderLosesTo != nil {
 		leader := shown(l.Standings[0].Name)
 		remark("Elo counts the margin against every opponent. "+leader+" leads, but loses head to head to: ",

@@ -25,8 +25,12 @@ func (l *Leaderboard) page(p *render.Page) []string {
 	standings, kept, _ := p.Fit(all)
 	p.Block(standings...)
 	whole, hasGrid := kept == len(all), false
-	if l.Rules.Players == 2 && len(l.Standings) <= maxGridBots && len(l.Matches) > 0 {
-		grid, _, fits := p.Fit(l.grid(p))
+	met := l.Standings
+	if l.opponents() != nil {
+		met = l.opponents()
+	}
+	if l.Rules.Players == 2 && len(met) > 1 && len(met) <= maxGridBots && len(l.Matches) > 0 {
+		grid, _, fits := p.Fit(l.grid(p, met))
 		if fits {
 			p.Block("Head to head: each row's share of wins, in percent, against each column")
 			p.Block(grid...)
@@ -96,6 +100,9 @@ func (l *Leaderboard) columns(p *render.Page) render.Table {
 	table := render.Table{
 		l.column("Rank", 0, func(s Standing) string { return fmt.Sprint(s.Rank) }), l.names(p, 0),
 		l.column("Elo", 0, func(s Standing) string { return fmt.Sprintf("%.1f", s.Elo) }), l.intervals(),
+	}
+	if l.opponents() != nil {
+		table = slices.Insert(table, 2, l.roles())
 	}
 	add := func(title string, spare int, cell func(Standing) string) {
 		table = append(table, l.column(title, spare, cell))
@@ -213,6 +220,7 @@ func (l *Leaderboard) leads() []string {
 	leads := make([]string, len(l.Standings))
 	for i := range len(leads) - 1 {
 		switch {
+		case l.Standings[i].Opponent != l.Standings[i+1].Opponent:
 		case l.Standings[i].Rank == l.Standings[i+1].Rank:
 			leads[i] = "tied"
 		case l.Standings[i].CloseToNext:
@@ -224,7 +232,8 @@ func (l *Leaderboard) leads() []string {
 	return leads
 }
 
-func (l *Leaderboard) grid(p *render.Page) render.Table {
+// grid has a column for each bot that is met: all, or a gauntlet's opponents, which then have no row.
+func (l *Leaderboard) grid(p *render.Page, met []Standing) render.Table {
 	cells := map[[2]string]string{}
 	for _, match := range l.Matches {
 		for i := range 2 {
@@ -235,10 +244,14 @@ func (l *Leaderboard) grid(p *render.Page) render.Table {
 			cells[[2]string{match.Bots[i], match.Bots[1-i]}] = cell
 		}
 	}
-	table := render.Table{{Title: "#"}, l.names(p, 1)}
-	for i, opponent := range l.Standings {
+	rows, first := *l, len(l.Standings)-len(met)
+	rows.Standings = l.Standings[:cmp.Or(first, len(met))]
+	table := render.Table{{Title: "#"}, rows.names(p, 1)}
+	for i := range rows.Standings {
 		table[0].Cells = append(table[0].Cells, fmt.Sprint(i+1))
-		table = append(table, l.column(fmt.Sprint("#", i+1), 0, func(s Standing) string {
+	}
+	for i, opponent := range met {
+		table = append(table, rows.column(fmt.Sprint("#", first+i+1), 0, func(s Standing) string {
 			return cmp.Or(cells[[2]string{s.Name, opponent.Name}], "-")
 		}))
 	}

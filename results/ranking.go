@@ -19,13 +19,14 @@ const sameElo = 1e-6
 
 // twins groups the standings, which follow the entries, by their bots' answers, if the edition rates such bots as one.
 func (l *Leaderboard) twins(r *Record) (groups [][]int) {
-	byAnswers := map[string]int{}
+	byAnswers := map[bool]map[string]int{false: {}, true: {}} // the two sides of a gauntlet meet different bots
 	for bot, standing := range l.Standings {
 		group, known := len(groups), false
 		answers := r.Entry(standing.Name).Answers()
 		if l.Edition.Method().GuardsRatings && answers != nil && standing.Tables > 0 && !standing.OutOfTime {
-			if group, known = byAnswers[string(answers)]; !known {
-				group, byAnswers[string(answers)] = len(groups), len(groups)
+			side := byAnswers[standing.Opponent]
+			if group, known = side[string(answers)]; !known {
+				group, side[string(answers)] = len(groups), len(groups)
 			}
 		}
 		if !known {
@@ -69,16 +70,21 @@ func (l *Leaderboard) rank(rated *scale, index map[string]int) {
 		s := &standings[bot]
 		s.Elo, s.EloLow, s.EloHigh, s.Bound, s.SetAside = r.elo, r.low, r.high, r.bound, rated.place[bot] < 0
 	}
-	byBeats := func(a, b Standing) int {
-		if l.RankBy != ByBeats {
+	beforeElo := func(a, b Standing) int {
+		switch {
+		case a.Opponent && !b.Opponent:
+			return 1
+		case b.Opponent && !a.Opponent:
+			return -1
+		case l.RankBy != ByBeats:
 			return 0
 		}
 		return b.Beats - a.Beats
 	}
 	slices.SortStableFunc(standings, func(a, b Standing) int {
-		return cmp.Or(byBeats(a, b), cmp.Compare(b.Elo, a.Elo))
+		return cmp.Or(beforeElo(a, b), cmp.Compare(b.Elo, a.Elo))
 	})
-	level := func(a, b Standing) bool { return byBeats(a, b) == 0 && a.Elo-b.Elo < sameElo }
+	level := func(a, b Standing) bool { return beforeElo(a, b) == 0 && a.Elo-b.Elo < sameElo }
 	for first := 0; first < len(standings); {
 		last := first
 		for last < len(standings) && level(standings[first], standings[last]) {
@@ -91,13 +97,13 @@ func (l *Leaderboard) rank(rated *scale, index map[string]int) {
 	for i := range len(standings) - 1 {
 		this, next := &standings[i], standings[i+1]
 		this.CloseToNext = this.Tables == 0 || next.Tables == 0 ||
-			(byBeats(*this, next) == 0 && rated.tooClose(index[this.Name], index[next.Name]))
+			(beforeElo(*this, next) == 0 && rated.tooClose(index[this.Name], index[next.Name]))
 	}
 }
 
 // upsets returns the lower bots that beat the leader by Elo head to head, best first.
 func (l *Leaderboard) upsets() (names []string) {
-	if l.Rules.Players != 2 || l.RankBy == ByBeats || l.Partial {
+	if l.Rules.Players != 2 || l.RankBy == ByBeats || l.Partial || l.opponents() != nil {
 		return nil
 	}
 	leader, winners := l.Standings[0].Name, map[string]bool{}

@@ -69,6 +69,7 @@ type Entry struct {
 	Warning, Excluded string
 	Cause             *Notice // either as a value; older records lack it, so read it through Notice
 	Late              bool    // it entered or changed after the seed was first used
+	Opponent          bool    // it is one of a gauntlet's, which do not play each other, as the other bots do not
 }
 
 // Answers returns the bot's Policy or else its Table, or nil. Bots with the same Answers play alike.

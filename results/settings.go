@@ -157,6 +157,11 @@ func (s Settings) ValidateField(bots int) error {
 	if needed := ceilDiv(bots-1, seats-1); tables < needed {
 		return fmt.Errorf("%s cannot link all %d bots: use at least %d", count(tables, "table"), bots, needed)
 	}
+	return s.validateGames(tables)
+}
+
+func (s Settings) validateGames(tables int) error {
+	seats := s.Rules.Players
 	games := int64(tables) * int64(s.Deals()*seats)
 	if games > maxGames+int64(tables*seats) || games/int64(seats*s.Batching.Largest) > maxRounds {
 		return fmt.Errorf("%s games in all are too many: the limit is %s, so use fewer games or bots",
@@ -201,21 +206,23 @@ func (s Settings) Deals() int { return ceilDiv(s.Games, s.Rules.Players) }
 // Plan returns how many tables a field of that many bots plays, and whether they are only a sample of its combinations.
 func (s Settings) Plan(bots int) (tables int, sampled bool) {
 	const defaultSample, tablesPerBot = 1000, 20
-	combinations := int64(1)
-	for i := range s.Rules.Players {
-		combinations = combinations * int64(max(bots-i, 0)) / int64(i+1)
-		if combinations > 1<<40 {
-			break // far past any sample, and the next product might overflow
-		}
-	}
-	limit := s.Tables
+	all, limit := combinations(bots, s.Rules.Players), s.Tables
 	if limit == 0 && s.Rules.Players > 2 {
 		limit = max(defaultSample, ceilDiv(bots*tablesPerBot, s.Rules.Players))
 	}
-	if limit > 0 && int64(limit) < combinations {
+	if limit > 0 && int64(limit) < all {
 		return limit, true
 	}
-	return int(combinations), false
+	return int(all), false
+}
+
+// combinations stops far past any sample, where the next product might overflow.
+func combinations(bots, seats int) int64 {
+	ways := int64(1)
+	for i := 0; i < seats && ways <= 1<<40; i++ {
+		ways = ways * int64(max(bots-i, 0)) / int64(i+1)
+	}
+	return ways
 }
 
 // Commitment returns the SHA-256 of a seed's text, in hexadecimal, which can be published while the seed stays secret.

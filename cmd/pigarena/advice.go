@@ -28,6 +28,8 @@ var remedies = map[contest.Code]string{
 	contest.NothingToRead: "; --allow-read needs a file or folder that exists",
 	contest.LoneBot:       `, as in "pigarena run SUBJECT hold:20"`,
 	contest.CannotPlay:    `: "pigarena check SUBJECT" shows why`,
+	contest.Incomputable:  `: search for a good strategy with "pigarena tune" or "pigarena train"`,
+	contest.Computed:      ": for games to export, run with --scoring adjusted or wins",
 	contest.NoStudents:    `: grade a tournament that "pigarena run --field" played`,
 	contest.CannotResume:  `; restore it, or start anew and keep the other matches with "pigarena run --reuse SUBJECT"`,
 	contest.CannotGrade:   `; restore it, say where it is with --field, or play it with "pigarena run --reuse SUBJECT"`,

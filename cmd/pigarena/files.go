@@ -65,7 +65,18 @@ func (o *options) typedOut() string {
 }
 
 func (o *options) save(path string, content []byte) error {
-	err := createFile(path, content, 0o640, chooseAnother)
+	return o.saveWith(path, func(w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	})
+}
+
+// saveWith does nothing without a path.
+func (o *options) saveWith(path string, write func(io.Writer) error) error {
+	if path == "" {
+		return nil
+	}
+	err := createFileWith(path, 0o640, chooseAnother, write)
 	if err == nil {
 		o.out.Say("Saved in %s", path)
 	}

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/pigarena/pigarena/arena"
+	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/bots"
 	"github.com/pigarena/pigarena/cmd/internal/cmdline"
 	"github.com/pigarena/pigarena/cmd/internal/contest"
@@ -140,8 +141,29 @@ func (o *options) specs(dir string, texts []string) []bots.Spec {
 	return specs
 }
 
-func isHouseBot(name string) bool {
-	_, err := bots.House(name)
+// expand spells out the ranges among some bots.
+func (o *options) expand(words []string) []string {
+	expanded, err := contest.Expand(words)
+	o.fail(err)
+	return expanded
+}
+
+// opponents reads --against, with enough copies to fill a table. Without that flag it returns those given.
+func (o *options) opponents(rules pig.Rules, byDefault ...string) []bots.Spec {
+	words, dir := byDefault, ""
+	if o.IsSet("against") {
+		words = o.StringSlice("against")
+	}
+	if o.IsSet("against") && !o.wasTyped("against") {
+		dir = o.configDir
+	}
+	return contest.FillSeats(o.specs(dir, o.expand(words)), rules.Players)
+}
+
+// isHouseBot also holds for a range of them.
+func isHouseBot(word string) bool {
+	names, _ := contest.Expand([]string{word})
+	_, err := bots.House(cmp.Or(names...))
 	return err == nil
 }
 

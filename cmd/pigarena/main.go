@@ -39,7 +39,7 @@ func commands() []*cli.Command {
 	return slices.Concat([]*cli.Command{runCommand()}, recordCommands(),
 		[]*cli.Command{seedCommand(), newCommand(), checkCommand()}, hostCommands(), classCommands(),
 		handoutCommands(), pageCommands(), []*cli.Command{playCommand(), rulesCommand()}, strategyCommands(),
-		[]*cli.Command{workerCommand()}, houseCommands())
+		workbenchCommands(), []*cli.Command{workerCommand()}, houseCommands())
 }
 
 // placeholders says what Tab offers for the words in capitals in the help.

@@ -22,10 +22,11 @@ var houseField = []string{"keep-pace", "score-base", "four-turns", "hold:20", "r
 
 func runCommand() *cli.Command {
 	return &cli.Command{
-		Name: "run", ArgsUsage: "[[NAME=]BOT...] [--field DIR]",
+		Name: "run", ArgsUsage: "[[NAME=]BOT...] [--field DIR] [--against BOT]",
 		Usage: "play a round robin and print the leaderboard",
 		Description: `A BOT is a house bot ("pigarena bots" lists them); a .py, .js, .java, .c, .cpp
-or .go file, an executable or a folder; or "cmd:COMMAND LINE".
+or .go file, an executable or a folder; or "cmd:COMMAND LINE". A range such as
+hold:15..30 enters a house bot for each number.
 
 Adjusted scoring subtracts the luck of each roll. Exact scoring computes the
 results between bots that remember nothing.
@@ -36,9 +37,12 @@ Examples:
   # a leaderboard with no luck in it
   pigarena run mine.py hold:20 keep-pace --scoring exact
   # each file and folder in class is a bot
-  pigarena run --field class --games 10000 --out final.db`,
+  pigarena run --field class --games 10000 --out final.db
+  # a gauntlet: which of these does best against optimal?
+  pigarena run hold:15..30 --against optimal --scoring exact`,
 		Flags: append(append(playFlags(), hubFlags()...),
 			cmdline.List(general, "field", "enter each file and folder in `DIR` as a bot"),
+			cmdline.List(general, "against", "play a gauntlet, in which the bots meet only each such `BOT`"),
 			cmdline.Text(general, "games", "`N` games at each table, rounded up to whole seat rotations", "2000"),
 			cmdline.Text(general, "tables", "play a balanced sample of `N` tables",
 				"all; with 3 or more players, about 1000 at most"),
@@ -94,7 +98,7 @@ func (o *options) runSettings() results.Settings {
 }
 
 func (o *options) runConfig() contest.Config {
-	c := contest.Config{Settings: o.runSettings(), Setup: o.setup(o.Args().Slice()...),
+	c := contest.Config{Settings: o.runSettings(), Setup: o.setup(o.expand(o.Args().Slice())...),
 		Out: o.path("out"), NoRecord: o.Bool("no-record"), Reuse: o.path("reuse"), Anonymous: o.Bool("anonymous"),
 		Program: cmdline.Version(), Rerun: o.rerunCommand(), Edition: o.edition()}
 	c.Versions = contest.Versions{Deadline: o.deadline(), OnTimeOnly: o.Bool("on-time-only"),
@@ -108,7 +112,10 @@ func (o *options) runConfig() contest.Config {
 	if o.IsSet("hide-seed") {
 		c.HideSeed = new(o.Bool("hide-seed"))
 	}
-	c.Bots, c.Hub = append(c.Bots, o.specs(o.configDir, o.bots)...), o.hub(cluster.OrganiserUser)
+	c.Bots, c.Hub = append(c.Bots, o.specs(o.configDir, o.expand(o.bots))...), o.hub(cluster.OrganiserUser)
+	if o.wasTyped("against") { // a config's is for the coach, and leaves a round robin as it is
+		c.Against = o.opponents(c.Settings.Rules)
+	}
 	if len(c.Bots)+len(c.Fields) == 0 {
 		self, err := os.Executable()
 		o.fail(err)
@@ -126,7 +133,7 @@ func (o *options) rerunCommand() string {
 	words := []string{"pigarena", "run"}
 	// An anonymous record must not repeat a name or a path.
 	discreet := func(name, value string) string {
-		telling := name == "bot" || name == "config" || slices.Contains(pathKeys, name)
+		telling := name == "bot" || name == "against" || name == "config" || slices.Contains(pathKeys, name)
 		if o.Bool("anonymous") && telling && !isHouseBot(value) && !isExample(name, value) {
 			return strings.ToUpper(name)
 		}

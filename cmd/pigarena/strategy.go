@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -17,6 +19,7 @@ import (
 	"github.com/pigarena/pigarena/cmd/internal/coach"
 	"github.com/pigarena/pigarena/cmd/internal/contest"
 	"github.com/pigarena/pigarena/cmd/internal/present"
+	"github.com/pigarena/pigarena/cmd/internal/respond"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -51,22 +54,27 @@ Examples:
   pigarena coach mine.py
   pigarena coach mine.py --against hold:20`,
 		Flags: append(verdictFlags(),
-			cmdline.Text(general, "against", "the opponent, a pure `BOT`", "optimal"),
+			cmdline.List(general, "against", "the one opponent, a pure `BOT`; by default optimal"),
 			cmdline.Text(general, "games", "sample `N` games of a bot that is not pure", "10000")),
 		Action: botAction(coachBot),
 	}, {
-		Name: "solve", ArgsUsage: "[--at SCORE,OPPONENT,TURN_TOTAL]",
-		Usage: "compute optimal play for two players",
+		Name: "solve", ArgsUsage: "[--at SCORE,OPPONENT,TURN_TOTAL | --against BOT] [--out FILE]",
+		Usage: "compute optimal play, or the best response to some bots, for two players",
 		Description: `Examples:
   # a map of when to hold
   pigarena solve
   # one position
   pigarena solve --at 41,49,27
   # every position
-  pigarena solve --format csv > policy.csv`,
-		Flags: append(ruleFlags(), formatFlag(results.Table, results.JSON, results.CSV), cmdline.Text(general, "at",
-			"answer for one `POSITION`: your score, the opponent's and the turn total", "")),
-		Action: cmdline.Interruptible(action(solve)),
+  pigarena solve --format csv > policy.csv
+  # the bot that does best against hold:20
+  pigarena solve --against hold:20 --out best.py`,
+		Flags: append(benchFlags(), formatFlag(results.Table, results.JSON, results.CSV),
+			cmdline.Text(general, "at",
+				"answer for one `POSITION`: your score, the opponent's and the turn total", ""),
+			cmdline.List(general, "against", "find the one strategy that does best against each such `BOT`"),
+			cmdline.Text(general, "out", "write the strategy as a Python bot, in a new `FILE`", "")),
+		Action: botAction(solve),
 	}}
 }
 
@@ -103,12 +111,12 @@ func duel(o *options) error {
 }
 
 func coachBot(o *options) error {
-	settings, against := o.settings(), cmp.Or(o.String("against"), "optimal")
-	setup, dir := o.setup(o.Args().First()), ""
-	if !o.wasTyped("against") {
-		dir = o.configDir
+	settings, setup := o.settings(), o.setup(o.Args().First())
+	setup.Bots = append(setup.Bots, o.opponents(pig.Standard(), "optimal")...)
+	if len(setup.Bots) > 2 {
+		o.fail(fmt.Errorf("the coach judges a bot against one opponent, not %d: coach it against each in turn, "+
+			`or give them all to "pigarena solve"`, len(setup.Bots)-1))
 	}
-	setup.Bots = append(setup.Bots, o.specs(dir, []string{against})...)
 	settings.Games = 10_000
 	parse(o, "games", &settings.Games, positive)
 	if settings.Games > coach.MaxGames {
@@ -137,16 +145,38 @@ func coachBot(o *options) error {
 }
 
 func solve(o *options) error {
-	rules := o.rules()
+	settings, setup, out := o.benchSettings(), o.setup(), o.typedOut()
+	rules := settings.Rules
 	var at *solver.Spot
 	parse(o, "at", &at, func(text string) (*solver.Spot, error) { return parseSpot(text, rules) })
 	if err := solver.Covers(rules); err != nil {
 		o.fail(fmt.Errorf(`%w: for other rules, compare strategies by playing them with "pigarena run"`, err))
 	}
-	if o.err != nil {
+	if setup.Against = o.opponents(rules); setup.Against != nil && (at != nil || o.format == results.CSV) {
+		o.fail(errors.New("--at and --format csv are for optimal play: with --against, --out writes every choice"))
+	}
+	if out != "" && !strings.EqualFold(filepath.Ext(out), ".py") {
+		o.fail(fmt.Errorf("the bot is written in Python, so --out must end in .py, not %.60q", filepath.Base(out)))
+	}
+	if o.fail(checkNewFile(out)); o.err != nil {
 		return o.err
 	}
-	return present.Solution(o.ctx, o.out, o.format, rules, at)
+	saveBot := func(title string, best func(solver.Spot) pig.Action) error {
+		return o.saveWith(out, func(w io.Writer) error { return respond.WriteBot(w, title, rules, best) })
+	}
+	if setup.Against == nil {
+		solution, err := solver.Optimal(o.ctx, rules)
+		if err != nil {
+			return err
+		}
+		return cmp.Or(saveBot("Optimal play.", solution.Best), present.Solution(o.ctx, o.out, o.format, rules, solution, at))
+	}
+	result, err := respond.Respond(o.ctx, settings, setup)
+	if err != nil {
+		return err
+	}
+	err = saveBot("The best play against "+contest.ListNames(result.Names())+".", result.Best())
+	return cmp.Or(err, present.Response(o.out, o.format, result))
 }
 
 func parseSpot(text string, rules pig.Rules) (*solver.Spot, error) {

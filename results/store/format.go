@@ -16,7 +16,7 @@ import (
 const (
 	applicationID = 0x50494741 // "PIGA"
 	newestFormat  = 2
-	noticesFormat = 2 // the first with the tables notices, files, findings, samples and options
+	noticesFormat = 2 // the first with the tables notices, files, findings, opponents, samples and options
 )
 
 // formats/N.sql turns format N-1 into format N. A released one never changes: records are compared with it.
@@ -116,6 +116,7 @@ func (f *File) checksum(q querier) (string, error) {
 			`SELECT json_array(bot, kind, fault, message, output, fix, setting) FROM notices ORDER BY bot`,
 			`SELECT json_array(bot, file, rivals) FROM files ORDER BY bot`,
 			`SELECT json_array(bot, depends_on, hex(answers)) FROM findings ORDER BY bot`,
+			`SELECT json_array('opponent', bot) FROM opponents ORDER BY bot`,
 			`SELECT json_array(bots, shares) FROM samples ORDER BY bots`,
 			`SELECT json_array(edition, budget_ns, rank_by, source_bytes, house_rules, run) FROM options`)
 	}

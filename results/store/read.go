@@ -32,7 +32,11 @@ func (f *File) readNames() error {
 	if err != nil {
 		return err
 	}
-	if err := f.header.Settings.ValidateField(len(f.names)); err != nil {
+	r := reader{File: f, tx: f.db, record: &results.Record{Entries: make([]results.Entry, len(f.names))}}
+	if err := r.opponents(); err != nil {
+		return err
+	}
+	if err := f.header.Settings.ValidateFor(r.record.Entries); err != nil {
 		return damaged("%v", err)
 	}
 	return nil
@@ -47,7 +51,8 @@ func (f *File) Record() (*results.Record, error) {
 	}
 	defer func() { _ = tx.Rollback() }() // nothing was written
 	r := reader{File: f, tx: tx, record: &results.Record{Settings: f.header.Settings}, matches: map[string]int{}}
-	steps := []func() error{r.entries, r.notices, r.files, r.findings, r.rounds, r.legs, r.solved, r.samples}
+	steps := []func() error{r.entries, r.notices, r.files, r.findings, r.opponents,
+		r.rounds, r.legs, r.solved, r.samples}
 	for _, read := range steps {
 		if err := read(); err != nil {
 			return nil, f.explain(err)
@@ -60,7 +65,7 @@ func (f *File) Record() (*results.Record, error) {
 // A reader assembles a Record.
 type reader struct {
 	*File
-	tx      *sql.Tx
+	tx      querier
 	record  *results.Record
 	matches map[string]int // finds a match in the record by its bots column
 }
@@ -122,6 +127,13 @@ func (r *reader) findings() error {
 		e.Found = found
 		e.Table, err = decompress(e.Name, table, maxTableBytes)
 		return err
+	})
+}
+
+func (r *reader) opponents() error {
+	return r.aboutBots("opponents", nil, func(e *results.Entry) error {
+		e.Opponent = true
+		return nil
 	})
 }
 

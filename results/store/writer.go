@@ -148,7 +148,7 @@ func (w *Writer) SaveEntry(e results.Entry) error {
 	return w.save(func() {
 		w.exec(`UPDATE bots SET sandbox = ?, late = ?, mode = ?, warning = ?, excluded = ?, policy = ? WHERE id = ?`,
 			string(e.Source.Sandbox), e.Late, string(e.Mode), e.Warning, e.Excluded, compress(e.Policy), w.ids[e.Name])
-		if e.Found != "" {
+		if e.Found != "" || e.Table != nil { // a bot that promised to be pure has a table under a final round
 			w.exec(`INSERT OR REPLACE INTO findings VALUES (?, ?, ?)`, w.ids[e.Name], string(e.Found), table)
 		}
 		if n := e.Cause; n != nil {
@@ -265,6 +265,9 @@ func initialise(path string, header Header, entries []results.Entry) (err error)
 			i+1, e.Name, e.Source.Spec, e.Source.Dir, e.Source.Hash, e.Source.Sandbox, e.Late)
 		if err == nil && e.Source.File != "" {
 			_, err = tx.Exec(`INSERT INTO files VALUES (?, ?, ?)`, i+1, e.Source.File, e.Source.Rivals)
+		}
+		if err == nil && e.Opponent {
+			_, err = tx.Exec(`INSERT INTO opponents VALUES (?)`, i+1)
 		}
 		if err != nil {
 			return err

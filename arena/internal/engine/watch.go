@@ -18,12 +18,15 @@ type Transcript struct {
 	Scores   []int
 	Winner   int
 	Forfeits []results.Forfeit
+	Asked    []int // by turn, the decisions in it
 }
 
 // Watch shows the wanted games of a stored batch, which it checks. With none, the bots' policies and tables play.
 func (j *Job) Watch(ctx context.Context, stored *results.Batch, wanted func(number int) bool,
 	visit func(Transcript)) (err error) {
 	var turns []protocol.Event
+	var asked []int
+	counted := 0 // the decisions of the game's earlier turns
 	turnEnded := func(g *game, e *protocol.Event) {
 		if number := GameNumber(&j.Header, g.deal); wanted(number) {
 			turn := *e
@@ -31,13 +34,16 @@ func (j *Job) Watch(ctx context.Context, stored *results.Batch, wanted func(numb
 			for i, faces := range e.Dice {
 				turn.Dice[i] = slices.Clone(faces)
 			}
-			turns = append(turns, turn)
+			turns, asked = append(turns, turn), append(asked, 0)
+			if len(e.Dice) > 0 { // else a player has dropped out, perhaps during another's turn
+				asked[len(asked)-1], counted = g.decisions.length-counted, g.decisions.length
+			}
 		}
 	}
 	gameEnded := func(g *game) {
 		if number := GameNumber(&j.Header, g.deal); wanted(number) {
-			visit(Transcript{number, turns, slices.Clone(g.Scores()), g.Winner(), g.forfeits})
-			turns = nil
+			visit(Transcript{number, turns, slices.Clone(g.Scores()), g.Winner(), g.forfeits, asked})
+			turns, asked, counted = nil, nil, 0
 		}
 	}
 	if stored == nil {

@@ -2,6 +2,7 @@ package build
 
 import (
 	"errors"
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -43,6 +44,17 @@ func (s *Source) sources(languages ...*lang.Language) []string {
 // code returns the sources and the headers.
 func (s *Source) code() []string {
 	return append(s.sources(lang.All...), only(s.files, lang.IsHeader)...)
+}
+
+// Programs yields the name and the path of each file of code.
+func (s *Source) Programs() iter.Seq2[string, string] {
+	return func(yield func(name, path string) bool) {
+		for _, name := range s.code() {
+			if !yield(name, s.path(name)) {
+				return
+			}
+		}
+	}
 }
 
 func only(files []string, keep func(string) bool) []string {

@@ -4,6 +4,7 @@ package build
 // holds locked, so that another can tell when they have been left behind.
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -46,8 +47,8 @@ var (
 )
 
 // Snapshot copies a bot's files and hashes the copy. It lasts until Remove is called or the
-// Source is collected. What the bot is to blame for is a *results.Fault.
-func Snapshot(path, cache string) (*Source, error) {
+// Source is collected. The files in replaced get that content. What the bot is to blame for is a *results.Fault.
+func Snapshot(path, cache string, replaced map[string][]byte) (*Source, error) {
 	original, err := list(path)
 	if err != nil {
 		return nil, blame(path, err)
@@ -57,7 +58,7 @@ func Snapshot(path, cache string) (*Source, error) {
 		return nil, fmt.Errorf("cannot keep a copy of a bot (PIGARENA_CACHE names another folder): %w", err)
 	}
 	runtime.AddCleanup(&s, func(remove func()) { remove() }, s.Remove)
-	if err = s.copyFrom(original); err == nil {
+	if err = s.copyFrom(original, replaced); err == nil {
 		err = s.hash()
 	}
 	if err != nil {
@@ -160,13 +161,19 @@ func (s *store) remove() {
 }
 
 // copyFrom copies what is hashed. The rest of a folder is linked, so that the bot still finds it.
-func (s *Source) copyFrom(original *Source) error {
+func (s *Source) copyFrom(original *Source, replaced map[string][]byte) error {
 	for _, dir := range s.folders {
 		if err := os.MkdirAll(s.path(dir), 0o700); err != nil {
 			return err
 		}
 	}
 	for _, file := range s.files {
+		if content, isReplaced := replaced[file]; isReplaced {
+			if err := writeFile(s.path(file), 0o600, bytes.NewReader(content)); err != nil {
+				return err
+			}
+			continue
+		}
 		// A link stays one, as interpreters look for imports beside its target.
 		target, isLink := s.links[file]
 		if isLink && slices.Contains(s.files, target) && os.Symlink(s.path(target), s.path(file)) == nil {

@@ -36,7 +36,7 @@ func (f files) source(t *testing.T) *Source {
 			path = filepath.Join(path, name)
 		}
 	}
-	source, err := Snapshot(path, t.TempDir())
+	source, err := Snapshot(path, t.TempDir(), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -4,6 +4,7 @@ package confine
 // that thread alone, which is the only one that exec leaves.
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -60,7 +61,7 @@ func becomeProgram(args []string) error {
 		name string
 		do   func() error
 	}{
-		{"mounting", func() error { return o.mount(scratch) }},
+		{"mounting", func() error { return o.mount(scratch, write) }},
 		{"dropping privileges", dropPrivileges},
 		{"Landlock", func() error { return restrictFiles(read, write) }},
 		{"resource limits", o.setLimits},
@@ -86,9 +87,9 @@ func becomeProgram(args []string) error {
 	return fmt.Errorf("%d", uintptr(errno))
 }
 
-// mount puts the scratch folder in memory, where the kernel bounds it and frees it. For a bot all else becomes
-// read-only, so that not even a file's time of last reading can carry anything to the next batch.
-func (o orders) mount(scratch string) error {
+// mount puts the scratch folder in memory, where the kernel bounds it and frees it. For a bot all that it may not
+// write becomes read-only, so that not even a file's time of last reading can carry anything to the next batch.
+func (o orders) mount(scratch string, write []string) error {
 	if o.Method == NoNamespaces {
 		return nil
 	}
@@ -98,6 +99,17 @@ func (o orders) mount(scratch string) error {
 	}
 	if err := unix.MountSetattr(unix.AT_FDCWD, "/", unix.AT_RECURSIVE, &attributes); err != nil {
 		return err
+	}
+	for _, dir := range write {
+		if o.Compiler || dir == scratch {
+			continue
+		}
+		writable := unix.MountAttr{Attr_clr: unix.MOUNT_ATTR_RDONLY, Attr_set: unix.MOUNT_ATTR_NOEXEC}
+		err := cmp.Or(unix.Mount(dir, dir, "", unix.MS_BIND|unix.MS_REC, ""),
+			unix.MountSetattr(unix.AT_FDCWD, dir, 0, &writable))
+		if err != nil {
+			return fmt.Errorf("%s: %w", dir, err)
+		}
 	}
 	// The room to spare lets the arena see the limit broken, and name it.
 	options := fmt.Sprintf("size=%d,nr_inodes=%d,mode=700", o.Limits.ScratchBytes*9/8, 2*o.Limits.ScratchFiles)

@@ -15,7 +15,7 @@ import (
 )
 
 var c = &Language{
-	Name: "c", Title: "C", Extensions: []string{".c"}, Starter: "bot.c",
+	Name: "c", Title: "C", Extensions: []string{".c"}, Starter: "bot.c", Constants: bracedConstants,
 	Function: Function{starter: "bot.c", defines: bracedStrategy}, Declares: cNames, Trace: traceC,
 	Main:    regexp.MustCompile(`(?m)^[\w\s]*\bmain\s*\([^;{]*\{`),
 	Probe:   probeC("gcc or clang", "cc", "gcc", "clang"),
@@ -33,7 +33,7 @@ var c = &Language{
 
 var cpp = &Language{
 	Name: "c++", Title: "C++", Extensions: []string{".cpp", ".cc", ".cxx"}, Main: c.Main, Links: c,
-	Function: c.Function, Declares: cNames, Trace: traceC,
+	Function: c.Function, Constants: bracedConstants, Declares: cNames, Trace: traceC,
 	Probe:   probeC("g++ or clang++", "c++", "g++", "clang++"),
 	Compile: func(b Build) (Command, error) { return compileC(b, "-std=gnu++20") },
 	Run:     runBinary,

@@ -15,7 +15,7 @@ import (
 var golang = &Language{
 	Name: "go", Title: "Go", Aliases: []string{"golang"}, Extensions: []string{".go"}, Starter: "bot.go",
 	Function: Function{starter: "bot.go", camelCase: true, defines: goStrategy},
-	Main:     goMain, Implicit: "init",
+	Main:     goMain, Implicit: "init", Constants: bracedConstants,
 	Declares: regexp.MustCompile(`(?m)^(?:func|type|var|const)\s+(?:\([^()\n]*\)\s*)?(\w+)|^\t(\w+)[\w ]* = `),
 	Probe: Probe{
 		Names: []string{"go"}, Args: []string{"env", "GOROOT", "GOCACHE", "GOMODCACHE", "GOVERSION"}, Install: "Go",

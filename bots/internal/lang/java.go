@@ -18,7 +18,7 @@ import (
 )
 
 var java = &Language{
-	Name: "java", Title: "Java", Extensions: []string{".java"}, Starter: "Bot.java",
+	Name: "java", Title: "Java", Extensions: []string{".java"}, Starter: "Bot.java", Constants: classConstants,
 	Function: Function{starter: "bot.java", camelCase: true, defines: bracedStrategy},
 	Declares: regexp.MustCompile(`\b(?:class|record|enum|interface)\s+([\pL\pN_$]+)`),
 	Main:     regexp.MustCompile(`\bvoid\s+main\s*\(`), Script: regexp.MustCompile(`(?s)\A#!.*\bjava\b`),

@@ -8,7 +8,7 @@ import (
 
 var javaScript = &Language{
 	Name: "javascript", Title: "JavaScript", Aliases: []string{"js", "node"},
-	Extensions: []string{".js", ".mjs", ".cjs"}, Starter: "bot.js",
+	Extensions: []string{".js", ".mjs", ".cjs"}, Starter: "bot.js", Constants: bracedConstants,
 	Function: Function{starter: "bot.js", camelCase: true, defines: strategyPattern(`(?m)\bfunction\s+STRATEGY\s*\(|` +
 		`\bSTRATEGY\s*[=:]\s*(?:function\b|(?:\([^()]*\)|\w+)\s*=>)|(?:^|[{,])\s*STRATEGY\s*\([^()]*\)\s*\{`)},
 	Guard:  regexp.MustCompile(`require\.main|import\.meta|module\.parent`),

@@ -25,8 +25,9 @@ type Language struct {
 	// Extensions starts with the usual one.
 	Aliases, Extensions []string
 	// Starter, if set, names its file in the package starters.
-	Starter  string
-	Function Function
+	Starter   string
+	Function  Function
+	Constants Constants
 	// Main, if set, is in the bare Code of each file that can start a bot.
 	Main *regexp.Regexp
 	// Declares, if set, finds in bare Code the names by which other files use a file. Without it they import the file.

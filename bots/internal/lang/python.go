@@ -19,7 +19,7 @@ print(sys.executable, sys.prefix, sys.base_prefix, sep="\n")`
 
 var python = &Language{
 	Name: "python", Title: "Python", Aliases: []string{"py", "python3"},
-	Extensions: []string{".py", notebookExtension}, Starter: "bot.py",
+	Extensions: []string{".py", notebookExtension}, Starter: "bot.py", Constants: pythonConstants,
 	Function: Function{starter: "bot.py",
 		defines: strategyPattern(`(?m)^def\s+STRATEGY\s*\(|^STRATEGY\s*=\s*lambda\b`)},
 	Guard:  regexp.MustCompile(`__name__`),
@@ -79,17 +79,24 @@ const notebookExtension = ".ipynb"
 // IsNotebook goes by a file's name.
 func IsNotebook(file string) bool { return strings.EqualFold(path.Ext(file), notebookExtension) }
 
-// NotebookCode returns the text of a notebook's code cells.
-func NotebookCode(notebook []byte) (string, error) {
+type cell struct {
+	Type   string          `json:"cell_type"`
+	Source json.RawMessage `json:"source"`
+}
+
+func cellsOf(notebook []byte) ([]cell, error) {
 	var content struct {
-		Cells []struct {
-			Type   string          `json:"cell_type"`
-			Source json.RawMessage `json:"source"`
-		} `json:"cells"`
+		Cells []cell `json:"cells"`
 	}
 	err := json.Unmarshal(notebook, &content)
+	return content.Cells, err
+}
+
+// NotebookCode returns the text of a notebook's code cells.
+func NotebookCode(notebook []byte) (string, error) {
+	cells, err := cellsOf(notebook)
 	var code strings.Builder
-	for _, cell := range content.Cells {
+	for _, cell := range cells {
 		lines := []string{""} // the source is a list of lines, or one text
 		if cell.Type == "code" &&
 			(json.Unmarshal(cell.Source, &lines[0]) == nil || json.Unmarshal(cell.Source, &lines) == nil) {

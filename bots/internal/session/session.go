@@ -42,6 +42,8 @@ type Program struct {
 	Trace func(string) string
 	// Uneven, if set, is shared by the bot's sessions. It is set once a line of several positions has timed out.
 	Uneven *atomic.Bool
+	// ExitTime, if set, lets a bot that has something to save take longer to exit in Finish.
+	ExitTime time.Duration
 	// Copy, if set, is the root of its snapshot, which its output shows as Original: a drive, or nothing.
 	Copy, Original string
 	// Log, if set, gets the bot's standard error and chatter, from several goroutines.
@@ -318,9 +320,12 @@ func (s *Session) Chatter() string { return s.firstChatter }
 
 // Finish closes the bot's input, and returns what was wrong with its exit, or nil.
 func (s *Session) Finish() *results.Fault {
-	_ = s.process.Stdin.Close() // the exit tells
+	if s.failure == nil {
+		_ = s.flush() // the exit tells
+	}
+	_ = s.process.Stdin.Close()
 	s.process.Wake()
-	if !s.process.Wait(checkupExitTime) {
+	if !s.process.Wait(max(checkupExitTime, s.program.ExitTime)) {
 		return &results.Fault{Kind: results.Timeout, Message: "keeps running, and has to be killed"}
 	}
 	exit, clean := s.process.Exit()

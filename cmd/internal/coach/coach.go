@@ -119,23 +119,10 @@ func sample(ctx context.Context, t arena.Tournament, admitted *results.Record, t
 
 // addGame judges each of one bot's decisions in a game.
 func (t *tally) addGame(game *arena.Replay, bot string, weight float64) {
-	seat, scores := slices.Index(game.Seats, bot), []int{0, 0}
-	for _, turn := range game.Turns {
-		spot := solver.Spot{Score: scores[seat], Opponent: scores[1-seat]}
-		scores = turn.Scores
-		if turn.Seat != seat {
-			continue
-		}
-		chose := false
-		for _, faces := range turn.Dice {
-			if chose {
-				t.add(spot, pig.Roll, weight)
-			}
-			throw := t.rules.Throw(faces)
-			spot.TurnTotal, chose = spot.TurnTotal+int(throw.Points), !throw.Again
-		}
-		if turn.Outcome == pig.Held {
-			t.add(spot, pig.Hold, weight)
+	seat := slices.Index(game.Seats, bot)
+	for d := range game.Decisions(t.rules) {
+		if game.Turns[d.Turn].Seat == seat {
+			t.add(solver.Spot{Score: d.Scores[seat], Opponent: d.Scores[1-seat], TurnTotal: d.TurnTotal}, d.Action, weight)
 		}
 	}
 }

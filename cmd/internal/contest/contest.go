@@ -20,6 +20,7 @@ type Setup struct {
 	// Bots and the entries of the folders in Fields are entered. For a record, they say where its bots are now.
 	Bots        []bots.Spec
 	Fields      []string
+	Against     []bots.Spec                // if set, the others meet only these
 	Sandbox     bots.Sandbox               // empty for auto, or for a record of one's own, as recorded
 	AllowRead   []string                   // what confined bots may read
 	Secrets     []string                   // what they may not, besides this package's own files
@@ -30,6 +31,8 @@ type Setup struct {
 	Hub         *cluster.Hub               // if set, its workers play
 	Cleanup     func(remove func())        // as in bots.Options; a result's bots count too
 	BuildAfresh bool                       // likewise
+	Replace     map[string][]byte          // likewise
+	Keep        string                     // likewise
 	Events
 }
 
@@ -102,6 +105,8 @@ const (
 	LoneBot        Code = "lone bot"
 	CannotPlay     Code = "cannot play"
 	NoStudents     Code = "no students"
+	Incomputable   Code = "incomputable"
+	Computed       Code = "computed"
 	CannotResume   Code = "resume"
 	CannotGrade    Code = "grade"
 	CannotRerun    Code = "rerun"

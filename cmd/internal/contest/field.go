@@ -89,6 +89,10 @@ func (s Setup) specs() ([]bots.Spec, error) {
 		// Where the field is the working directory, the folder of records is no bot.
 		specs = append(specs, slices.DeleteFunc(entries, func(s bots.Spec) bool { return s.Path == RecordDir })...)
 	}
+	for _, opponent := range s.Against { // last, so that a bot which is on both sides keeps its name as a contestant
+		opponent.Opponent = true
+		specs = append(specs, opponent)
+	}
 	return specs, nil
 }
 
@@ -120,7 +124,12 @@ func (s Setup) contestants(ctx context.Context, settings results.Settings) ([]bo
 		if missingBot(spec) == nil {
 			present++
 		}
-		draft.Entrants = append(draft.Entrants, arena.InProcess(spec.Name, protocol.Bot{}))
+		entrant := arena.InProcess(spec.Name, protocol.Bot{})
+		entrant.Opponent = spec.Opponent
+		draft.Entrants = append(draft.Entrants, entrant)
+		if err := missingBot(spec); spec.Opponent && err != nil { // without it the gauntlet would be another
+			return nil, err
+		}
 	}
 	switch err := draft.Validate(); {
 	case errors.Is(err, results.ErrSmallField) && len(specs) == 1 && settings.Rules.Players == 2:
@@ -145,7 +154,8 @@ func checkOptimal(ctx context.Context, spec bots.Spec, rules pig.Rules) error {
 
 // options says how bots are to be confined. The records are the files that the use case reads or writes.
 func (s Setup) options(records ...string) (bots.Options, error) {
-	options := bots.Options{Sandbox: s.Sandbox, Notify: s.OnNotice, Cleanup: s.Cleanup, BuildAfresh: s.BuildAfresh}
+	options := bots.Options{Sandbox: s.Sandbox, Notify: s.OnNotice, Cleanup: s.Cleanup, BuildAfresh: s.BuildAfresh,
+		Replace: s.Replace, Keep: s.Keep}
 	for _, path := range s.AllowRead {
 		absolute, err := filepath.Abs(path)
 		_, missing := os.Stat(path)

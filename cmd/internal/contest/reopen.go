@@ -111,7 +111,7 @@ func (e *Entered) Reopen(ctx context.Context, purpose Code, wanted func(results.
 	f, err := e.setup.open(ctx, e.Facts.Settings, specs, options)
 	for i := 0; err == nil && i < len(specs); i++ {
 		bot, entry := &f.Entrants[i], e.Facts.Entries[i]
-		bot.Name = entry.Name
+		bot.Name, bot.Opponent = entry.Name, entry.Opponent
 		if !runs(entry) {
 			bot.Source, f.Sources[i] = entry.Source, entry.Source
 			continue

@@ -104,7 +104,7 @@ func Run(ctx context.Context, c Config) (_ *Result, err error) {
 	result.Problems = class.problems(f, result.Board, hidden)
 	for i, entrant := range f.Entrants {
 		entry, cheap := f.Entries[entrant.Name], earlier == nil && c.Hub == nil
-		if specs[i].House == "" && entry.Excluded == "" && (cheap || entry.Policy != nil) {
+		if specs[i].House == "" && !entry.Opponent && entry.Excluded == "" && (cheap || entry.Policy != nil) {
 			entry.Name = specs[i].Name
 			result.Contestants = append(result.Contestants,
 				measure.Bot{Settings: f.Settings, Entry: entry, Live: entrant.Launcher})
@@ -144,7 +144,8 @@ func (c Config) enter(f *Field, earlier *Record) (entries []results.Entry) {
 	var late []string
 	for _, entrant := range f.Entrants {
 		isLate := earlier != nil && earlier.Facts.IsLate(f.Settings.Seed, entrant.Name, entrant.Source)
-		entries = append(entries, results.Entry{Name: entrant.Name, Source: entrant.Source, Late: isLate})
+		entries = append(entries,
+			results.Entry{Name: entrant.Name, Source: entrant.Source, Late: isLate, Opponent: entrant.Opponent})
 		if isLate {
 			late = append(late, entrant.Name)
 		}

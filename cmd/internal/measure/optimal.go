@@ -81,6 +81,17 @@ func (b Bot) againstOptimal(ctx context.Context, optimal *solver.Turns) (Result,
 	return result.of(ctx, t)
 }
 
+// Turns returns those of a bot that has given its answers, from an entry that has been checked, or nil.
+func Turns(rules pig.Rules, entry results.Entry) *solver.Turns {
+	if policy := Policy(rules, entry); policy != nil {
+		return policy.Turns()
+	} else if table, err := solver.ReadTable(rules, entry.Table); err == nil {
+		all, _ := table.Turns()
+		return all
+	}
+	return nil
+}
+
 // Policy returns a pure bot's, from an entry that has been checked, or nil.
 func Policy(rules pig.Rules, entry results.Entry) *solver.Policy {
 	if policy, err := solver.ReadPolicy(rules, entry.Policy); err == nil {

@@ -6,28 +6,26 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/arena/solver"
+	"github.com/pigarena/pigarena/cmd/internal/respond"
 	"github.com/pigarena/pigarena/cmd/internal/terminal"
 	"github.com/pigarena/pigarena/results"
 )
 
 // Solution prints optimal play: at one spot, or with nil at all of them.
 func Solution(ctx context.Context, out *terminal.Console, format results.Format, rules pig.Rules,
-	at *solver.Spot) error {
-	solution, err := solver.Optimal(ctx, rules)
-	if err != nil {
-		return err
-	}
+	solution *solver.Solution, at *solver.Spot) error {
 	answer := solutionJSON{Rules: rules}
 	answer.First, _ = solution.Opening()
 	if at != nil {
 		answer.Position = describeSpot(solution, *at)
 	} else {
-		answer.HoldAt = holdThresholds(solution, rules)
+		answer.HoldAt = holdThresholds(solution.Best, rules)
 	}
 	switch {
 	case format == results.CSV:
@@ -37,7 +35,9 @@ func Solution(ctx context.Context, out *terminal.Console, format results.Format,
 	case at != nil:
 		return out.Print(answer.Position.lines()...)
 	}
-	return out.Print(answer.holdMap(out.Width())...)
+	heading := fmt.Sprintf("With optimal play of %v, the first player wins %.4f%% of games.", rules, 100*answer.First)
+	return out.Print(slices.Concat([]string{heading, ""}, thresholdMap(rules, answer.HoldAt, out.Width()),
+		[]string{"", "At a higher total it can be right to roll again: --at answers for any position."})...)
 }
 
 type solutionJSON struct {
@@ -106,12 +106,15 @@ func writePolicy(ctx context.Context, w io.Writer, solution *solver.Solution, ru
 	return nil
 }
 
-func holdThresholds(solution *solver.Solution, rules pig.Rules) [][]*int {
+func holdThresholds(best func(solver.Spot) pig.Action, rules pig.Rules) [][]*int {
 	table, target := make([][]*int, rules.Target), rules.Target
 	for score := range table {
 		table[score] = make([]*int, target)
 		for opponent := range target {
-			total := solution.NextHold(solver.Spot{Score: score, Opponent: opponent, TurnTotal: 1})
+			total := 1
+			for best(solver.Spot{Score: score, Opponent: opponent, TurnTotal: total}) == pig.Roll {
+				total++
+			}
 			if score+total < target || rules.FinalRound {
 				table[score][opponent] = &total
 			}
@@ -120,35 +123,76 @@ func holdThresholds(solution *solver.Solution, rules pig.Rules) [][]*int {
 	return table
 }
 
-func (s solutionJSON) holdMap(width int) []string {
+func thresholdMap(rules pig.Rules, holdAt [][]*int, width int) []string {
+	step := (rules.Target + 9) / 10
+	return append([]string{lowestHoldTitle(rules), ""}, holdGrid(rules, step, width, func(score, opponent int) string {
+		return orGo(holdAt[score][opponent])
+	})...)
+}
+
+func lowestHoldTitle(rules pig.Rules) string {
+	if rules.FinalRound {
+		return "The lowest turn total to hold at, before the final round; in its last turn, roll until you lead:"
+	}
+	return `The lowest turn total to hold at; "go" means roll for the target:`
+}
+
+func orGo(total *int) string {
+	if total == nil {
+		return "go"
+	}
+	return fmt.Sprint(*total)
+}
+
+// holdGrid leaves out every other column on a narrow terminal.
+func holdGrid(rules pig.Rules, step, width int, text func(score, opponent int) string) []string {
 	const corner, cell = `You \ Opponent`, len("  100")
-	step := (s.Rules.Target + 9) / 10
 	across := step
 	if width > 0 && width < len(corner)+10*cell {
 		across *= 2
 	}
 	rows := [][]string{{corner}}
-	for opponent := 0; opponent < s.Rules.Target; opponent += across {
+	for opponent := 0; opponent < rules.Target; opponent += across {
 		rows[0] = append(rows[0], fmt.Sprint(opponent))
 	}
-	for score := 0; score < s.Rules.Target; score += step {
+	for score := 0; score < rules.Target; score += step {
 		row := []string{fmt.Sprint(score)}
-		for opponent := 0; opponent < s.Rules.Target; opponent += across {
-			if total := s.HoldAt[score][opponent]; total != nil {
-				row = append(row, fmt.Sprint(*total))
-			} else {
-				row = append(row, "go")
-			}
+		for opponent := 0; opponent < rules.Target; opponent += across {
+			row = append(row, text(score, opponent))
 		}
 		rows = append(rows, row)
 	}
-	lines := []string{
-		fmt.Sprintf("With optimal play of %v, the first player wins %.4f%% of games.", s.Rules, 100*s.First), "",
-		`The lowest turn total to hold at; "go" means roll for the target:`, "",
-	}
-	if s.Rules.FinalRound {
-		lines[2] = "The lowest turn total to hold at, before the final round; in its last turn, roll until you lead:"
-	}
-	lines = append(lines, terminal.Columns(rows, strings.Repeat("r", len(rows[0])), width)...)
-	return append(lines, "", "At a higher total it can be right to roll again: --at answers for any position.")
+	return terminal.Columns(rows, strings.Repeat("r", len(rows[0])), width)
 }
+
+// Response prints the best play against some bots.
+func Response(out *terminal.Console, format results.Format, r *respond.Result) error {
+	holdAt := holdThresholds(r.Best(), r.Rules)
+	if format == results.JSON {
+		return results.WriteJSON(out, struct {
+			*respond.Result
+			HoldAt [][]*int `json:"hold_at"`
+		}{r, holdAt})
+	}
+	lines := []string{fmt.Sprintf("The best response to %s wins %s: %s moving first, and %s moving second.",
+		r.Against[0].Name, fine(r.Score), fine(r.First), fine(r.Second))}
+	if len(r.Against) > 1 {
+		rows := [][]string{{"Against", "Wins", "Moving first", "Moving second", "Bound"}}
+		for _, o := range r.Against {
+			rows = append(rows, []string{o.Name, fine(o.Score), fine(o.First), fine(o.Second), fine(o.Bound)})
+		}
+		lines = append([]string{
+			fmt.Sprintf("The best single strategy found wins %s on average against these %d bots.",
+				fine(r.Score), len(r.Against)),
+			fmt.Sprintf("That is %.4f points below the bound of %s, which takes knowing whom it plays.",
+				100*(r.Bound-r.Score), fine(r.Bound)), "",
+		}, terminal.Columns(rows, "lrrrr", out.Width())...)
+	}
+	lines = slices.Concat(lines, []string{""}, thresholdMap(r.Rules, holdAt, out.Width()), []string{""})
+	if !r.Exact {
+		lines = append(lines, "It is fitted to a sample of a random bot's answers, so it will win a little less.")
+	}
+	return out.Print(append(lines, setting(r.Rules, r.Seed)...)...)
+}
+
+func fine(chance float64) string { return fmt.Sprintf("%.4f%%", 100*chance) }

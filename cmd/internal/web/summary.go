@@ -84,6 +84,7 @@ func (v *view) state() string {
 // axis leaves out a few hopeless bots, which would squeeze everybody else's intervals into a dot.
 func axis(standings []results.Standing) (low, high float64) {
 	rated := slices.DeleteFunc(slices.Clone(standings), func(b results.Standing) bool { return b.Tables == 0 })
+	slices.SortStableFunc(rated, func(a, b results.Standing) int { return cmp.Compare(b.Elo, a.Elo) })
 	low, high = 1500, 1500
 	if len(rated) > 0 {
 		low, high = rated[0].Elo, rated[0].Elo
