@@ -64,6 +64,15 @@ func (e *explorer) hold(score, opponent int) {
 	}
 }
 
+// holdAll follows each hold of a turn.
+func (e *explorer) holdAll(from Spot, end *turn) {
+	for n, chance := range end.banks {
+		if chance > 0 {
+			e.hold(from.Score+end.least+n, from.Opponent)
+		}
+	}
+}
+
 // reach notes that a turn can start at these scores, and so wherever the opponent's turn or a wipe leads.
 func (e *explorer) reach(score, opponent int) {
 	if opponent >= e.ceiling || e.reached[e.cell(score, opponent)] {

@@ -29,11 +29,7 @@ func (t *Table) Turns() (all *Turns, bySample []*Turns) {
 				known[key] = turns.keep(t.follow(at, sample, room))
 			}
 			turns.index[b.cell(at.Score, at.Opponent)], ends[sample] = known[key], turns.distinct[known[key]]
-			for n, chance := range ends[sample].banks {
-				if chance > 0 {
-					e.hold(at.Score+ends[sample].least+n, at.Opponent)
-				}
-			}
+			e.holdAll(at, &ends[sample])
 		}
 		if t.Samples > 1 {
 			all.index[b.cell(at.Score, at.Opponent)] = all.keep(mean(ends, room.banks))

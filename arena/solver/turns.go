@@ -32,27 +32,54 @@ func newTurns(b *board) *Turns {
 
 // Turns reduces the policy.
 func (p *Policy) Turns() *Turns {
-	return p.turnsAt(newExplorer(p.board, Shape{Samples: 1}).explore(p.Action))
+	r, e := p.newReducer(), newExplorer(p.board, Shape{})
+	for len(e.starts) > 0 {
+		at := e.starts[len(e.starts)-1]
+		e.starts = e.starts[:len(e.starts)-1]
+		e.holdAll(at, r.add(at.Score, at.Opponent))
+	}
+	r.bound()
+	return r.Turns
 }
 
 func (p *Policy) turnsAt(reached []bool) *Turns {
-	t, path := newTurns(p.board), newPath(p.board.ceiling)
-	t.policy = p
-	for score := range t.target {
-		known := map[string]uint32{}
-		for opponent := range t.ceiling {
-			if !reached[t.cell(score, opponent)] {
-				continue
-			}
-			row := p.holds.row(score, opponent)
-			if known[string(row)] == 0 || opponent >= t.target { // each last turn has a goal of its own
-				known[string(row)] = t.keep(t.follow(score, opponent, row, path))
-			}
-			t.index[t.cell(score, opponent)] = known[string(row)]
+	r := p.newReducer()
+	for cell, isReached := range reached {
+		if isReached {
+			r.add(cell/r.ceiling, cell%r.ceiling)
 		}
 	}
-	t.bound()
-	return t
+	r.bound()
+	return r.Turns
+}
+
+// A reducer makes a policy's Turns. Rows that are alike at one score share the result.
+type reducer struct {
+	*Turns
+	room  path
+	known []map[string]uint32
+}
+
+func (p *Policy) newReducer() reducer {
+	r := reducer{newTurns(p.board), newPath(p.board.ceiling), make([]map[string]uint32, p.board.target)}
+	r.policy = p
+	return r
+}
+
+func (r reducer) add(score, opponent int) *turn {
+	if r.known[score] == nil {
+		r.known[score] = map[string]uint32{}
+	}
+	row := r.policy.holds.row(score, opponent)
+	index := r.known[score][string(row)]
+	if opponent >= r.target { // each last turn has a goal of its own
+		index = r.keep(r.follow(score, opponent, row, r.room))
+	} else if index == 0 {
+		index = r.keep(r.follow(score, opponent, row, r.room))
+		r.known[score][string(row)] = index
+	}
+	r.index[r.cell(score, opponent)] = index
+	return &r.distinct[index]
 }
 
 // Reduce returns the turns of a bot that is a function of the spot, under rules that the solver Covers.

@@ -114,7 +114,8 @@ var sampleArguments = map[string][]string{
 	"report": {"a.db"}, "serve": {"--listen", "127.0.0.1:0"}, "duel": {"hard", "medium", "--target", "10"}, "coach": {"medium", "--target", "10"},
 	"solve": {"--target", "10", "--format", "csv"}, "bot": {"easy"}, "completion": {"bash"},
 	"handout": {"public"}, "autograder": {"a.zip"}, "host": {"cs", "--listen", "127.0.0.1:0"}, "links": {"cs"},
-	"backup": {"cs", "cs.zip"}, "submit": {"a.py"},
+	"backup": {"cs", "cs.zip"}, "submit": {"a.py"}, "export": {"a.db"}, "describe": {"medium", "--target", "10"},
+	"tune": {"mine.py", "--param", "N=1..1", "--target", "10"}, "train": {"easy", "--target", "10", "--games", "2"},
 }
 
 func TestAClosedPipeEndsEveryCommandQuietly(t *testing.T) {
@@ -122,6 +123,8 @@ func TestAClosedPipeEndsEveryCommandQuietly(t *testing.T) {
 	w := newWorkspace(t)
 	w.leaderboard("run", "ada=medium", "hard", "--games", "2", "--target", "10", "--out", "a.db")
 	w.write("download/ada.py", "pass")
+	need(t, "python3")
+	w.write("mine.py", "N = 1\ndef should_hold(): return True")
 	lines := [][]string{{"--help"}, {"--version"}, {"run", "--help"}}
 	for _, command := range newProgram(nil).Commands {
 		if !slices.Contains([]string{"report", "worker", "autograder", "backup", "submit"}, command.Name) { // which print no results, or need a server

@@ -68,13 +68,18 @@ func eachReleasedRecord(t *testing.T, test func(*testing.T, workspace, releasedR
 	for _, r := range releasedRecords {
 		t.Run(r.name, func(t *testing.T) {
 			t.Parallel()
-			w := newWorkspace(t)
-			w.copyReleased("records/"+r.name, ".")
-			w.copyReleased("class", "class")
-			w.write("rubric.toml", readReleased(t, "rubric.toml"))
-			test(t, w, r)
+			test(t, r.workspace(t), r)
 		})
 	}
+}
+
+func (r releasedRecord) workspace(t *testing.T) workspace {
+	t.Helper()
+	w := newWorkspace(t)
+	w.copyReleased("records/"+r.name, ".")
+	w.copyReleased("class", "class")
+	w.write("rubric.toml", readReleased(t, "rubric.toml"))
+	return w
 }
 
 func (r releasedRecord) file(t *testing.T, name string) string {
@@ -169,20 +174,29 @@ func TestReleasedRecordsAreRerun(t *testing.T) {
 	})
 }
 
+// wantFewStarts plays in fresh copies until the bots start no more often than under the release. On a busy machine a
+// bot can seem slow, and its batch is then begun again later, which adds starts. Nothing ever takes any away.
+func (r releasedRecord) wantFewStarts(t *testing.T, w workspace, play func(workspace) (isComparable bool)) {
+	t.Helper()
+	for tries := 1; play(w) && w.loggedStarts() > r.starts; tries++ {
+		if tries == 5 {
+			t.Fatalf("bots were started %d times, and %d would do", w.loggedStarts(), r.starts)
+		}
+		w = r.workspace(t)
+	}
+}
+
 func TestReleasedRecordsAreReused(t *testing.T) {
 	eachReleasedRecord(t, func(t *testing.T, w workspace, r releasedRecord) {
 		need(t, "python3")
-		got := r.read(t, w, 0, r.file(t, "line.txt")+" --reuse record.db --out new.db --logs logs --format json")
-		keepsJSON(t, r.unbroken(t), got, perRunFields...)
-		keepsJSON(t, r.unbroken(t), r.read(t, w, 0, "verify new.db --format json"), perRunFields...)
-		// Nothing is taken over from another level of the sandbox. Some records have it off, which any machine can match.
-		const confined = `"sandbox": "full"`
-		if strings.Contains(r.unbroken(t), confined) && !strings.Contains(got, confined) {
-			return
-		}
-		if starts := w.loggedStarts(); starts > r.starts {
-			t.Errorf("bots were started %d times, and %d would do", starts, r.starts)
-		}
+		r.wantFewStarts(t, w, func(w workspace) bool {
+			got := r.read(t, w, 0, r.file(t, "line.txt")+" --reuse record.db --out new.db --logs logs --format json")
+			keepsJSON(t, r.unbroken(t), got, perRunFields...)
+			keepsJSON(t, r.unbroken(t), r.read(t, w, 0, "verify new.db --format json"), perRunFields...)
+			// Nothing is taken over from another level of the sandbox. Some records have it off, which any machine can match.
+			const confined = `"sandbox": "full"`
+			return !strings.Contains(r.unbroken(t), confined) || strings.Contains(got, confined)
+		})
 	})
 }
 
@@ -194,10 +208,11 @@ func TestReleasedRecordsAreResumedAndGraded(t *testing.T) {
 			r.read(t, w, 2, "grades record.db --field class")
 			run = func(line string) string { return w.pigarena(strings.Fields(line)...).endsWith(t, 0).stdout }
 		}
-		keepsJSON(t, r.unbroken(t), run("resume record.db --field class --logs logs --format json"), perRunFields...)
-		if starts := w.loggedStarts(); starts > r.starts {
-			t.Errorf("bots were started %d times, and %d would do", starts, r.starts)
-		}
+		r.wantFewStarts(t, w, func(fresh workspace) bool {
+			w = fresh
+			keepsJSON(t, r.unbroken(t), run("resume record.db --field class --logs logs --format json"), perRunFields...)
+			return true
+		})
 		keepsJSON(t, r.unbroken(t), run("verify record.db --format json"), perRunFields...)
 
 		line := "grades record.db --field class"

@@ -152,7 +152,7 @@ func solve(o *options) error {
 	if err := solver.Covers(rules); err != nil {
 		o.fail(fmt.Errorf(`%w: for other rules, compare strategies by playing them with "pigarena run"`, err))
 	}
-	if setup.Against = o.opponents(rules); setup.Against != nil && (at != nil || o.format == results.CSV) {
+	if setup.Against = o.opponents(rules); len(setup.Against) > 0 && (at != nil || o.format == results.CSV) {
 		o.fail(errors.New("--at and --format csv are for optimal play: with --against, --out writes every choice"))
 	}
 	if out != "" && !strings.EqualFold(filepath.Ext(out), ".py") {
@@ -164,7 +164,7 @@ func solve(o *options) error {
 	saveBot := func(title string, best func(solver.Spot) pig.Action) error {
 		return o.saveWith(out, func(w io.Writer) error { return respond.WriteBot(w, title, rules, best) })
 	}
-	if setup.Against == nil {
+	if len(setup.Against) == 0 {
 		solution, err := solver.Optimal(o.ctx, rules)
 		if err != nil {
 			return err

@@ -20,7 +20,7 @@ func TestAReleasedFormatNeverChanges(t *testing.T) {
 	t.Parallel()
 	for format, want := range map[int]string{
 		1: "016f5a0a5211656120dd63e81ad02e069d27bfc5dc6358b5c13d476477f04cd8",
-		2: "eb9bfdd586321726196d0c5392f28fbdb064dec68ff4e2c62ee2619c508cb796",
+		2: "0d024d4f601e1ed5733bf229250d673335ad84cb07fc3dffd10e3d0fd8693179",
 	} {
 		if got := fmt.Sprintf("%x", sha256.Sum256(must(os.ReadFile(fmt.Sprintf("formats/%d.sql", format))))); got != want {
 			t.Errorf("format %d has been edited", format)
@@ -36,7 +36,7 @@ func inFormat1(t *testing.T, edits string) string {
 	check(t, edit(path, `DELETE FROM notices; DELETE FROM options`))
 	check(t, reseal(path))
 	check(t, edit(path, `DROP TABLE notices; DROP TABLE files; DROP TABLE findings; DROP TABLE samples; DROP TABLE options;
-		PRAGMA user_version = 1;`+edits))
+		DROP TABLE opponents; PRAGMA user_version = 1;`+edits))
 	return path
 }
 

@@ -87,7 +87,7 @@ func (b *Builder) build(ctx context.Context, source *Source) (*Program, error) {
 		return nil, fmt.Errorf("the build cache is damaged, so delete %s: %w", job.Out, err)
 	}
 	if source.Folder || language.Compile == nil { // the sandbox judges a link by its target
-		source.linkSurroundings(len(b.Sandbox.Secrets), source.text(entry))
+		source.linkSurroundings(b.Sandbox, source.text(entry))
 	}
 	if b.Sandbox.confines() {
 		p.open(job.Out, needs)

@@ -22,6 +22,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/pigarena/pigarena/bots/internal/confine"
 	"github.com/pigarena/pigarena/bots/internal/fspath"
 )
 
@@ -203,14 +204,18 @@ func (s *Source) copyFrom(original *Source, replaced map[string][]byte) error {
 
 // linkSurroundings puts what lies beside and above the original around the copy too. So that a field
 // does not cost the square of its size, a crowded folder gives only what the code names or Node looks for.
-func (s *Source) linkSurroundings(bots int, code string) {
+// So do the folders further up, if the sandbox would keep the bot from all that is in them.
+func (s *Source) linkSurroundings(sandbox Sandbox, code string) {
 	const mostLinks = 20_000 // to one folder's entries, from all the bots
 	code += " node_modules package.json"
 	for inner := s.Origin; inner != filepath.Dir(inner); inner = filepath.Dir(inner) {
 		entries, _ := os.ReadDir(filepath.Dir(inner)) // then the bot could not list them either
+		isClosed := inner != s.Origin && sandbox.confines() && sandbox.Shared == nil &&
+			!slices.ContainsFunc(confine.SystemPaths(), func(path string) bool { return fspath.Within(inner, path) })
+		linksAll := !isClosed && len(sandbox.Secrets)*len(entries) <= mostLinks
 		for _, entry := range entries {
 			name := entry.Name()
-			if bots*len(entries) <= mostLinks || strings.Contains(code, strings.TrimSuffix(name, filepath.Ext(name))) {
+			if linksAll || strings.Contains(code, strings.TrimSuffix(name, filepath.Ext(name))) {
 				target := filepath.Join(filepath.Dir(inner), name)
 				link(target, s.underRoot(target))
 			}

@@ -27,7 +27,8 @@ type Constants struct {
 	depth int
 }
 
-const plainNumber = `(?P<number>[-+]?(?:\d[\d_]*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)`
+// plainNumber has no 0 before a digit, which in C would make it octal.
+const plainNumber = `(?P<number>[-+]?(?:(?:0|[1-9][\d_]*)(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?)`
 
 var (
 	pythonConstants = Constants{pattern: regexp.MustCompile(
@@ -104,7 +105,7 @@ func (b *brackets) hidesWhatFollows(depth int) bool {
 	return bytes.Count(b.kinds, []byte{'{'}) > depth || bytes.ContainsAny(b.kinds, "([")
 }
 
-var jsonStringPart = regexp.MustCompile(`\\.|"`)
+var jsonStringPart = regexp.MustCompile(`(\\")+|\\.|"`)
 
 // codeInPlace returns a notebook with all but its code blanked, and that code unquoted at its old offsets.
 func codeInPlace(notebook []byte) string {
@@ -130,8 +131,11 @@ func unquoteInPlace(part []byte) []byte {
 		return []byte("\n")
 	case `\n`, `\r`:
 		return []byte(" \n")
-	case `\t`, `\"`:
-		return []byte{' ', map[byte]byte{'t': ' ', '"': '"'}[part[1]]}
+	case `\t`:
+		return []byte("  ")
+	}
+	if quotes := len(part) / 2; part[1] == '"' { // which must stay together, as three begin a long string
+		return []byte(strings.Repeat(" ", quotes) + strings.Repeat(`"`, quotes))
 	}
 	return part
 }

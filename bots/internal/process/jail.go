@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"sync/atomic"
 	"time"
 
 	"github.com/pigarena/pigarena/bots/internal/confine"
@@ -15,13 +16,20 @@ const (
 	thoroughEvery = 5
 )
 
+// proven is a method that has worked in this process, which may open thousands of bots one at a time.
+var proven atomic.Pointer[confine.Method]
+
 // BestMethod returns the best way to confine that really works here. If all that it tried failed, it also returns why.
 func BestMethod(ctx context.Context) (best confine.Method, why, err error) {
 	for _, method := range confine.Methods() {
+		if known := proven.Load(); known != nil && *known == method {
+			return method, nil, nil
+		}
 		jail := &confine.Jail{Method: method, Limits: confine.BotLimits(1 << 30), Probe: true}
 		why = Run(ctx, Command{Args: []string{"probe"}, Jail: jail}, time.Minute, io.Discard, io.Discard)
 		switch {
 		case why == nil:
+			proven.Store(&method)
 			return method, nil, nil
 		case ctx.Err() != nil, errors.Is(why, errShortage) && method == confine.NoNamespaces:
 			return confine.None, nil, why // no reason to run unconfined

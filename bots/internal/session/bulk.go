@@ -28,7 +28,9 @@ func (s *Session) decideMany(requests []protocol.Request, actions []pig.Action) 
 			size = 1
 		}
 		s.lastID++
-		s.unsent, size = protocol.AppendRequests(s.unsent, s.lastID, requests[done:done+size], s.ready.Ignores)
+		if line := requests[done : done+size]; !s.appendPacked(line) {
+			s.unsent, size = protocol.AppendRequests(s.unsent, s.lastID, line, s.ready.Ignores)
+		}
 		s.addExtraFields()
 		began := s.clock.waited
 		reply, err := s.bulkReply(size)

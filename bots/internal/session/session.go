@@ -70,8 +70,10 @@ type Session struct {
 	// erred is set if the process has ended with a status other than 0.
 	erred bool
 	// These are set for a function bot.
-	parameters [][2]string
-	target     int
+	parameters  [][2]string
+	target      int
+	takesPacked bool
+	packed      []byte // room for a line's columns
 	// extraFields, if set, replaces the end of each request.
 	extraFields string
 
@@ -122,9 +124,12 @@ func (s *Session) start(hello protocol.Hello, limits results.Limits) (err error)
 	}
 	s.ready = reply
 	if program.Function != "" {
-		var ready struct{ Parameters [][2]string }
+		var ready struct {
+			Parameters [][2]string
+			Packed     bool
+		}
 		_ = json.Unmarshal(line, &ready) // the arena's own loop wrote it
-		s.parameters, s.target = ready.Parameters, hello.Rules.Target
+		s.parameters, s.target, s.takesPacked = ready.Parameters, hello.Rules.Target, ready.Packed
 	}
 	s.process.Inspect(true)
 	if s.process.Breach() != nil {

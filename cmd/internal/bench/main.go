@@ -38,6 +38,8 @@ var benchmarks = []benchmark{
 	{name: "confinement", measure: (*lab).confinement},
 	{name: "solver", measure: (*lab).solver},
 	{name: "rules", measure: (*lab).houseRules},
+	{name: "tune", measure: (*lab).tuning},
+	{name: "export", measure: (*lab).exporting},
 	{name: "host", measure: (*lab).hosted, once: true, optional: true},
 	{name: "thousand", measure: (*lab).thousand, once: true, optional: true},
 }

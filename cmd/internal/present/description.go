@@ -53,7 +53,7 @@ func Description(d *describe.Description, width int) []string {
 
 // distribution joins neighbours so as to fit a screen, and a thin tail into one row. 0 keeps a row of its own.
 func distribution(title string, chances describe.Chances, width int) []string {
-	const mostRows, thin = 20, 0.01
+	const mostRows, thin = 25, 0.01
 	numbers, total := slices.Sorted(maps.Keys(chances)), chances.Total()
 	last, tail := len(numbers)-1, 0.0
 	for ; len(numbers) > mostRows && last > 0 && tail+chances[numbers[last]] < thin*total; last-- {

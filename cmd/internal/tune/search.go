@@ -34,7 +34,7 @@ func (p point) with(axis, index int) point {
 const failed = -1
 
 // mostShown is how many of a constant's values are shown at most, besides the best.
-const mostShown = 15
+const mostShown = 20
 
 // A search tries points. Its result depends on the seed and the scores alone, and not on the workers.
 type search struct {
@@ -81,7 +81,7 @@ func (s *search) run(ctx context.Context) (around point, lines [][]point, err er
 		err = s.tryAll(ctx, grid, s.budget)
 		return s.best(), s.lines(s.best(), mostShown), err
 	}
-	shown := min(mostShown/2+2, s.budget/4/len(s.sizes))
+	shown := min(mostShown/2-1, s.budget/4/len(s.sizes))
 	spare := s.budget - len(slices.Concat(s.lines(s.start, shown)...)) + len(s.sizes)
 	err = cmp.Or(s.tryAll(ctx, []point{s.start}, s.budget), s.explore(ctx, spare*3/4))
 	for err == nil && !slices.Equal(around, s.best()) && (around == nil || s.spent() <= spare) {
@@ -223,26 +223,32 @@ func (e *ending) Converged(*optimize.Location) optimize.Status {
 	return optimize.NotTerminated
 }
 
-// climb moves the best point along the axes, by ever shorter strides.
+// climb moves the best point along the axes by ever shorter strides, and at last along two at once, as up a ridge.
 func (s *search) climb(ctx context.Context, limit int) error {
 	const firstStrides = 8 // to a range
 	for strides := firstStrides; s.spent() < limit; {
-		from, isShortest := s.best(), true
-		var neighbours []point
-		for axis, size := range s.sizes {
-			stride := max(1, size/strides)
-			isShortest = isShortest && stride == 1
-			neighbours = append(neighbours,
-				from.with(axis, max(from[axis]-stride, 0)), from.with(axis, min(from[axis]+stride, size-1)))
+		from := s.best()
+		neighbours := s.around(from, strides)
+		err := s.tryAll(ctx, neighbours, limit)
+		isShortest := strides >= slices.Max(s.sizes)
+		for i := 0; err == nil && isShortest && i < len(neighbours) && slices.Equal(from, s.best()); i++ {
+			err = s.tryAll(ctx, s.around(neighbours[i], strides), limit)
 		}
-		if err := s.tryAll(ctx, neighbours, limit); err != nil {
+		switch {
+		case err != nil || (isShortest && slices.Equal(from, s.best())):
 			return err
-		}
-		if slices.Equal(from, s.best()) {
-			if strides *= 2; isShortest {
-				break
-			}
+		case slices.Equal(from, s.best()):
+			strides *= 2
 		}
 	}
 	return nil
+}
+
+// around returns the points that are a stride from one, along each axis.
+func (s *search) around(from point, strides int) (points []point) {
+	for axis, size := range s.sizes {
+		stride := max(1, size/strides)
+		points = append(points, from.with(axis, max(from[axis]-stride, 0)), from.with(axis, min(from[axis]+stride, size-1)))
+	}
+	return points
 }

@@ -23,7 +23,12 @@ scan = make_scanner(SimpleNamespace(
 
 
 def receive(lines: object) -> "dict | None":
-    return scan(lines.readline().decode() or "null", 0)[0]
+    message = scan(lines.readline().decode() or "null", 0)[0]
+    if message and "packed" in message:  # which only this loop is sent: the columns in a row, a byte to a number
+        data, count = bytes.fromhex(message["packed"]), message["count"]
+        score, turn_total, rolls, *opponents = (data[start : start + count] for start in range(0, len(data), count))
+        message.update(score=score, turn_total=turn_total, rolls=rolls, opponents=opponents)
+    return message
 
 
 def trace(error: BaseException) -> str:
@@ -289,7 +294,7 @@ def serve() -> None:
             seed_generators(bot, seed)
         return function(*values)
 
-    reply = '{"type":"ready","mode":"auto","bulk":true,%s' % repr(ready)[1:].replace("'", '"')  # it holds only names
+    reply = '{"type":"ready","mode":"auto","bulk":true,"packed":true,%s' % repr(ready)[1:].replace("'", '"')
     while True:
         printed.flush()
         replies.write(reply.encode() + b"\n")
