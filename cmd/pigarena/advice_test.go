@@ -27,6 +27,8 @@ func TestEveryRefusalIsWrongUsageAndHasItsRemedy(t *testing.T) {
 		contest.NothingToRead:  "--allow-read",
 		contest.LoneBot:        "pigarena run 'my t.db' hold:20",
 		contest.CannotPlay:     "pigarena check 'my t.db'",
+		contest.Incomputable:   "pigarena tune",
+		contest.Computed:       "--scoring adjusted",
 		contest.NoStudents:     "pigarena run --field",
 		contest.CannotResume:   "--reuse 'my t.db'",
 		contest.CannotGrade:    `--field, or play it with "pigarena run --reuse 'my t.db'"`,

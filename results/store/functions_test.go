@@ -7,6 +7,7 @@ import (
 	"errors"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -39,6 +40,16 @@ func function(name string, hold func(p pig.Position, random, calls int) bool) ar
 
 // functionTables are the tables of the schema that functions fills, and sample does not.
 var functionTables = []string{"files", "findings", "samples"}
+
+// filling returns a tournament whose record has rows in a table.
+func filling(table string) arena.Tournament {
+	if slices.Contains(functionTables, table) {
+		return functions()
+	}
+	tournament := sample()
+	tournament.Entrants[1].Opponent = table == "opponents"
+	return tournament
+}
 
 func functions() arena.Tournament {
 	tournament := sample()

@@ -26,15 +26,15 @@ type cell struct {
 	want    *results.Leaderboard
 }
 
-// cellsOf records a tournament, and returns the cells of the tables that only functions fill, or of the others.
-func cellsOf(f *testing.F, tournament arena.Tournament, ofFunctions bool) (cells []cell) {
+// cellsOf records a tournament, and returns the cells of the tables that it fills.
+func cellsOf(f *testing.F, tournament arena.Tournament, fills func(table string) bool) (cells []cell) {
 	path := newPath(f)
 	tournament.Settings.Games = 20
 	want := finish(f, must(create(path, tournament)), tournament)
 	record := must(os.ReadFile(path))
 	columns, db := columnsOf(f, path), must(sql.Open("sqlite", path))
 	for _, table := range slices.Sorted(maps.Keys(columns)) {
-		if slices.Contains(functionTables, table) != ofFunctions {
+		if !fills(table) {
 			continue
 		}
 		key := "rowid"
@@ -57,7 +57,11 @@ func cellsOf(f *testing.F, tournament arena.Tournament, ofFunctions bool) (cells
 
 // The checksum and the digest are not asked, as a forger would make new ones.
 func FuzzRecordWithOneValueChanged(f *testing.F) {
-	path, cells := newPath(f), append(cellsOf(f, sample(), false), cellsOf(f, functions(), true)...)
+	ofFunctions := func(table string) bool { return slices.Contains(functionTables, table) }
+	path, cells := newPath(f), slices.Concat(
+		cellsOf(f, sample(), func(table string) bool { return !ofFunctions(table) && table != "opponents" }),
+		cellsOf(f, functions(), ofFunctions),
+		cellsOf(f, filling("opponents"), func(table string) bool { return table == "opponents" }))
 	for i, c := range cells {
 		f.Add(uint8(i), c.content)
 	}

@@ -217,9 +217,10 @@ func TestHostileValuesNeverGiveAWrongLeaderboard(t *testing.T) {
 		t.Run(table, func(t *testing.T) {
 			t.Parallel()
 			record, want := record, want
-			if slices.Contains(functionTables, table) {
-				path, board := recordFunctions(t)
-				record, want = must(os.ReadFile(path)), board
+			if slices.Contains(functionTables, table) || table == "opponents" {
+				path := newPath(t)
+				want = finish(t, must(create(path, filling(table))), filling(table))
+				record = must(os.ReadFile(path))
 			}
 			path, caught := newPath(t), 0
 			for _, column := range columns {

@@ -151,6 +151,9 @@ func (w *Writer) SaveEntry(e results.Entry) error {
 		if e.Found != "" || e.Table != nil { // a bot that promised to be pure has a table under a final round
 			w.exec(`INSERT OR REPLACE INTO findings VALUES (?, ?, ?)`, w.ids[e.Name], string(e.Found), table)
 		}
+		if e.Opponent {
+			w.exec(`INSERT OR IGNORE INTO opponents VALUES (?)`, w.ids[e.Name])
+		}
 		if n := e.Cause; n != nil {
 			w.exec(`INSERT OR REPLACE INTO notices VALUES (?, ?, ?, ?, ?, ?, ?)`,
 				w.ids[e.Name], string(n.Kind), string(n.Fault), n.Message, n.Output, n.Fix, n.Setting)

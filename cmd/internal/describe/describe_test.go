@@ -11,14 +11,14 @@ import (
 
 func TestMain(m *testing.M) { contesttest.Main(m) }
 
-func describeBot(l *contesttest.Lab, bot, rules string, target, players int) *Description {
-	return contesttest.Must(Describe(l.Context(), contesttest.Settings(rules, target, players), l.Setup(bot)))
+func describeBot(l *contesttest.Lab, bot, rules string, target int) *Description {
+	return contesttest.Must(Describe(l.Context(), contesttest.Settings(rules, target, 2), l.Setup(bot)))
 }
 
 // The figures are from Neller's Nifty Assignment of 2010, and Durango Bill's analysis of Pig.
 func TestThePublishedFigures(t *testing.T) {
 	l := contesttest.NewLab(t)
-	d := describeBot(l, "hold:20", "classic", 100, 2)
+	d := describeBot(l, "hold:20", "classic", 100)
 	want := Chances{0: 0.624541, 20: 0.099713, 21: 0.094991, 22: 0.074189, 23: 0.054196, 24: 0.035198, 25: 0.017173}
 	for points, chance := range want {
 		l.Near(fmt.Sprint("banking ", points), d.FirstTurn[points], chance, 5e-7)
@@ -27,8 +27,8 @@ func TestThePublishedFigures(t *testing.T) {
 	if len(d.FirstTurn) != len(want) || d.Seed != "" || *d.HoldMap.Lowest[7][3] != 20 || d.HoldMap.Lowest[8][3] != nil {
 		t.Errorf("got %+v", d)
 	}
-	l.Near("optimal play's first player", describeBot(l, "optimal", "piglet", 10, 2).First, 0.522479408, 1e-8)
-	d = describeBot(l, "hold:100", "two-dice", 100, 2)
+	l.Near("optimal play's first player", describeBot(l, "optimal", "piglet", 10).First, 0.522479408, 1e-8)
+	d = describeBot(l, "hold:100", "two-dice", 100)
 	for score, chance := range map[int]float64{0: 0.009, 90: 0.532, 99: 0.694} {
 		l.Near(fmt.Sprint("one turn from ", score), d.OneTurn[score], chance, 0.0005)
 	}
@@ -69,7 +69,7 @@ func TestPlayedFiguresAgreeWithComputedOnes(t *testing.T) {
 
 func TestMessyBotsAreDescribed(t *testing.T) {
 	l := contesttest.NewLab(t)
-	d := describeBot(l, l.Write("errs.py", "def should_hold(turn_total):\n    assert turn_total != 2\n    return True\n"), "classic", 10, 2)
+	d := describeBot(l, l.Write("errs.py", "def should_hold(turn_total):\n    assert turn_total != 2\n    return True\n"), "classic", 10)
 	l.Near("a first turn with no error", d.FirstTurn.Total(), 5.0/6, 1e-12)
 	if d.AloneGames != 0 || d.Turns.Total() > 0.9 {
 		t.Errorf("got %+v", d)
