@@ -26,14 +26,15 @@ func (l *bitLog) push(action pig.Action) {
 	l.length++
 }
 
-// pushRun adds some rolls, and then 0 or 1 holds.
-func (l *bitLog) pushRun(rolls, holds int) {
-	at := l.length + rolls
-	if at>>3 >= cap(l.bytes) {
-		l.bytes = append(make([]byte, 0, at>>2+16), l.bytes...)
+// pushBits adds up to 57 decisions, the lowest bit first.
+func (l *bitLog) pushBits(decisions uint64, count int) {
+	last := l.length >> 3
+	if last+8 > cap(l.bytes) {
+		l.bytes = append(make([]byte, 0, 2*last+32), l.bytes...)
 	}
-	l.bytes[:cap(l.bytes)][at>>3] |= byte(holds) << (at & 7)
-	l.length = at + holds
+	room := l.bytes[last : last+8]
+	binary.LittleEndian.PutUint64(room, uint64(room[0])|decisions<<(l.length&7))
+	l.length += count
 	l.bytes = l.bytes[:(l.length+7)>>3]
 }
 

@@ -148,17 +148,6 @@ func (c *cup) startTurn(d *turnDice, deal, seat, lap int) {
 	c.cipher.Encrypt(d.block[:], d.counter[:])
 }
 
-// startTurns starts a run of turns of a two-player game. The processor overlaps
-// the encryptions if it need not wait for their counters to be stored.
-func (c *cup) startTurns(turns []turnDice, deal, first int) {
-	for i := range turns {
-		turns[i].aim(deal, (first+i)&1, (first+i)>>1)
-	}
-	for i := range turns {
-		c.cipher.Encrypt(turns[i].block[:], turns[i].counter[:])
-	}
-}
-
 func (d *turnDice) aim(deal, seat, lap int) {
 	binary.BigEndian.PutUint64(d.counter[:], uint64(deal))
 	binary.BigEndian.PutUint64(d.counter[8:], uint64(seat)<<48|uint64(lap)<<32)

@@ -1,14 +1,15 @@
 package engine
 
-// Most games are between two players with one die, and are neither watched nor cut short. The fast path plays such a
-// game several times faster than the dealer, whose time goes on mispredicted branches: every roll may end the turn.
+// Most games are between two players under built-in rules, and are neither watched nor cut short. The fast path plays
+// those several times faster than the dealer, whose time goes on mispredicted branches: every roll may end the turn.
 //
-// It takes eight dice at once, and turns them into a path: a set of bits, one
-// for each turn total that they pass through before a 1. The turn stops at the
-// lowest bit that the path shares with the totals where the player holds or wins.
+// It takes a turn's first eight dice at once, and turns them into a path: a set of bits, one for each turn total that
+// they pass through before a 1. The turn stops at the lowest bit that the path shares with the totals where the player
+// holds or wins. The few turns that go on are finished a roll at a time.
 
 import (
 	"crypto/aes"
+	"encoding/binary"
 	"math/bits"
 
 	"github.com/pigarena/pigarena/arena/pig"
@@ -17,35 +18,108 @@ import (
 
 // hasFastPath reports whether the fast path plays by these rules.
 func hasFastPath(rules pig.Rules) bool {
-	return rules.Players == 2 && rules.Dice() == 1 && !rules.FinalRound && rules.House == nil
+	return rules.Players == 2 && !rules.FinalRound && rules.House == nil
 }
 
-// strides has, for a byte of dice, the factor that moves a bit on by its points.
-// A 1 clears the bit, and a byte that is skipped leaves it.
-var strides = func() (factors [256]uint8) {
-	for b := range factors {
-		if b >= fairBytes {
-			factors[b] = 1
-		} else if points := pig.Standard().Points([]int{b%6 + 1}); points != pig.LoseTurn {
-			factors[b] = 1 << points
+const (
+	stretch = aes.BlockSize / 2
+	// longestPath is within the bits that bitsFrom gives.
+	longestPath = 56
+)
+
+// A leap is some rolls in a row.
+type leap struct {
+	path uint64
+	// end has the bit of the total that they end at, or none if they lose the turn. wipes is 0 unless that wipes.
+	end, wipes uint64
+}
+
+// fastDice turns bytes into leaps.
+type fastDice struct {
+	runner
+	blocks run
+	leaps  [len(run{})]leap
+	// strides has, for the byte of one die, the factor that moves a bit on by its points.
+	// A 1 clears the bit, and a byte that is skipped leaves it.
+	strides [256]uint8
+	// pairs has the same for the bytes of two dice, at the sum of their places. A skipped byte's is past all throws.
+	places [2][256]uint8
+	pairs  [256]struct{ stride, wipes uint32 }
+}
+
+const skippedPlace = 64
+
+func newFastDice(c *cup, key Key) *fastDice {
+	f := &fastDice{runner: newRunner(c, key)}
+	for t, throw := range c.throws {
+		if throw.Points > 0 {
+			f.pairs[t].stride = 1 << throw.Points
+		} else if throw.Points == pig.LoseScore {
+			f.pairs[t].wipes = 1
 		}
 	}
-	return factors
-}()
+	for b, digit := range c.digits {
+		if digit == skipped {
+			f.strides[b], f.places[0][b], f.places[1][b] = 1, skippedPlace, skippedPlace
+		} else {
+			f.strides[b], f.places[0][b], f.places[1][b] = uint8(f.pairs[digit].stride), digit*uint8(len(c.faces)), digit
+		}
+	}
+	return f
+}
 
-const stretch = aes.BlockSize / 2
+// startLeaps makes the first leap of each turn of a run. They do not wait for each other, as the turns must.
+func (f *fastDice) startLeaps(deal, turn int) {
+	f.startRun(&f.blocks, deal, turn)
+	if f.dice == 2 {
+		f.leapByPairs()
+		return
+	}
+	strides := &f.strides
+	for i := range f.blocks {
+		dice := &f.blocks[i]
+		a := uint64(strides[dice[0]])
+		b := a * uint64(strides[dice[1]])
+		c := b * uint64(strides[dice[2]])
+		d := c * uint64(strides[dice[3]])
+		e := d * uint64(strides[dice[4]])
+		g := e * uint64(strides[dice[5]])
+		h := g * uint64(strides[dice[6]])
+		k := h * uint64(strides[dice[7]])
+		f.leaps[i] = leap{path: (a | b | c | d | e | g | h | k) &^ 1, end: k}
+	}
+}
 
-// walk returns the points that the dice add up to, roll by roll, and the last of them: 0 after a 1.
-func walk(dice *[stretch]byte) (path, end uint64) {
-	a := uint64(strides[dice[0]])
-	b := a * uint64(strides[dice[1]])
-	c := b * uint64(strides[dice[2]])
-	d := c * uint64(strides[dice[3]])
-	e := d * uint64(strides[dice[4]])
-	f := e * uint64(strides[dice[5]])
-	g := f * uint64(strides[dice[6]])
-	h := g * uint64(strides[dice[7]])
-	return (a | b | c | d | e | f | g | h) &^ 1, h
+func (f *fastDice) leapByPairs() {
+	first, second := &f.places[0], &f.places[1]
+	for i := range f.blocks {
+		dice := &f.blocks[i]
+		p, q := first[dice[0]]+second[dice[1]], first[dice[2]]+second[dice[3]]
+		r, s := first[dice[4]]+second[dice[5]], first[dice[6]]+second[dice[7]]
+		a := uint64(f.pairs[p].stride)
+		b := a * uint64(f.pairs[q].stride)
+		c := b * uint64(f.pairs[r].stride)
+		past, d := bits.Mul64(c, uint64(f.pairs[s].stride))
+		wipes := uint64(f.pairs[p].wipes) | a*uint64(f.pairs[q].wipes) | b*uint64(f.pairs[r].wipes) |
+			c*uint64(f.pairs[s].wipes)
+		f.leaps[i] = leap{a | b | c | d, d, wipes}
+		// A skipped byte shifts the pairs, and Big Pig's doubles can pass the last bit: three only if two pass 40.
+		if uint64(p|q|r|s)/skippedPlace|b>>40|past|(c|d)>>longestPath != 0 {
+			f.leaps[i] = leap{end: 1}
+		}
+	}
+}
+
+// roll makes the next leap of a turn, of one roll.
+func (f *fastDice) roll() leap {
+	switch points := f.throws[f.throw(&f.turn)].Points; points {
+	case pig.LoseTurn:
+		return leap{}
+	case pig.LoseScore:
+		return leap{wipes: 1}
+	default:
+		return leap{path: 1 << points, end: 1 << points}
+	}
 }
 
 // recordedHolds returns the path from the first hold among the decisions on.
@@ -61,63 +135,104 @@ func recordedHolds(path, decisions uint64) uint64 {
 // isSet returns 1 unless a path is empty, without a branch.
 func isSet(path uint64) int { return int(-path >> 63) }
 
-// playFast plays a game that has been reset. It leaves g.Game alone, and returns how that would end.
-func (s *script) playFast(g *game) (winner int, scores [2]int) {
-	target := s.dealer.rules.Target
-	var score, opponent int
-	for turn := range pig.MaxTurns {
-		seat := turn & 1
-		if turn%len(s.ahead) == 0 {
-			s.dealer.startTurns(s.ahead[:], g.deal, turn)
-		}
-		dice, policy := &s.ahead[turn%len(s.ahead)], s.Bots[seat].Policy
-		for total, half := 0, 0; ; half ^= stretch {
-			path, end := walk((*[stretch]byte)(dice.block[half&stretch:]))
-			var holds uint64
-			if policy != nil {
-				holds = bitsFrom(policy.From(score, opponent), total) // other scores' bits are on totals that win
-			} else {
-				holds = recordedHolds(path, bitsFrom(s.decisions.bytes, s.used))
-			}
-			wins := ^uint64(0) << (min(target-score-total, 63) & 63)
-			stop := path & (holds | wins)
-			stop &= -stop
-			rolled := path & (stop - 1)
-			rolls, held := bits.OnesCount64(rolled), isSet(stop&^wins)
-			g.decisions.pushRun(rolls, held)
-			if policy == nil {
-				s.used += rolls + held
-			}
-			if s.Solution != nil {
-				from := solver.Spot{Score: score, Opponent: opponent, TurnTotal: total}
-				s.addLuck(g, seat, from, rolled|stop, stop|end == 0)
-			}
-			if isSet(end) <= isSet(stop) {
-				score += (total + bits.TrailingZeros64(stop)) * isSet(stop)
-				break
-			}
-			total += bits.TrailingZeros64(end)
-			if half == stretch {
-				s.dealer.nextBlock(dice)
-			}
-		}
-		if score >= target {
-			scores[seat], scores[1-seat] = score, opponent
-			return seat, scores
-		}
-		score, opponent = opponent, score
-	}
-	return pig.Nobody, [2]int{score, opponent}
+// A duo is a fast game, from the side of the player who is to move.
+type duo struct {
+	turn, score, opponent int
+	policies              [2]*solver.Policy // by seat
+	target                int
 }
 
-// addLuck goes through the rolls of a path from a spot, and a 1 after them.
-func (s *script) addLuck(g *game, seat int, from solver.Spot, path uint64, pigsOut bool) {
+func (d *duo) isOver() bool { return d.opponent >= d.target || d.turn == pig.MaxTurns }
+
+// playFast plays a game that has been reset. It leaves g.Game alone, and returns how that would end.
+func (s *script) playFast(g *game) (winner int, scores [2]int) {
+	d := duo{policies: [2]*solver.Policy{s.Bots[0].Policy, s.Bots[1].Policy}, target: s.dealer.rules.Target}
+	isPlain := d.policies[0] != nil && d.policies[1] != nil && s.Solution == nil
+	for !d.isOver() {
+		s.fast.startLeaps(g.deal, d.turn)
+		for end := d.turn + len(s.fast.leaps); d.turn < end && !d.isOver(); {
+			if !isPlain || !d.leapOn(&s.fast.leaps, &g.decisions) {
+				s.playTurn(g, &d)
+			}
+		}
+	}
+	scores[d.turn&1], scores[1-d.turn&1] = d.score, d.opponent
+	if d.opponent < d.target {
+		return pig.Nobody, scores
+	}
+	return 1 - d.turn&1, scores
+}
+
+// leapOn is playTurn for the rest of a run, without all that two policies do not need.
+// It stops before a turn that its first leap does not end, and then reports false.
+func (d *duo) leapOn(leaps *[len(run{})]leap, decisions *bitLog) (isDone bool) {
+	score, opponent, turn, target := d.score, d.opponent, d.turn, d.target
+	chosen, count := uint64(0), 0
+	for count <= longestPath-stretch {
+		l, row := &leaps[turn&(len(leaps)-1)], d.policies[turn&1].From(score, opponent)
+		if len(row) < 8 {
+			break
+		}
+		wins := ^uint64(0) << (min(target-score, 63) & 63)
+		stop := l.path & (binary.LittleEndian.Uint64(row) | wins)
+		if stop &= -stop; isSet(l.end) > isSet(stop) {
+			break
+		}
+		held := isSet(stop &^ wins)
+		count += bits.OnesCount64(l.path & (stop - 1))
+		chosen, count = chosen|uint64(held)<<(count&63), count+held
+		score = (score + bits.TrailingZeros64(stop)&63) & (isSet(l.wipes)&^isSet(stop) - 1)
+		score, opponent, turn = opponent, score, turn+1
+		if isDone = turn&(len(leaps)-1) == 0 || opponent >= target; isDone {
+			break
+		}
+	}
+	decisions.pushBits(chosen, count)
+	d.score, d.opponent, d.turn = score, opponent, turn
+	return isDone
+}
+
+func (s *script) playTurn(g *game, d *duo) {
+	f, seat, inRun := s.fast, d.turn&1, d.turn%len(run{})
+	for total, l, isFirst := 0, f.leaps[inRun], true; ; isFirst = false {
+		var holds uint64
+		if policy := d.policies[seat]; policy != nil {
+			holds = bitsFrom(policy.From(d.score, d.opponent), total) // other scores' bits are on totals that win
+		} else {
+			holds = recordedHolds(l.path, bitsFrom(s.decisions.bytes, s.used))
+		}
+		wins := ^uint64(0) << (min(d.target-d.score-total, 63) & 63)
+		stop := l.path & (holds | wins)
+		stop &= -stop
+		rolled := l.path & (stop - 1)
+		rolls, held := bits.OnesCount64(rolled), isSet(stop&^wins)
+		if g.decisions.pushBits(uint64(held)<<rolls, rolls+held); d.policies[seat] == nil {
+			s.used += rolls + held
+		}
+		if s.Solution != nil {
+			s.addLuck(g, seat, solver.Spot{Score: d.score, Opponent: d.opponent, TurnTotal: total}, rolled|stop, stop, &l)
+		}
+		if isSet(l.end) <= isSet(stop) {
+			score := (d.score + (total+bits.TrailingZeros64(stop))&-isSet(stop)) & (isSet(l.wipes)&^isSet(stop) - 1)
+			d.score, d.opponent, d.turn = d.opponent, score, d.turn+1
+			return
+		}
+		if isFirst {
+			f.turn.aim(g.deal, seat, d.turn>>1)
+			f.turn.block, f.turn.used = f.blocks[inRun], stretch*isSet(l.path) // with none, it begins anew
+		}
+		total, l = total+bits.TrailingZeros64(l.end), f.roll()
+	}
+}
+
+// addLuck goes through the rolls of a leap that were made from a spot: a path, and the loss after it unless it stops.
+func (s *script) addLuck(g *game, seat int, from solver.Spot, path, stop uint64, l *leap) {
 	for start := from.TurnTotal; path != 0; path &= path - 1 {
 		total := start + bits.TrailingZeros64(path)
 		g.addLuck(seat, s.Solution.Luck(from, pig.Points(total-from.TurnTotal)))
 		from.TurnTotal = total
 	}
-	if pigsOut {
-		g.addLuck(seat, s.Solution.Luck(from, pig.LoseTurn))
+	if stop|l.end == 0 {
+		g.addLuck(seat, s.Solution.Luck(from, pig.Points(-isSet(l.wipes))))
 	}
 }

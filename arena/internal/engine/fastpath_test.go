@@ -47,7 +47,7 @@ func TestTheFastPathPlaysAsTheDealerDoes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		ctx := context.Background()
 		rules := pig.Rules{
-			Variant: rapid.SampledFrom([]pig.Variant{pig.Classic, pig.Hog}).Draw(t, "variant"),
+			Variant: rapid.SampledFrom([]pig.Variant{pig.Classic, pig.Hog, pig.TwoDice, pig.BigPig}).Draw(t, "variant"),
 			Target:  rapid.SampledFrom([]int{2, 7, 30, 70, 300}).Draw(t, "target"), Players: 2,
 		}
 		settings := results.NewSettings(rules, rapid.SampledFrom([]string{"fast", "e2-fast"}).Draw(t, "seed"))
@@ -76,4 +76,22 @@ func TestTheFastPathPlaysAsTheDealerDoes(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestARunHasTheBlocksOfItsTurnsOnAnyProcessor(t *testing.T) {
+	t.Parallel()
+	key := KeyOf("run", nil)
+	c := newCup(pig.Standard(), key)
+	for _, r := range []runner{newRunner(&c, key), {cup: &c}} {
+		for _, first := range []int{0, 512, pig.MaxTurns - len(run{})} {
+			var got run
+			r.startRun(&got, 1<<29+first, first)
+			for i := range got {
+				var want turnDice
+				if c.startTurn(&want, 1<<29+first, (first+i)%2, (first+i)/2); got[i] != want.block {
+					t.Errorf("turn %d has %x, want %x", first+i, got[i], want.block)
+				}
+			}
+		}
+	}
 }

@@ -21,8 +21,7 @@ type script struct {
 	used      int
 	forfeits  []results.Forfeit
 	ledger    *ledger
-	fast      bool        // games without a forfeit can take the fast path
-	ahead     [4]turnDice // their next turns' dice
+	fast      *fastDice // set if games without a forfeit can take the fast path
 }
 
 // A spectator follows a replay. It must not keep what it is given.
@@ -37,7 +36,9 @@ var errDecisionsRunOut = errors.New("the decisions run out")
 func (j *Job) replay(ctx context.Context, recorded *results.Batch, watcher *spectator) (*Played, error) {
 	s := script{Job: j, dealer: j.newDealer(), ledger: j.newLedger(), forfeits: recorded.Forfeits}
 	s.decisions = bitLog{recorded.Decisions, 8 * len(recorded.Decisions)}
-	s.fast = watcher == nil && j.Race == nil && hasFastPath(j.Settings.Rules)
+	if watcher == nil && j.Race == nil && hasFastPath(j.Settings.Rules) {
+		s.fast = newFastDice(&s.dealer.cup, j.Key)
+	}
 	if watcher != nil {
 		s.dealer.watch = watcher.turnEnded
 	}
@@ -67,7 +68,7 @@ func (j *Job) replay(ctx context.Context, recorded *results.Batch, watcher *spec
 // playGame plays a deal and books it.
 func (s *script) playGame(g *game, deal int) error {
 	s.dealer.reset(g, deal)
-	if s.fast && (len(s.forfeits) == 0 || s.forfeits[0].Deal != deal) {
+	if s.fast != nil && (len(s.forfeits) == 0 || s.forfeits[0].Deal != deal) {
 		winner, scores := s.playFast(g)
 		if s.used > s.decisions.length {
 			return errDecisionsRunOut
