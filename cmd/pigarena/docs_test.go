@@ -53,7 +53,7 @@ func TestManualExamples(t *testing.T) {
 	t.Parallel()
 	for _, page := range readManual(t) {
 		if name := filepath.Base(page.path); !exhaustive && (name == "contest.md" || name == "first-bot.md") {
-			continue // these two take longer than all the others
+			continue // these two guides are among the slowest pages
 		}
 		t.Run(filepath.Base(page.path), func(t *testing.T) {
 			t.Parallel()
@@ -150,6 +150,7 @@ func runExample(t *testing.T, w workspace, command, shown string) string {
 	if rerun := shownRerun.FindStringSubmatch(shown); rerun != nil {
 		command = rerun[1] // a bare run draws its seed, and says how to repeat it
 	}
+	command = strings.Replace(command, "go run ./cmd/pigarena ", "pigarena ", 1) // the README's, before it installs
 	command, file, redirected := strings.Cut(command, " > ")
 	if strings.HasPrefix(command, "pigarena new python") || strings.HasSuffix(command, ".py") {
 		need(t, "python3")
