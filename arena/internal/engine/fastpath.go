@@ -9,7 +9,6 @@ package engine
 
 import (
 	"crypto/aes"
-	"encoding/binary"
 	"math/bits"
 
 	"github.com/pigarena/pigarena/arena/pig"
@@ -39,6 +38,7 @@ type fastDice struct {
 	runner
 	blocks run
 	leaps  [len(run{})]leap
+	stops  [2]*stops // by seat, if both have a policy and no luck is measured
 	// strides has, for the byte of one die, the factor that moves a bit on by its points.
 	// A 1 clears the bit, and a byte that is skipped leaves it.
 	strides [256]uint8
@@ -49,8 +49,15 @@ type fastDice struct {
 
 const skippedPlace = 64
 
-func newFastDice(c *cup, key Key) *fastDice {
-	f := &fastDice{runner: newRunner(c, key)}
+func (j *Job) newFastDice(c *cup) *fastDice {
+	const worthStops = 100 // deals
+	f, target := &fastDice{runner: newRunner(c, j.Key)}, j.Settings.Rules.Target
+	if !j.RunsBots() && j.Solution == nil && target < stopScores && j.Header.Deals >= worthStops {
+		for seat, bot := range j.Bots {
+			bot.stopsOnce.Do(func() { bot.stops = stopsOf(bot.Policy, target) })
+			f.stops[seat] = bot.stops
+		}
+	}
 	for t, throw := range c.throws {
 		if throw.Points > 0 {
 			f.pairs[t].stride = 1 << throw.Points
@@ -136,22 +143,17 @@ func recordedHolds(path, decisions uint64) uint64 {
 func isSet(path uint64) int { return int(-path >> 63) }
 
 // A duo is a fast game, from the side of the player who is to move.
-type duo struct {
-	turn, score, opponent int
-	policies              [2]*solver.Policy // by seat
-	target                int
-}
+type duo struct{ turn, score, opponent, target int }
 
 func (d *duo) isOver() bool { return d.opponent >= d.target || d.turn == pig.MaxTurns }
 
 // playFast plays a game that has been reset. It leaves g.Game alone, and returns how that would end.
 func (s *script) playFast(g *game) (winner int, scores [2]int) {
-	d := duo{policies: [2]*solver.Policy{s.Bots[0].Policy, s.Bots[1].Policy}, target: s.dealer.rules.Target}
-	isPlain := d.policies[0] != nil && d.policies[1] != nil && s.Solution == nil
+	d := duo{target: s.dealer.rules.Target}
 	for !d.isOver() {
 		s.fast.startLeaps(g.deal, d.turn)
 		for end := d.turn + len(s.fast.leaps); d.turn < end && !d.isOver(); {
-			if !isPlain || !d.leapOn(&s.fast.leaps, &g.decisions) {
+			if s.fast.stops[0] == nil || !s.fast.leapOn(&d, &g.decisions) {
 				s.playTurn(g, &d)
 			}
 		}
@@ -163,50 +165,64 @@ func (s *script) playFast(g *game) (winner int, scores [2]int) {
 	return 1 - d.turn&1, scores
 }
 
-// leapOn is playTurn for the rest of a run, without all that two policies do not need.
-// It stops before a turn that its first leap does not end, and then reports false.
-func (d *duo) leapOn(leaps *[len(run{})]leap, decisions *bitLog) (isDone bool) {
-	score, opponent, turn, target := d.score, d.opponent, d.turn, d.target
-	chosen, count := uint64(0), 0
-	for count <= longestPath-stretch {
-		l, row := &leaps[turn&(len(leaps)-1)], d.policies[turn&1].From(score, opponent)
-		if len(row) < 8 {
-			break
-		}
-		wins := ^uint64(0) << (min(target-score, 63) & 63)
-		stop := l.path & (binary.LittleEndian.Uint64(row) | wins)
-		if stop &= -stop; isSet(l.end) > isSet(stop) {
-			break
-		}
-		held := isSet(stop &^ wins)
-		count += bits.OnesCount64(l.path & (stop - 1))
-		chosen, count = chosen|uint64(held)<<(count&63), count+held
-		score = (score + bits.TrailingZeros64(stop)&63) & (isSet(l.wipes)&^isSet(stop) - 1)
-		score, opponent, turn = opponent, score, turn+1
-		if isDone = turn&(len(leaps)-1) == 0 || opponent >= target; isDone {
-			break
+// stopScores is past the highest target for which stops are made.
+const stopScores = 128
+
+// stops has, for each pair of scores, the turn totals at which a policy holds or wins.
+type stops [stopScores * stopScores]uint64
+
+func stopsOf(policy *solver.Policy, target int) *stops {
+	all := new(stops)
+	for score := range target {
+		for opponent := range target {
+			all[score*stopScores+opponent] = bitsFrom(policy.From(score, opponent), 0) | winningTotals(target-score)
 		}
 	}
+	return all
+}
+
+func winningTotals(needed int) uint64 { return ^uint64(0) << (min(needed, 63) & 63) }
+
+// leapOn is playTurn for the rest of a run, without all that two policies do not need.
+// It stops before a turn that its first leap does not end, and then reports false.
+func (f *fastDice) leapOn(d *duo, decisions *bitLog) (isDone bool) {
+	score, opponent, next, target := d.score, d.opponent, d.turn%len(f.leaps), d.target
+	chosen, count := uint64(0), 0
+	for ; next < len(f.leaps) && opponent < target && count <= longestPath-stretch; next++ {
+		l := &f.leaps[next]
+		stop := l.path & f.stops[next&1][(score*stopScores+opponent)&(len(stops{})-1)]
+		held := isSet(stop)
+		if held < isSet(l.end) {
+			break
+		}
+		count += bits.OnesCount64(l.path & (stop - 1) &^ stop)
+		chosen, count = chosen|uint64(held)<<(count&63), count+held
+		score, opponent = opponent, (score+bits.TrailingZeros64(stop)&63)&(isSet(l.wipes)&^held-1)
+	}
+	if opponent >= target { // a hold that wins is no decision
+		count--
+		chosen &^= 1 << (count & 63)
+	}
 	decisions.pushBits(chosen, count)
-	d.score, d.opponent, d.turn = score, opponent, turn
-	return isDone
+	d.score, d.opponent, d.turn = score, opponent, d.turn&^(len(f.leaps)-1)+next
+	return next == len(f.leaps) || opponent >= target
 }
 
 func (s *script) playTurn(g *game, d *duo) {
-	f, seat, inRun := s.fast, d.turn&1, d.turn%len(run{})
+	f, seat, inRun, policy := s.fast, d.turn&1, d.turn%len(run{}), s.Bots[d.turn&1].Policy
 	for total, l, isFirst := 0, f.leaps[inRun], true; ; isFirst = false {
 		var holds uint64
-		if policy := d.policies[seat]; policy != nil {
+		if policy != nil {
 			holds = bitsFrom(policy.From(d.score, d.opponent), total) // other scores' bits are on totals that win
 		} else {
 			holds = recordedHolds(l.path, bitsFrom(s.decisions.bytes, s.used))
 		}
-		wins := ^uint64(0) << (min(d.target-d.score-total, 63) & 63)
+		wins := winningTotals(d.target - d.score - total)
 		stop := l.path & (holds | wins)
 		stop &= -stop
 		rolled := l.path & (stop - 1)
 		rolls, held := bits.OnesCount64(rolled), isSet(stop&^wins)
-		if g.decisions.pushBits(uint64(held)<<rolls, rolls+held); d.policies[seat] == nil {
+		if g.decisions.pushBits(uint64(held)<<rolls, rolls+held); policy == nil {
 			s.used += rolls + held
 		}
 		if s.Solution != nil {

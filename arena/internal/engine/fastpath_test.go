@@ -50,10 +50,14 @@ func TestTheFastPathPlaysAsTheDealerDoes(t *testing.T) {
 			Variant: rapid.SampledFrom([]pig.Variant{pig.Classic, pig.Hog, pig.TwoDice, pig.BigPig}).Draw(t, "variant"),
 			Target:  rapid.SampledFrom([]int{2, 7, 30, 70, 300}).Draw(t, "target"), Players: 2,
 		}
+		deals := 12
+		if rules.Target <= 30 { // enough for two policies to have stops
+			deals = 100
+		}
 		settings := results.NewSettings(rules, rapid.SampledFrom([]string{"fast", "e2-fast"}).Draw(t, "seed"))
 		j := &Job{
 			Settings: &settings, Key: KeyOf("fast", nil), Bots: []*Bot{erraticBot(t, rules), erraticBot(t, rules)},
-			Header: results.Batch{Table: []string{"a", "b"}, FirstDeal: rapid.IntRange(0, 1<<30).Draw(t, "first deal"), Deals: 12, Seats: []int{1, 0}},
+			Header: results.Batch{Table: []string{"a", "b"}, FirstDeal: rapid.IntRange(0, 1<<30).Draw(t, "first deal"), Deals: deals, Seats: []int{1, 0}},
 		}
 		if solver.Covers(rules) == nil && rapid.Bool().Draw(t, "adjusted") {
 			j.Solution, _ = solver.Optimal(ctx, rules)

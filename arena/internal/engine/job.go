@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"hash"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/pigarena/pigarena/arena/pig"
@@ -23,6 +24,9 @@ type Bot struct {
 	Policy   *solver.Policy // if set, answers in the bot's place
 	Table    *solver.Table  // if set, answers in games that are only imagined
 	Account  *Account       // if set, is the Launcher, and is told of the bot's wins
+
+	stopsOnce sync.Once
+	stops     *stops
 }
 
 // A Job is a batch to be played. Playing it again gives the same result.

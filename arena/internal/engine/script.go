@@ -37,7 +37,7 @@ func (j *Job) replay(ctx context.Context, recorded *results.Batch, watcher *spec
 	s := script{Job: j, dealer: j.newDealer(), ledger: j.newLedger(), forfeits: recorded.Forfeits}
 	s.decisions = bitLog{recorded.Decisions, 8 * len(recorded.Decisions)}
 	if watcher == nil && j.Race == nil && hasFastPath(j.Settings.Rules) {
-		s.fast = newFastDice(&s.dealer.cup, j.Key)
+		s.fast = j.newFastDice(&s.dealer.cup)
 	}
 	if watcher != nil {
 		s.dealer.watch = watcher.turnEnded
