@@ -96,8 +96,10 @@ func TestAGauntletNeedsBothSides(t *testing.T) {
 		}
 	}
 	broken := funcEntrant("broken", protocol.Pure, func(protocol.Hello) protocol.StrategyFunc { panic("no") })
-	if _, err := gauntletOf(2, 1, append(field, broken)...).Run(t.Context()); !errors.Is(err, arena.ErrTooFewBots) {
-		t.Errorf("without its one opponent, the gauntlet ends with %v", err)
+	for _, entrants := range [][]arena.Entrant{append(field, broken), {broken, field[0], field[1]}} {
+		if _, err := gauntletOf(2, 2, entrants...).Run(t.Context()); !errors.Is(err, arena.ErrTooFewBots) {
+			t.Errorf("without an opponent, or its one bot, the gauntlet ends with %v", err)
+		}
 	}
 }
 

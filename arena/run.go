@@ -107,8 +107,14 @@ func (r *run) begin(ctx context.Context) error {
 	}
 	if seats := r.Settings.Rules.Players; len(r.bots) < seats {
 		return fmt.Errorf("%w: %d of %d, and a table needs %d", ErrTooFewBots, len(r.bots), len(r.entries), seats)
-	} else if len(r.all) == 0 {
-		return fmt.Errorf("%w: a gauntlet needs a bot, and opponents for its other seats", ErrTooFewBots)
+	}
+	for _, entry := range r.entries {
+		if entry.Opponent && entry.Excluded != "" { // without it the gauntlet would be another
+			return fmt.Errorf("%w: the opponent %s is excluded", ErrTooFewBots, entry.Name)
+		}
+	}
+	if len(r.all) == 0 {
+		return fmt.Errorf("%w: only the gauntlet's opponents can", ErrTooFewBots)
 	}
 	return nil
 }

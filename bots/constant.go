@@ -19,11 +19,16 @@ type Constant struct {
 	Start, End int
 	// Whole is set if its type holds no fraction.
 	Whole bool
+	// Suffix must follow a number with a point in its place, as Java's f.
+	Suffix string
 }
 
 // Constants lists those of a file or folder, with the content of each file that has any.
 func Constants(path string) (constants []Constant, files map[string][]byte, _ error) {
 	source, err := build.Inspect(path)
+	if err == nil {
+		err = source.Unusable()
+	}
 	if err != nil {
 		return nil, nil, err
 	}
@@ -36,7 +41,8 @@ func Constants(path string) (constants []Constant, files map[string][]byte, _ er
 		for _, c := range lang.FindConstants(file, content) {
 			number := strings.ReplaceAll(string(content[c.Start:c.End]), "_", "")
 			if value, err := strconv.ParseFloat(number, 64); err == nil {
-				constants, files[file] = append(constants, Constant{c.Name, value, file, c.Start, c.End, c.Whole}), content
+				constants = append(constants, Constant{c.Name, value, file, c.Start, c.End, c.Whole, c.Suffix})
+				files[file] = content
 			}
 		}
 	}

@@ -33,7 +33,8 @@ func (s Settings) PlanFor(entries []Entry) (tables int, sampled bool) {
 	if !slices.ContainsFunc(entries, isOpponent) {
 		return s.Plan(bots)
 	}
-	return bots * int(min(combinations(opponents, s.Rules.Players-1), MaxBots*maxSample/100)), false
+	// More than any gauntlet may have need not be counted, and might overflow.
+	return bots * int(min(combinations(opponents, s.Rules.Players-1), maxSample+1)), false
 }
 
 // ValidateFor is ValidateField for entries that may be a gauntlet's. It does not ask who was excluded.
@@ -82,7 +83,12 @@ func (l *Leaderboard) gauntletRemark(shown func(name string) string) string {
 }
 
 func (l *Leaderboard) roles() render.Column {
-	roles := l.column("Role", 0, func(s Standing) string { return map[bool]string{true: "opponent"}[s.Opponent] })
+	roles := l.column("Role", 0, func(s Standing) string {
+		if s.Opponent {
+			return "opponent"
+		}
+		return ""
+	})
 	roles.Left, roles.Spare = true, spareBeats
 	return roles
 }

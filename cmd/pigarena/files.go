@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -10,28 +9,22 @@ import (
 	"path/filepath"
 
 	"github.com/pigarena/pigarena/cmd/internal/cmdline"
+	"github.com/pigarena/pigarena/cmd/internal/whole"
 )
 
 // createFile writes a file that must not exist. advice says what to do if it does.
 func createFile(path string, content []byte, mode fs.FileMode, advice string) error {
-	return createFileWith(path, mode, advice, func(w io.Writer) error {
-		_, err := w.Write(content)
-		return err
-	})
+	return createFileWith(path, mode, advice, whole.Bytes(content))
 }
 
 func createFileWith(path string, mode fs.FileMode, advice string, write func(io.Writer) error) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if errors.Is(err, fs.ErrExist) {
+	err := whole.Create(path, mode, write)
+	if cause, ok := errors.AsType[*fs.PathError](err); !ok || cause.Op != "open" || cause.Path != path {
+		return err
+	} else if errors.Is(err, fs.ErrExist) {
 		return cmdline.Usagef("%s already exists, and %s", path, advice)
-	} else if err != nil {
-		return unwritable(err)
 	}
-	if err = cmp.Or(write(file), file.Sync(), file.Close()); err != nil {
-		_ = os.Remove(path) // half a file would block the next try
-		return fmt.Errorf("%s was not saved: %w", path, err)
-	}
-	return nil
+	return unwritable(err)
 }
 
 // makeFolder makes a folder that the user named, and says what for if it cannot.
@@ -65,10 +58,7 @@ func (o *options) typedOut() string {
 }
 
 func (o *options) save(path string, content []byte) error {
-	return o.saveWith(path, func(w io.Writer) error {
-		_, err := w.Write(content)
-		return err
-	})
+	return o.saveWith(path, whole.Bytes(content))
 }
 
 // saveWith does nothing without a path.

@@ -136,6 +136,9 @@ func (o *options) specs(dir string, texts []string) []bots.Spec {
 	for i, text := range texts {
 		var err error
 		specs[i], err = bots.Parse(text, dir)
+		if many, _ := contest.Expand([]string{text}); err != nil && len(many) > 1 {
+			err = fmt.Errorf(`%s is a range of bots, which only "pigarena run" and --against take: name one`, text)
+		}
 		o.fail(err)
 	}
 	return specs

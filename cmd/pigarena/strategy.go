@@ -69,7 +69,7 @@ Examples:
   pigarena solve --format csv > policy.csv
   # the bot that does best against hold:20
   pigarena solve --against hold:20 --out best.py`,
-		Flags: append(benchFlags(), formatFlag(results.Table, results.JSON, results.CSV),
+		Flags: append(workbenchFlags(), formatFlag(results.Table, results.JSON, results.CSV),
 			cmdline.Text(general, "at",
 				"answer for one `POSITION`: your score, the opponent's and the turn total", ""),
 			cmdline.List(general, "against", "find the one strategy that does best against each such `BOT`"),
@@ -145,14 +145,17 @@ func coachBot(o *options) error {
 }
 
 func solve(o *options) error {
-	settings, setup, out := o.benchSettings(), o.setup(), o.typedOut()
+	settings, setup, out := o.workbenchSettings(usualGames), o.setup(), o.typedOut()
 	rules := settings.Rules
 	var at *solver.Spot
 	parse(o, "at", &at, func(text string) (*solver.Spot, error) { return parseSpot(text, rules) })
 	if err := solver.Covers(rules); err != nil {
 		o.fail(fmt.Errorf(`%w: for other rules, compare strategies by playing them with "pigarena run"`, err))
 	}
-	if setup.Against = o.opponents(rules); len(setup.Against) > 0 && (at != nil || o.format == results.CSV) {
+	if o.wasTyped("against") {
+		setup.Against = o.opponents(rules)
+	}
+	if len(setup.Against) > 0 && (at != nil || o.format == results.CSV) {
 		o.fail(errors.New("--at and --format csv are for optimal play: with --against, --out writes every choice"))
 	}
 	if out != "" && !strings.EqualFold(filepath.Ext(out), ".py") {

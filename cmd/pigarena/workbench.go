@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -34,7 +35,7 @@ Examples:
   pigarena tune mine.py --param HOLD_AT=15..30 --against optimal
   # two at once, and keep the winner
   pigarena tune mine.py --param BASE=10..30 --param PACE=0..1:0.05 --out tuned.py`,
-		Flags: append(benchFlags(), format, against(),
+		Flags: append(workbenchFlags(), format, against(),
 			cmdline.List(general, "param", "try a constant over a `RANGE`, written NAME=LOW..HIGH[:STEP]"),
 			cmdline.Text(general, "budget", "try at most `N` candidates", "300"),
 			cmdline.Text(general, "games", "play `N` games against each opponent, where there is no exact score", "10000"),
@@ -50,7 +51,7 @@ the rules allow, and otherwise come from games.
 Examples:
   pigarena describe hold:20
   pigarena describe mine.py --rules swap --format json`,
-		Flags: append(benchFlags(), format,
+		Flags: append(workbenchFlags(), format,
 			cmdline.Text(general, "games", "play `N` games for what cannot be computed", "10000")),
 		Action: botAction(describeBot),
 	}, {
@@ -61,7 +62,7 @@ When its input ends, it has the start timeout to save what it has learnt.
 
 Examples:
   pigarena train learner --against hold:20 --keep learner/memory`,
-		Flags: append(benchFlags(), format, against(),
+		Flags: append(workbenchFlags(), format, against(),
 			cmdline.Text(general, "keep", "let the bot write in `DIR`, which is made if need be", ""),
 			cmdline.Text(general, "games", "play `N` games in all", "20000"),
 			cmdline.Text(general, "curve-points", "give the curve `N` points", "20")),
@@ -86,21 +87,25 @@ Examples:
 	}}
 }
 
-// benchFlags belong to the commands that the first edition did not have.
-func benchFlags() []cli.Flag {
+// workbenchFlags belong to the commands that the first edition did not have.
+func workbenchFlags() []cli.Flag {
 	return slices.DeleteFunc(playFlags(), func(f cli.Flag) bool { return f.Names()[0] == "edition" })
 }
 
-func (o *options) benchSettings() results.Settings {
+// These are the defaults of --games.
+const usualGames, trainingGames = 10_000, 20_000
+
+func (o *options) workbenchSettings(games int) results.Settings {
 	s := o.settings().InEdition(results.LatestEdition)
-	s.Games = 10_000
+	s.Games = games
 	parse(o, "games", &s.Games, positive)
 	o.fail(s.Validate())
 	return s
 }
 
 func tuneBot(o *options) error {
-	c := tune.Config{Settings: o.benchSettings(), Setup: o.setup(o.Args().First()), Budget: 300, Out: o.typedOut()}
+	c := tune.Config{Settings: o.workbenchSettings(usualGames), Setup: o.setup(o.Args().First()), Budget: 300}
+	c.Out = strings.TrimRight(o.typedOut(), "/"+string(filepath.Separator))
 	c.Against, c.Settings.Limits.Budget = o.opponents(c.Settings.Rules, "hard"), 5*time.Minute
 	parse(o, "budget", &c.Budget, between(1, tune.MaxBudget))
 	parse(o, "time-budget", &c.Settings.Limits.Budget, duration)
@@ -129,7 +134,7 @@ func tuneBot(o *options) error {
 }
 
 func describeBot(o *options) error {
-	settings, setup := o.benchSettings(), o.setup(o.Args().First())
+	settings, setup := o.workbenchSettings(usualGames), o.setup(o.Args().First())
 	parse(o, "games", &settings.Games, between(1, describe.MaxGames))
 	if o.err != nil {
 		return o.err
@@ -142,10 +147,8 @@ func describeBot(o *options) error {
 }
 
 func trainBot(o *options) error {
-	c := train.Config{Settings: o.benchSettings(), Setup: o.setup(o.Args().First()), Points: 20}
-	if c.Against, c.Keep = o.opponents(c.Settings.Rules, "hard"), o.path("keep"); !o.IsSet("games") {
-		c.Settings.Games = 20_000
-	}
+	c := train.Config{Settings: o.workbenchSettings(trainingGames), Setup: o.setup(o.Args().First()), Points: 20}
+	c.Against, c.Keep = o.opponents(c.Settings.Rules, "hard"), o.path("keep")
 	parse(o, "curve-points", &c.Points, between(1, train.MaxPoints))
 	if o.err != nil {
 		return o.err
@@ -160,13 +163,15 @@ func trainBot(o *options) error {
 func exportRows(o *options) error {
 	q, out := export.Query{Each: export.Game, Format: results.CSV}, o.path("out")
 	choose(o, "each", &q.Each)
-	if choose(o, "format", &q.Format); !o.IsSet("format") { // then the file's name tells
-		for _, format := range []results.Format{export.JSONLines, results.JSON} {
-			if strings.HasSuffix(strings.ToLower(out), "."+string(format)) {
-				q.Format = format
-			}
-		}
+	switch ending := strings.ToLower(strings.TrimPrefix(filepath.Ext(out), ".")); {
+	case out == "-":
+		out = ""
+	case slices.Contains([]string{"xlsx", "xls", "ods", "tsv", "parquet"}, ending):
+		o.fail(fmt.Errorf("export writes no .%s: end --out in .csv, .jsonl or .json", ending))
+	case slices.Contains(o.choices("format"), ending):
+		q.Format = results.Format(ending)
 	}
+	choose(o, "format", &q.Format)
 	o.fail(checkNewFile(out))
 	r, err := o.record()
 	if err != nil {

@@ -45,7 +45,7 @@ func (b *Builder) build(ctx context.Context, source *Source) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := source.unusable(); err != nil {
+	if err := source.Unusable(); err != nil {
 		return nil, err
 	}
 	entry, language := start.File, start.Language

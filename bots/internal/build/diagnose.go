@@ -55,8 +55,8 @@ func (s *Source) withoutProgram() error {
 	return unfit("put a "+titles+" program in it", message)
 }
 
-// unusable returns the fault of an entry that there is no use in building or starting.
-func (s *Source) unusable() error {
+// Unusable returns the fault of an entry that there is no use in building or starting.
+func (s *Source) Unusable() error {
 	entry := s.entry
 	if first, _, _ := strings.Cut(startOf(s.path(entry.File), 256), "\n"); entry.Language == lang.Executable &&
 		strings.HasPrefix(first, "#!") && strings.HasSuffix(first, "\r") && !strings.Contains(first, " -") {

@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -17,6 +16,8 @@ type Constant struct {
 	Start, End int
 	// Whole is set if it is declared with a type that holds no fraction.
 	Whole bool
+	// Suffix must follow a number with a point in its place.
+	Suffix string
 }
 
 // Constants says how a language writes them.
@@ -41,6 +42,7 @@ var (
 	classConstants = Constants{bracedConstants.pattern, 1}
 
 	wholeType = regexp.MustCompile(`\b(u?int\d*(_t)?|Integer|[lL]ong|short|byte|unsigned|size_t|enum)\b`)
+	floatType = regexp.MustCompile(`\b[fF]loat\b`)
 	// scopeStart opens braces that hold constants, as those of a function do not.
 	scopeStart = regexp.MustCompile(`\b(enum|namespace)\b[\w\s:]*$`)
 	groupStart = regexp.MustCompile(`\b(const|var)\s*$`)
@@ -48,14 +50,27 @@ var (
 
 // FindConstants returns those of a source file, in order.
 func FindConstants(file string, content []byte) (found []Constant) {
+	if !IsNotebook(file) {
+		return findConstants(file, string(content), 0)
+	}
+	from := len(content) - len(bytes.TrimPrefix(content, []byte("\uFEFF")))
+	cells, _ := cellsOf(content[from:]) // one that cannot be read has no code
+	for _, cell := range cells {        // each alone, as a broken one does not keep the others from running
+		if from += bytes.Index(content[from:], cell.Source); cell.Type == "code" {
+			found = append(found, findConstants(file, codeInPlace(cell.Source), from)...)
+		}
+		from += len(cell.Source)
+	}
+	return found
+}
+
+// findConstants takes a text that stands at an offset in its file.
+func findConstants(file, text string, offset int) (found []Constant) {
 	language, _ := Of(file)
-	syntax, text := language.Constants, string(content)
-	switch {
-	case IsHeader(file):
+	syntax := language.Constants
+	if IsHeader(file) {
 		syntax = bracedConstants
-	case IsNotebook(file):
-		text = codeInPlace(content)
-	case syntax.pattern == nil:
+	} else if syntax.pattern == nil {
 		return nil
 	}
 	bare, names := Scan(file, text).Bare, syntax.pattern.SubexpNames()
@@ -69,11 +84,17 @@ func FindConstants(file string, content []byte) (found []Constant) {
 				c.Start, c.End = start, end
 			}
 		}
-		if open.advance(bare, at[0]); open.hidesWhatFollows(syntax.depth) {
+		if open.advance(bare, at[0]); open.hidesWhatFollows(syntax.depth) || strings.HasSuffix(bare[:at[0]], ".") {
 			continue
 		}
-		line := bare[strings.LastIndexAny(bare[:at[0]], ";\n")+1 : c.Start]
-		c.Whole = language != python && wholeType.MatchString(line)
+		const lookBack = 200
+		declaration := bare[max(0, at[0]-lookBack):at[0]]
+		declaration = declaration[strings.LastIndexAny(declaration, ";\n")+1:] + bare[at[0]:c.Start]
+		c.Whole = language != python && wholeType.MatchString(declaration)
+		if language == java && floatType.MatchString(declaration) && !strings.ContainsAny(bare[c.End:at[1]], "fF") {
+			c.Suffix = "f"
+		}
+		c.Start, c.End = c.Start+offset, c.End+offset
 		found = append(found, c)
 	}
 	return found
@@ -89,6 +110,8 @@ func (b *brackets) advance(bare string, to int) {
 	const lookBack = 100
 	for ; b.offset < to; b.offset++ {
 		switch kind := bare[b.offset]; kind {
+		case '\\': // as in a regular expression
+			b.offset++
 		case '{', '(', '[':
 			before := bare[max(0, b.offset-lookBack):b.offset]
 			if (kind == '{' && scopeStart.MatchString(before)) || (kind == '(' && groupStart.MatchString(before)) {
@@ -107,20 +130,16 @@ func (b *brackets) hidesWhatFollows(depth int) bool {
 
 var jsonStringPart = regexp.MustCompile(`(\\")+|\\.|"`)
 
-// codeInPlace returns a notebook with all but its code blanked, and that code unquoted at its old offsets.
-func codeInPlace(notebook []byte) string {
-	code, from := bytes.Repeat([]byte{' '}, len(notebook)), 0
-	cells, _ := cellsOf(notebook) // one that cannot be read has no code
-	for _, cell := range cells {
-		from += bytes.Index(notebook[from:], cell.Source)
-		var lines []json.RawMessage
-		if json.Unmarshal(cell.Source, &lines) != nil {
-			lines = []json.RawMessage{cell.Source}
-		}
-		for _, line := range slices.DeleteFunc(lines, func(json.RawMessage) bool { return cell.Type != "code" }) {
-			from += bytes.Index(notebook[from:], line)
-			from += copy(code[from:], jsonStringPart.ReplaceAllFunc(line, unquoteInPlace))
-		}
+// codeInPlace returns a cell's source unquoted, at its old offsets.
+func codeInPlace(source json.RawMessage) string {
+	code, from := bytes.Repeat([]byte{' '}, len(source)), 0
+	var lines []json.RawMessage
+	if json.Unmarshal(source, &lines) != nil {
+		lines = []json.RawMessage{source}
+	}
+	for _, line := range lines {
+		from += bytes.Index(source[from:], line)
+		from += copy(code[from:], jsonStringPart.ReplaceAllFunc(line, unquoteInPlace))
 	}
 	return string(code)
 }
@@ -131,6 +150,8 @@ func unquoteInPlace(part []byte) []byte {
 		return []byte("\n")
 	case `\n`, `\r`:
 		return []byte(" \n")
+	case `\\`:
+		return []byte(` \`)
 	case `\t`:
 		return []byte("  ")
 	}

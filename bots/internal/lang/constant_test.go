@@ -22,6 +22,9 @@ var constantCases = []struct{ file, text, want string }{
 	{"a.ipynb", `{"cells":[{"cell_type":"markdown","source":["A = 1\n"]},{"cell_type":"code","outputs":["B = 9\n"],` +
 		`"source":["A = 1\n","s = \"\"\"\n","C = 3\n","\"\"\"\n","B = 2"]},{"cell_type":"code","source":"D = 4\r\nif D:\n\tE = 5\nF = 6"}]}`,
 		"A=1 B=2 D=4 F=6"},
+	{"a.ipynb", "\uFEFF" + `{"cells":[{"cell_type":"code","source":["print('a\\'(')\n","A = 1\n","f(\n"]},{"cell_type":"code","source":["B = 2"]}]}`, "A=1 B=2"},
+	{"a.js", "const open = /\\(/;\nconst A = 1;\nconfig.B = 2;", "A=1"},
+	{"A.java", "class A { static float B = 1, C = 2f; double D = 1; }", "B=1f C=2 D=1"},
 	{"a.txt", "A = 1", ""},
 }
 
@@ -29,7 +32,7 @@ func TestConstantsAreFoundOutsideFunctions(t *testing.T) {
 	for _, c := range constantCases {
 		var got []string
 		for _, found := range lang.FindConstants(c.file, []byte(c.text)) {
-			got = append(got, fmt.Sprint(found.Name, "=", c.text[found.Start:found.End], map[bool]string{true: "!"}[found.Whole]))
+			got = append(got, fmt.Sprint(found.Name, "=", c.text[found.Start:found.End], found.Suffix, map[bool]string{true: "!"}[found.Whole]))
 		}
 		if strings.Join(got, " ") != c.want {
 			t.Errorf("%s has %v, want %s:\n%s", c.file, got, c.want, c.text)

@@ -2,18 +2,17 @@
 package alias
 
 import (
-	"cmp"
 	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"io"
 	"maps"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/pigarena/pigarena/cmd/internal/textfile"
+	"github.com/pigarena/pigarena/cmd/internal/whole"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -81,15 +80,8 @@ func Load(path string) (*Key, error) {
 
 // Save replaces the file at once, so that a failure cannot lose the secret.
 func (k *Key) Save(path string) error {
-	draft, err := os.CreateTemp(filepath.Dir(path), ".key-*")
-	if err != nil {
+	if err := whole.Replace(path, func(w io.Writer) error { return results.WriteJSON(w, k) }); err != nil {
 		return fmt.Errorf("cannot save the key: %w", err)
-	}
-	if err = cmp.Or(results.WriteJSON(draft, k), draft.Sync(), draft.Close()); err == nil {
-		err = os.Rename(draft.Name(), path)
-	}
-	if err != nil {
-		return fmt.Errorf("cannot save the key: %w", cmp.Or(err, os.Remove(draft.Name())))
 	}
 	return nil
 }

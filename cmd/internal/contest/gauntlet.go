@@ -26,7 +26,8 @@ func Expand(words []string) (expanded []string, _ error) {
 		}
 		family, numbers, _ := strings.Cut(spec, ":")
 		_, noFamily := bots.House(family + ":1")
-		if _, noFile := os.Stat(word); noFamily != nil || noFile == nil || !strings.ContainsAny(numbers, ".…") {
+		isRange := noFamily == nil && (strings.Contains(numbers, "..") || strings.Contains(numbers, "…"))
+		if _, noFile := os.Stat(word); !isRange || noFile == nil {
 			expanded = append(expanded, word)
 			continue
 		}
@@ -70,6 +71,11 @@ const StandIn = "the bot"
 // AdmitAgainst builds a setup's Against and admits each once, so that any number of tournaments can enter them.
 // It refuses one that cannot play. The setup's other bots are kept from them.
 func (s Setup) AdmitAgainst(ctx context.Context, settings results.Settings) ([]arena.Entrant, error) {
+	for _, spec := range s.Bots {
+		if err := checkOptimal(ctx, spec, settings.Rules); err != nil {
+			return nil, err
+		}
+	}
 	s.Secrets, s.Bots = slices.Concat(s.Secrets, pathsOf(s.Bots)), []bots.Spec{{Name: StandIn, House: "easy"}}
 	s.Keep = ""
 	f, err := OpenMatch(ctx, settings, s)

@@ -9,6 +9,7 @@ import (
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/cmd/internal/contest"
+	"github.com/pigarena/pigarena/cmd/internal/measure"
 	"github.com/pigarena/pigarena/protocol"
 	"github.com/pigarena/pigarena/results"
 )
@@ -100,8 +101,10 @@ func (s soloist) begin(id int) *solo {
 		if s.tell(g, turn); turn.Seat != 0 {
 			return
 		}
-		if g.turns++; g.turns == 1 {
-			s.FirstTurn[pointsBanked(s.Rules, turn)]++
+		if g.turns++; g.turns == 1 && turn.Outcome == pig.Held {
+			s.FirstTurn[measure.Stake(s.Rules, turn.Dice)]++
+		} else if g.turns == 1 {
+			s.FirstTurn[0]++
 		}
 		if turn.Scores[0] >= s.Rules.Target {
 			s.Turns[g.turns]++
@@ -136,12 +139,4 @@ func (s soloist) tell(g *solo, event *protocol.Event) {
 	if event.Game = g.id; s.isWatched {
 		s.player.Observe(event)
 	}
-}
-
-// pointsBanked goes by the dice, as a hold rule may have changed the score.
-func pointsBanked(rules pig.Rules, turn *protocol.Event) (points int) {
-	for i := 0; turn.Outcome == pig.Held && i < len(turn.Dice); i++ {
-		points += int(rules.Throw(turn.Dice[i]).Points)
-	}
-	return points
 }

@@ -57,10 +57,9 @@ func (d *Description) ask(ctx context.Context, settings results.Settings, bot ar
 			if err != nil {
 				return err
 			}
-			short, reaching := Chances{}, Chances{}
-			for points, chance := range end.banks {
-				map[bool]Chances{true: short, false: reaching}[score+points < rules.Target][points] = chance
-			}
+			short, reaching := maps.Clone(end.banks), maps.Clone(end.banks)
+			maps.DeleteFunc(short, func(points int, _ float64) bool { return score+points >= rules.Target })
+			maps.DeleteFunc(reaching, func(points int, _ float64) bool { return score+points < rules.Target })
 			if opponent == 0 {
 				oneTurn[score] = reaching.Total()
 			}
@@ -113,8 +112,12 @@ func (a *asker) turnFrom(from scores) (turn, error) {
 			return end, err
 		}
 		for total, chance := range asked {
-			if action := answers[total]; action != nil {
-				map[pig.Action]Chances{pig.Hold: end.banks, pig.Roll: next}[*action][total] += chance
+			switch action := answers[total]; {
+			case action == nil:
+			case *action == pig.Hold:
+				end.banks[total] += chance
+			default:
+				next[total] += chance
 			}
 		}
 		if a.work += len(rolling) * len(odds); a.work > mostWork {

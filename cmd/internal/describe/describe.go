@@ -65,7 +65,9 @@ type Description struct {
 	// These are of the bot against copies of itself. Games is 0 if they were computed.
 	Games     int     `json:"games"`
 	GameTurns float64 `json:"game_turns"` // of all players together
-	First     float64 `json:"first_player_wins"`
+	// Void is the share that never ends. First is a share of the others, and so null if there are none.
+	Void  float64  `json:"void"`
+	First *float64 `json:"first_player_wins"`
 	// FirstError is the half-width of the 95% interval of First, and 0 if it and GameTurns are exact.
 	FirstError float64 `json:"first_player_error"`
 
@@ -129,7 +131,7 @@ func Describe(ctx context.Context, settings results.Settings, setup contest.Setu
 	if !isKnown || !d.pair(admitted) {
 		err = d.playItself(ctx, settings, admitted, setup.Events)
 	}
-	if d.AloneGames > 0 || d.FirstError > 0 {
+	if d.AloneGames > 0 || d.Games > 0 {
 		d.Seed = settings.Seed
 	}
 	return d, err

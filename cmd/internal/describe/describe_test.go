@@ -27,7 +27,7 @@ func TestThePublishedFigures(t *testing.T) {
 	if len(d.FirstTurn) != len(want) || d.Seed != "" || *d.HoldMap.Lowest[7][3] != 20 || d.HoldMap.Lowest[8][3] != nil {
 		t.Errorf("got %+v", d)
 	}
-	l.Near("optimal play's first player", describeBot(l, "optimal", "piglet", 10).First, 0.522479408, 1e-8)
+	l.Near("optimal play's first player", *describeBot(l, "optimal", "piglet", 10).First, 0.522479408, 1e-8)
 	d = describeBot(l, "hold:100", "two-dice", 100)
 	for score, chance := range map[int]float64{0: 0.009, 90: 0.532, 99: 0.694} {
 		l.Near(fmt.Sprint("one turn from ", score), d.OneTurn[score], chance, 0.0005)
@@ -58,12 +58,25 @@ func TestPlayedFiguresAgreeWithComputedOnes(t *testing.T) {
 			if err := played.playItself(t.Context(), settings, bot, contest.Events{}); err != nil || (exact.Games == 0) != (c.players == 2) {
 				t.Fatal(err, exact.Games)
 			}
-			l.Near("the first player", played.First, exact.First, 2*played.FirstError)
+			l.Near("the first player", *played.First, *exact.First, 2*played.FirstError)
 			l.Near("a game's turns", played.GameTurns, exact.GameTurns, 0.04*exact.GameTurns)
 			if seen, lowest := played.HoldMap.Lowest[0][0], exact.HoldMap.Lowest[0][0]; seen == nil || lowest == nil || *seen > *lowest {
 				t.Errorf("its lowest hold is seen at %v, and is %v", seen, lowest)
 			}
 		})
+	}
+}
+
+func TestVoidGamesAreNoLossesOfTheFirstPlayer(t *testing.T) {
+	l, settings := contesttest.NewLab(t), contesttest.Settings("piglet", 30, 2)
+	settings.Games = 40
+	d := contesttest.Must(Describe(t.Context(), settings, l.Setup("hold:12")))
+	if l.Near("the first player", *d.First, 0.5, d.FirstError); d.Void < 0.1 {
+		t.Errorf("only %v of the games are void", d.Void)
+	}
+	settings.Games = 2
+	if d := contesttest.Must(Describe(t.Context(), settings, l.Setup("hold:30"))); d.First != nil || d.Void != 1 || d.TurnsToTarget == nil {
+		t.Errorf("got %+v", d)
 	}
 }
 

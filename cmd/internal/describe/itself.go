@@ -23,7 +23,7 @@ func (d *Description) pair(bot arena.Entrant) bool {
 	}
 	first, _, ok := solver.Pair(turns, turns)
 	if ok {
-		d.First = first
+		d.First = &first
 		d.GameTurns, ok = solver.Length(turns, turns)
 	}
 	return ok
@@ -56,20 +56,22 @@ func (d *Description) playItself(ctx context.Context, settings results.Settings,
 	if err != nil {
 		return err
 	}
-	games, turns, firstWins, holds := 0, 0, 0, map[[2]int]Chances{}
+	games, turns, wins, holds := 0, 0, map[int]float64{}, map[[2]int]Chances{}
 	err = replayer.Games(ctx, board.Matches[0].Bots, func(game *arena.Replay) {
 		if (game.Number-1)%seats == 0 {
 			games, turns = games+1, turns+len(game.Turns)
-			firstWins += map[bool]int{true: 1}[game.Winner == 0]
+			wins[game.Winner]++
 			d.countHolds(game, holds)
 		}
 	})
 	if !d.HoldMap.Exact {
 		d.HoldMap = newHoldMap(d.Rules, false, holds)
 	}
-	d.Games, d.GameTurns, d.First = games, float64(turns)/float64(games), float64(firstWins)/float64(games)
-	guarded := (float64(firstWins) + 2) / float64(games+4) // so that a share of 0 or 1 still has an error
-	d.FirstError = z95 * math.Sqrt(guarded*(1-guarded)/float64(games+4))
+	d.Games, d.GameTurns, d.Void = games, float64(turns)/float64(games), wins[pig.Nobody]/float64(games)
+	if won := float64(games) - wins[pig.Nobody]; won > 0 {
+		guarded := (wins[0] + 2) / (won + 4) // so that a share of 0 or 1 still has an error
+		d.First, d.FirstError = new(wins[0]/won), z95*math.Sqrt(guarded*(1-guarded)/(won+4))
+	}
 	return err
 }
 

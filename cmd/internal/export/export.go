@@ -12,6 +12,7 @@ import (
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/cmd/internal/contest"
+	"github.com/pigarena/pigarena/cmd/internal/measure"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -65,7 +66,7 @@ func New(record *contest.Record, q Query, events contest.Events) (*Export, error
 	}
 	switch {
 	case e.tables == nil && computed > 0:
-		return nil, contest.Refuse(contest.Computed, record.Path, "%s has no such games, as it computed those pairings",
+		return nil, contest.Refuse(contest.NoGames, record.Path, "%s has no such games, as it computed those pairings",
 			record.Path)
 	case e.tables == nil:
 		return nil, contest.Refuse(contest.Invalid, "", "%s has no games between such bots", record.Path)
@@ -158,7 +159,7 @@ func (e *Export) writeGame(out *sheet, table int, game *arena.Replay) {
 	case Turn:
 		scores := make([]int, len(game.Seats))
 		for n, turn := range game.Turns {
-			if seat, isWanted := position(n, scores, pointsOf(rules, turn.Dice), len(turn.Dice)); isWanted {
+			if seat, isWanted := position(n, scores, measure.Stake(rules, turn.Dice), len(turn.Dice)); isWanted {
 				out.word(spell(turn.Dice))
 				out.word(turn.Outcome.String())
 				out.numbers(turn.Scores[seat])
@@ -187,14 +188,6 @@ func leadingOpponent(scores []int, seat int) int {
 		}
 	}
 	return leader
-}
-
-// pointsOf returns what was at stake when a turn ended.
-func pointsOf(rules pig.Rules, dice [][]int) (total int) {
-	for _, faces := range dice {
-		total += max(0, int(rules.Throw(faces).Points))
-	}
-	return total
 }
 
 // spell writes each roll in brackets, which no spreadsheet takes for a number or a date.

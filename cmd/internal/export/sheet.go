@@ -60,7 +60,13 @@ func (s *sheet) numbers(all ...int) {
 
 func (s *sheet) truth(is bool) { s.cell(strconv.FormatBool(is)) }
 
-func (s *sheet) blank() { s.cell(map[bool]string{false: "null"}[s.format == results.CSV]) }
+func (s *sheet) blank() {
+	if s.format == results.CSV {
+		s.cell("")
+	} else {
+		s.cell("null")
+	}
+}
 
 // word is for the arena's own, which need no escapes.
 func (s *sheet) word(text string) {

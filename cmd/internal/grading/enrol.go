@@ -97,7 +97,7 @@ func (c *Class) entrants() (entrants []*entrant, _ error) {
 	stale := c.record.ForgetStale()
 	for i, entry := range c.record.Facts.Entries {
 		e := &entrant{Work: &Work{Entry: entry, Source: c.record.Source(entry)}, spec: specs[i]}
-		if e.spec.House != "" && strings.HasPrefix(e.spec.Name, e.spec.House) {
+		if entry.Opponent || (e.spec.House != "" && strings.HasPrefix(e.spec.Name, e.spec.House)) {
 			continue
 		}
 		if e.spec.Path != "" {

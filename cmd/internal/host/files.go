@@ -63,14 +63,11 @@ func (c *Contest) parcelOf(v ledger.Version) (*course.Parcel, error) {
 // open builds one bot on this machine. The log may be nil. remove is to be called in any case, once it has played.
 func (c *Contest) open(ctx context.Context, settings results.Settings, path string,
 	log io.Writer) (_ *contest.Field, remove func(), _ error) {
-	setup, remove := c.options.Setup, func() {}
-	setup.Bots, setup.Hub, setup.Events = []bots.Spec{{Name: measure.Name, Path: path}}, nil, contest.Events{}
-	setup.Workers, setup.Cleanup = 1, func(snapshots func()) { remove = snapshots }
+	setup := c.options.Setup
 	if log != nil {
 		setup.Log = func(string) io.Writer { return log }
 	}
-	field, err := contest.Open(ctx, settings, setup)
-	return field, remove, err
+	return setup.OpenOne(ctx, settings, bots.Spec{Name: measure.Name, Path: path})
 }
 
 // shorten hides the folders above a bot's own files.

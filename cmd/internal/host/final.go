@@ -18,6 +18,7 @@ import (
 	"github.com/pigarena/pigarena/cmd/internal/contest"
 	"github.com/pigarena/pigarena/cmd/internal/course"
 	"github.com/pigarena/pigarena/cmd/internal/host/ledger"
+	"github.com/pigarena/pigarena/cmd/internal/host/queue"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -65,7 +66,7 @@ func (c *Contest) RunFinal() error {
 
 // enterFinalists waits for the verdicts that decide which versions play.
 func (c *Contest) enterFinalists(ctx context.Context) error {
-	for ; ctx.Err() == nil; sleep(ctx, 200*time.Millisecond) {
+	for ; ctx.Err() == nil; queue.Sleep(ctx, 200*time.Millisecond) {
 		records, err := c.records()
 		if err != nil {
 			return err

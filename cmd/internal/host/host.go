@@ -26,6 +26,7 @@ import (
 	"github.com/pigarena/pigarena/cmd/internal/host/ladder"
 	"github.com/pigarena/pigarena/cmd/internal/host/ledger"
 	"github.com/pigarena/pigarena/cmd/internal/host/queue"
+	"github.com/pigarena/pigarena/cmd/internal/whole"
 )
 
 // The names in a contest's folder.
@@ -261,15 +262,7 @@ var ErrUnknown = refuse(Unknown, "there is no such thing here")
 
 // writeFile replaces a file whole or not at all.
 func writeFile(path string, content []byte) error {
-	draft, err := os.CreateTemp(filepath.Dir(path), ".draft-*")
-	if err == nil {
-		_, err = draft.Write(content)
-		if err = cmp.Or(err, draft.Sync(), draft.Close()); err == nil {
-			err = os.Rename(draft.Name(), path)
-		}
-		_ = os.Remove(draft.Name()) // already gone if it was renamed
-	}
-	if err != nil {
+	if err := whole.Replace(path, whole.Bytes(content)); err != nil {
 		return fmt.Errorf("%s was not saved: %w", filepath.Base(path), err)
 	}
 	return nil

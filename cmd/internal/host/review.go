@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/pigarena/pigarena/cmd/internal/host/ledger"
+	"github.com/pigarena/pigarena/cmd/internal/host/queue"
 	"github.com/pigarena/pigarena/cmd/internal/measure"
 	"github.com/pigarena/pigarena/results"
 )
@@ -153,16 +154,9 @@ func (c *Contest) keepJudging(team int64, state *teamState) {
 		if isDone {
 			return
 		} else if err != nil {
-			sleep(c.ctx, pause)
+			queue.Sleep(c.ctx, pause)
 			pause = min(2*pause, 30*time.Second)
 		}
-	}
-}
-
-func sleep(ctx context.Context, d time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(d):
 	}
 }
 

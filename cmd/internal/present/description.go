@@ -45,10 +45,15 @@ func Description(d *describe.Description, width int) []string {
 	}
 	even := 1 / float64(d.Rules.Players)
 	lines = append(lines, fmt.Sprintf("%s against itself (%s)", d.Bot, method(d.Games)), "",
-		fmt.Sprintf("A game has %.2f turns on average, of all players together.", d.GameTurns),
-		fmt.Sprintf("The first player wins %s, an edge of %+.2f points over an even share.",
-			rate(d.First, d.FirstError), 100*(d.First-even)), "")
-	return slices.Concat(lines, holdMap(d, width), []string{""}, setting(d.Rules, d.Seed))
+		fmt.Sprintf("A game has %.2f turns on average, of all players together.", d.GameTurns))
+	if d.Void > 0 {
+		lines = append(lines, fmt.Sprintf("%.4g%% of games are cut off as void, and count for nobody.", 100*d.Void))
+	}
+	if d.First != nil {
+		lines = append(lines, fmt.Sprintf("The first player wins %s, an edge of %+.2f points over an even share.",
+			rate(*d.First, d.FirstError), 100*(*d.First-even)))
+	}
+	return slices.Concat(lines, []string{""}, holdMap(d, width), []string{""}, setting(d.Rules, d.Seed))
 }
 
 // distribution joins neighbours so as to fit a screen, and a thin tail into one row. 0 keeps a row of its own.

@@ -39,7 +39,7 @@ func Tuning(r *tune.Result, width int) []string {
 		lines = append(lines, fmt.Sprintf("Those two are from fresh dice. On the dice that the candidates shared, "+
 			"as below, the best got %.2f%%.", 100**r.Trials[0].Score))
 	}
-	rows, plots := [][]string{{"Constant", "Range", "Best", "Worst value costs"}}, make([]*plot, len(r.Effects))
+	rows, plots := [][]string{{"Constant", "Range", "Best", "Worst shown costs"}}, make([]*plot, len(r.Effects))
 	low, high, atEdge := math.Inf(1), 0.0, []string(nil)
 	for i, effect := range r.Effects {
 		plots[i] = newPlot(effect.Name, "Wins")
@@ -52,8 +52,11 @@ func Tuning(r *tune.Result, width int) []string {
 		}
 		worst, top := plots[i].span()
 		best := r.Best.Params[effect.Name]
-		rows = append(rows, []string{effect.Name, span.Text(effect.Low) + ".." + span.Text(effect.High),
-			span.Text(best), fmt.Sprintf("%.3f points", 100*(top-worst))})
+		cost := "not measured"
+		if gap, isMeasured := effect.Spread(); isMeasured {
+			cost = fmt.Sprintf("%.3f points", 100*gap)
+		}
+		rows = append(rows, []string{effect.Name, span.Text(effect.Low) + ".." + span.Text(effect.High), span.Text(best), cost})
 		low, high = min(low, worst), max(high, top)
 		if worst < top && (best == effect.Low || best == effect.High) {
 			atEdge = append(atEdge, effect.Name)

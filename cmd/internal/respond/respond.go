@@ -57,7 +57,7 @@ func Respond(ctx context.Context, settings results.Settings, setup contest.Setup
 	turns := make([]*solver.Turns, len(opponents))
 	for i, opponent := range opponents {
 		if turns[i] = measure.Turns(settings.Rules, *opponent.Known); turns[i] == nil {
-			return nil, contest.Refuse(contest.Incomputable, opponent.Name,
+			return nil, contest.Refuse(contest.NoResponse, opponent.Name,
 				"%s may remember earlier turns, or did not give its answers, so no best response to it can be computed",
 				opponent.Name)
 		}
@@ -65,7 +65,7 @@ func Respond(ctx context.Context, settings results.Settings, setup contest.Setup
 	step := setup.Counter("solving", len(turns)+min(len(turns)-1, 1)*solver.MaxImprovements)
 	response, err := solver.Respond(ctx, settings.Rules, turns, step)
 	if err != nil && ctx.Err() == nil && !errors.Is(err, solver.ErrUnsettled) {
-		return nil, &contest.Refusal{Code: contest.Incomputable, Err: err}
+		return nil, &contest.Refusal{Code: contest.NoResponse, Err: err}
 	} else if err != nil {
 		return nil, err
 	}

@@ -23,12 +23,14 @@ type learner struct {
 
 	process      arena.Player
 	starts, game int
+	lastFault    results.Notice
 }
 
 func (l *learner) Launch(ctx context.Context, hello protocol.Hello, limits results.Limits) (arena.Player, error) {
 	if l.process != nil {
 		return l, nil
 	} else if l.starts++; l.starts > mostRestarts+1 {
+		l.events.Notify(l.lastFault) // its batch, which would tell of it, does not end
 		return nil, fmt.Errorf("%s has been restarted after %d faults, so the training stops", l.name, mostRestarts)
 	}
 	process, err := l.launcher.Launch(context.WithoutCancel(ctx), hello, limits)
@@ -54,6 +56,9 @@ func (l *learner) Decide(requests []protocol.Request, actions []pig.Action) erro
 	request.Game = l.game
 	err := l.process.Decide([]protocol.Request{request}, actions)
 	if err != nil && !errors.As(err, new(results.Slips)) {
+		if fault, ok := errors.AsType[*results.Fault](err); ok {
+			l.lastFault = fault.Notice("", l.name)
+		}
 		l.process.Close()
 		l.process = nil
 	}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/pigarena/pigarena/arena"
@@ -90,15 +91,21 @@ func (c Config) checkKeep() error {
 	if c.Keep == "" {
 		return nil
 	}
-	guarded := append([]string{"."}, c.Secrets...)
+	home, _ := os.UserHomeDir() // there may be none
+	work, _ := os.Getwd()
+	guarded := append([]string{work, home}, c.Secrets...)
 	for _, spec := range slices.Concat(c.Bots, c.Against) {
 		guarded = append(guarded, spec.Path)
 	}
-	home, _ := os.UserHomeDir() // there may be none
-	for _, path := range append(guarded, home) {
+	files, _ := os.ReadDir(c.Keep) // it may not exist yet
+	for _, file := range files {
+		if bots.IsSource(file.Name()) && c.Bots[0].Path != "" && bots.Contains(c.Bots[0].Path, c.Keep) {
+			guarded = append(guarded, filepath.Join(c.Keep, file.Name()))
+		}
+	}
+	for _, path := range guarded {
 		if path != "" && bots.Contains(c.Keep, path) {
-			return fmt.Errorf("the bot may change anything in %s, which holds %s: give it a folder of its own", c.Keep,
-				map[bool]string{false: path, true: "the working folder"}[path == "."])
+			return fmt.Errorf("the bot may change anything in %s, which holds %s: give it a folder of its own", c.Keep, path)
 		}
 	}
 	if info, err := os.Stat(c.Keep); err == nil && !info.IsDir() {

@@ -85,6 +85,12 @@ func TestAFaultCostsOneGameAndARestart(t *testing.T) {
 	l.Match(l.Told(), `(?s)^bot .*AssertionError`)
 }
 
+func TestTheFaultThatEndsATrainingIsShown(t *testing.T) {
+	l := contesttest.NewLab(t)
+	_, err := train.Train(t.Context(), configOf(l, "1 / 0", "", "hold:10"))
+	l.Match(fmt.Sprint(err)+l.Told(), `(?s)after 20 faults.*ZeroDivisionError`)
+}
+
 func TestAnInterruptedLearnerStillSaves(t *testing.T) {
 	l := contesttest.NewLab(t)
 	c := configOf(l, "", "", "hold:10")
@@ -104,7 +110,7 @@ func TestAnInterruptedLearnerStillSaves(t *testing.T) {
 
 func TestWhatCannotBeTrainedIsRefused(t *testing.T) {
 	l := contesttest.NewLab(t)
-	for keep, want := range map[string]string{l.Dir: "holds .*bot.py", ".": "the working folder", l.Path(l.Write("a", "")): "is a file"} {
+	for keep, want := range map[string]string{l.Dir: "holds .*bot.py", ".": "holds .*train", l.Path(l.Write("a", "")): "is a file"} {
 		c := configOf(l, "", "", "hold:10")
 		c.Keep = keep
 		_, err := train.Train(t.Context(), c)

@@ -22,9 +22,7 @@ type scorer struct {
 
 func newScorer(ctx context.Context, c Config, source *source) (*scorer, error) {
 	s := &scorer{setup: c.Alone(), settings: c.Settings, source: source}
-	s.setup.Events, s.setup.Workers, s.setup.BuildAfresh = contest.Events{}, 1, true
-	s.setup.Bots = []bots.Spec{{Name: contest.StandIn, Path: source.path}}
-	s.settings.Scoring = arena.BestScoring(s.settings)
+	s.setup.BuildAfresh, s.settings.Scoring = true, arena.BestScoring(s.settings)
 	unhurried := s.settings // the time budget is for candidates
 	unhurried.Limits.Budget = 0
 	var err error
@@ -33,10 +31,10 @@ func newScorer(ctx context.Context, c Config, source *source) (*scorer, error) {
 }
 
 func (s *scorer) score(ctx context.Context, values Values) (Trial, error) {
-	trial, setup, remove := Trial{Params: values}, s.setup, func() {}
-	setup.Replace, setup.Cleanup = s.source.with(values), func(snapshots func()) { remove = snapshots }
-	defer func() { remove() }()
-	f, err := contest.Open(ctx, s.settings, setup)
+	trial, setup := Trial{Params: values}, s.setup
+	setup.Replace = s.source.with(values)
+	f, remove, err := setup.OpenOne(ctx, s.settings, bots.Spec{Name: contest.StandIn, Path: s.source.path})
+	defer remove()
 	if err != nil {
 		return trial, err
 	}

@@ -81,7 +81,7 @@ func (s *search) run(ctx context.Context) (around point, lines [][]point, err er
 		err = s.tryAll(ctx, grid, s.budget)
 		return s.best(), s.lines(s.best(), mostShown), err
 	}
-	shown := min(mostShown/2-1, s.budget/4/len(s.sizes))
+	shown := min(mostShown/2-1, max(2, s.budget/4/len(s.sizes)))
 	spare := s.budget - len(slices.Concat(s.lines(s.start, shown)...)) + len(s.sizes)
 	err = cmp.Or(s.tryAll(ctx, []point{s.start}, s.budget), s.explore(ctx, spare*3/4))
 	for err == nil && !slices.Equal(around, s.best()) && (around == nil || s.spent() <= spare) {

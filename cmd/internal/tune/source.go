@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +15,7 @@ import (
 	"github.com/pigarena/pigarena/bots"
 	"github.com/pigarena/pigarena/cmd/internal/contest"
 	"github.com/pigarena/pigarena/cmd/internal/span"
+	"github.com/pigarena/pigarena/cmd/internal/whole"
 	"github.com/pigarena/pigarena/results"
 )
 
@@ -48,7 +49,7 @@ func readSource(spec bots.Spec, params []Param) (*source, error) {
 	}
 	all, files, err := bots.Constants(spec.Path)
 	if fault, ok := errors.AsType[*results.Fault](err); ok {
-		return nil, fmt.Errorf("the bot %s", fault.Message)
+		return nil, fmt.Errorf("the bot %s: %s", fault.Message, fault.Advice)
 	} else if err != nil {
 		return nil, err
 	}
@@ -129,9 +130,13 @@ func (s *source) with(values Values) map[string][]byte {
 		if !isChanged {
 			content = s.files[c.File]
 		}
+		// If one value has a point, so do all, or some candidates would divide as whole numbers.
 		text := span.Text(values[c.Name])
-		if s.hasPoint(c) && !strings.Contains(text, ".") {
-			text += ".0"
+		if s.hasPoint(c) || !s.params[slices.Index(s.constants, c)].Range.IsWhole() {
+			if !strings.Contains(text, ".") {
+				text += ".0"
+			}
+			text += c.Suffix
 		}
 		changed[c.File] = slices.Concat(content[:c.Start], []byte(text), content[c.End:])
 	}
@@ -149,6 +154,8 @@ func (s *source) checkOut(out string) error {
 	case out == "":
 	case s.isFolder() && bots.Contains(s.path, out):
 		return fmt.Errorf("%s lies inside the bot, which is copied there: choose a folder beside it", out)
+	case s.isFolder() && bots.IsSource(out):
+		return fmt.Errorf("the bot is a folder, and so its best version is too: %s names a file", out)
 	case !s.isFolder() && !strings.EqualFold(filepath.Ext(out), extension):
 		return fmt.Errorf("%s must end in %s, as the bot does", out, extension)
 	}
@@ -157,26 +164,38 @@ func (s *source) checkOut(out string) error {
 
 // save writes the bot with some values, to a path that must not exist.
 func (s *source) save(out string, values Values) error {
+	const mode = 0o640
 	changed := s.with(values)
 	if !s.isFolder() {
-		return writeNew(out, slices.Collect(maps.Values(changed))[0])
+		return whole.Create(out, mode, whole.Bytes(changed[s.constants[0].File]))
 	}
 	if err := os.Mkdir(out, 0o750); err != nil {
 		return err
 	}
-	err := os.CopyFS(out, os.DirFS(s.path))
+	err := os.CopyFS(out, ownFiles{os.DirFS(s.path), changed})
 	for file, content := range changed {
-		path := filepath.Join(out, filepath.FromSlash(file))
-		err = cmp.Or(err, os.Remove(path), writeNew(path, content)) // never through a link
+		err = cmp.Or(err, whole.Create(filepath.Join(out, filepath.FromSlash(file)), mode, whole.Bytes(content)))
 	}
-	return err
+	if err != nil {
+		return errors.Join(err, os.RemoveAll(out))
+	}
+	return nil
 }
 
-func writeNew(path string, content []byte) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, fs.FileMode(0o640))
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(content)
-	return cmp.Or(err, file.Close())
+// ownFiles is a bot's folder without what is no part of it, and without the files that are written anew.
+type ownFiles struct {
+	fs.FS
+	changed map[string][]byte
+}
+
+func (f ownFiles) ReadLink(name string) (string, error)   { return fs.ReadLink(f.FS, name) }
+func (f ownFiles) Lstat(name string) (fs.FileInfo, error) { return fs.Lstat(f.FS, name) }
+
+func (f ownFiles) ReadDir(dir string) ([]fs.DirEntry, error) {
+	entries, err := fs.ReadDir(f.FS, dir)
+	return slices.DeleteFunc(entries, func(entry fs.DirEntry) bool {
+		name := path.Join(dir, entry.Name())
+		_, noEnvironment := fs.Stat(f.FS, path.Join(name, bots.VirtualEnvironmentMark))
+		return bots.IsClutter(entry.Name()) || noEnvironment == nil || f.changed[name] != nil
+	}), err
 }

@@ -108,7 +108,8 @@ func Tune(ctx context.Context, c Config) (*Result, error) {
 	if err := r.search(ctx, c, scorer); err != nil {
 		return nil, err
 	}
-	r.tellOfProblems(c.Events)
+	events := c.Events
+	r.tellOfProblems(events)
 	if r.Best = r.Trials[0]; r.Best.Score == nil {
 		return nil, contest.Refuse(contest.CannotPlay, c.Bots[0].String(), "no candidate can play")
 	}
@@ -121,6 +122,9 @@ func Tune(ctx context.Context, c Config) (*Result, error) {
 	}
 	if err == nil {
 		r.Written, err = scorer.score(ctx, source.written())
+	}
+	if err == nil && r.Written.Score != nil && r.Best.Score != nil && *r.Written.Score > *r.Best.Score+1e-12 {
+		events.Remark("", "no candidate does as well as the bot as it is written, so keep that, or try other ranges")
 	}
 	return r, err
 }
@@ -162,8 +166,9 @@ func (r *Result) search(ctx context.Context, c Config, scorer *scorer) error {
 		}
 		return found
 	}
-	r.Method, r.Around = map[bool]string{true: "grid", false: "cma-es"}[s.isWhole()], valuesAt(around)
-	r.Trials = trialsAt(s.ranked())
+	if r.Method, r.Around, r.Trials = "cma-es", valuesAt(around), trialsAt(s.ranked()); s.isWhole() {
+		r.Method = "grid"
+	}
 	for axis, param := range params {
 		low, high := param.Range.At(0), param.Range.At(param.Range.Len()-1)
 		r.Effects = append(r.Effects, Effect{param.Name, low, high, trialsAt(lines[axis])})
@@ -171,8 +176,28 @@ func (r *Result) search(ctx context.Context, c Config, scorer *scorer) error {
 	return nil
 }
 
+// Spread returns the gap between the best and the worst score, unless fewer than two values have one.
+func (e Effect) Spread() (gap float64, isMeasured bool) {
+	var scores []float64
+	for _, trial := range e.Trials {
+		if trial.Score != nil {
+			scores = append(scores, *trial.Score)
+		}
+	}
+	if len(scores) < 2 {
+		return 0, false
+	}
+	return slices.Max(scores) - slices.Min(scores), true
+}
+
 // tellOfProblems gives the whole story of one candidate that could not play, and of one that lost games by faults.
+// It also names the constants that change nothing.
 func (r *Result) tellOfProblems(events contest.Events) {
+	for _, effect := range r.Effects {
+		if gap, isMeasured := effect.Spread(); isMeasured && gap == 0 {
+			events.Remark("", "%s made no difference: is it unused, or set again further on?", effect.Name)
+		}
+	}
 	for _, canPlay := range []bool{false, true} {
 		others := func(t Trial) bool { return t.Problem == "" || (t.Score != nil) != canPlay }
 		troubled := slices.DeleteFunc(slices.Clone(r.Trials), others)

@@ -54,6 +54,8 @@ func TestAFoldersConstantsAreTunedWhereverTheyStand(t *testing.T) {
 	l := contesttest.NewLab(t)
 	l.Write("bot/main.py", "from settings import BASE\nSHARE = 0.5\ndef should_hold(turn_total):\n    return turn_total >= BASE * SHARE\n")
 	l.Write("bot/settings.py", "BASE = 4\n")
+	l.Write("bot/.git/HEAD", "")
+	l.Write("bot/env/pyvenv.cfg", "")
 	c := configOf(l, "bot", "BASE=10..10", "SHARE=0.5..2:1.5")
 	c.Out = l.Path("bot/best")
 	_, err := Tune(t.Context(), c)
@@ -63,6 +65,9 @@ func TestAFoldersConstantsAreTunedWhereverTheyStand(t *testing.T) {
 		t.Fatal(err)
 	}
 	l.Match(l.Read("best/settings.py")+l.Read("best/main.py")+l.Read("bot/settings.py"), `(?s)^BASE = 10\n.*SHARE = 2\.0\n.*BASE = 4\n$`)
+	if files := contesttest.Must(os.ReadDir(c.Out)); len(files) != 2 {
+		t.Errorf("it wrote %v", files)
+	}
 }
 
 func TestABadCandidateEndsNoSearch(t *testing.T) {
@@ -92,6 +97,19 @@ func TestPlayedCandidatesShareDiceAndTheWinnerGetsFreshOnes(t *testing.T) {
 	}
 }
 
+func TestASmallBudgetSearchesAndSaysWhatItDoesNotKnow(t *testing.T) {
+	l := contesttest.NewLab(t)
+	bot := l.Write("bot.py", "HOLD_AT = 20\nPART = 1\nUNUSED = 0\ndef should_hold(turn_total):\n    return turn_total >= HOLD_AT * PART\n")
+	c := configOf(l, bot, "UNUSED=0..99", "HOLD_AT=3..9", "PART=0.5..1:0.25")
+	c.Budget = 3
+	r := contesttest.Must(Tune(t.Context(), c))
+	if _, isMeasured := r.Effects[2].Spread(); isMeasured || r.Method != "cma-es" || len(r.Trials) != 3 {
+		t.Errorf("got %+v", r)
+	}
+	l.Match(l.Told(), "(?s)UNUSED made no difference.*no candidate does as well")
+	l.Match(string(r.source.with(r.Best.Params)["bot.py"]), "\nPART = 1\\.0\n")
+}
+
 func TestWhatCannotBeTunedIsRefusedBeforeAnyGame(t *testing.T) {
 	l := contesttest.NewLab(t)
 	l.Write("bot.c", "int HOLD_AT = 20;\n#ifdef X\n#define TWICE 1\n#else\n#define TWICE 2\n#endif\nint f() { int inner = 1; }")
@@ -101,6 +119,7 @@ func TestWhatCannotBeTunedIsRefusedBeforeAnyGame(t *testing.T) {
 		"bare.c N=1..2": "as in HOLD_AT = 20", "bot.c": "no constant is named to tune: it has HOLD_AT",
 		"bot.c TWICE=1..2": `bot.c, line 3, and bot.c, line 5`, "bot.c HOLD_AT=1..2:0.5": "only whole numbers",
 		"bot.c HOLD_AT=1..2 HOLD_AT=3..4": "two ranges", "hold:20 N=1..2": "no source", "gone.c N=1..2": "is missing",
+		l.Write("wide.c", "\xff\xfeN\x00") + " N=1..2": "UTF-16",
 	} {
 		words := strings.Fields(line)
 		c := configOf(l, words[0], words[1:]...)

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/pigarena/pigarena/cmd/internal/contest"
+	"github.com/pigarena/pigarena/cmd/internal/host/queue"
 	"github.com/pigarena/pigarena/cmd/internal/notebook"
 	"github.com/pigarena/pigarena/results"
 )
@@ -155,14 +156,7 @@ func (l *Ladder) Run(ctx context.Context) {
 		if !isComplete {
 			l.wake()
 		}
-		sleep(ctx, rest)
-	}
-}
-
-func sleep(ctx context.Context, d time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(d):
+		queue.Sleep(ctx, rest)
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/bots"
 	"github.com/pigarena/pigarena/cmd/internal/contest"
+	"github.com/pigarena/pigarena/cmd/internal/host/queue"
 	"github.com/pigarena/pigarena/protocol"
 	"github.com/pigarena/pigarena/results"
 	"github.com/pigarena/pigarena/results/store"
@@ -82,12 +83,12 @@ func (l *Ladder) follow(ctx context.Context, playing <-chan struct{}, stop conte
 		return
 	case <-playing:
 	}
-	for sleep(ctx, slice/10); ctx.Err() == nil; { // a few games may well end sooner
+	for queue.Sleep(ctx, slice/10); ctx.Err() == nil; { // a few games may well end sooner
 		began := time.Now()
 		if err := l.publish(nil); err != nil {
 			stop(err)
 		}
-		if sleep(ctx, max(slice, 5*time.Since(began))); len(l.changed) > 0 {
+		if queue.Sleep(ctx, max(slice, 5*time.Since(began))); len(l.changed) > 0 {
 			stop(errGaveWay)
 		}
 	}
@@ -175,11 +176,8 @@ func (b *lazyBot) open(ctx context.Context) (arena.Launcher, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.launcher == nil {
-		setup := b.setup
-		setup.Bots, setup.Hub, setup.Events = []bots.Spec{{Name: "bot", Path: b.path}}, nil, contest.Events{}
-		setup.Cleanup = func(remove func()) { b.remove = remove }
-		f, err := contest.Open(ctx, b.settings, setup)
-		if err := cmp.Or(context.Cause(ctx), err); err != nil {
+		f, remove, err := b.setup.OpenOne(ctx, b.settings, bots.Spec{Name: "bot", Path: b.path})
+		if b.remove, err = remove, cmp.Or(context.Cause(ctx), err); err != nil {
 			return nil, err
 		}
 		b.launcher = f.Entrants[0].Launcher

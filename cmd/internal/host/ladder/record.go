@@ -9,6 +9,7 @@ import (
 
 	"github.com/pigarena/pigarena/bots"
 	"github.com/pigarena/pigarena/cmd/internal/contest"
+	"github.com/pigarena/pigarena/cmd/internal/host/queue"
 	"github.com/pigarena/pigarena/cmd/internal/notebook"
 	"github.com/pigarena/pigarena/results"
 	"github.com/pigarena/pigarena/results/store"
@@ -53,7 +54,7 @@ func (l *Ladder) keepSaving(ctx context.Context) {
 		} else {
 			l.Saved()
 		}
-		sleep(ctx, 10*time.Since(began))
+		queue.Sleep(ctx, 10*time.Since(began))
 	}
 }
 

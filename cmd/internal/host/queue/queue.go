@@ -161,3 +161,11 @@ func (q *Queue) mayStart(owner int64) bool {
 	isInTheWay := func(j *job) bool { return j.owner == owner && (isShort(j) || isCrowded) }
 	return !slices.ContainsFunc(q.running, isInTheWay) && q.overdrawn(owner) == 0
 }
+
+// Sleep waits before work is tried again, unless the context ends.
+func Sleep(ctx context.Context, d time.Duration) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(d):
+	}
+}
