@@ -183,7 +183,7 @@ type Round struct {
 
 // Count adds the next leg to all but the round's Scores.
 func (r *Round) Count(leg *Batch) {
-	if r.Hashes == nil && len(leg.Seats) > 2 {
+	if len(r.Hashes) == 0 && len(leg.Seats) > 2 {
 		r.Order = leg.Seats
 	}
 	if r.Wins == nil {

@@ -4,6 +4,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -89,11 +90,15 @@ func show(o *options) error {
 	return present.Leaderboard(o.out, r.Board, o.format, o.reveal(r.Header))
 }
 
+// recordGarbage is the percentage by which memory may outgrow what is in use, which for 1,000 bots is 400 MB.
+const recordGarbage = 30
+
 // record opens the command's FILE until the command ends, unless a flag was wrong.
 func (o *options) record() (*contest.Record, error) {
 	if o.err != nil {
 		return nil, o.err
 	}
+	debug.SetGCPercent(recordGarbage)
 	r, err := contest.OpenRecord(o.Args().First())
 	if err == nil {
 		o.atExit(r.Close)

@@ -10,6 +10,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,12 +29,35 @@ func list[T int | float64 | string](values []T) string {
 	return string(encoded)
 }
 
-func parseList[T int | float64](text, what string, length int) ([]T, error) {
-	values := make([]T, 0, length)
-	if err := json.Unmarshal([]byte(text), &values); err != nil || len(values) != length {
+// appendList reads a list of so many numbers. A large record has millions, for which encoding/json is too slow.
+func appendList[T int | float64](values []T, text, what string, length int, parse func(string) (T, error)) ([]T, error) {
+	items, isOpened := strings.CutPrefix(text, "[")
+	items, isSound := strings.CutSuffix(items, "]")
+	isSound = isSound && isOpened && strings.Count(items, ",") == length-1
+	for i := 0; isSound && i < length; i++ {
+		var item string
+		item, items, _ = strings.Cut(items, ",")
+		value, err := parse(strings.TrimSpace(item))
+		values, isSound = append(values, value), err == nil
+	}
+	if !isSound {
 		return nil, damaged("%s, %.60q, is not a list of %d numbers", what, text, length)
 	}
 	return values, nil
+}
+
+func appendInts(values []int, text, what string, length int) ([]int, error) {
+	return appendList(values, text, what, length, strconv.Atoi)
+}
+
+func appendFloats(values []float64, text, what string, length int) ([]float64, error) {
+	return appendList(values, text, what, length, func(item string) (float64, error) {
+		x, err := strconv.ParseFloat(item, 64)
+		if math.IsNaN(x) || math.IsInf(x, 0) {
+			return 0, strconv.ErrRange
+		}
+		return x, err
+	})
 }
 
 // tableKey is the bots column: the ids of a table's bots, ascending.
@@ -47,7 +71,7 @@ func (f *File) tableKey(table []string) string {
 }
 
 func (f *File) parseTable(key string) ([]string, error) {
-	ids, err := parseList[int](key, "a table", f.header.Settings.Rules.Players)
+	ids, err := appendInts(make([]int, 0, pig.MaxPlayers), key, "a table", f.header.Settings.Rules.Players)
 	if err != nil {
 		return nil, err
 	}

@@ -121,7 +121,7 @@ func (f *File) checksum(q querier) (string, error) {
 			`SELECT json_array(edition, budget_ns, rank_by, source_bytes, house_rules, run) FROM options`)
 	}
 	for _, statement := range statements {
-		var row []byte
+		var row sql.RawBytes
 		if err := query(q, statement, []any{&row}, func() error { sum.Write(row); return nil }); err != nil {
 			return "", err
 		}
@@ -138,7 +138,7 @@ func (f *File) Intact(board *results.Leaderboard) error {
 		err := damaged("its digest is recorded as %.64s, but its batches give %s", f.header.Digest, board.Digest)
 		return f.explain(err)
 	}
-	sum, err := f.checksum(f.db)
+	sum, err := f.finalChecksum()
 	if err == nil && sum != f.header.checksum {
 		err = damaged("its settings, bots, faults or results are not as they were when the run ended")
 	}

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
+	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/protocol"
 	"github.com/pigarena/pigarena/results"
 )
@@ -49,6 +51,11 @@ func (f *File) Record() (*results.Record, error) {
 	if err != nil {
 		return nil, f.explain(err)
 	}
+	if f.header.Digest != "" { // Intact will want it, and it takes a core of its own as long as all the rest
+		var summing sync.WaitGroup
+		summing.Go(func() { _, _ = f.finalChecksum() })
+		defer summing.Wait()
+	}
 	defer func() { _ = tx.Rollback() }() // nothing was written
 	r := reader{File: f, tx: tx, record: &results.Record{Settings: f.header.Settings}, matches: map[string]int{}}
 	steps := []func() error{r.entries, r.notices, r.files, r.findings, r.opponents,
@@ -73,13 +80,16 @@ type reader struct {
 func (r *reader) entries() error {
 	var e results.Entry
 	var policy []byte
-	s := &e.Source
+	s, known := &e.Source, map[string][]byte{} // twins share theirs
 	columns := []any{&e.Name, &s.Spec, &s.Dir, &s.Hash, &s.Sandbox, &e.Late, &e.Mode, &e.Warning, &e.Excluded, &policy}
 	return query(r.tx, selectBots, columns, func() (err error) {
 		if mode, _ := protocol.ParseMode(string(e.Mode)); e.Mode != "" && (mode != e.Mode || mode == protocol.Auto) {
 			return damaged("the bot %q has the unknown mode %.40q", e.Name, e.Mode)
 		}
-		e.Policy, err = decompress(e.Name, policy, policySize(r.header.Settings.Rules))
+		if e.Policy = known[string(policy)]; e.Policy == nil {
+			e.Policy, err = decompress(e.Name, policy, policySize(r.header.Settings.Rules))
+			known[string(policy)] = e.Policy
+		}
 		r.record.Entries = append(r.record.Entries, e)
 		return err
 	})
@@ -143,7 +153,7 @@ func (r *reader) samples() error {
 	}
 	var key, text string
 	return query(r.tx, `SELECT * FROM samples`, []any{&key, &text}, func() error {
-		shares, err := parseList[float64](text, "a pairing's samples", results.TableSamples)
+		shares, err := appendFloats(nil, text, "a pairing's samples", results.TableSamples)
 		if err != nil {
 			return err
 		}
@@ -164,7 +174,8 @@ func (r *reader) match(key string) (*results.Match, error) {
 			return nil, err
 		}
 		for _, name := range table {
-			if entry := r.record.Entry(name); entry == nil || entry.Mode == "" || entry.Excluded != "" {
+			if id := r.ids[name]; id > len(r.record.Entries) || r.record.Entries[id-1].Name != name ||
+				r.record.Entries[id-1].Mode == "" || r.record.Entries[id-1].Excluded != "" {
 				return nil, damaged("%q has results, but was not admitted to play", name)
 			}
 		}
@@ -183,21 +194,21 @@ func (r *reader) rounds() error {
 		if err != nil {
 			return err
 		}
-		scores := results.Moments{Deals: deals}
-		if scores.Mean, err = parseList[float64](mean, "a round's mean", seats); err != nil {
+		moments, err := appendFloats(make([]float64, 0, seats+seats*seats), mean, "a round's mean", seats)
+		if err == nil {
+			moments, err = appendFloats(moments, scatter, "a round's scatter", seats*seats)
+		}
+		if err != nil {
 			return err
 		}
-		if scores.Scatter, err = parseList[float64](scatter, "a round's scatter", seats*seats); err != nil {
-			return err
-		}
+		scores, counts := results.Moments{Deals: deals, Mean: moments[:seats:seats], Scatter: moments[seats:]}, make([]int, 2*seats)
 		huge := func(x float64) bool { return math.Abs(x) > 1e15 }
 		repeated := len(match.Rounds) > 0 && match.Rounds[len(match.Rounds)-1].FirstDeal >= first
-		if repeated || !r.inSchedule(first, deals) ||
-			slices.ContainsFunc(scores.Mean, huge) || slices.ContainsFunc(scores.Scatter, huge) {
+		if repeated || !r.inSchedule(first, deals) || slices.ContainsFunc(moments, huge) {
 			return damaged("the round of %q from deal %d does not fit the settings", match.Table, first)
 		}
-		round := results.Round{FirstDeal: first, Wins: make([]int, seats), Faults: make([]int, seats), Scores: scores}
-		match.Rounds = append(match.Rounds, round)
+		match.Rounds = append(match.Rounds, results.Round{FirstDeal: first, Hashes: make([]results.Hash, 0, seats),
+			Wins: counts[:seats:seats], Faults: counts[seats:], Scores: scores})
 		return nil
 	})
 }
@@ -226,7 +237,9 @@ func (r *reader) legs() error {
 	}
 	var row batchRow
 	byFirstDeal := func(round results.Round, first int) int { return round.FirstDeal - first }
-	return query(r.tx, selectBatches+` FROM batches ORDER BY bots, first_deal, leg`, row.columns(), func() error {
+	// In the order of the index, every row would be a search. So a leg that comes too early waits until the end.
+	waiting := map[*results.Round][]results.Batch{}
+	err = query(r.tx, selectBatches+` FROM batches`, row.columns(), func() error {
 		i, known := r.matches[row.key]
 		if !known {
 			return nil
@@ -237,17 +250,25 @@ func (r *reader) legs() error {
 			return nil
 		}
 		batch, err := r.parseBatch(row, match.Table)
-		if err != nil {
-			return err
-		}
 		for _, fault := range charged[place{row.key, row.FirstDeal, row.Leg}] {
-			if err := r.charge(&batch, fault.bot, fault.Charge); err != nil {
-				return err
+			if err == nil {
+				err = r.charge(&batch, fault.bot, fault.Charge)
 			}
 		}
-		match.Rounds[n].Count(&batch)
-		return nil
+		if round := &match.Rounds[n]; err == nil && batch.Leg == len(round.Hashes) {
+			round.Count(&batch)
+		} else if err == nil {
+			waiting[round] = append(waiting[round], batch)
+		}
+		return err
 	})
+	for round, legs := range waiting {
+		slices.SortFunc(legs, func(a, b results.Batch) int { return a.Leg - b.Leg })
+		for i := range legs {
+			round.Count(&legs[i])
+		}
+	}
+	return err
 }
 
 func (r *reader) solved() error {
@@ -285,11 +306,11 @@ func (f *File) parseBatch(row batchRow, table []string) (results.Batch, error) {
 	if !f.inSchedule(b.FirstDeal, b.Deals) || b.Leg < 0 || b.Leg >= len(table) || len(row.hash) != len(b.Hash) {
 		return b, wrong("does not fit the settings")
 	}
-	seats, err := parseList[int](row.seats, "a batch's seats", len(table))
+	seats, err := appendInts(make([]int, 0, pig.MaxPlayers), row.seats, "a batch's seats", len(table))
 	if err != nil {
 		return b, err
 	}
-	wins, err := parseList[int](row.wins, "a batch's win counts", len(table))
+	wins, err := appendInts(make([]int, 0, pig.MaxPlayers), row.wins, "a batch's win counts", len(table))
 	if err != nil {
 		return b, err
 	}

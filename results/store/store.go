@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"modernc.org/sqlite"
@@ -56,6 +57,7 @@ type File struct {
 	names           []string       // of the bots, in order
 	ids             map[string]int // count from 1 in order of name
 	batches, faults *sql.Stmt
+	finalChecksum   func() (string, error) // of a finished record, which no longer changes
 }
 
 // Open opens a record, and changes nothing in it.
@@ -118,6 +120,7 @@ func open(path, options string) (*File, error) {
 		return nil, err
 	}
 	f := &File{path: path, db: db, ids: map[string]int{}}
+	f.finalChecksum = sync.OnceValues(func() (string, error) { return f.checksum(db) })
 	for _, step := range []func() error{f.checkFormat, f.checkLength, f.readHeader, f.readNames, f.prepare} {
 		if err := step(); err != nil {
 			return nil, errors.Join(f.explain(err), db.Close())

@@ -91,14 +91,16 @@ func (t *tally) add(spot solver.Spot, action pig.Action, perGame float64) {
 	if spot.Score+better >= t.rules.Target && !t.rules.FinalRound {
 		g.race += cost
 	}
-	if t.spots[spot] == nil {
-		t.spots[spot] = &Mistake{
+	mistake := t.spots[spot]
+	if mistake == nil {
+		mistake = &Mistake{
 			Score: spot.Score, Opponent: spot.Opponent, TurnTotal: spot.TurnTotal,
 			Action: action.String(), Better: t.best.Best(spot).String(), Loss: loss, group: key,
 		}
+		t.spots[spot] = mistake
 	}
-	t.spots[spot].PerGame += perGame
-	t.spots[spot].Cost += cost
+	mistake.PerGame += perGame
+	mistake.Cost += cost
 }
 
 // meetsHoldRule reports whether a hold rule applies to the hold that was made or missed, or to the one to wait for.
@@ -133,14 +135,16 @@ func (t *tally) fill(report *Report) {
 	report.BestWinRate, report.Cost = (first+second)/2, t.total
 	report.WinRate = report.BestWinRate - report.Cost
 
-	mistakes := make([]Mistake, 0, len(t.spots))
-	for _, mistake := range t.spots {
-		mistakes = append(mistakes, *mistake)
-	}
-	slices.SortFunc(mistakes, func(a, b Mistake) int {
-		return cmp.Or(cmp.Compare(b.Cost, a.Cost), a.Score-b.Score, a.Opponent-b.Opponent, a.TurnTotal-b.TurnTotal)
+	mistakes := slices.SortedFunc(maps.Values(t.spots), func(a, b *Mistake) int {
+		if a.Cost != b.Cost {
+			return cmp.Compare(b.Cost, a.Cost)
+		}
+		return cmp.Or(a.Score-b.Score, a.Opponent-b.Opponent, a.TurnTotal-b.TurnTotal)
 	})
-	report.Mistakes, report.Advice = mistakes[:min(listed, len(mistakes))], []Advice{}
+	report.Mistakes, report.Advice = []Mistake{}, []Advice{}
+	for _, mistake := range mistakes[:min(listed, len(mistakes))] {
+		report.Mistakes = append(report.Mistakes, *mistake)
+	}
 	for key, g := range t.groups {
 		advice := Advice{Situation: key.situation, Habit: string(key.habit), Cost: g.cost, PerGame: g.perGame}
 		where, contrasted := t.contrast(key, mistakes)
@@ -149,9 +153,9 @@ func (t *tally) fill(report *Report) {
 			mostly = ", mostly " + where.words(where.value, where.below)
 		}
 		advice.Text, advice.Fix = g.words(key, mostly)
-		fits := func(m Mistake) bool { return m.group == key && (!contrasted || where.has(m)) }
+		fits := func(m *Mistake) bool { return m.group == key && (!contrasted || where.has(m)) }
 		if i := slices.IndexFunc(mistakes, fits); i >= 0 {
-			advice.Example = &mistakes[i]
+			advice.Example = mistakes[i]
 		}
 		report.Advice = append(report.Advice, advice)
 	}
@@ -190,7 +194,7 @@ func (g *group) words(key groupKey, mostly string) (text, fix string) {
 
 // A yardstick is a number that a bot can compare, and the words for being below a value or not.
 type yardstick struct {
-	of    func(Mistake) int
+	of    func(*Mistake) int
 	words func(value int, below bool) string
 }
 
@@ -219,13 +223,13 @@ func leadWords(value int, below bool) string {
 }
 
 var scoreYardsticks = []yardstick{
-	{func(m Mistake) int { return m.Score }, wording("when you have under %d", "when you have %d or more")},
-	{func(m Mistake) int { return m.Opponent }, wording("when the opponent has under %d", "when the opponent has %d or more")},
-	{func(m Mistake) int { return m.Score - m.Opponent }, leadWords},
+	{func(m *Mistake) int { return m.Score }, wording("when you have under %d", "when you have %d or more")},
+	{func(m *Mistake) int { return m.Opponent }, wording("when the opponent has under %d", "when the opponent has %d or more")},
+	{func(m *Mistake) int { return m.Score - m.Opponent }, leadWords},
 }
 
 var totalYardsticks = []yardstick{
-	{func(m Mistake) int { return m.TurnTotal }, wording("at turn totals under %d", "at turn totals of %d or more")},
+	{func(m *Mistake) int { return m.TurnTotal }, wording("at turn totals under %d", "at turn totals of %d or more")},
 }
 
 // A part is one side of a value of a yardstick.
@@ -235,11 +239,11 @@ type part struct {
 	below bool
 }
 
-func (p part) has(m Mistake) bool { return (p.of(m) < p.value) == p.below }
+func (p part) has(m *Mistake) bool { return (p.of(m) < p.value) == p.below }
 
 // contrast returns the part of its situation that has most of the cost of a
 // habit and little of its opposite's. It prefers the scores, which say more than a turn total.
-func (t *tally) contrast(key groupKey, mistakes []Mistake) (_ part, found bool) {
+func (t *tally) contrast(key groupKey, mistakes []*Mistake) (_ part, found bool) {
 	early, long := groupKey{key.situation, holdsEarly}, groupKey{key.situation, rollsLong}
 	if !t.isShown(early) || !t.isShown(long) {
 		return part{}, false
@@ -267,7 +271,7 @@ func (t *tally) isShown(key groupKey) bool {
 }
 
 // split returns the part that has the first group and not the second, and the lesser share of cost that it puts right.
-func (t *tally) split(first, second groupKey, mistakes []Mistake, yardsticks []yardstick) (best part, share float64) {
+func (t *tally) split(first, second groupKey, mistakes []*Mistake, yardsticks []yardstick) (best part, share float64) {
 	for _, by := range yardsticks {
 		shares := map[int][2]float64{} // of each group, by value
 		for _, m := range mistakes {

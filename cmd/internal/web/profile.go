@@ -34,7 +34,7 @@ type lostGame struct {
 func (v *view) profile(ctx context.Context, place int) (*profile, error) {
 	standing := v.Board.Standings[place]
 	p := &profile{Facts: describeStanding(v.Board, standing), Faults: []string{}}
-	if tables := v.tablesOf(place); len(tables) > 0 {
+	if tables := v.tablesOf(place, 1); len(tables) > 0 {
 		p.Table = v.placesOf(tables[0])
 	}
 	study, err := v.study(ctx, place)

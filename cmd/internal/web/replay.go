@@ -67,7 +67,7 @@ func (v *view) selectGames(ctx context.Context, place int, p *profile) (games []
 		number int
 	}
 	var choices []choice
-	if tables := v.tablesOf(place); len(tables) > 0 {
+	if tables := v.tablesOf(place, 1); len(tables) > 0 {
 		choices = []choice{{tables[0], 1}, {tables[0], 2}}
 	}
 	for i, lost := range p.Lost[:min(len(p.Lost), mostSelected-2)] {

@@ -4,21 +4,26 @@ package web
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"math/bits"
 	"sync"
 
 	"github.com/pigarena/pigarena/arena"
+	"github.com/pigarena/pigarena/arena/pig"
+	"github.com/pigarena/pigarena/arena/solver"
 	"github.com/pigarena/pigarena/cmd/internal/contest"
 )
 
 // sampleGames bounds the games that a bot without a policy is judged on, and sampleTurns their length.
-const sampleGames, sampleTurns = 2000, 100_000
+// They come from so many of its tables, strong and weak.
+const sampleGames, sampleTurns, sampleTables = 2000, 100_000, 4
 
 // studies are those of one run's bots.
 type studies struct {
-	mu    sync.Mutex
-	byBot map[string]study
+	mu       sync.Mutex
+	byBot    map[string]study
+	byPolicy map[[sha256.Size]byte]Strategy // which twins share
 	Examiner
 }
 
@@ -71,10 +76,10 @@ func (v *view) examine(ctx context.Context, place int) (s Strategy, examples []a
 	const mostExamples = 3
 	bot := v.Board.Standings[place].Name
 	if policy := v.Policy(bot); policy != nil {
-		s, err = v.studies.Policy(ctx, v.Board.Rules, policy)
+		s, err = v.studies.ofPolicy(ctx, v.Board.Rules, policy)
 		return s, nil, err
 	}
-	games, err := v.sample(ctx, v.tablesOf(place))
+	games, err := v.sample(ctx, v.tablesOf(place, sampleTables))
 	if err != nil {
 		return s, nil, err
 	}
@@ -89,15 +94,34 @@ func (v *view) examine(ctx context.Context, place int) (s Strategy, examples []a
 	return s, examples, err
 }
 
+func (all *studies) ofPolicy(ctx context.Context, rules pig.Rules, policy *solver.Policy) (s Strategy, err error) {
+	key := sha256.Sum256(policy.Bytes())
+	all.mu.Lock()
+	s, isKnown := all.byPolicy[key]
+	all.mu.Unlock()
+	if isKnown {
+		return s, nil
+	} else if s, err = all.Policy(ctx, rules, policy); err != nil {
+		return s, err
+	}
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	if all.byPolicy == nil {
+		all.byPolicy = map[[sha256.Size]byte]Strategy{}
+	}
+	all.byPolicy[key] = s
+	return s, nil
+}
+
 var errEnough = errors.New("the sample is full")
 
-// sample returns some games from up to four of the tables, strong and weak.
+// sample returns some games from each of the tables.
 func (v *view) sample(ctx context.Context, tables [][]string) (games []*arena.Replay, err error) {
-	count := min(4, len(tables))
+	count := len(tables)
 	for i := 0; err == nil && i < count; i++ {
 		tableCtx, stop := context.WithCancelCause(ctx)
 		taken, turns := 0, 0
-		err = v.Games(tableCtx, tables[i*len(tables)/count], func(game *arena.Replay) {
+		err = v.Games(tableCtx, tables[i], func(game *arena.Replay) {
 			taken, turns = taken+1, turns+len(game.Turns)
 			if taken > sampleGames/count || turns > sampleTurns/count {
 				stop(errEnough)

@@ -18,7 +18,7 @@ type view struct {
 	title            string
 	isServed, isLost bool // isLost: the server can no longer read the record
 	places           map[string]int
-	tables           func() [][][]string // those with a result, by place
+	tables           func() [][]int32 // by place, as indexes into the board's matches
 	studies          *studies
 }
 
@@ -39,23 +39,37 @@ func (v *view) names() []string {
 	return names
 }
 
-func (v *view) comparePlaces(a, b string) int { return v.places[a] - v.places[b] }
-
-func (v *view) indexTables() [][][]string {
-	byPlace := make([][][]string, len(v.Board.Standings))
-	for _, match := range v.Board.Matches {
-		table := slices.SortedFunc(slices.Values(match.Bots), v.comparePlaces)
-		for _, bot := range table {
-			byPlace[v.places[bot]] = append(byPlace[v.places[bot]], table)
+func (v *view) indexTables() [][]int32 {
+	byPlace := make([][]int32, len(v.Board.Standings))
+	for i, match := range v.Board.Matches {
+		for _, bot := range match.Bots {
+			place := v.places[bot]
+			byPlace[place] = append(byPlace[place], int32(i))
 		}
 	}
 	return byPlace
 }
 
-// tablesOf returns the bot's tables that have a result, those with the strongest rivals first.
-func (v *view) tablesOf(place int) [][]string {
-	byRivals := func(a, b []string) int { return slices.CompareFunc(a, b, v.comparePlaces) }
-	return slices.SortedFunc(slices.Values(v.tables()[place]), byRivals)
+// tablesOf returns up to so many of the bot's tables that have a result, spread evenly from that with the
+// strongest rivals on.
+func (v *view) tablesOf(place, most int) (tables [][]string) {
+	all := make([][pig.MaxPlayers]int, len(v.tables()[place]))
+	for i, match := range v.tables()[place] {
+		for seat, bot := range v.Board.Matches[match].Bots {
+			all[i][seat] = v.places[bot]
+		}
+		slices.Sort(all[i][:v.Board.Rules.Players])
+	}
+	slices.SortFunc(all, func(a, b [pig.MaxPlayers]int) int { return slices.Compare(a[:], b[:]) })
+	count := min(most, len(all))
+	for i := range count {
+		var table []string
+		for _, place := range all[i*len(all)/count][:v.Board.Rules.Players] {
+			table = append(table, v.Board.Standings[place].Name)
+		}
+		tables = append(tables, table)
+	}
+	return tables
 }
 
 func (v *view) placesOf(bots []string) (places []int) {
