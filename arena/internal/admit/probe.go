@@ -2,6 +2,7 @@ package admit
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"github.com/pigarena/pigarena/arena/internal/engine"
 	"github.com/pigarena/pigarena/arena/pig"
@@ -10,9 +11,27 @@ import (
 
 const mostProbeGames = 400
 
-// probeOf returns the positions of one seat in some imagined games, in the order of play, which is
+type rulesProbe struct {
+	rules    pig.Rules
+	requests []protocol.Request
+}
+
+// lastProbe serves every bot of a tournament.
+var lastProbe atomic.Pointer[rulesProbe]
+
+// probeOf returns a copy of newProbe's, whose Opponents must not be changed.
+func probeOf(rules pig.Rules) []protocol.Request {
+	last := lastProbe.Load()
+	if last == nil || !last.rules.Equal(rules) {
+		last = &rulesProbe{rules, newProbe(rules)}
+		lastProbe.Store(last)
+	}
+	return slices.Clone(last.requests)
+}
+
+// newProbe returns the positions of one seat in some imagined games, in the order of play, which is
 // the order that a bot's memory was written for. No bot has a say in them, so they can be asked at once.
-func probeOf(rules pig.Rules) (probe []protocol.Request) {
+func newProbe(rules pig.Rules) (probe []protocol.Request) {
 	const size, leastGames, stretch = 2048, 4, 32
 	random, sides, usual := engine.NewShuffler("pigarena probe"), rules.Sides(), usualHold(rules)
 	scale := rules.Dice()

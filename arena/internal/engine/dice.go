@@ -87,9 +87,6 @@ func Seating(key Key, bots, rangeIndex, leg int) []int {
 	return append(order[leg:], order[:leg]...)
 }
 
-// fairBytes is the largest multiple of a plain die's sides in a byte. Bytes from there on are skipped.
-const fairBytes = 252
-
 // A throw is one roll, as an index into the rules' Throws.
 type throw int
 
@@ -117,9 +114,15 @@ func newCup(rules pig.Rules, key Key) cup {
 		}
 		return c
 	}
+	fair := len(c.digits) / len(sides) * len(sides)
 	for b := range c.digits {
-		if c.digits[b] = skipped; b < len(c.digits)/len(sides)*len(sides) {
-			c.digits[b] = c.digitOf(sides[b%len(sides)])
+		switch {
+		case b < len(sides):
+			c.digits[b] = c.digitOf(sides[b])
+		case b < fair:
+			c.digits[b] = c.digits[b-len(sides)]
+		default:
+			c.digits[b] = skipped
 		}
 	}
 	return c
