@@ -15,6 +15,8 @@ var (
 	bulkSource string
 	//go:embed _bots/plain.py
 	plainSource string
+	//go:embed _bots/calls.py
+	callsSource string
 )
 
 // edit replaces old and new pairs of text, each of which must be there.
@@ -42,16 +44,6 @@ func (l *lab) plainBot(mode string) string {
 func (l *lab) pythonStarter(mode, condition string) string {
 	source := string(must(starters.For("python")).Source)
 	return edit(source, `MODE = "pure"`, `MODE = "`+mode+`"`, "turn_total >= 10", condition)
-}
-
-// pythonField writes every so many of a class of plain bots, which each follow another rule, and returns their folder.
-func (l *lab) pythonField(bots, every int, mode string) string {
-	dir := "field_" + mode
-	for i := 0; i < bots; i += every {
-		rule := fmt.Sprintf(`>= %d + (message["opponents"][0] - message["score"]) / %d`, 14+i%15, 6+i/15)
-		l.write(fmt.Sprintf("%s/bot%03d.py", dir, i), edit(plainSource, "interleaved", mode, ">= 20", rule))
-	}
-	return dir
 }
 
 func twice(bot string) []string { return []string{"a=" + bot, "b=" + bot} }

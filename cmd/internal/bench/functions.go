@@ -4,7 +4,11 @@ package main
 
 // Function bots, beside bots with the same strategies and a loop of their own.
 
-import "fmt"
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
 
 const (
 	classSize = 30
@@ -12,6 +16,8 @@ const (
 	byScores = "turn_total >= %d + (opponent_score - my_score) / %d"
 	byRolls  = "rolls >= %d + (opponent_score - my_score) / %d"
 	byChance = "turn_total >= random.randint(%d, %d)"
+	// byQuickChance costs so little that the arena's own work shows.
+	byQuickChance = "turn_total >= 15 + 10 * random.random()"
 )
 
 const randomC = `#include <stdlib.h>
@@ -62,4 +68,36 @@ func (l *lab) randomFunctions() {
 	function = l.decisionRate(sized(400_000), "function.c")
 	compiled := l.decisionRate(sized(200_000), l.compiledBot("interleaved"))
 	l.note("Random C functions, played / compiled interleaved bots", decisionsASecond, function, compiled, atLeast(2))
+}
+
+// liveFunctions keeps the arena and both bots to one core, which is all that the bare calls have.
+func (l *lab) liveFunctions() {
+	for _, bot := range [][2]string{{"random()", byQuickChance}, {"randint()", fmt.Sprintf(byChance, 15, 25)}} {
+		onCores(1, func() {
+			file := l.write("function.py", pythonFunction(bot[1]))
+			printed := must(l.command("python3", l.write("calls.py", callsSource), file).Output())
+			bare := must(strconv.ParseFloat(strings.TrimSpace(string(printed)), 64))
+			l.note("Python functions with "+bot[0]+", played / bare calls", decisionsASecond,
+				l.decisionRate(100_000, file), bare, atLeast(0.33))
+		})
+	}
+}
+
+// class has no two bots that play alike.
+func (l *lab) class() {
+	for i := range 300 {
+		condition := fmt.Sprintf(byScores, 12+i%20, 4+i/20)
+		if i >= 250 {
+			condition = fmt.Sprintf(byChance, 8+i%10, 20+2*((i-250)/10))
+		} else if i >= 200 {
+			condition = fmt.Sprintf(byRolls, 3+i%5, 20+5*((i-200)/5))
+		}
+		l.write(fmt.Sprintf("class/bot%03d.py", i), pythonFunction(condition))
+	}
+	const title = "200 pure, 50 by rolls, 50 random Python bots, exact"
+	onCores(2, func() {
+		took := l.run(2000, "--field", "class", "--scoring", "exact")
+		l.note(title, "s", took.seconds, 0, atMost(150))
+		l.note(title, "MB", took.megabytes, 0, atMost(1000))
+	})
 }

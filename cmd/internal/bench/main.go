@@ -19,7 +19,7 @@ import (
 type benchmark struct {
 	name    string
 	measure func(*lab)
-	// once is for work that takes minutes, and optional for what runs only when it is named.
+	// once is for work that takes minutes. What is optional runs only when it is named, so that the rest fits in ten.
 	once, optional bool
 }
 
@@ -28,25 +28,26 @@ var benchmarks = []benchmark{
 	{name: "python", measure: (*lab).python},
 	{name: "sequential", measure: (*lab).sequential},
 	{name: "policies", measure: (*lab).policies},
-	{name: "starter", measure: (*lab).starter},
-	{name: "functions", measure: (*lab).functionClass},
-	{name: "random", measure: (*lab).randomFunctions},
-	{name: "games", measure: (*lab).tenTimesTheGames},
-	{name: "pairings", measure: (*lab).tenTimesThePairings},
+	{name: "live", measure: (*lab).liveFunctions},
 	{name: "class", measure: (*lab).class, once: true},
-	{name: "recording", measure: (*lab).recording},
-	{name: "confinement", measure: (*lab).confinement},
 	{name: "solver", measure: (*lab).solver},
 	{name: "rules", measure: (*lab).houseRules},
 	{name: "tune", measure: (*lab).tuning},
-	{name: "export", measure: (*lab).exporting},
+	{name: "starter", measure: (*lab).starter, optional: true},
+	{name: "functions", measure: (*lab).functionClass, optional: true},
+	{name: "random", measure: (*lab).randomFunctions, optional: true},
+	{name: "games", measure: (*lab).tenTimesTheGames, optional: true},
+	{name: "pairings", measure: (*lab).tenTimesThePairings, optional: true},
+	{name: "recording", measure: (*lab).recording, optional: true},
+	{name: "confinement", measure: (*lab).confinement, optional: true},
+	{name: "export", measure: (*lab).exporting, optional: true},
 	{name: "host", measure: (*lab).hosted, once: true, optional: true},
 	{name: "thousand", measure: (*lab).thousand, once: true, optional: true},
 }
 
 func main() {
 	samples := flag.Int("samples", 5, "how many times to measure each line")
-	var names []string
+	names := []string{"all"}
 	for _, b := range benchmarks {
 		names = append(names, b.name)
 	}
@@ -64,7 +65,8 @@ func main() {
 	l := newLab(ctx)
 	printHeading(*samples)
 	for _, b := range benchmarks {
-		if slices.Contains(flag.Args(), b.name) || (flag.NArg() == 0 && !b.optional) {
+		isNamed := slices.Contains(flag.Args(), b.name) || slices.Contains(flag.Args(), "all")
+		if isNamed || (flag.NArg() == 0 && !b.optional) {
 			l.sheet = nil
 			for sample := 0; sample < *samples && (sample == 0 || !b.once); sample++ {
 				b.measure(l)

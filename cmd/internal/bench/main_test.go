@@ -16,7 +16,7 @@ func TestTheManualNamesRealParts(t *testing.T) {
 		t.Fatalf("the manual has no examples: %v", err)
 	}
 	for _, example := range examples {
-		if !slices.ContainsFunc(benchmarks, func(b benchmark) bool { return b.name == example[1] }) {
+		if example[1] != "all" && !slices.ContainsFunc(benchmarks, func(b benchmark) bool { return b.name == example[1] }) {
 			t.Errorf("%s: there is no such part", example[0])
 		}
 	}

@@ -35,13 +35,15 @@ func (l *lab) sequential() {
 // policies plays the default games a pairing, and includes making the policies.
 func (l *lab) policies() {
 	const bots, games = 100, 2000
-	rateOn := func(cores int) (rate float64) {
-		onCores(cores, func() { rate = bots * (bots - 1) / 2 * games / l.run(games, mixedField(bots)...).seconds })
+	rateOn := func(cores int, flags ...string) (rate float64) {
+		field := append(mixedField(bots), flags...)
+		onCores(cores, func() { rate = bots * (bots - 1) / 2 * games / l.run(games, field...).seconds })
 		return rate
 	}
-	two, one, bare := rateOn(2), rateOn(1), bareLoop()
-	l.note("Games from policies, one core / bare loop", "games/s", one, bare, atLeast(0.5))
-	l.note("Games from policies, two cores / one", "games/s", two, one, atLeast(1.8))
+	two, one, bare, twoDice := rateOn(2), rateOn(1), bareLoop(), rateOn(1, "--variant", "two-dice")
+	l.note("Games from policies, one core / bare loop", "games/s", one, bare, atLeast(0.8))
+	l.note("Games from policies, two dice / one die", "games/s", twoDice, one, atLeast(0.75))
+	l.note("Games from policies, two cores / one", "games/s", two, one, atLeast(1.85))
 
 	// Cores that share hardware, as in a virtual machine, give less than double to anything.
 	other := make(chan float64)
@@ -53,20 +55,4 @@ func (l *lab) starter() {
 	starter := l.decisionRate(sized(20_000), l.write("starter.py", l.pythonStarter("interleaved", "turn_total >= 20")))
 	plain := l.decisionRate(sized(6000), l.plainBot("interleaved"))
 	l.note("The Python starter / the plain Python bot", decisionsASecond, starter, plain, atLeast(2))
-}
-
-// class includes trying and tabulating the bots. What lock-step would need is
-// worked out from its rate, and the length of games between some of the same bots.
-func (l *lab) class() {
-	const bots, games = 300, 2000
-	const every, sampleGames = 22, 100
-	const sampleBots = (bots + every - 1) / every
-	l.run(sampleGames, "--field", l.pythonField(bots, every, "interleaved"))
-	perGame := l.decisions() / (sampleBots * (sampleBots - 1) / 2 * sampleGames)
-	took := l.run(games, "--field", l.pythonField(bots, 1, "pure"))
-	rate := bots * (bots - 1) / 2 * games * perGame / took.seconds
-	l.note("300 pure Python bots / lock-step", decisionsASecond,
-		rate, l.drive(lockStep, "python3", l.plainBot("sequential")), atLeast(150))
-	l.note("300 pure Python bots", "s", took.seconds, 0, goal{})
-	l.note("300 pure Python bots, the largest process", "MB", took.megabytes, 0, atMost(1000))
 }
