@@ -224,7 +224,11 @@ func (c contest) run(ctx context.Context, dir string, texts []string) (outcome, 
 		return got, err
 	}
 	journal := batchJournal{batches: &got.Batches}
-	notify := func(n results.Notice) { warn(strings.TrimSpace(n.String() + " " + n.Setting)) }
+	notify := func(n results.Notice) {
+		if n.Kind != results.Slow { // which a busy machine makes of any bot
+			warn(strings.TrimSpace(n.String() + " " + n.Setting))
+		}
+	}
 	got.Leaderboard, err = arena.Tournament{Settings: c.settings(), Entrants: entrants, Workers: c.Workers, Notify: notify, Journal: journal}.Run(ctx)
 	return got, err
 }

@@ -172,7 +172,7 @@ func TestAPureBotTooSlowForAPolicyIsPlayedLive(t *testing.T) {
 	skipIfShort(t)
 	w := newWorkspace(t)
 	// Each question for the policy is a game of its own, and no real game has so high a number.
-	got := w.trounce(contest{}, "-mode pure -act dawdle -in 201,202,203,204,205")
+	got := w.trounce(contest{}, "-mode pure -act dawdle -in 201,202,203,204,205,206,207,208,209,210")
 	got.wantTally(40, 0)
 	wantPhrases(t, got.Warnings, "tested answers too slowly", "played live")
 	got.wantGamesOf(w.trounce(contest{}, ""), "a quick bot")

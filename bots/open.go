@@ -91,7 +91,8 @@ func Open(ctx context.Context, specs []Spec, options Options) ([]arena.Entrant, 
 	for i, spec := range specs {
 		group.Go(func() error {
 			entrant := &entrants[i]
-			*entrant = arena.Entrant{Name: spec.Name, Source: results.Source{Spec: spec.String()}, Opponent: spec.Opponent}
+			*entrant = arena.Entrant{Name: spec.Name, Source: results.Source{Spec: spec.String()},
+				Opponent: spec.Opponent}
 			err := o.open(ctx, spec, entrant)
 			if l, ok := entrant.Launcher.(processLauncher); ok {
 				snapshots[i] = l.snapshot

@@ -172,7 +172,8 @@ func solve(o *options) error {
 		if err != nil {
 			return err
 		}
-		return cmp.Or(saveBot("Optimal play.", solution.Best), present.Solution(o.ctx, o.out, o.format, rules, solution, at))
+		return cmp.Or(saveBot("Optimal play.", solution.Best),
+			present.Solution(o.ctx, o.out, o.format, rules, solution, at))
 	}
 	result, err := respond.Respond(o.ctx, settings, setup)
 	if err != nil {

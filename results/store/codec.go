@@ -30,7 +30,8 @@ func list[T int | float64 | string](values []T) string {
 }
 
 // appendList reads a list of so many numbers. A large record has millions, for which encoding/json is too slow.
-func appendList[T int | float64](values []T, text, what string, length int, parse func(string) (T, error)) ([]T, error) {
+func appendList[T int | float64](values []T, text, what string, length int,
+	parse func(string) (T, error)) ([]T, error) {
 	items, isOpened := strings.CutPrefix(text, "[")
 	items, isSound := strings.CutSuffix(items, "]")
 	isSound = isSound && isOpened && strings.Count(items, ",") == length-1

@@ -201,7 +201,8 @@ func (r *reader) rounds() error {
 		if err != nil {
 			return err
 		}
-		scores, counts := results.Moments{Deals: deals, Mean: moments[:seats:seats], Scatter: moments[seats:]}, make([]int, 2*seats)
+		scores := results.Moments{Deals: deals, Mean: moments[:seats:seats], Scatter: moments[seats:]}
+		counts := make([]int, 2*seats)
 		huge := func(x float64) bool { return math.Abs(x) > 1e15 }
 		repeated := len(match.Rounds) > 0 && match.Rounds[len(match.Rounds)-1].FirstDeal >= first
 		if repeated || !r.inSchedule(first, deals) || slices.ContainsFunc(moments, huge) {

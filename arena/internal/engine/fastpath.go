@@ -69,7 +69,8 @@ func (j *Job) newFastDice(c *cup) *fastDice {
 		if digit == skipped {
 			f.strides[b], f.places[0][b], f.places[1][b] = 1, skippedPlace, skippedPlace
 		} else {
-			f.strides[b], f.places[0][b], f.places[1][b] = uint8(f.pairs[digit].stride), digit*uint8(len(c.faces)), digit
+			f.strides[b] = uint8(f.pairs[digit].stride)
+			f.places[0][b], f.places[1][b] = digit*uint8(len(c.faces)), digit
 		}
 	}
 	return f
@@ -226,7 +227,8 @@ func (s *script) playTurn(g *game, d *duo) {
 			s.used += rolls + held
 		}
 		if s.Solution != nil {
-			s.addLuck(g, seat, solver.Spot{Score: d.score, Opponent: d.opponent, TurnTotal: total}, rolled|stop, stop, &l)
+			from := solver.Spot{Score: d.score, Opponent: d.opponent, TurnTotal: total}
+			s.addLuck(g, seat, from, rolled|stop, stop, &l)
 		}
 		if isSet(l.end) <= isSet(stop) {
 			score := (d.score + (total+bits.TrailingZeros64(stop))&-isSet(stop)) & (isSet(l.wipes)&^isSet(stop) - 1)

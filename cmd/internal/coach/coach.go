@@ -122,7 +122,8 @@ func (t *tally) addGame(game *arena.Replay, bot string, weight float64) {
 	seat := slices.Index(game.Seats, bot)
 	for d := range game.Decisions(t.rules) {
 		if game.Turns[d.Turn].Seat == seat {
-			t.add(solver.Spot{Score: d.Scores[seat], Opponent: d.Scores[1-seat], TurnTotal: d.TurnTotal}, d.Action, weight)
+			spot := solver.Spot{Score: d.Scores[seat], Opponent: d.Scores[1-seat], TurnTotal: d.TurnTotal}
+			t.add(spot, d.Action, weight)
 		}
 	}
 }

@@ -35,11 +35,16 @@ func situations(target int) []situation {
 	return []situation{
 		{lastTurn, func(s solver.Spot) bool { return s.Opponent >= target }},
 		{fmt.Sprintf("when the opponent has %d or more", near), func(s solver.Spot) bool { return s.Opponent >= near }},
-		{fmt.Sprintf("when you have %d or more and the opponent has under %d", far, near), func(s solver.Spot) bool { return s.Score >= far }},
-		{fmt.Sprintf("when the opponent has %d to %d and you have under %d", far, near-1, far), func(s solver.Spot) bool { return s.Opponent >= far }},
-		{fmt.Sprintf("when both have under %d and you are behind by %d or more", far, lead), func(s solver.Spot) bool { return s.Opponent-s.Score >= lead }},
-		{fmt.Sprintf("when both have under %d and you are ahead by %d or more", far, lead), func(s solver.Spot) bool { return s.Score-s.Opponent >= lead }},
-		{fmt.Sprintf("when both have under %d and the scores differ by less than %d", far, lead), func(solver.Spot) bool { return true }},
+		{fmt.Sprintf("when you have %d or more and the opponent has under %d", far, near),
+			func(s solver.Spot) bool { return s.Score >= far }},
+		{fmt.Sprintf("when the opponent has %d to %d and you have under %d", far, near-1, far),
+			func(s solver.Spot) bool { return s.Opponent >= far }},
+		{fmt.Sprintf("when both have under %d and you are behind by %d or more", far, lead),
+			func(s solver.Spot) bool { return s.Opponent-s.Score >= lead }},
+		{fmt.Sprintf("when both have under %d and you are ahead by %d or more", far, lead),
+			func(s solver.Spot) bool { return s.Score-s.Opponent >= lead }},
+		{fmt.Sprintf("when both have under %d and the scores differ by less than %d", far, lead),
+			func(solver.Spot) bool { return true }},
 	}
 }
 
@@ -224,7 +229,8 @@ func leadWords(value int, below bool) string {
 
 var scoreYardsticks = []yardstick{
 	{func(m *Mistake) int { return m.Score }, wording("when you have under %d", "when you have %d or more")},
-	{func(m *Mistake) int { return m.Opponent }, wording("when the opponent has under %d", "when the opponent has %d or more")},
+	{func(m *Mistake) int { return m.Opponent },
+		wording("when the opponent has under %d", "when the opponent has %d or more")},
 	{func(m *Mistake) int { return m.Score - m.Opponent }, leadWords},
 }
 

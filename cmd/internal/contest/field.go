@@ -47,8 +47,10 @@ func Open(ctx context.Context, settings results.Settings, setup Setup, records .
 	return setup.open(ctx, settings, specs, options)
 }
 
-// OpenOne builds a bot here, in place of the setup's, and reports nothing. remove, which is never nil, deletes its copy.
-func (s Setup) OpenOne(ctx context.Context, settings results.Settings, bot bots.Spec) (_ *Field, remove func(), _ error) {
+// OpenOne builds a bot here, in place of the setup's, and reports nothing.
+// remove, which is never nil, deletes its copy.
+func (s Setup) OpenOne(ctx context.Context, settings results.Settings,
+	bot bots.Spec) (_ *Field, remove func(), _ error) {
 	remove = func() {}
 	s.Bots, s.Hub, s.Events, s.Workers = []bots.Spec{bot}, nil, Events{}, 1
 	s.Cleanup = func(snapshots func()) { remove = snapshots }

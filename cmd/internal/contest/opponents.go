@@ -28,7 +28,9 @@ func OpenOpponents(ctx context.Context, settings results.Settings, setup Setup,
 		}
 		spec.Name = f.Entrants[i].Name
 		alone := setup
-		alone.Secrets = slices.DeleteFunc(slices.Clone(setup.Secrets), func(path string) bool { return path == spec.Path })
+		alone.Secrets = slices.DeleteFunc(slices.Clone(setup.Secrets), func(path string) bool {
+			return path == spec.Path
+		})
 		open := func(ctx context.Context) (*Field, error) {
 			options, err := alone.options(records...)
 			if err != nil {

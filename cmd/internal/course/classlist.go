@@ -31,7 +31,8 @@ func ReadClassList(path string) (students []Student, _ error) {
 		return nil, fmt.Errorf("%s has no heading row with name and id, and is no Canvas gradebook or Moodle "+
 			"grading worksheet: give its columns those headings", path)
 	}
-	name, id, email := s.Header.Column(listedNames...), s.Header.Column(listedIDs...), s.Header.Column("email", "e-mail")
+	name, id := s.Header.Column(listedNames...), s.Header.Column(listedIDs...)
+	email := s.Header.Column("email", "e-mail")
 	first := -1
 	if name == s.Header.Column("last name", "surname") {
 		first = s.Header.Column("first name", "given name")

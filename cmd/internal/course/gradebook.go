@@ -122,7 +122,9 @@ func openGradebook(path string) (*Gradebook, error) {
 	}
 	err = g.findStudents()
 	g.groupColumn = s.Header.Column("Group")
-	g.statusColumn = slices.IndexFunc(s.Header.Cells(), func(cell string) bool { return g.readsAny(cell, statusHeadings) })
+	g.statusColumn = slices.IndexFunc(s.Header.Cells(), func(cell string) bool {
+		return g.readsAny(cell, statusHeadings)
+	})
 	if columns := g.moodleGradeColumns(); len(columns) == 1 {
 		g.gradeColumn = columns[0]
 	}

@@ -89,7 +89,9 @@ func (h *History) Timed(students []Student, path string) (_ []Student, isKnown b
 // rowsThen returns the last rows that an earlier version had. The rosters name the contents in the order in which the
 // versions were set aside, which unlike a hash of the files survives an instructor's repair.
 func (h *History) rowsThen(bot, path string) []Student {
-	at := slices.IndexFunc(h.earlier[bot], func(other string) bool { return filepath.Base(other) == filepath.Base(path) })
+	at := slices.IndexFunc(h.earlier[bot], func(other string) bool {
+		return filepath.Base(other) == filepath.Base(path)
+	})
 	if at < 0 {
 		return nil
 	}

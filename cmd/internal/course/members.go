@@ -100,7 +100,9 @@ func (g *Gradebook) findGroups(roster []Student) {
 	g.hasGroupIDs = g.hasGroupIDs || strangers > students
 	for column := g.gradeColumn - 1; column > g.nameColumn && g.groupColumn < 0 && !g.isEnglish(); column-- {
 		members := g.members(column)
-		groups := slices.DeleteFunc(slices.Clone(roster), func(s Student) bool { return g.rowsOfGroup(s, members) == nil })
+		groups := slices.DeleteFunc(slices.Clone(roster), func(s Student) bool {
+			return g.rowsOfGroup(s, members) == nil
+		})
 		if len(groups) >= max(1, students) {
 			g.groupColumn = column
 		}

@@ -126,7 +126,8 @@ func (s soloist) advance(games []*solo, done func()) ([]*solo, error) {
 	}
 	slips, err := decide(s.player, requests, actions)
 	for _, slip := range slices.Backward(slips) {
-		games, actions = slices.Delete(games, slip.Request, slip.Request+1), slices.Delete(actions, slip.Request, slip.Request+1)
+		games = slices.Delete(games, slip.Request, slip.Request+1)
+		actions = slices.Delete(actions, slip.Request, slip.Request+1)
 		done()
 	}
 	for i := 0; err == nil && i < len(games); i++ {

@@ -123,7 +123,8 @@ func Describe(ctx context.Context, settings results.Settings, setup contest.Setu
 	}
 	if fault, ok := errors.AsType[*results.Fault](err); ok && ctx.Err() == nil {
 		setup.Notify(fault.Notice("", d.Bot))
-		return nil, contest.Refuse(contest.CannotPlay, setup.Bots[0].String(), "%s stopped while it played alone", d.Bot)
+		return nil, contest.Refuse(contest.CannotPlay, setup.Bots[0].String(), "%s stopped while it played alone",
+			d.Bot)
 	} else if err != nil {
 		return nil, err
 	}

@@ -41,7 +41,8 @@ type Query struct {
 // wants reports whether the rows of one of a table's bots are picked.
 func (q Query) wants(table []string, bot string) bool {
 	isOpponent := func(name string) bool { return name != bot && slices.Contains(q.Against, name) }
-	return (q.Bots == nil || slices.Contains(q.Bots, bot)) && (q.Against == nil || slices.ContainsFunc(table, isOpponent))
+	return (q.Bots == nil || slices.Contains(q.Bots, bot)) &&
+		(q.Against == nil || slices.ContainsFunc(table, isOpponent))
 }
 
 // An Export is the tables of a record that a query picks.

@@ -110,7 +110,8 @@ func (c *Class) entrants() (entrants []*entrant, _ error) {
 	}
 	if stale != nil && len(c.config.Fields) == 0 {
 		c.config.Remark("field", "the key's paths lead to other files than were played, for %s. If a later run with "+
-			"this seed has overwritten them, the roster is that run's too: name this one's field", contest.ListNames(stale))
+			"this seed has overwritten them, the roster is that run's too: name this one's field",
+			contest.ListNames(stale))
 	} else if stale == nil && doubled != nil && c.config.Roster == "" {
 		c.config.Remark("field", "%s: check that this is the same assignment", doubled[0])
 	}

@@ -103,7 +103,9 @@ func Grade(ctx context.Context, record *contest.Record, config Config) (*Class, 
 
 func (c *Class) measure(ctx context.Context) error {
 	// Lateness needs the bot unchanged too, as a later import has another version's.
-	needsRunning := func(e results.Entry) bool { return c.docked[e.Name] || (c.works[e.Name] != nil && e.Policy == nil) }
+	needsRunning := func(e results.Entry) bool {
+		return c.docked[e.Name] || (c.works[e.Name] != nil && e.Policy == nil)
+	}
 	field, err := c.record.Reopen(ctx, contest.CannotGrade, needsRunning)
 	if err != nil {
 		return err

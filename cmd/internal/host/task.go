@@ -95,8 +95,8 @@ func (c *Contest) taskSetup() contest.Setup {
 		if n.Bot == "" {
 			c.note("%s", n.Lines()[0])
 		} else if n.Kind == results.Slow {
-			c.note("The bot of %s is slow. It forfeits once its time is spent; or stop, take its team out, and run again.",
-				c.authorsOf(n.Bot))
+			c.note("The bot of %s is slow. It forfeits once its time is spent; "+
+				"or stop, take its team out, and run again.", c.authorsOf(n.Bot))
 		}
 	}
 	return setup

@@ -22,13 +22,15 @@ func method(games int) string {
 
 // Description words a bot's figures.
 func Description(d *describe.Description, width int) []string {
-	lines := []string{fmt.Sprintf("%s alone, with opponents that lose every turn (%s)", d.Bot, method(d.AloneGames)), ""}
+	title := fmt.Sprintf("%s alone, with opponents that lose every turn (%s)", d.Bot, method(d.AloneGames))
+	lines := []string{title, ""}
 	if d.FirstTurnMean != nil {
 		lines = append(lines, fmt.Sprintf("Its first turn banks %.4f points on average:", *d.FirstTurnMean))
 		lines = append(append(lines, distribution("Points", d.FirstTurn, width)...), "")
 	}
 	if d.TurnsToTarget != nil {
-		lines = append(lines, fmt.Sprintf("It needs %.4f turns on average to reach %d:", *d.TurnsToTarget, d.Rules.Target))
+		lines = append(lines,
+			fmt.Sprintf("It needs %.4f turns on average to reach %d:", *d.TurnsToTarget, d.Rules.Target))
 		lines = append(append(lines, distribution("Turns", d.Turns, width)...), "")
 	}
 	if lost := 1 - d.Turns.Total(); lost > 1e-9 {

@@ -23,7 +23,8 @@ func Game(out *terminal.Console, format results.Format, rules pig.Rules, game *a
 func narrate(rules pig.Rules, game *arena.Replay, width int) []string {
 	lines := []string{fmt.Sprintf("Game %d of %v. Seats: %s", game.Number, rules, strings.Join(game.Seats, ", "))}
 	if game.Unplayed {
-		lines = append(lines, "This pairing was computed, and not played. The seed gives this game, but it did not count.")
+		lines = append(lines,
+			"This pairing was computed, and not played. The seed gives this game, but it did not count.")
 	}
 	rows := [][]string{{"Turn", "Bot", "Rolls", "Result", "Scores"}}
 	var fired firedRules

@@ -56,7 +56,8 @@ func Tuning(r *tune.Result, width int) []string {
 		if gap, isMeasured := effect.Spread(); isMeasured {
 			cost = fmt.Sprintf("%.3f points", 100*gap)
 		}
-		rows = append(rows, []string{effect.Name, span.Text(effect.Low) + ".." + span.Text(effect.High), span.Text(best), cost})
+		rows = append(rows, []string{effect.Name, span.Text(effect.Low) + ".." + span.Text(effect.High),
+			span.Text(best), cost})
 		low, high = min(low, worst), max(high, top)
 		if worst < top && (best == effect.Low || best == effect.High) {
 			atEdge = append(atEdge, effect.Name)
@@ -64,7 +65,8 @@ func Tuning(r *tune.Result, width int) []string {
 	}
 	lines = slices.Concat(lines, []string{""}, terminal.Columns(rows, "lrrr", width))
 	if atEdge != nil {
-		lines = append(lines, "", "Best at an end of its range, so a wider one may do better: "+strings.Join(atEdge, ", "))
+		lines = append(lines, "",
+			"Best at an end of its range, so a wider one may do better: "+strings.Join(atEdge, ", "))
 	}
 	for i, effect := range r.Effects {
 		others := maps.Clone(r.Around)

@@ -71,7 +71,8 @@ func Respond(ctx context.Context, settings results.Settings, setup contest.Setup
 	}
 	r, weight := &Result{Rules: settings.Rules, Policy: response.Policy}, 1/float64(len(turns))
 	for i, opponent := range opponents {
-		s := Showing{First: response.First[i], Second: response.Second[i], Exact: opponent.Known.Found != results.OnChance}
+		s := Showing{First: response.First[i], Second: response.Second[i],
+			Exact: opponent.Known.Found != results.OnChance}
 		s.Score = (s.First + s.Second) / 2
 		s.Bound = max(response.Bound[i], s.Score) // which rounding may have parted
 		r.Score, r.Bound = r.Score+weight*s.Score, r.Bound+weight*s.Bound

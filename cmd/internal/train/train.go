@@ -105,7 +105,8 @@ func (c Config) checkKeep() error {
 	}
 	for _, path := range guarded {
 		if path != "" && bots.Contains(c.Keep, path) {
-			return fmt.Errorf("the bot may change anything in %s, which holds %s: give it a folder of its own", c.Keep, path)
+			return fmt.Errorf("the bot may change anything in %s, which holds %s: give it a folder of its own", c.Keep,
+				path)
 		}
 	}
 	if info, err := os.Stat(c.Keep); err == nil && !info.IsDir() {

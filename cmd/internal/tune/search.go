@@ -248,7 +248,8 @@ func (s *search) climb(ctx context.Context, limit int) error {
 func (s *search) around(from point, strides int) (points []point) {
 	for axis, size := range s.sizes {
 		stride := max(1, size/strides)
-		points = append(points, from.with(axis, max(from[axis]-stride, 0)), from.with(axis, min(from[axis]+stride, size-1)))
+		points = append(points, from.with(axis, max(from[axis]-stride, 0)),
+			from.with(axis, min(from[axis]+stride, size-1)))
 	}
 	return points
 }

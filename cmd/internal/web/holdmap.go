@@ -58,7 +58,8 @@ func (m *mapper) addScores(meanHold func(score, opponent int) (float64, bool)) {
 func (m *mapper) addGame(bot string, game *arena.Replay) {
 	seat, before := slices.Index(game.Seats, bot), make([]int, len(game.Seats))
 	for _, turn := range game.Turns {
-		spot := solver.Spot{Score: before[seat], Opponent: slices.Max(slices.Delete(slices.Clone(before), seat, seat+1))}
+		others := slices.Delete(slices.Clone(before), seat, seat+1)
+		spot := solver.Spot{Score: before[seat], Opponent: slices.Max(others)}
 		if turn.Seat == seat && turn.Outcome == pig.Held && spot.Opponent < m.rules.Target {
 			own, best := m.holds(spot, turn.Dice)
 			needed := m.rules.Target - spot.Score

@@ -27,7 +27,8 @@ const (
 	maxProcesses = 32
 	// maxSolutions bounds the different rules that open games need the solver for: each can take 128 MB.
 	maxSolutions = 8
-	// givesWayAfter is how long a game is idle before a full server may end it. A closed page does not, as it may return.
+	// givesWayAfter is how long a game is idle before a full server may end it.
+	// A closed page does not, as it may return.
 	givesWayAfter = 2 * time.Minute
 )
 

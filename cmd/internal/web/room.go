@@ -124,7 +124,8 @@ func (r *room) remember(steps []livegame.Step) {
 
 func (r *room) fromStart(steps []livegame.Step) gameReply {
 	reply := r.reply(steps)
-	reply.Game = &gameFacts{StageRules: StageRulesOf(r.rules), HowToPlay: rulebook.HowToPlay(r.rules), Request: r.request}
+	reply.Game = &gameFacts{StageRules: StageRulesOf(r.rules), HowToPlay: rulebook.HowToPlay(r.rules),
+		Request: r.request}
 	for _, player := range r.game.Players {
 		reply.Game.People = append(reply.Game.People, player.Launcher == nil)
 	}
@@ -134,7 +135,8 @@ func (r *room) fromStart(steps []livegame.Step) gameReply {
 func (r *room) reply(steps []livegame.Step) gameReply {
 	state := r.game.State()
 	reply := gameReply{ID: r.id, RollOff: r.game.RollOff, Steps: steps, Seat: state.Seat(), Total: state.TurnTotal(),
-		Final: !state.Over() && state.Position().InFinalRound, Over: state.Over(), Winner: state.Winner(), Move: r.moves}
+		Final: !state.Over() && state.Position().InFinalRound, Over: state.Over(), Winner: state.Winner(),
+		Move: r.moves}
 	for _, player := range r.game.Players {
 		reply.Names = append(reply.Names, player.Name)
 	}

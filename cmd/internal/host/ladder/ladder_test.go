@@ -148,7 +148,7 @@ func TestABotThatHangsKeepsNobodyElseFromBeingRanked(t *testing.T) {
 	// It answers in its trial, and later waits for as long as a file is there.
 	gate := filepath.Join(r.shared, "gate")
 	r.stop()
-	r.enter("ada", "import os, time\n"+fmt.Sprintf(remembers, fmt.Sprintf("while os.path.exists(%q): time.queue.Sleep(0.05)", gate)))
+	r.enter("ada", "import os, time\n"+fmt.Sprintf(remembers, fmt.Sprintf("while os.path.exists(%q): time.sleep(0.05)", gate)))
 	ada := r.Entries()["ada"]
 	must(0, os.WriteFile(gate, nil, 0o600))
 	r.start()
