@@ -60,7 +60,7 @@ func (a *audit) verifySolved(t *table, match *results.Match, r dealRange) error 
 	}
 	if was := match.Solved; !nearlyEqual([]float64{solved.First, solved.Second}, []float64{was.First, was.Second}) {
 		return engine.Discrepancyf(t.Table,
-			"the exact chances are recorded as {%v %v}, but the bots' policies give {%v %v}",
+			"the exact chances are recorded as %v moving first and %v second, but the bots' policies give %v and %v",
 			was.First, was.Second, solved.First, solved.Second)
 	}
 	if !nearlyEqual(solved.Samples[:], match.Solved.Samples[:]) {

@@ -113,6 +113,8 @@ func Parse(text, dir string) (Spec, error) {
 		what := ""
 		if other := build.OtherLanguage(text); other != "" {
 			what = "the arena does not build " + other + "; "
+		} else if strings.EqualFold(filepath.Ext(text), ".zip") {
+			what = "unzip it, and give its folder; "
 		}
 		return spec, fmt.Errorf("cannot run %q: %sa bot is %s, or a line such as \"cmd:ruby bot.rb\"",
 			text, what, build.Kinds)

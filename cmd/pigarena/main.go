@@ -27,8 +27,10 @@ Examples:
   # watch six house bots play
   pigarena run
   # write a bot, and enter it
-  pigarena new python mybot
-  pigarena run mybot hold:20 keep-pace
+  pigarena new mybot.py
+  pigarena run mybot.py hold:20 keep-pace
+  # host a contest for a class
+  pigarena host cs101
   # explain a command
   pigarena run --help`,
 		Commands: commands(),

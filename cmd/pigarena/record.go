@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -164,7 +165,7 @@ func verify(o *options) error {
 	}
 	verdict := present.Verdict(r.Board, r.Header.Settings.Seed, check.Commitment != "", check.Rerun)
 	if o.format == results.Table {
-		err = o.out.Print(append([]string{""}, verdict...)...)
+		err = o.out.Print(slices.Concat(present.HouseRules(r.Board.Rules), []string{""}, verdict)...)
 	} else {
 		o.out.Say("%s", strings.Join(verdict, " "))
 	}

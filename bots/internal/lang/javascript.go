@@ -28,6 +28,10 @@ var javaScript = &Language{
 		return Command{Args: []string{b.Tools.Path, loop, b.path(b.Entry), b.Function}}, err
 	},
 	Limit: func(heapMiB int64, _ int) []string { return []string{fmt.Sprint("--max-old-space-size=", heapMiB)} },
+	mistakes: []mistake{
+		{regexp.MustCompile(`ReferenceError: (?i:hold|roll) is not`), quoteFix},
+		{regexp.MustCompile(`ReferenceError: \w+ is not defined`), spellingFix},
+	},
 	Idioms: Idioms{
 		Function: "choose()", Hold: "if (turnTotal >= 20) return HOLD;", Roll: "return ROLL;",
 		Loop:      `readline.createInterface({input: process.stdin}).on("line", ...)`,

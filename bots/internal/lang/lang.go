@@ -53,7 +53,30 @@ type Language struct {
 	// Limit, if set, returns the flags that hold a confined bot's runtime to so much heap and so many cores.
 	Limit  func(heapMiB int64, cores int) []string
 	Idioms Idioms
+	// mistakes are beginners' common ones, of which the first that matches is told.
+	mistakes []mistake
 }
+
+// A mistake is known by the error that it gives. Its fix never quotes that, as a bot's output may have to be hidden.
+type mistake struct {
+	sign *regexp.Regexp
+	fix  string
+}
+
+// FixFor returns what to do about an error in a bot's output, or "" if it is no common one.
+func (l *Language) FixFor(output string) string {
+	for _, m := range l.mistakes {
+		if m.sign.MatchString(output) {
+			return m.fix
+		}
+	}
+	return ""
+}
+
+const (
+	quoteFix    = `put the word in quotes, as in: return "hold"`
+	spellingFix = "check that name's spelling and capitals, and give it a value before it is used"
+)
 
 // Idioms are how a language says the things that advice recommends.
 type Idioms struct {

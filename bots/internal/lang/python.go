@@ -41,6 +41,21 @@ var python = &Language{
 		},
 	},
 	Run: runPython,
+	mistakes: []mistake{
+		{regexp.MustCompile(`NameError: name '(?i:hold|roll)' is not`), quoteFix},
+		{regexp.MustCompile(`NameError: name '(true|false)' is not`), "write True and False with a capital"},
+		{regexp.MustCompile(`NameError: name`), spellingFix},
+		{regexp.MustCompile(`UnboundLocalError`), "give the variable a value on every path before it is used; " +
+			"to change one from outside the function, begin the function with global and its name"},
+		{regexp.MustCompile(`(?m)^ *(If|Elif|Else|Return|Def|For|While|Import)\b.*\n[ ^~]+\nSyntaxError`),
+			"write the first word of that line in small letters"},
+		{regexp.MustCompile(`=[<>].*\n[ ^~]+\nSyntaxError`), "compare with >= or <=: the = comes last"},
+		{regexp.MustCompile(`SyntaxError: expected ':'`), "end that line with a colon; for else if, write elif"},
+		{regexp.MustCompile(`'return' outside function`), "indent that line, so that it is inside the function"},
+		{regexp.MustCompile(`IndentationError|TabError`),
+			"indent by four more spaces after a line that ends in a colon, and all lines of one block alike"},
+		{regexp.MustCompile(`ZeroDivisionError`), "a score or a difference can be 0, so test for that before dividing"},
+	},
 	Idioms: Idioms{
 		Function: "choose()", Hold: "if turn_total >= 20: return HOLD", Roll: "return ROLL",
 		Loop: "for line in sys.stdin:", LoopToEnd: "for line in sys.stdin:",

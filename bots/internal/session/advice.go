@@ -30,10 +30,11 @@ var (
 	missingPackage = regexp.MustCompile(`(?:No module named|Cannot find (?:module|package)) '([^']+)'`)
 )
 
-const (
-	mendAdvice   = "mend the error that its output names"
-	promptAdvice = "nobody is there to type, and the strategy is given all that it needs: remove any prompt, as in "
-)
+const promptAdvice = "nobody is there to type, and the strategy is given all that it needs: remove any prompt, as in "
+
+func (s *Session) mendAdvice(output string) string {
+	return cmp.Or(lang.Named(s.program.Language).FixFor(output), "mend the error that its output names")
+}
 
 // valueAdvice is for a strategy that gave this value, as its language prints it.
 func (s *Session) valueAdvice(value string) string {
@@ -49,8 +50,8 @@ func (s *Session) valueAdvice(value string) string {
 	case lang.IsQuestion(name):
 		return name + "() is a question, so return true or false, or else call the function choose"
 	case isNothing:
-		return `make sure that every path through the strategy gives "roll" or "hold"; ` +
-			"a function that returns nothing needs a last line such as: " + say.Roll
+		return `make sure that every path through the strategy returns "roll" or "hold", as printing is no answer; ` +
+			"a function that returns nothing needs a last line, outside any if, such as: " + say.Roll
 	case !slices.Contains([]string{"true", "false", "np.true_", "np.false_", "0", "1"}, value):
 		return `the answer must be the word "roll" or "hold", as in: ` + say.Roll
 	}
@@ -77,7 +78,7 @@ func (s *Session) errorAdvice(trace string) (advice, setting string) {
 		}
 		advice, setting = jail.Limits.Advise(trace, s.program.Dir == confine.Scratch)
 	}
-	return cmp.Or(advice, mendAdvice), setting
+	return cmp.Or(advice, s.mendAdvice(trace)), setting
 }
 
 // packageAdvice tells a file that was left behind from a package that is not installed.
@@ -105,7 +106,7 @@ func (s *Session) functionAdvice(fault *results.Fault) string {
 	case fault.Kind == results.Crash && strings.TrimSpace(s.output.String()) == "":
 		return "look for anything that ends the program, such as exit()"
 	case fault.Kind == results.Crash:
-		return mendAdvice
+		return s.mendAdvice(s.output.String())
 	case s.clock.playing:
 		fault.Setting = "move-timeout"
 		return "look for a sleep or an endless loop in " + s.program.Function + "()"
@@ -135,7 +136,7 @@ func (s *Session) advise(fault *results.Fault, unfinished string) string {
 	case bareAction.MatchString(s.chatter):
 		return "a reply must be a JSON object, not a bare word: write " + say.Encode
 	case fault.Kind == results.Crash:
-		return mendAdvice
+		return s.mendAdvice(logged)
 	case strings.TrimSpace(unfinished) != "":
 		return "that looks like a prompt, but nobody is there to type: remove any, as in " + say.Prompt
 	case replyInside.MatchString(logged):

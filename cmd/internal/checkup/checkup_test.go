@@ -74,7 +74,7 @@ func TestCheckDiagnosesMistakes(t *testing.T) {
 		{"prints debugging", fromScratch, []string{answer, `print("thinking"); ` + answer}, "replies", warning, "no replies", "thinking", "file=sys.stderr"},
 		{"insists on known types", fromScratch, []string{`elif message["type"] == "decide":`, "else:"}, "unknown fields and messages", warning, "does not know", "KeyError", ""},
 		{"insists on known fields", fromScratch, []string{"action = ", "assert len(message) == 7; action = "}, "unknown fields and messages", warning, "does not know", "AssertionError", ""},
-		{"trips at an edge", fromScratch, []string{`"pure"`, `"interleaved"`, "action = ", `1 / (message["opponents"][0] + message["turn_total"] - 78); action = `}, "edge positions", warning, "with 0 against 39 and a turn total of 39", "ZeroDivisionError", "mend"},
+		{"trips at an edge", fromScratch, []string{`"pure"`, `"interleaved"`, "action = ", `1 / (message["opponents"][0] + message["turn_total"] - 78); action = `}, "edge positions", warning, "with 0 against 39 and a turn total of 39", "ZeroDivisionError", "before dividing"},
 		{"is random but says pure", "python", []string{"if turn_total >= 10", "if random.random() < 0.3"}, "mode's promise", warning, "pure", "", `MODE = "interleaved"`},
 		{"ignores the seed", fromScratch, []string{`"pure"`, `"interleaved"`, ">= 20", ">= random.randint(5, 30)"}, "same seed, same play", warning, "plays differently", "", `random.seed(message["seed"])`},
 		{"is slow", fromScratch, []string{"random, sys", "sys, time", `"pure"`, `"interleaved"`, "action = ", `message["turn_total"] >= 30 and time.sleep(0.1); action = `}, "speed", warning, "the limit is 40ms", "", "never sleep"},

@@ -172,9 +172,6 @@ func (c *checkup) strategy(ctx context.Context) (Step, error) {
 	if len(answers) < 30 {
 		return Step{Status: Skipped, Detail: "too few answers to tell: the game is short, or the bot faulted"}, nil
 	}
-	// Under some house rules it is right never to hold, always to hold, or to hold at low totals only.
-	isUsual := c.Settings.Rules.House == nil ||
-		(c.Settings.Rules.Holds() == nil && c.Settings.Rules.BreakEven() >= 10 && c.Settings.Rules.BreakEven() <= 40)
 	first, last := 0, len(answers)-1
 	quote := func(indexes ...int) (text string) {
 		for _, i := range indexes {
@@ -186,20 +183,20 @@ func (c *checkup) strategy(ctx context.Context) (Step, error) {
 		}
 		return text
 	}
-	// Near the target even the best play rolls on, so the middle totals tell.
-	middle := answers[min(len(answers)/2, 35):min(len(answers), 55)]
-	switch firstRoll := slices.Index(answers, pig.Roll); {
+	habit, err := c.badHabit(ctx, positions, answers)
+	switch {
+	case err != nil:
+		return Step{}, err
 	case c.fingerprint == starter:
 		return mistake("the bot plays exactly like the unchanged starter", quote(slices.Index(answers, pig.Hold)),
 			"edit "+say.Function+", save the file, and make sure that it is the one that you hand in"), nil
-	case !isUsual:
-	case !slices.Contains(answers, pig.Hold):
+	case habit == neverHolds:
 		return mistake("the bot never holds in its first turn, so it nearly always pigs out",
 			quote(last), "bank points when enough is at stake, as in: "+say.Hold), nil
-	case firstRoll < 0:
+	case habit == alwaysHolds:
 		return mistake("the bot always holds after one roll, so it scores slowly",
 			quote(first), "roll while little is at stake, as in: "+say.Hold), nil
-	case firstRoll > 1 && !slices.Contains(answers[firstRoll:], pig.Hold) && slices.Contains(middle, pig.Roll):
+	case habit == swapsAnswers:
 		return mistake("the bot holds when little is at stake and rolls when much is: roll and hold look swapped",
 			quote(first, last), "swap them, or turn the comparison round, as in: "+say.Hold), nil
 	}

@@ -254,7 +254,7 @@ func TestASampleAgreesWithTheExactCostUnderHouseRules(t *testing.T) {
 	exact := judge(t, lesson(rules, bot, "hold:10"))
 	bot.Mode = protocol.Sequential
 	sampled := judge(t, lesson(rules, bot, "hold:10"))
-	if !exact.Exact || sampled.Exact || math.Abs(sampled.Cost-exact.Cost) > 2*sampled.Error || !strings.Contains(exact.Advice[0].Fix, "hold rule") {
+	if !exact.Exact || sampled.Exact || math.Abs(sampled.Cost-exact.Cost) > 2*sampled.Error || !strings.Contains(exact.Advice[0].Fix, "rule about holding") {
 		t.Errorf("got %+v and %+v", exact, sampled)
 	}
 }

@@ -178,18 +178,18 @@ func (g *group) words(key groupKey, mostly string) (text, fix string) {
 	case key.habit == stalls:
 		return "games reach the limit of turns and are void" + costs, "Hold often enough to finish."
 	case g.ruled > g.cost/2 && key.habit == rollsLong:
-		return key.situation + " you roll too long" + costs, "You mostly pass up a hold that a hold rule would reward."
+		return key.situation + " you roll too long" + costs, "You mostly roll on where a rule would reward holding."
 	case g.ruled > g.cost/2:
-		fix = "A hold rule is mostly at stake: you hold where it hurts you, or short of where it would help."
+		fix = "This is mostly a rule about holding: you hold where it hurts you, or short of where it would help."
 	case key.habit == rollsLong:
 		fix = fmt.Sprintf("You typically roll on at %.0f, where the best play holds from about %.0f.", total, better)
 		return key.situation + " you roll too long" + costs, fix
 	case key.situation == lastTurn:
 		fix = "Holding while you are not ahead loses the game: roll until you lead."
 	case g.race > g.cost/2:
-		fix = fmt.Sprintf("You typically hold at %.0f, where the best play mostly rolls on to the target.", total)
+		fix = fmt.Sprintf("You typically bank %.0f, where the best play mostly rolls on to the target.", total)
 	default:
-		fix = fmt.Sprintf("You typically hold at %.0f, where the best play rolls on to about %.0f.", total, better)
+		fix = fmt.Sprintf("You typically bank %.0f, where the best play rolls on to about %.0f.", total, better)
 	}
 	return key.situation + " you hold too early" + costs, fix
 }

@@ -33,6 +33,7 @@ type Setup struct {
 	BuildAfresh bool                       // likewise
 	Replace     map[string][]byte          // likewise
 	Keep        string                     // likewise
+	Barred      map[string]*results.Fault  // by name, bots that are excluded without another trial
 	Events
 }
 

@@ -216,10 +216,20 @@ func (s Setup) open(ctx context.Context, settings results.Settings, specs []bots
 	if errors.Is(err, bots.ErrUnconfined) {
 		return nil, AsInvalid(err)
 	}
-	for _, entrant := range f.Entrants {
+	for i := range f.Entrants {
+		entrant := &f.Entrants[i]
+		if fault := s.Barred[entrant.Name]; fault != nil { // without a hash, it is not sent to a worker either
+			entrant.Launcher, entrant.Source.Hash = barredBot{fault}, ""
+		}
 		f.Sources = append(f.Sources, entrant.Source)
 	}
 	return f, err
+}
+
+type barredBot struct{ why *results.Fault }
+
+func (b barredBot) Launch(context.Context, protocol.Hello, results.Limits) (arena.Player, error) {
+	return nil, new(*b.why)
 }
 
 // withinFileLimit lowers the number of workers, or 0 for the default, to what the limit on open files allows.

@@ -81,7 +81,8 @@ func (c *Class) Feedback(s Student) (string, error) {
 	}
 	p.add("", "", "Result")
 	if s.IsEarlier() {
-		p.add("  ", "An earlier submission of yours was graded, as the latest was late or could not play.")
+		p.add("  ", "An earlier submission of yours was graded, as the latest was late or could not play.",
+			`If the latest was on time, "pigarena check" shows what is wrong with it.`)
 	}
 	if doubt, exists := s.Source.Doubt(); exists {
 		p.explain("Your folder", doubt)

@@ -151,7 +151,10 @@ func (c *Contest) playFinal(ctx context.Context) error {
 	final := c.Facts().Running
 	setup, cleanUp := c.finalSetup(final)
 	defer cleanUp()
-	_, _, err := c.layOut(final)
+	finalists, _, err := c.layOut(final)
+	if err == nil {
+		setup.Barred, err = c.tooSlow(finalists)
+	}
 	if err != nil {
 		return err
 	}
@@ -175,6 +178,20 @@ func (c *Contest) playFinal(ctx context.Context) error {
 	}
 	c.loadResults()
 	return ungraded
+}
+
+// tooSlow returns the verdicts that a final would not repeat, since its trials have no time limit of their own.
+func (c *Contest) tooSlow(finalists []ledger.Finalist) (map[string]*results.Fault, error) {
+	barred := map[string]*results.Fault{}
+	for _, f := range finalists {
+		v, err := c.ledger.Version(f.Version)
+		if err != nil {
+			return nil, err
+		} else if why := v.Notice; !v.CanPlay && why.Fault == results.OutOfTime {
+			barred[folderOf(f.Team)] = &results.Fault{Kind: results.Timeout, Message: why.Message, Advice: why.Fix}
+		}
+	}
+	return barred, nil
 }
 
 // playAnew adds house bots, one at a time, for as long as too few of the teams' can play to fill a table.

@@ -114,3 +114,19 @@ func TestARestartGoesOnWithTheFinal(t *testing.T) {
 		t.Errorf("the grade is %v, and the facts are %+v", l.gradeOf(l.bo), l.Facts())
 	}
 }
+
+func TestABotThatWasTooSlowForAVerdictIsNotTriedAgainInTheFinal(t *testing.T) {
+	l := newLab(t, nil)
+	l.submit(l.ada, holdsAt(5))
+	l.submit(l.bo, holdsAt(6))
+	slow := ledger.Verdict{Terms: l.currentTerms().id,
+		Notice: results.Notice{Kind: results.Excluded, Fault: results.OutOfTime, Message: "did not get through", Fix: "hurry"}}
+	version := l.submit(l.cy, holdsAt(7))
+	check(l.change(func(tx ledger.Change) error { return tx.SaveVerdict(version, slow) }))
+	check(l.CloseNow())
+	wantSame(t, "the bots that could not play", 1, len(l.finish(l.RunFinal()).Final.Excluded))
+	finalist := must(l.ledger.Finalist(1, l.cy.ID))
+	wantSame(t, "the grade", 0, finalist.Grade)
+	wantText(t, finalist.Feedback, "could not play: it did not get through", "hurry")
+	must(contest.Verify(t.Context(), l.finalPath(1, recordFile), contest.Check{}))
+}

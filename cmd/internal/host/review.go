@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"time"
 
@@ -177,14 +178,26 @@ func (c *Contest) judgeNext(team int64, state *teamState) error {
 	}
 	// One that has played keeps its verdict, so that a bad moment after a restart cannot change what is graded.
 	if v.Terms != t.id {
-		verdict := ledger.Verdict{Terms: t.id, CanPlay: entry.Excluded == "", Notice: entry.Notice()}
-		verdict.Notice = shorten(verdict.Notice, c.pathOf(*v))
+		verdict := ledger.Verdict{Terms: t.id, CanPlay: entry.Excluded == ""}
+		verdict.Notice = shorten(findingOf(entry), c.pathOf(*v))
 		err = c.change(func(tx ledger.Change) error { return tx.SaveVerdict(v.ID, verdict) })
 	}
 	state.reviewing.Lock()
 	defer state.reviewing.Unlock()
 	state.admitted = admission{t.id, entry}
 	return err
+}
+
+// findingOf also tells of a second bot among the files, as the wrong one may be playing.
+func findingOf(entry results.Entry) results.Notice {
+	notice := entry.Notice()
+	doubt, exists := entry.Source.Doubt()
+	if exists && notice.Message == "" {
+		return doubt
+	} else if exists {
+		notice.Fix = strings.TrimPrefix(notice.Fix+"; also, it "+doubt.Message, "; ")
+	}
+	return notice
 }
 
 var errTooSlow = errors.New("out of time")

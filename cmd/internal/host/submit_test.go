@@ -183,3 +183,13 @@ func TestNoBotCanReadTheContestsFolder(t *testing.T) {
 		t.Errorf("it printed:\n%s", printed)
 	}
 }
+
+func TestAVerdictTellsOfASecondBotAmongTheFiles(t *testing.T) {
+	l := newLab(t, nil)
+	for _, main := range []string{holdsAt(5), broken} {
+		files := []course.File{{Name: "bot.py", Content: []byte(main)}, {Name: "better.py", Content: []byte(holdsAt(9))}}
+		must(l.Submit(l.ada, func(int64) ([]course.File, error) { return files, nil }))
+		l.settle()
+		wantText(t, must(l.Desk(l.ada)).Team.Versions[0].Problem, "bot.py plays, and not better.py")
+	}
+}

@@ -72,11 +72,14 @@ func watchWorkers(out *terminal.Console) func(cluster.Activity) {
 
 // Likenesses tells the organiser, and only the organiser, which bots play alike.
 func Likenesses(ctx context.Context, out *terminal.Console, class []measure.Bot, workers int) error {
-	defer time.AfterFunc(2*time.Second, func() { out.Say("Looking for bots that play alike...") }).Stop()
+	waiting := time.AfterFunc(2*time.Second, func() { out.Say("Looking for bots that play alike...") })
+	defer waiting.Stop()
 	found, neighbours, err := measure.Likenesses(ctx, class, workers)
 	if err != nil {
 		return err
 	}
+	near, err := measure.NearOptimal(ctx, class, workers)
+	waiting.Stop()
 	if len(found) > 0 {
 		out.Say("These bots made the same choices in %d test games. "+
 			"That is a fact to look at, not an accusation: simple strategies often coincide.", measure.LikenessGames)
@@ -99,7 +102,6 @@ func Likenesses(ctx context.Context, out *terminal.Console, class []measure.Bot,
 		}
 		out.TellColumns(rows, "llr")
 	}
-	near, err := measure.NearOptimal(ctx, class, workers)
 	if len(near) > 0 {
 		out.Say("These bots win at least %.1f%% against optimal play, which wins 50%% against itself. "+
 			"That is a fact to look at, not an accusation: a policy can be pasted, and it can be worked out.",

@@ -7,7 +7,9 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/arena/solver"
+	"github.com/pigarena/pigarena/cmd/internal/rulebook"
 	"github.com/pigarena/pigarena/cmd/internal/terminal"
 	"github.com/pigarena/pigarena/protocol"
 	"github.com/pigarena/pigarena/results"
@@ -81,6 +83,17 @@ func isComputable(board *results.Leaderboard, place int) bool {
 	s := board.Standings[place]
 	mayBe := s.Mode == protocol.Interleaved && s.Found == "" && board.Edition.Method().TestsPromises
 	return mayBe || s.Mode == protocol.Pure || s.Found == results.OnRolls || s.Found == results.OnChance
+}
+
+// HouseRules sets out what a record's rules do, since their name is only what the organiser chose to call them.
+func HouseRules(rules pig.Rules) (lines []string) {
+	if rules.House == nil {
+		return nil
+	}
+	for _, sentence := range rulebook.Explain(rules).Sentences {
+		lines = append(lines, "  "+sentence)
+	}
+	return append([]string{"", "The house rules in the record:"}, lines...)
 }
 
 // Verdict says what verify found.

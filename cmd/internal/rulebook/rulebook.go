@@ -62,6 +62,9 @@ func Load(source string) (pig.Rules, error) {
 	text, err := textfile.Read(source, widestEncoding*pig.MaxRulesText)
 	if errors.Is(err, fs.ErrNotExist) {
 		return pig.Rules{}, fmt.Errorf("there are no rules %s: %s", source, suggest(source))
+	} else if errors.Is(err, textfile.ErrTooLarge) {
+		return pig.Rules{}, fmt.Errorf("cannot read the rules: %s is %w of %d bytes: is it the right file?",
+			source, textfile.ErrTooLarge, pig.MaxRulesText)
 	} else if err != nil {
 		return pig.Rules{}, fmt.Errorf("cannot read the rules: %w", err)
 	}

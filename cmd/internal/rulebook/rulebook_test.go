@@ -60,7 +60,7 @@ func TestAFileAsEditorsSaveItIsTheCleanOne(t *testing.T) {
 func TestLoadSaysWhatIsWrong(t *testing.T) {
 	for source, says := range map[string]string{
 		"swop": "did you mean swap?", "two-dice": "--variant", "none.toml": `"pigarena rules" lists`, t.TempDir(): "cannot read",
-		saved(t, "\ndice = 9"): "ours.toml, line 2, `dice = 9`: ", saved(t, strings.Repeat("#", 1<<20)): "larger than the limit",
+		saved(t, "\ndice = 9"): "ours.toml, line 2, `dice = 9`: ", saved(t, strings.Repeat("#", 1<<20)): "larger than the limit of 8192 bytes",
 	} {
 		if _, err := Load(source); err == nil || !strings.Contains(err.Error(), says) {
 			t.Errorf("%s gives %v, want %q", source, err, says)

@@ -4,6 +4,7 @@ package textfile
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -18,6 +19,9 @@ import (
 
 // ByteOrderMark starts many files that were saved on Windows.
 const ByteOrderMark = "\uFEFF"
+
+// ErrTooLarge is part of the error for a file past its limit.
+var ErrTooLarge = errors.New("larger than the limit")
 
 // Read returns a file of at most limit bytes as UTF-8, without a byte-order
 // mark and with plain newlines. It reads UTF-8, UTF-16 and Windows-1252.
@@ -48,7 +52,7 @@ func ReadVerbatim(path string, limit int) (Verbatim, error) {
 		return Verbatim{}, err
 	}
 	if len(raw) > limit {
-		return Verbatim{}, fmt.Errorf("%s is larger than the limit of %d bytes: is it the right file?", path, limit)
+		return Verbatim{}, fmt.Errorf("%s is %w of %d bytes: is it the right file?", path, ErrTooLarge, limit)
 	}
 	if bytes.HasPrefix(raw, []byte("PK\x03\x04")) {
 		return Verbatim{}, fmt.Errorf("%s is not a text file but a zip or a workbook: "+

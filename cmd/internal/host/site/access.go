@@ -81,6 +81,8 @@ func (s *Site) forStudent(next http.HandlerFunc) http.HandlerFunc {
 		// A page names its student, since somebody else may have signed in beside it in a shared browser.
 		meant := r.URL.Query().Get("as")
 		switch who, err := s.visitor(r); {
+		case isSame(r.Header.Get("Authorization"), "Bearer "+s.Facts().InstructorLink):
+			s.turnAway(w, r, `that is the instructor's link: use a student's, which "pigarena links" prints`)
 		case errors.Is(err, host.ErrUnknown), err == nil && meant != "" && meant != fmt.Sprint(who.ID):
 			s.turnAway(w, r, "open your private link first; if it no longer works, ask your instructor for a new one")
 		case err != nil:

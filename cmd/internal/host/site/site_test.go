@@ -193,6 +193,14 @@ func TestALinkIsTradedForACookieThatOtherSitesCannotUse(t *testing.T) {
 	}
 }
 
+func TestTheInstructorsLinkIsNoStudentsInATerminal(t *testing.T) {
+	l := newLab(t)
+	got := l.send("GET", "/api/me", "", "Authorization", "Bearer "+l.Facts().InstructorLink)
+	if got.Code != http.StatusUnauthorized || !strings.Contains(got.Body.String(), "pigarena links") {
+		t.Errorf("got %d: %s", got.Code, got.Body)
+	}
+}
+
 func TestAPageThatWasLeftOpenCannotActAsTheNextStudent(t *testing.T) {
 	l := newLab(t)
 	for meant, want := range map[int64]int{l.ada.ID: http.StatusUnauthorized, l.other.ID: http.StatusOK} {

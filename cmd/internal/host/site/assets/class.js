@@ -20,7 +20,7 @@ function statusOf(student) {
   if (newest.is_late && !newest.accepted) return status(["late"], `Version ${newest.number} is late`, "bad", `It came ${when(newest.arrived)}.${stands}`);
   if (student.stuck) return status(["stuck"], "Their last try failed", "bad", capital(student.stuck));
   if (newest !== ranked) return status([], `Version ${newest.number} is being ranked`, "busy");
-  if (newest.brief) return status(["stuck"], `Version ${newest.number} plays, with errors`, "bad", `It ${newest.brief}.`);
+  if (newest.brief) return status(["stuck"], `Version ${newest.number} plays, but needs a look`, "bad", `It ${newest.brief}.`);
   return status([], `Version ${newest.number} is on the ladder`, "good");
 }
 
@@ -42,7 +42,7 @@ function showClass() {
     const partners = membersOf(team).filter((other) => other !== student).map((other) => other.name);
     const tr = make("tr", {},
       make("th", { scope: "row" }, actionButton(student.name, "student", student.id, "link"), make("small", {}, student.school_id)),
-      make("td", { className: "wide" }, make("bdi", {}, team.name), make("small", {}, partners.length ? "with " + partners.join(", ") : "")),
+      make("td", { className: "wide" }, make("bdi", {}, team.name), make("small", {}, partners.length ? "with " + partners.join("; ") : "")),
       make("td", {}, chip, make("small", {}, why), make("small", {}, student.extension ? "Extension until " + when(student.extension) : "")),
       make("td", { className: "number" }, ranked?.place ? ordinal(ranked.place) : ""),
       ...(isGraded ? [make("td", { className: "number" }, student.grade?.toFixed(2) ?? "")] : []));
@@ -64,15 +64,17 @@ function showAlike() {
     const team = course.teams.find((other) => other.key === key);
     return team ? actionButton(membersOf(team).map((student) => student.name).join(" and "), "student", membersOf(team)[0].id, "link") : key;
   };
-  const list = (keys) => keys.flatMap((key, i) => (i ? [", ", who(key)] : who(key)));
+  const list = (keys) => keys.flatMap((key, i) => (i ? ["; ", who(key)] : who(key)));
   const like = (group) => (group.starter ? "Like the unchanged starter" : group.house ? "Like the house bot " + group.house : "Like each other");
+  const isRepeat = (n, i) => alike.neighbours.slice(0, i).some((other) => other.bot === n.nearest && other.nearest === n.bot);
+  const pairs = (alike.neighbours ?? []).filter((n, i) => !isRepeat(n, i));
   const none = (items) => (items?.length ? "" : make("p", { className: "note" }, "None."));
   fill(byId("alike-found"),
     make("section", { className: "card" }, make("h2", {}, "The same choices"), make("p", { className: "note" }, "As of " + when(alike.at)), none(alike.groups),
       ...(alike.groups ?? []).map((group) => make("p", {}, make("strong", {}, like(group) + ": "), ...list(group.bots))),
       make("h3", {}, "Within a hair of optimal play"), none(alike.near_optimal), make("p", {}, ...list(alike.near_optimal ?? []))),
     make("section", { className: "card" }, make("h2", {}, "Each bot's nearest neighbour"), none(alike.neighbours), make("div", { className: "scroll tall" }, make("table", {},
-      make("tbody", {}, ...(alike.neighbours ?? []).map((n) => make("tr", {}, make("td", {}, who(n.bot)), make("td", {}, who(n.nearest)), make("td", { className: "number" }, `${(Math.floor(1000 * n.alike) / 10).toFixed(1)}% alike`))))))));
+      make("tbody", {}, ...pairs.map((n) => make("tr", {}, make("td", {}, who(n.bot)), make("td", {}, who(n.nearest)), make("td", { className: "number" }, `${(Math.floor(1000 * n.alike) / 10).toFixed(1)}% alike`))))))));
 }
 
 // change has the page show what a request has done.

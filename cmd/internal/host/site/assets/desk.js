@@ -3,7 +3,7 @@
 
 let desk = null;
 let chosen = null; // the files that take the editor's place
-let sent = null; // the try that was made from this page: { number, file, text }
+let sent = null; // the try that was made from this page: { number, chosen, file, text }
 let busySince = 0;
 let isRenaming = false;
 
@@ -52,10 +52,16 @@ function announce(newest, ranked) {
 function showTry() {
   const attempt = desk.try;
   fill(byId("verdict"), ...verdictOf(attempt));
+  markStaleTry();
   if (attempt?.state !== "done") return;
   byId("strategy").replaceChildren(...(attempt.strategy ? strategyCards(attempt.strategy) : []));
   const isOfThisText = sent?.number === attempt.number && sent.file === fileName && sent.text === code.value;
   if (isOfThisText) markLine(attempt.steps.find((step) => step.file === fileName)?.line ?? 0);
+}
+
+function markStaleTry() {
+  const isCurrent = sent && sent.number === desk?.try?.number && sent.chosen === chosen && (chosen || sent.text === code.value);
+  byId("verdict").classList.toggle("stale", desk?.try?.state === "done" && !isCurrent);
 }
 
 async function program() {
@@ -74,7 +80,7 @@ async function program() {
 
 async function handIn(send) {
   const late = "It is kept and marked, and counts only if your instructor accepts it. What you submitted in time stays as it is.";
-  if (desk.is_late && !await isConfirmed("Submit after the deadline?", late, "Submit it late")) return;
+  if (desk.is_late && !await isConfirmed("Submit after the deadline?", late, "Submit it late")) return false;
   const receipt = await send().catch((error) => Promise.reject(error.status ? error : new Error(`${error.message}, so it may not be stored: submit it again`)));
   tell(["Stored.", ...(receipt.notes ?? []).map(sentence)].join(" "));
   busySince = Date.now();
@@ -82,6 +88,20 @@ async function handIn(send) {
   const stored = desk.team.versions[0];
   if (stored?.state === "cannot_play") announce(stored, desk.team.versions.find((v) => v.state === "ranked"));
   byId("history").scrollIntoView({ block: "nearest" });
+  return true;
+}
+
+const titleOf = (id) => "Version " + desk.team.versions.find((v) => v.id === Number(id)).number;
+
+// edit offers to put a version in the editor, and reports false if its files do not fit there.
+async function edit(id) {
+  const files = await ask("api/me/versions/" + id);
+  if (files.length > 1 || files[0].text === null || !languages[extensionOf(files[0].file)]) return false;
+  if (await replaceDraft({ file: files[0].file, text: files[0].text }, `Open ${titleOf(id).toLowerCase()} in the editor?`)) {
+    useFiles(null);
+    byId("bench").scrollIntoView();
+  }
+  return true;
 }
 
 function useFiles(files) {
@@ -89,15 +109,16 @@ function useFiles(files) {
   byId("upload").hidden = !files;
   byId("editor").hidden = byId("tools").hidden = byId("saved").hidden = Boolean(files);
   byId("chosen").replaceChildren(...listItems((files ?? []).map((file) => file.name)));
+  markStaleTry();
 }
 
 Object.assign(actions, {
   async try() {
-    const asked = chosen ? {} : { file: fileName, text: code.value };
+    const asked = chosen ? { chosen } : { chosen, file: fileName, text: code.value };
     sent = { ...asked, number: (await post(mine("/tries"), await program(), 120)).number };
     busySince = Date.now();
-    byId("verdict").classList.remove("stale");
     await refresh();
+    markStaleTry();
     byId("verdict").scrollIntoView({ block: "nearest" });
   },
   async submit() {
@@ -107,14 +128,11 @@ Object.assign(actions, {
     const form = await program();
     await handIn(() => post(mine("/versions"), form, 120));
   },
-  restore: (id) => handIn(() => post(mine(`/versions/${id}/restore`))),
-  async open(id) {
-    const [path, title] = ["api/me/versions/" + id, "Version " + desk.team.versions.find((v) => v.id === Number(id)).number];
-    const files = await ask(path);
-    if (files.length > 1 || files[0].text === null || !languages[extensionOf(files[0].file)]) return showSource(path, title);
-    if (!await replaceDraft({ file: files[0].file, text: files[0].text }, `Open ${title.toLowerCase()} in the editor?`)) return;
-    useFiles(null);
-    byId("bench").scrollIntoView();
+  restore: async (id) => await handIn(() => post(mine(`/versions/${id}/restore`))) && edit(id),
+  open: async (id) => await edit(id) || showSource("api/me/versions/" + id, titleOf(id)),
+  async reset() {
+    await startAgain();
+    markStaleTry();
   },
   choose: () => byId("files").click(),
   edit: () => useFiles(null),
@@ -138,7 +156,8 @@ byId("files").onchange = ({ target }) => {
   if (target.files.length) useFiles([...target.files]);
   target.value = ""; // so that choosing the same file again is a change
 };
-for (const field of [code, byId("language"), byId("files")]) field.addEventListener("input", () => desk?.try && byId("verdict").classList.add("stale"));
+code.addEventListener("input", markStaleTry);
+byId("language").addEventListener("change", markStaleTry);
 byId("joined").hidden = location.hash !== "#joined";
 addEventListener("themechange", () => desk && showTry());
 

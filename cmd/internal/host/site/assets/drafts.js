@@ -87,7 +87,7 @@ async function loadDrafts() {
 code.addEventListener("input", noteEdit);
 code.addEventListener("blur", saveDrafts);
 byId("language").onchange = () => chooseDraft(byId("language").value);
-actions.reset = () => replaceDraft(starters.find(({ file }) => extensionOf(file) === extensionOf(fileName)) ?? starters[0], "Start again?");
+const startAgain = () => replaceDraft(starters.find(({ file }) => extensionOf(file) === extensionOf(fileName)) ?? starters[0], "Start again?");
 document.addEventListener("visibilitychange", saveDrafts);
 addEventListener("beforeunload", (e) => unsaved.size && (saveDrafts(), e.preventDefault()));
 // Another page of the contest waits for the draft, and so needs no warning.

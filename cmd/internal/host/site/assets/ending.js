@@ -7,7 +7,7 @@ const fileLabels = { "gradebook.csv": "The filled gradebook", "grades.csv": "All
 function reservations() {
   const extended = course.teams.filter((team) => course.is_past && !team.removed && new Date(team.deadline) > Date.now());
   return [
-    extended.length && `An extension has not ended for ${extended.flatMap(membersOf).map((student) => student.name).join(", ")}.`,
+    extended.length && `An extension has not ended for ${extended.flatMap(membersOf).map((student) => student.name).join("; ")}.`,
     course.is_stale && "The entries or the settings have changed since the final was run, so it should be run again.",
   ].filter(Boolean);
 }
@@ -35,7 +35,10 @@ function showEnding() {
 
 Object.assign(actions, {
   close: async () => await isConfirmed("Close the contest now?", "That sets the deadline to this moment. You can move it again in the settings.", "Close it") && change("close"),
-  final: () => change("final"),
+  async final() {
+    const again = "That replaces these results and downloads, so fill the gradebook again afterwards. Whatever you have published stays until you publish again.";
+    if (!course.final || await isConfirmed("Run the final again?", again, "Run it again")) await change("final");
+  },
   grades: async (_, form) => (!reservations().length || await isConfirmed("Grade this final all the same?", reservations().join(" "), "Grade it")) && change("grades", new FormData(form)),
   publish: async () => await isConfirmed("Publish the final?", [...reservations(), "Publishing reveals the seed, and ends submissions for good."].join(" "), reservations().length ? "Publish all the same" : "Publish") && change("publish"),
   feedback: (on) => change("feedback", { on: Boolean(on) }),

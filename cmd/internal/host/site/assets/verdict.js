@@ -31,7 +31,7 @@ function verdictOf(attempt) {
     ...(attempt.notes ?? []).map((note) => make("p", { className: "note" }, sentence(note))),
     ...problems.map(finding),
     ...(attempt.can_play && attempt.win_rates ? winRates(attempt.win_rates) : []),
-    attempt.hurried && make("p", { className: "note" }, "It is slow, so it was not tried in full."),
+    attempt.hurried && make("p", { className: "note" }, "It was not tried in full, as it is slow or the server is busy."),
     attempt.can_play && make("p", {}, make("a", { href: "play", className: "button quiet small" }, "Play against it")),
     attempt.printed && folded("prints", "What it printed", make("pre", { id: "printed" }, make("code", {}, attempt.printed)), attempt.can_play),
     folded("checks", "Every check", make("ul", { className: "steps" }, ...steps.map((step) => make("li", {},
