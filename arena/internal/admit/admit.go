@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/pigarena/pigarena/arena/internal/engine"
@@ -64,11 +65,15 @@ func TableKey(settings results.Settings) engine.Key { return engine.KeyOf(settin
 
 // Bot settles in the entry how its bot is played, or that it is not.
 func Bot(ctx context.Context, settings results.Settings, entry *results.Entry, bot engine.Launcher, o Options) error {
-	defer engine.KeepToACore(true)()
+	leaveCore := sync.OnceFunc(engine.KeepToACore(true))
+	defer leaveCore()
 	settings.Limits.MaxFaults = 1
 	a := candidate{settings: settings, launcher: bot, clock: engine.StartClock(nil), Options: o}
 	defer a.clock.Stop()
 	player, err := a.launch(ctx, trialKey.BotSeed(0, 0, 0, 0))
+	if engine.IsLocal(player) { // it takes turns with no process, and would only wait for its core
+		leaveCore()
+	}
 	var lent *lender
 	tape := &recorder{launcher: bot, ready: player}
 	if err == nil && player.Mode() == protocol.Auto {

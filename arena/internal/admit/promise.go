@@ -110,7 +110,7 @@ func (a candidate) tabulate(ctx context.Context) (*solver.Table, []answer, error
 	}
 	defer player.Close()
 
-	var sample []answer
+	sample, opponents := make([]answer, 0, policySample), make([]int, policySample)
 	random, pace, asked := engine.NewShuffler("pigarena table"), a.newPace(solver.Shape{Samples: 1}), 0
 	requests, actions := engine.NewRequests(questionWave, a.settings.Rules), make([]pig.Action, questionWave)
 	ask := func(questions []solver.Question, answers []solver.Answer) error {
@@ -132,7 +132,8 @@ func (a candidate) tabulate(ctx context.Context) (*solver.Table, []answer, error
 				continue
 			}
 			sample[slot] = answer{requests[i].Position, actions[i]}
-			sample[slot].position.Opponents = []int{questions[i].Opponent} // the request's are reused
+			opponents[slot] = questions[i].Opponent // the request's are reused
+			sample[slot].position.Opponents = opponents[slot : slot+1 : slot+1]
 		}
 		return nil
 	}

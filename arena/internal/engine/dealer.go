@@ -58,7 +58,13 @@ func newDealer(rules pig.Rules, key Key) *dealer {
 
 // reset readies g for a deal. It makes no roll, so seats can still drop out first.
 func (d *dealer) reset(g *game, deal int) {
-	g.Game, g.deal, g.rolls, g.luck = d.fresh, deal, 0, solver.Shares{}
+	g.Game = d.fresh
+	g.begin(deal)
+}
+
+// begin resets all but the scores, which the fast path keeps for itself.
+func (g *game) begin(deal int) {
+	g.deal, g.rolls, g.luck = deal, 0, solver.Shares{}
 	g.forfeits, g.turn = g.forfeits[:0], g.turn[:0]
 	g.decisions.reset()
 	g.unforeseen.reset()

@@ -52,7 +52,7 @@ const skippedPlace = 64
 func (j *Job) newFastDice(c *cup) *fastDice {
 	const worthStops = 100 // deals
 	f, target := &fastDice{runner: newRunner(c, j.Key)}, j.Settings.Rules.Target
-	if !j.RunsBots() && j.Solution == nil && target < stopScores && j.Header.Deals >= worthStops {
+	if !j.RunsBots() && j.Solution == nil && target < stopRow && j.Header.Deals >= worthStops {
 		for seat, bot := range j.Bots {
 			bot.stopsOnce.Do(func() { bot.stops = stopsOf(bot.Policy, target) })
 			f.stops[seat] = bot.stops
@@ -166,17 +166,18 @@ func (s *script) playFast(g *game) (winner int, scores [2]int) {
 	return 1 - d.turn&1, scores
 }
 
-// stopScores is past the highest target for which stops are made.
-const stopScores = 128
+// stopRow is past the highest target for which stops are made. With a power of two, a column would share its few
+// places in the cache.
+const stopRow = 120
 
 // stops has, for each pair of scores, the turn totals at which a policy holds or wins.
-type stops [stopScores * stopScores]uint64
+type stops [1 << 14]uint64
 
 func stopsOf(policy *solver.Policy, target int) *stops {
 	all := new(stops)
 	for score := range target {
 		for opponent := range target {
-			all[score*stopScores+opponent] = bitsFrom(policy.From(score, opponent), 0) | winningTotals(target-score)
+			all[score*stopRow+opponent] = bitsFrom(policy.From(score, opponent), 0) | winningTotals(target-score)
 		}
 	}
 	return all
@@ -191,7 +192,7 @@ func (f *fastDice) leapOn(d *duo, decisions *bitLog) (isDone bool) {
 	chosen, count := uint64(0), 0
 	for ; next < len(f.leaps) && opponent < target && count <= longestPath-stretch; next++ {
 		l := &f.leaps[next]
-		stop := l.path & f.stops[next&1][(score*stopScores+opponent)&(len(stops{})-1)]
+		stop := l.path & f.stops[next&1][(score*stopRow+opponent)&(len(stops{})-1)]
 		held := isSet(stop)
 		if held < isSet(l.end) {
 			break

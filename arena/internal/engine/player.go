@@ -60,6 +60,15 @@ func (l Local) Launch(_ context.Context, hello protocol.Hello, _ results.Limits)
 	return p, nil
 }
 
+// IsLocal reports whether a player is known to run in this process.
+func IsLocal(player Player) bool {
+	if timed, ok := player.(*timedPlayer); ok {
+		player = timed.Player
+	}
+	_, isLocal := player.(*localPlayer)
+	return isLocal
+}
+
 type localPlayer struct {
 	mode     protocol.Mode
 	strategy protocol.Strategy

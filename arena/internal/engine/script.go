@@ -67,8 +67,8 @@ func (j *Job) replay(ctx context.Context, recorded *results.Batch, watcher *spec
 
 // playGame plays a deal and books it.
 func (s *script) playGame(g *game, deal int) error {
-	s.dealer.reset(g, deal)
 	if s.fast != nil && (len(s.forfeits) == 0 || s.forfeits[0].Deal != deal) {
+		g.begin(deal)
 		winner, scores := s.playFast(g)
 		if s.used > s.decisions.length {
 			return errDecisionsRunOut
@@ -76,6 +76,7 @@ func (s *script) playGame(g *game, deal int) error {
 		s.ledger.book(g, winner, scores[:])
 		return nil
 	}
+	s.dealer.reset(g, deal)
 	for !g.Over() {
 		if len(s.forfeits) > 0 && s.dropOut(g) {
 			continue

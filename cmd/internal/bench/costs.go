@@ -74,7 +74,7 @@ func (l *lab) houseRules() {
 		l.note("Solving swap / classic", "s", solve("solve", "--rules", "swap"), classic, atMost(20))
 		l.note("Solving classic with a final round / without", "s", solve("solve", "--final-round"), classic, goal{})
 	})
-	crowd := strings.Fields("hold:20 hold:22 hold:25 hold:28 --players 4 --edition 2")
+	crowd := strings.Fields("hold:20 hold:22 hold:25 hold:28 --players 4")
 	l.note("Four players, adjusted / by wins", "s", l.run(games/10, append(crowd, "--scoring", "adjusted")...).seconds,
 		l.run(games/10, crowd...).seconds, goal{})
 }

@@ -22,8 +22,8 @@ import (
 )
 
 const (
-	record = "record.db"                        // each run writes it anew
-	seed   = "5f1c0d9e7b3a42688c21e4f6a09d73b5" // a short one draws a warning
+	record = "record.db"                           // each run writes it anew
+	seed   = "e2-5f1c0d9e7b3a42688c21e4f6a09d73b5" // a short one draws a warning
 )
 
 // scratch is the folder with the program and the bots in it.
