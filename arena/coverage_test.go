@@ -16,6 +16,17 @@ import (
 	"github.com/pigarena/pigarena/results"
 )
 
+// calibrating is set by the build tag calibration, for a change to the ratings, the intervals or the luck adjustment.
+var calibrating bool
+
+// firstOrCalibrated is firstOrAll for cases that each take a minute or so.
+func firstOrCalibrated[T any](cases ...T) []T {
+	if calibrating {
+		return cases
+	}
+	return cases[:1]
+}
+
 // checkCoverage plays a tournament on many seeds. Its 95% intervals must hold
 // the truth 93 to 97 times in 100, for the scores and for the ratings.
 func checkCoverage(t *testing.T, tournament arena.Tournament, truth *results.Leaderboard) {
@@ -72,9 +83,7 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 }
 
 func TestIntervalsCoverTheTruthInAMessyField(t *testing.T) {
-	if testing.Short() {
-		t.Skip("needs many seeds")
-	}
+	long(t)
 	t.Parallel()
 	level := func(r protocol.Request, _ *rand.Rand) bool { return r.Score > 15 && r.Score == r.Opponents[0] }
 	hog := func(players int) pig.Rules {
@@ -86,7 +95,7 @@ func TestIntervalsCoverTheTruthInAMessyField(t *testing.T) {
 		scoring results.Scoring
 		arena.Tournament
 	}
-	for _, c := range firstOrAll(
+	for _, c := range firstOrCalibrated(
 		c{"a crash at some scores", results.Adjusted, latestOf(0, quickRules(2), 300, field(crashingAt("x", protocol.Interleaved, 10, level))...)},
 		c{"a crash by chance", results.Adjusted, latestOf(0, quickRules(2), 600, field(crashingAt("x", protocol.Interleaved, 10, oneIn(1000)))...)},
 		c{"a hopeless bot", results.Wins, latestOf(0, quickRules(2), 200, append(field(hopeless()), houseEntrants("keep-pace")...)...)},
@@ -105,11 +114,9 @@ func TestIntervalsCoverTheTruthInAMessyField(t *testing.T) {
 
 // The first edition draws its orders, so their luck is a large part of the error, and far from normal.
 func TestIntervalsMatchTheSpreadWhereOrdersAreDrawn(t *testing.T) {
-	if testing.Short() {
-		t.Skip("needs many seeds")
-	}
+	long(t)
 	t.Parallel()
-	for _, tournament := range firstOrAll(
+	for _, tournament := range firstOrCalibrated(
 		tournamentOf(pig.Rules{Variant: pig.Hog, Target: 100, Players: 3}, 1900, houseEntrants("hold:20", "hold:35", "hold:50")...),
 		tournamentOf(pig.Rules{Variant: pig.Hog, Target: 100, Players: 4, FinalRound: true}, 4000, houseEntrants("hold:10", "hold:30", "hold:50", "hold:90")...),
 		tournamentOf(pig.Rules{Target: 30, Players: 4}, 4000, houseEntrants("hold:6", "hold:10", "hold:15", "hold:20")...),
@@ -154,15 +161,13 @@ func trueShare(target int, bots [2][2]int) float64 {
 }
 
 func TestIntervalsOfSampledTablesCoverTheTruth(t *testing.T) {
-	if testing.Short() {
-		t.Skip("needs many seeds")
-	}
+	long(t)
 	t.Parallel()
 	type field struct {
 		target int
 		holds  [][2]int
 	}
-	for _, c := range firstOrAll(
+	for _, c := range firstOrCalibrated(
 		field{12, [][2]int{{2, 8}, {4, 10}, {6, 6}}}, field{15, [][2]int{{5, 12}, {8, 8}}}, field{15, [][2]int{{5, 12}, {2, 16}}},
 	) {
 		t.Run(fmt.Sprint(c), func(t *testing.T) {

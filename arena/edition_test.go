@@ -180,6 +180,7 @@ func TestEachBotFollowsEachOtherEquallyOften(t *testing.T) {
 }
 
 func TestAdjustingIsNeverWorseThanCounting(t *testing.T) {
+	long(t)
 	t.Parallel()
 	for _, pair := range [][]string{{"keep-pace", "hold:1"}, {"optimal", "random"}, {"keep-pace", "hold:25"}} {
 		for seed := range 5 {
@@ -195,6 +196,7 @@ func TestAdjustingIsNeverWorseThanCounting(t *testing.T) {
 }
 
 func TestNoShareLiesOutsideItsRangeInAnyEdition(t *testing.T) {
+	long(t)
 	t.Parallel()
 	for seed := range 20 {
 		tournament := latestOf(seed, pig.Standard(), 60, houseEntrants("keep-pace", "hold:1")...)

@@ -220,6 +220,14 @@ func faultOf(kind results.FaultKind) error {
 // exhaustive is set by the build tag of that name.
 var exhaustive bool
 
+// long leaves a test that takes many seconds to the exhaustive run.
+func long(t *testing.T) {
+	t.Helper()
+	if !exhaustive {
+		t.Skip("needs -tags exhaustive")
+	}
+}
+
 // firstOrAll returns the cases of a matrix, which is cut to its first unless the run is exhaustive.
 func firstOrAll[T any](cases ...T) []T {
 	if exhaustive {

@@ -31,6 +31,7 @@ const (
 )
 
 func TestPlayedResultsAgreeWithComputedOnesUnderDrawnRules(t *testing.T) {
+	long(t)
 	t.Parallel()
 	cases, computed := 0, 0 // -short draws fewer
 	rapid.Check(t, func(t *rapid.T) {
@@ -130,9 +131,7 @@ func TestAFinalRoundIsComputedForABotThatGivesUpInIt(t *testing.T) {
 
 // The shares are exact. A gain is how many independent games one is worth, over all of the bots.
 func TestAdjustedScoresAtLargeTablesAreUnbiasedAndSharp(t *testing.T) {
-	if testing.Short() {
-		t.Skip("needs many games")
-	}
+	long(t)
 	t.Parallel()
 	for _, c := range []struct {
 		holds  []int
@@ -147,7 +146,7 @@ func TestAdjustedScoresAtLargeTablesAreUnbiasedAndSharp(t *testing.T) {
 		for _, n := range c.holds {
 			specs = append(specs, fmt.Sprint("hold:", n))
 		}
-		seeds, deals := firstOrAll(4, 200), 1500
+		seeds, deals := firstOrCalibrated(4, 200), 1500
 		tournament := tournamentOf(pig.Rules{Target: 100, Players: len(specs)}, deals*len(specs), houseEntrants(specs...)...)
 		tournament.Settings.Scoring = results.Adjusted
 		errors, stated, plain, covered := make([][]float64, len(specs)), 0.0, 0.0, 0.0
@@ -167,16 +166,14 @@ func TestAdjustedScoresAtLargeTablesAreUnbiasedAndSharp(t *testing.T) {
 		}
 		actual := plain / (count * stat.Variance(all, nil))
 		t.Logf("%v: a gain of %.1f by the intervals and %.1f by the errors; %.1f%% covered", c.holds, plain/stated, actual, 100*covered/count)
-		if plain/stated < 0.8*c.gain || (exhaustive && (actual < 0.8*c.gain || math.Abs(covered/count-0.95) > 0.02)) {
+		if plain/stated < 0.8*c.gain || (calibrating && (actual < 0.8*c.gain || math.Abs(covered/count-0.95) > 0.02)) {
 			t.Errorf("%v falls short of a gain of %v, or of its intervals", c.holds, c.gain)
 		}
 	}
 }
 
 func TestHardIsTheStrongestHouseBotInTheSecondEdition(t *testing.T) {
-	if testing.Short() {
-		t.Skip("needs many games")
-	}
+	long(t)
 	t.Parallel()
 	swap := parsed("players = 3\n" + swapText)
 	cases := []pig.Rules{{Target: 100, Players: 2, FinalRound: true}, {Variant: pig.Hog, Target: 100, Players: 3}, {Target: 100, Players: 3}}

@@ -114,9 +114,7 @@ func TestTheOrderAroundTheTableVaries(t *testing.T) {
 }
 
 func TestASampleIsDistinctBalancedAndConnected(t *testing.T) {
-	if testing.Short() {
-		t.Skip("needs many tournaments")
-	}
+	long(t)
 	ctx := t.Context()
 	rapid.Check(t, func(t *rapid.T) {
 		seats := rapid.IntRange(2, 6).Draw(t, "seats")

@@ -62,8 +62,8 @@ const saboteur = `public class Saboteur extends javax.annotation.processing.Abst
 }`
 
 func TestAJavaBuildRunsNoAnnotationProcessor(t *testing.T) {
+	long(t)
 	t.Parallel()
-	skipIfShort(t)
 	s := newSite(t, setting{asSelf, results.SandboxBasic})
 	s.need("javac")
 	javac := func(args ...string) *exec.Cmd {
@@ -79,6 +79,7 @@ func TestAJavaBuildRunsNoAnnotationProcessor(t *testing.T) {
 }
 
 func TestABuildHasAMemoryLimit(t *testing.T) {
+	long(t)
 	t.Parallel()
 	inSettings(t, some(2, everySetting[:3]), func(_ *testing.T, s site) {
 		s.need("python3", "cc")

@@ -24,6 +24,7 @@ func (s site) wantHonestPlay(c contest, paths ...string) {
 }
 
 func TestThreadedBotsPlayAlikeConfinedAndNot(t *testing.T) {
+	long(t)
 	t.Parallel()
 	useThreads := strings.NewReplacer(
 		"from strategy", "from threaded", `"./strategy"`, `"./threaded"`, "Strategy.holds", "Threaded.holds",
@@ -67,6 +68,7 @@ func TestScriptsAndWrappersPlayConfined(t *testing.T) {
 }
 
 func TestASharedVirtualEnvironmentRunsPythonBots(t *testing.T) {
+	long(t)
 	t.Parallel()
 	inSettings(t, some(1, fewSettings), func(t *testing.T, s site) {
 		s.need("python3")
@@ -99,6 +101,7 @@ func TestAConfinedBotMayAskHowItIsScheduled(t *testing.T) {
 }
 
 func TestABotThatTripsARuleIsToldWhatToChange(t *testing.T) {
+	long(t)
 	t.Parallel()
 	const wrapperAdvice, fileAdvice = "one line that starts with exec", "write only in the scratch folder that $TMPDIR names"
 	inSettings(t, some(2, fewSettings), func(_ *testing.T, s site) {

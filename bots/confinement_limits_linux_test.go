@@ -26,6 +26,7 @@ const (
 var littleMemory = results.Limits{Memory: 64 << 20}
 
 func TestABotThatStartsPastALimitIsExcluded(t *testing.T) {
+	long(t)
 	t.Parallel()
 	gluttons := map[string]string{
 		"memory": memoryLimit, "memory_freed": memoryLimit, "threads": threadLimit,
@@ -121,8 +122,8 @@ for line in sys.stdin:
 `
 
 func TestABurnerCannotMakeItsOpponentTimeOut(t *testing.T) {
+	long(t)
 	t.Parallel()
-	skipIfShort(t)
 	inSettings(t, some(1, fewSettings), func(t *testing.T, s site) {
 		s.need("python3", "cc")
 		s.write("burner.c", s.testSource("burner.c"))

@@ -48,6 +48,14 @@ func orCrash(err error) {
 
 var exhaustive bool
 
+// long leaves a test that takes many seconds to the exhaustive run.
+func long(t *testing.T) {
+	t.Helper()
+	if !exhaustive {
+		t.Skip("needs -tags exhaustive")
+	}
+}
+
 // some returns the first n cases: only one under -short, and all under the tag exhaustive.
 func some[T any](n int, cases []T) []T {
 	switch {

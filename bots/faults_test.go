@@ -168,8 +168,8 @@ func TestABrokenPromiseIsPlayedAsSequential(t *testing.T) {
 }
 
 func TestAPureBotTooSlowForAPolicyIsPlayedLive(t *testing.T) {
+	long(t)
 	t.Parallel()
-	skipIfShort(t)
 	w := newWorkspace(t)
 	// Each question for the policy is a game of its own, and no real game has so high a number.
 	got := w.trounce(contest{}, "-mode pure -act dawdle -in 201,202,203,204,205,206,207,208,209,210")

@@ -24,6 +24,7 @@ for line in sys.stdin:
 `
 
 func TestABotHasOneCoreWhateverTheWorkers(t *testing.T) {
+	long(t)
 	t.Parallel()
 	need(t, "python3")
 	w := newWorkspace(t)

@@ -109,7 +109,7 @@ func TestStartersSeedTheirGenerator(t *testing.T) {
 
 // A wave of some 400 requests takes this bot twice as long as it may be silent.
 func TestASlowStarterDoesNotTimeOut(t *testing.T) {
-	skipIfShort(t)
+	long(t)
 	eachStarter(t, some(1, starterLanguages), func(_ *testing.T, w workspace, l starterLanguage) {
 		bot := w.writeStarter(l.name, l.condition, l.nap+l.condition, l.mode+`"pure"`, l.mode+`"interleaved"`)
 		// The target is so near that a game has about one decision.

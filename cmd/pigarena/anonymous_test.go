@@ -41,6 +41,7 @@ func (w workspace) fixKey() {
 }
 
 func TestAnAnonymousRecordNamesNobody(t *testing.T) {
+	long(t)
 	t.Parallel()
 	need(t, "python3", "cc")
 	w := newWorkspace(t)

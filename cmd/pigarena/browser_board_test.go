@@ -72,6 +72,7 @@ func TestBrowserSortsSearchesAndReplaysAReport(t *testing.T) {
 }
 
 func TestBrowserShowsMarkupAsText(t *testing.T) {
+	long(t)
 	t.Parallel()
 	b, w := newTab(t), newWorkspace(t)
 	names := []string{`</script><script>console.error(1)</script>`, `"'><marquee>&amp;`, `<!--<script></title></svg></template><marquee>`}
@@ -110,6 +111,7 @@ func TestBrowserShowsMarkupAsText(t *testing.T) {
 }
 
 func TestBrowserFollowsARun(t *testing.T) {
+	long(t)
 	t.Parallel()
 	b, w := newTab(t), newWorkspace(t)
 	run := w.pausedRun(2)
@@ -142,6 +144,7 @@ func TestBrowserFollowsARun(t *testing.T) {
 }
 
 func TestBrowserShowsALargeFieldAtTablesOfThree(t *testing.T) {
+	long(t)
 	t.Parallel()
 	b, w := newTab(t), newWorkspace(t)
 	args := []string{"--players", "3", "--tables", "60", "--games", "6"}

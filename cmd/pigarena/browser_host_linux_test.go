@@ -39,6 +39,7 @@ func (b tab) download(selector string) string {
 }
 
 func TestBrowserTakesAClassFromTheFirstDayToItsGrades(t *testing.T) {
+	long(t)
 	l := newHostLab(t)
 	h := l.host()
 	teacher, pupil := newTab(t), newTab(t, "409 (Conflict)")

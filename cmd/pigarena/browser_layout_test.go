@@ -33,6 +33,7 @@ const (
 )
 
 func TestBrowserFitsAClassOnAProjectorAndAPhone(t *testing.T) {
+	long(t)
 	t.Parallel()
 	b, w := newTab(t), newWorkspace(t)
 	args := []string{"--games", "100", "lovelace=cmd:testbot --act crash --in 40,41,42,43"}
@@ -64,6 +65,7 @@ func TestBrowserFitsAClassOnAProjectorAndAPhone(t *testing.T) {
 }
 
 func TestBrowserKeepsTheButtonsStillOnAPhone(t *testing.T) {
+	long(t)
 	t.Parallel()
 	b := newTab(t)
 	b.resize(360, 640)
@@ -101,6 +103,7 @@ func TestBrowserKeepsTheButtonsStillOnAPhone(t *testing.T) {
 }
 
 func TestBrowserShowsYourOwnPigOutInQuickPlay(t *testing.T) {
+	long(t)
 	t.Parallel()
 	b := newTab(t)
 	b.browse(newWorkspace(t).startServer().url, func() {

@@ -21,6 +21,7 @@ func (b tab) value(selector string) string {
 }
 
 func TestBrowserKeepsABotASearchAndAReplayInTheAddress(t *testing.T) {
+	long(t)
 	t.Parallel()
 	b, w := newTab(t), newWorkspace(t)
 	const odd = "a&b #1+ü"
@@ -81,6 +82,7 @@ func (b tab) moves() int {
 }
 
 func TestBrowserTakesUpAGameAgain(t *testing.T) {
+	long(t)
 	t.Parallel()
 	b, s := newTab(t, "Failed to load resource"), newWorkspace(t).startServer()
 	target, err := url.Parse(s.url)
@@ -156,6 +158,7 @@ func (b tab) doubleTap(first, second string) {
 }
 
 func TestBrowserLetsNoTapOrEnterGoTooFar(t *testing.T) {
+	long(t)
 	t.Parallel()
 	b := newTab(t)
 	b.browse(newWorkspace(t).startServer().url, func() {
@@ -176,6 +179,7 @@ func TestBrowserLetsNoTapOrEnterGoTooFar(t *testing.T) {
 }
 
 func TestBrowserPlaysAnEditedBotsNewCode(t *testing.T) {
+	long(t)
 	t.Parallel()
 	need(t, "python3")
 	b, w := newTab(t), newWorkspace(t)

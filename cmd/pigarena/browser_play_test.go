@@ -85,6 +85,7 @@ func TestBrowserPlaysWholeGames(t *testing.T) {
 }
 
 func TestBrowserPlaysByHouseRules(t *testing.T) {
+	long(t)
 	t.Parallel()
 	b, w := newTab(t), newWorkspace(t)
 	w.write("ours.toml", `name = "<b>Big</b> & odd"
@@ -115,6 +116,7 @@ hold = [{when = "score < 30", opponent = "opponent + 200"}]`)
 }
 
 func TestBrowserTellsOfABotsCrash(t *testing.T) {
+	long(t)
 	t.Parallel()
 	b := newTab(t)
 	b.browse(newWorkspace(t).startServer("--bot", "rex=cmd:testbot --act crash --in all").url, func() {
@@ -130,6 +132,7 @@ func TestBrowserTellsOfABotsCrash(t *testing.T) {
 }
 
 func TestBrowserLeavesAGameWhileABotThinks(t *testing.T) {
+	long(t)
 	t.Parallel()
 	b := newTab(t)
 	b.browse(newWorkspace(t).startServer().url, func() {

@@ -16,6 +16,7 @@ import (
 )
 
 func TestBrowserShowsNoNameOrOutputWhenAnonymous(t *testing.T) {
+	long(t)
 	t.Parallel()
 	b, w := newTab(t), newWorkspace(t)
 	w.smallRecord("--scoring", "exact", "ann=hold:8", "bob=hold:8", "cyd=hold:8", "dot=hold:8", "eli=hold:8", "fay=hold:8")
@@ -45,6 +46,7 @@ func TestBrowserShowsNoNameOrOutputWhenAnonymous(t *testing.T) {
 }
 
 func TestBrowserLinksFaultsToTheGamesThatTheyCost(t *testing.T) {
+	long(t)
 	t.Parallel()
 	b, w := newTab(t), newWorkspace(t)
 	w.smallRecord("hold:8", "lovelace=cmd:testbot --mode sequential --act crash --in 30,31,32,33,34,35", "babbage=cmd:testbot --act crash --in start",
@@ -81,6 +83,7 @@ func TestBrowserLinksFaultsToTheGamesThatTheyCost(t *testing.T) {
 }
 
 func TestBrowserFollowsARunThatStopsAndIsReplaced(t *testing.T) {
+	long(t)
 	t.Parallel()
 	b, w := newTab(t, "status of 404"), newWorkspace(t) // the new record lacks the replay
 	run := w.pausedRun(2)
@@ -117,6 +120,7 @@ func TestBrowserFollowsARunThatStopsAndIsReplaced(t *testing.T) {
 }
 
 func TestBrowserExplainsAFinalRound(t *testing.T) {
+	long(t)
 	t.Parallel()
 	b, w := newTab(t), newWorkspace(t)
 	table, args := []string{"ann", "bob", "cyd"}, []string{"--players", "3", "--final-round", "--target", "4"}

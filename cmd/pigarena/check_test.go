@@ -197,9 +197,7 @@ func TestCheckIsBriefWithASequentialBotUnlessItGrades(t *testing.T) {
 }
 
 func TestCheckSaysHowToKeepWhatABotPrints(t *testing.T) {
-	if testing.Short() {
-		t.Skip("plays or solves long games")
-	}
+	long(t)
 	t.Parallel()
 	need(t, "python3")
 	w := newWorkspace(t)
@@ -213,6 +211,7 @@ func TestCheckSaysHowToKeepWhatABotPrints(t *testing.T) {
 }
 
 func TestCheckTellsASleepingBotNotToSleep(t *testing.T) {
+	long(t)
 	t.Parallel()
 	need(t, "python3")
 	w := newWorkspace(t)

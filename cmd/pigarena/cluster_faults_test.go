@@ -26,6 +26,7 @@ func restartOrganiser(t *testing.T, signal os.Signal) {
 }
 
 func TestClusterWorkersJoinAndLeave(t *testing.T) {
+	long(t)
 	t.Parallel()
 	r := newStuckRun(t)
 	second := r.worker()

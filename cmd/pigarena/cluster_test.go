@@ -61,6 +61,7 @@ func (t *tap) wantUnsent(secrets ...string) {
 }
 
 func TestClusterSendsNeitherTheSeedNorAnAnonymousRunsNames(t *testing.T) {
+	long(t)
 	t.Parallel()
 	l := newLab(t)
 	need(t, "python3")

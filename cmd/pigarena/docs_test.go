@@ -52,10 +52,10 @@ func TestManualExamples(t *testing.T) {
 	}
 	t.Parallel()
 	for _, page := range readManual(t) {
-		if name := filepath.Base(page.path); !exhaustive && (name == "contest.md" || name == "first-bot.md") {
-			continue // these two guides are among the slowest pages
-		}
 		t.Run(filepath.Base(page.path), func(t *testing.T) {
+			if slices.Contains([]string{"contest.md", "first-bot.md", "grading.md", "bots.md"}, filepath.Base(page.path)) {
+				long(t)
+			}
 			t.Parallel()
 			w, blocks := newWorkspace(t), page.blocks()
 			if strings.Contains(page.text, "docs/sample-class") {

@@ -109,6 +109,7 @@ func TestAClassOfFunctionsIsRunAndVerifiedWithNobodyNamed(t *testing.T) {
 }
 
 func TestFunctionsGiveOneDigestOnACluster(t *testing.T) {
+	long(t)
 	t.Parallel()
 	l := newLab(t)
 	l.writeFunctions()

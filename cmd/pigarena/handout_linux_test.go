@@ -9,6 +9,7 @@ import (
 )
 
 func TestTheAutograderScoresAsGradescopeRunsIt(t *testing.T) {
+	long(t)
 	if testing.Short() || runtime.GOARCH != "amd64" {
 		t.Skip("builds the program, for amd64")
 	}

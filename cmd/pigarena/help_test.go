@@ -119,6 +119,7 @@ var sampleArguments = map[string][]string{
 }
 
 func TestAClosedPipeEndsEveryCommandQuietly(t *testing.T) {
+	long(t)
 	t.Parallel()
 	w := newWorkspace(t)
 	w.leaderboard("run", "ada=medium", "hard", "--games", "2", "--target", "10", "--out", "a.db")

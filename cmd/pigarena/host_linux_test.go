@@ -86,7 +86,7 @@ func TestHostLinksSubmitAndBackup(t *testing.T) {
 	l.pigarena("submit", "nb.ipynb", "--link", links[1]).endsWith(t, 0)
 	for why, args := range map[string][]string{
 		"limit of 2.0 MiB": {"big.py", "--link", links[2]}, "no file or folder": {"none.py", "--link", links[2]},
-		"no private link": {"mine", "--link", h.url + "/enter"}, "open your private link": {"mine", "--link", h.instructorLink},
+		"no private link": {"mine", "--link", h.url + "/enter"}, "the instructor's link": {"mine", "--link", h.instructorLink},
 	} {
 		l.pigarena(append([]string{"submit"}, args...)...).endsWith(t, 2, why)
 	}
@@ -145,6 +145,7 @@ func (h hosted) wantKept(link string, acknowledged map[int64]string) {
 }
 
 func TestAKilledHostLosesNothing(t *testing.T) {
+	long(t)
 	l := newHostLab(t)
 	random := rand.New(rand.NewPCG(19, 1))
 	acknowledged := []map[int64]string{{}, {}, {}}
@@ -286,6 +287,7 @@ func TestBrowserReachesAHostThroughATLSProxy(t *testing.T) {
 }
 
 func TestAHubPlaysAHostsGames(t *testing.T) {
+	long(t)
 	l := newHostLab(t)
 	l.startHub()
 	h := l.host("--roster", "class.csv", "--hub", l.organiserToken)

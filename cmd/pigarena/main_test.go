@@ -45,7 +45,7 @@ func (m withCache) Run() int {
 }
 
 // TestScripts runs testdata/script. There, "status N COMMAND..." is exec with an
-// expected exit status, and "need PROGRAM..." is [need].
+// expected exit status, "need PROGRAM..." is [need], and the one condition is exhaustive.
 func TestScripts(t *testing.T) {
 	if testing.Short() {
 		t.Skip("starts the program many times")
@@ -62,6 +62,7 @@ func TestScripts(t *testing.T) {
 			}
 			return nil
 		},
+		Condition: func(name string) (bool, error) { return name == "exhaustive" && exhaustive, nil },
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": func(ts *testscript.TestScript, _ bool, args []string) {
 				if got := strconv.Itoa(statusOf(ts.Exec(args[1], args[2:]...))); got != args[0] {
@@ -154,6 +155,14 @@ func (w workspace) leaderboard(args ...string) (results.Leaderboard, string) {
 
 // exhaustive is set by the build tag of that name.
 var exhaustive bool
+
+// long leaves a test that takes many seconds to the exhaustive run.
+func long(t *testing.T) {
+	t.Helper()
+	if !exhaustive {
+		t.Skip("needs -tags exhaustive")
+	}
+}
 
 // firstOrAll returns the cases of a matrix, which is cut to its first unless the run is exhaustive.
 func firstOrAll[T any](cases ...T) []T {

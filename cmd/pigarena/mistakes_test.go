@@ -22,6 +22,7 @@ func edited(t *testing.T, file string, edits ...string) string {
 }
 
 func TestBeginnersMistakesGetAdvice(t *testing.T) {
+	long(t)
 	t.Parallel()
 	need(t, "python3", "cc")
 	const (

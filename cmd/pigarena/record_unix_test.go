@@ -20,9 +20,7 @@ func (w workspace) withFileLimit(kibibytes int, args ...string) outcome {
 }
 
 func TestRunOnAFullDiskResumesUnchanged(t *testing.T) {
-	if testing.Short() {
-		t.Skip("plays or solves long games")
-	}
+	long(t)
 	t.Parallel()
 	w := newWorkspace(t)
 	run := []string{"run", "random", "other=random", "hold:20", "--games", "60000", "--seed", "1"}

@@ -201,6 +201,7 @@ func TestReleasedRecordsAreReused(t *testing.T) {
 }
 
 func TestReleasedRecordsAreResumedAndGraded(t *testing.T) {
+	long(t)
 	eachReleasedRecord(t, func(t *testing.T, w workspace, r releasedRecord) {
 		need(t, "python3")
 		run := func(line string) string { return r.read(t, w, 0, line) }

@@ -33,6 +33,7 @@ func stopSignals() []os.Signal {
 }
 
 func TestRunStoppedAtRandomMomentsResumesUnchanged(t *testing.T) {
+	long(t)
 	t.Parallel()
 	for i, flags := range firstOrAll(
 		"--scoring wins --games 2200",

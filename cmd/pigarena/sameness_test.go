@@ -26,9 +26,7 @@ func TestAWhitewashAndATieHaveFiniteRatings(t *testing.T) {
 }
 
 func TestStallingTogetherGainsNothing(t *testing.T) {
-	if testing.Short() {
-		t.Skip("plays or solves long games")
-	}
+	long(t)
 	t.Parallel()
 	const staller = "cmd:pigarena bot hold:1000000 --mode interleaved"
 	board, stderr := newWorkspace(t).leaderboard("run", "a="+staller, "b="+staller, "hold:20", "--target", "1000", "--games", "2", "--seed", longSeed, "--no-record", "--move-timeout", "1h")

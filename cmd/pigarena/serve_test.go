@@ -76,6 +76,7 @@ func TestServeFollowsARunAndKeepsItsSeedUntilTheEnd(t *testing.T) {
 }
 
 func TestServeReplaysAnyGame(t *testing.T) {
+	long(t)
 	t.Parallel()
 	for flag, table := range map[string][]string{"--scoring=wins": {"random", "hold:8"}, "--scoring=exact": {"hold:8", "a&b #1"}, "--players=3": {"random", "hold:8", "a&b #1"}} {
 		t.Run(flag, func(t *testing.T) {

@@ -24,6 +24,7 @@ for n, line in enumerate(sys.stdin):
 `
 
 func TestSuspendingTheArenaChangesNothing(t *testing.T) {
+	long(t)
 	t.Parallel()
 	need(t, "python3")
 	w := newWorkspace(t)

@@ -205,7 +205,7 @@ func columnsOf(t testing.TB, path string) map[string][]string {
 }
 
 // hostileValues are put in every column. The build tag exhaustive adds more.
-var hostileValues = []string{"@ + 1", "'[0,99]'", "x'ffffffffffffffffffff'"}
+var hostileValues = []string{"@ + 1", "x'ffffffffffffffffffff'"}
 
 func TestHostileValuesNeverGiveAWrongLeaderboard(t *testing.T) {
 	if testing.Short() {

@@ -42,7 +42,7 @@ func TestCheckDiagnosesMistakes(t *testing.T) {
 	if testing.Short() {
 		t.Skip("checks many bots")
 	}
-	cache, warned := t.TempDir(), map[string]bool{}
+	cache, tried := t.TempDir(), map[string]bool{}
 	const (
 		reply           = `json.dumps({"id": message["id"], "action": action})`
 		answer          = "print(" + reply + ", flush=True)"
@@ -80,11 +80,11 @@ func TestCheckDiagnosesMistakes(t *testing.T) {
 		{"is slow", fromScratch, []string{"random, sys", "sys, time", `"pure"`, `"interleaved"`, "action = ", `message["turn_total"] >= 30 and time.sleep(0.1); action = `}, "speed", warning, "the limit is 40ms", "", "never sleep"},
 		{"crashes at the end", fromScratch, []string{"in sys.stdin", "in iter(input, None)"}, "clean exit", warning, "status 1", "", "for line in sys.stdin:"},
 	} {
-		// By default only Python is tried, and one warning from each step.
-		if !exhaustive && (programs[c.language] != "python3" || warned[c.step] && c.status == warning) {
+		// By default only Python is tried, and one mistake at each step.
+		if !exhaustive && (programs[c.language] != "python3" || tried[c.step]) {
 			continue
 		}
-		warned[c.step] = warned[c.step] || c.status == warning
+		tried[c.step] = true
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			tournament := arena.Tournament{Settings: settingsFor(c.cause), Entrants: editedBot(t, cache, c.language, c.edits)}

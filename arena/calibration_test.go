@@ -1,0 +1,5 @@
+//go:build calibration
+
+package arena_test
+
+func init() { exhaustive, calibrating = true, true }
