@@ -106,7 +106,9 @@ func (o *options) workbenchSettings(games int) results.Settings {
 
 func tuneBot(o *options) error {
 	c := tune.Config{Settings: o.workbenchSettings(usualGames), Setup: o.setup(o.Args().First()), Budget: 300}
-	c.Out = strings.TrimRight(o.typedOut(), "/"+string(filepath.Separator))
+	if out := o.typedOut(); out != "" {
+		c.Out = filepath.Clean(out) // a folder may be typed with a slash at its end
+	}
 	c.Against, c.Settings.Limits.Budget = o.opponents(c.Settings.Rules, "hard"), 5*time.Minute
 	parse(o, "budget", &c.Budget, between(1, tune.MaxBudget))
 	parse(o, "time-budget", &c.Settings.Limits.Budget, duration)

@@ -60,12 +60,13 @@ func Load(source string) (pig.Rules, error) {
 	}
 	const widestEncoding = 4 // in bytes for each of UTF-8, as with UTF-16 and CRLF
 	text, err := textfile.Read(source, widestEncoding*pig.MaxRulesText)
-	if errors.Is(err, fs.ErrNotExist) {
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
 		return pig.Rules{}, fmt.Errorf("there are no rules %s: %s", source, suggest(source))
-	} else if errors.Is(err, textfile.ErrTooLarge) {
+	case errors.Is(err, textfile.ErrTooLarge):
 		return pig.Rules{}, fmt.Errorf("cannot read the rules: %s is %w of %d bytes: is it the right file?",
 			source, textfile.ErrTooLarge, pig.MaxRulesText)
-	} else if err != nil {
+	case err != nil:
 		return pig.Rules{}, fmt.Errorf("cannot read the rules: %w", err)
 	}
 	rules, err := pig.ParseRules(text)
