@@ -20,19 +20,14 @@ import (
 	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/bots"
 	"github.com/pigarena/pigarena/cmd/internal/contest"
+	"github.com/pigarena/pigarena/cmd/internal/contest/contesttest"
 	"github.com/pigarena/pigarena/protocol"
 	"github.com/pigarena/pigarena/results"
 )
 
 const longSeed = "a seed too long to guess, number 1"
 
-func TestMain(m *testing.M) {
-	cache := must(os.MkdirTemp("", "pigarena-cache-"))
-	defer func() { _ = os.RemoveAll(cache) }()
-	check(errors.Join(os.Setenv("PIGARENA_CACHE", cache), os.Setenv("GORACE", "atexit_sleep_ms=0")))
-	defer bots.AdoptOrphans()() // as the program does
-	m.Run()
-}
+func TestMain(m *testing.M) { contesttest.Main(m) }
 
 func check(err error) {
 	if err != nil {
