@@ -160,6 +160,7 @@ func FuzzRoster(f *testing.F) {
 	f.Add(string(EncodeRoster([]Student{{Bot: "a", Name: `=Müller;-"Zoë"`, ID: "007", Email: "z@example.edu", Timing: Timing{Late: true}, Platform: Canvas, version: 9, content: "x1"}})))
 	f.Add("Class list\r\n\r\nID\tLate\tBOT\r\n=\"07\"\tNo\tann\r\n")
 	f.Add("bot;name\nann;A\nbot;name\nbob;'+B\n")
+	f.Add("bot\nZo\xeb\n")
 	path := filepath.Join(f.TempDir(), "roster.csv")
 	f.Fuzz(func(t *testing.T, text string) {
 		read := func(content []byte) ([]Student, error) {
@@ -173,6 +174,9 @@ func FuzzRoster(f *testing.F) {
 		}
 		// An import saves what it has read.
 		again, err := read(EncodeRoster(students))
+		for i := range students {
+			students[i].inCodePage = false // as it is saved in UTF-8
+		}
 		if err != nil || !slices.Equal(again, students) {
 			t.Errorf("%#v come back as %#v, %v", students, again, err)
 		}
