@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -63,10 +64,16 @@ Examples:
 	}
 }
 
+// exactGarbage is recordGarbage for an exact run, in which each random bot has some 10 MB of turns in use.
+const exactGarbage = 50
+
 func run(o *options) error {
 	config := o.runConfig()
 	if o.err != nil {
 		return o.err
+	}
+	if config.Settings.Scoring == results.Exact {
+		debug.SetGCPercent(exactGarbage)
 	}
 	result, err := contest.Run(o.ctx, config)
 	if err != nil {

@@ -52,3 +52,23 @@ func (r *runner) startRun(into *run, deal, turn int) {
 		r.cipher.Encrypt(into[i][:], r.turn.counter[:])
 	}
 }
+
+// A lookahead starts the turns of a two-player game from the run that they are in.
+type lookahead struct {
+	runner
+	blocks      run
+	deal, first int // of the blocks
+}
+
+func newLookahead(c *cup, key Key) *lookahead { return &lookahead{runner: newRunner(c, key), deal: -1} }
+
+func (l *lookahead) startTurn(d *turnDice, deal, seat, lap int) {
+	turn := uint(2*lap + seat)
+	inRun := turn % uint(len(l.blocks))
+	if first := int(turn - inRun); deal != l.deal || first != l.first {
+		l.deal, l.first = deal, first
+		l.startRun(&l.blocks, deal, first)
+	}
+	d.aim(deal, seat, lap)
+	d.block = l.blocks[inRun]
+}

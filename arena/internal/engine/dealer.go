@@ -48,6 +48,7 @@ type dealer struct {
 	event    protocol.Event
 	supply   func() throw // if set, throws in place of the cup
 	spelt    []int
+	ahead    *lookahead // may be set if games of two are played one at a time
 	// mostRolls, unless it is 0, is the length at which a game is void.
 	mostRolls int
 }
@@ -73,7 +74,11 @@ func (g *game) begin(deal int) {
 // open makes opening rolls until somebody must decide.
 func (d *dealer) open(g *game) {
 	for !g.Over() && g.TurnTotal() == 0 {
-		d.startTurn(&g.dice, g.deal, g.Seat(), g.Lap())
+		if d.ahead != nil {
+			d.ahead.startTurn(&g.dice, g.deal, g.Seat(), g.Lap())
+		} else {
+			d.startTurn(&g.dice, g.deal, g.Seat(), g.Lap())
+		}
 		for again := true; again; {
 			again = d.roll(g)
 		}
@@ -97,6 +102,23 @@ func (d *dealer) act(g *game, action pig.Action) {
 	}
 }
 
+// finishTurn is act for all that is left of a turn. holds has a bit for each turn total. The caller must then open.
+func (d *dealer) finishTurn(g *game, holds []byte) {
+	for total := g.TurnTotal(); total > 0 && !g.Over(); total = g.TurnTotal() {
+		if holds[total>>3]>>(total&7)&1 != 0 {
+			seat := g.Seat()
+			g.decisions.push(pig.Hold)
+			g.Hold()
+			d.endTurn(g, seat, pig.Held)
+			return
+		}
+		g.decisions.push(pig.Roll)
+		for again := true; again; {
+			again = d.roll(g)
+		}
+	}
+}
+
 // roll makes a roll, and reports whether the rules force another.
 func (d *dealer) roll(g *game) (again bool) {
 	seat, t := g.Seat(), d.throw(&g.dice)
@@ -110,9 +132,10 @@ func (d *dealer) roll(g *game) (again bool) {
 	if d.watch != nil {
 		g.turn = append(g.turn, t)
 	}
-	if again = d.throws[t].Again; again {
-		g.Throw(d.throws[t])
-	} else if outcome := g.Roll(d.throws[t].Points); outcome != pig.Asked {
+	thrown := &d.throws[t]
+	if again = thrown.Again; again {
+		g.Throw(*thrown)
+	} else if outcome := g.Roll(thrown.Points); outcome != pig.Asked {
 		d.endTurn(g, seat, outcome)
 	}
 	if g.rolls == d.mostRolls {

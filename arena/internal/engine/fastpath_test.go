@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"pgregory.net/rapid"
 
+	"github.com/pigarena/pigarena/arena/internal/drawn"
 	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/arena/solver"
 	"github.com/pigarena/pigarena/protocol"
@@ -30,7 +31,7 @@ func erraticBot(t *rapid.T, rules pig.Rules) *Bot {
 	bot := &Bot{Mode: protocol.Interleaved, Launcher: Local(protocol.PureBot(func(p pig.Position) pig.Action {
 		return choose(solver.Spot{Score: p.Score, Opponent: p.Opponents[0], TurnTotal: p.TurnTotal})
 	}))}
-	if solver.Covers(rules) == nil && rapid.Bool().Draw(t, "tabulated") {
+	if solver.Covers(rules) == nil && !rules.FinalRound && rapid.Bool().Draw(t, "tabulated") {
 		bot.Policy, _ = solver.Tabulate(rules, 256, func(questions []solver.Question, actions []pig.Action) error {
 			for i, q := range questions {
 				actions[i] = choose(q.Spot)
@@ -49,6 +50,9 @@ func TestTheFastPathPlaysAsTheDealerDoes(t *testing.T) {
 		rules := pig.Rules{
 			Variant: rapid.SampledFrom([]pig.Variant{pig.Classic, pig.Hog, pig.TwoDice, pig.BigPig}).Draw(t, "variant"),
 			Target:  rapid.SampledFrom([]int{2, 7, 30, 70, 300}).Draw(t, "target"), Players: 2,
+		}
+		if rapid.Bool().Draw(t, "house rules") { // which have a shorter way through the dealer
+			rules = drawn.Rules(t, 30)
 		}
 		deals := 12
 		if rules.Target <= 30 { // enough for two policies to have stops

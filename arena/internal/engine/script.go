@@ -38,6 +38,8 @@ func (j *Job) replay(ctx context.Context, recorded *results.Batch, watcher *spec
 	s.decisions = bitLog{recorded.Decisions, 8 * len(recorded.Decisions)}
 	if watcher == nil && j.Race == nil && hasFastPath(j.Settings.Rules) {
 		s.fast = j.newFastDice(&s.dealer.cup)
+	} else if watcher == nil && j.Settings.Rules.Players == 2 {
+		s.dealer.ahead = newLookahead(&s.dealer.cup, j.Key)
 	}
 	if watcher != nil {
 		s.dealer.watch = watcher.turnEnded
@@ -87,6 +89,10 @@ func (s *script) playGame(g *game, deal int) error {
 		}
 		var action pig.Action
 		switch policy := s.Bots[g.Seat()].Policy; {
+		case policy != nil && len(s.forfeits) == 0 && !s.dealer.rules.FinalRound:
+			at := g.spot()
+			s.dealer.finishTurn(g, policy.From(at.Score, at.Opponent))
+			continue
 		case policy != nil:
 			action = policy.Action(g.spot())
 		case s.imagined:
