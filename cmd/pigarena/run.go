@@ -64,16 +64,17 @@ Examples:
 	}
 }
 
-// exactGarbage is recordGarbage for an exact run, in which each random bot has some 10 MB of turns in use.
-const exactGarbage = 50
+// runGarbage is recordGarbage for a run that may hold much: a bot's policy takes 0.2 MB, and an exact run has some
+// 10 MB of turns for each random bot. It would cost a small run 2% of its speed.
+const runGarbage, manyBots = 50, 300
 
 func run(o *options) error {
 	config := o.runConfig()
 	if o.err != nil {
 		return o.err
 	}
-	if config.Settings.Scoring == results.Exact {
-		debug.SetGCPercent(exactGarbage)
+	if config.Settings.Scoring == results.Exact || len(config.Fields) > 0 || len(config.Bots) > manyBots {
+		debug.SetGCPercent(runGarbage)
 	}
 	result, err := contest.Run(o.ctx, config)
 	if err != nil {

@@ -57,8 +57,8 @@ func (f *File) Record() (*results.Record, error) {
 		defer summing.Wait()
 	}
 	defer func() { _ = tx.Rollback() }() // nothing was written
-	r := reader{File: f, tx: tx, record: &results.Record{Settings: f.header.Settings}, matches: map[string]int{}}
-	steps := []func() error{r.entries, r.notices, r.files, r.findings, r.opponents,
+	r := reader{File: f, tx: tx, record: &results.Record{Settings: f.header.Settings}}
+	steps := []func() error{r.entries, r.notices, r.files, r.findings, r.opponents, r.makeRoom,
 		r.rounds, r.legs, r.solved, r.samples}
 	for _, read := range steps {
 		if err := read(); err != nil {
@@ -164,6 +164,17 @@ func (r *reader) samples() error {
 		copy(r.record.Matches[i].Solved.Samples[:], shares)
 		return nil
 	})
+}
+
+// makeRoom is for the matches, since growing to half a million takes a tenth of the time.
+func (r *reader) makeRoom() error {
+	var rows int
+	const count = `SELECT (SELECT count(*) FROM rounds) + (SELECT count(*) FROM solved)`
+	err := query(r.tx, count, []any{&rows}, func() error { return nil })
+	tables, _ := r.record.Settings.PlanFor(r.record.Entries)
+	room := min(rows, tables)
+	r.record.Matches, r.matches = slices.Grow(r.record.Matches, room), make(map[string]int, room)
+	return err
 }
 
 func (r *reader) match(key string) (*results.Match, error) {
