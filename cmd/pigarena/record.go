@@ -154,6 +154,7 @@ func verify(o *options) error {
 	if o.err != nil {
 		return o.err
 	}
+	debug.SetGCPercent(recordGarbage)
 	r, err := contest.Verify(o.ctx, o.Args().First(), check)
 	if errors.Is(err, store.ErrDamaged) || errors.As(err, new(*arena.Discrepancy)) {
 		return cmdline.Exit{Status: cmdline.Failed, Cause: fmt.Errorf("NOT VERIFIED: %w", err)}

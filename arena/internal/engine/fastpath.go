@@ -1,10 +1,10 @@
 package engine
 
-// Most games are between two players under built-in rules, and are neither watched nor cut short. The fast path plays
+// Most games are between two players with one or two dice, and are neither watched nor cut short. The fast path plays
 // those several times faster than the dealer, whose time goes on mispredicted branches: every roll may end the turn.
 //
 // It takes a turn's first eight dice at once, and turns them into a path: a set of bits, one for each turn total that
-// they pass through before a 1. The turn stops at the lowest bit that the path shares with the totals where the player
+// they reach before a pig-out. The turn stops at the lowest bit that the path shares with the totals where the player
 // holds or wins. The few turns that go on are finished a roll at a time.
 
 import (
@@ -14,9 +14,12 @@ import (
 	"github.com/pigarena/pigarena/arena/solver"
 )
 
-// hasFastPath reports whether the fast path plays by these rules.
-func hasFastPath(rules pig.Rules) bool {
-	return rules.Players == 2 && !rules.FinalRound && rules.House == nil
+// hasFastPath reports whether the fast path can play a job's games. Under house rules it measures no luck, as a path
+// leaves out the rolls that force another.
+func (j *Job) hasFastPath(c *cup) bool {
+	rules := j.Settings.Rules
+	return rules.Players == 2 && !rules.FinalRound && j.Race == nil &&
+		(rules.House == nil || (j.Solution == nil && c.canLeap()))
 }
 
 // recordedHolds returns the path from the first hold among the decisions on.
@@ -33,13 +36,21 @@ func recordedHolds(path, decisions uint64) uint64 {
 func isSet(path uint64) int { return int(-path >> 63) }
 
 // A duo is a fast game, from the side of the player who is to move.
-type duo struct{ turn, score, opponent, target int }
+type duo struct {
+	turn, score, opponent, target int
+	singleRolls                   int // those that followed their turns' first leaps
+}
+
+// mostSingleRolls keeps a fast game, with its first leaps, below an edition's MostRolls, which only the dealer counts.
+const mostSingleRolls = 99_000 - stretch*pig.MaxTurns
 
 func (d *duo) isOver() bool { return d.opponent >= d.target || d.turn == pig.MaxTurns }
 
-// playFast plays a game that has been reset. It leaves g.Game alone, and returns how that would end.
-func (s *script) playFast(g *game) (winner int, scores [2]int) {
-	d := duo{target: s.dealer.rules.Target}
+// playFast plays a deal and books it, without touching g.Game. It leaves to the dealer a game of very many rolls, and
+// one whose recorded decisions run out.
+func (s *script) playFast(g *game, deal int) (isBooked bool) {
+	d, used := duo{target: s.dealer.rules.Target}, s.used
+	g.begin(deal)
 	for !d.isOver() {
 		s.fast.startLeaps(g.deal, d.turn)
 		for end := d.turn + len(s.fast.leaps); d.turn < end && !d.isOver(); {
@@ -48,11 +59,17 @@ func (s *script) playFast(g *game) (winner int, scores [2]int) {
 			}
 		}
 	}
-	scores[d.turn&1], scores[1-d.turn&1] = d.score, d.opponent
-	if d.opponent < d.target {
-		return pig.Nobody, scores
+	if d.singleRolls > mostSingleRolls || s.used > s.decisions.length {
+		s.used = used
+		return false
 	}
-	return 1 - d.turn&1, scores
+	winner, scores := pig.Nobody, [2]int{}
+	scores[d.turn&1], scores[1-d.turn&1] = d.score, d.opponent
+	if d.opponent >= d.target {
+		winner = 1 - d.turn&1
+	}
+	s.ledger.book(g, winner, scores[:])
+	return true
 }
 
 // stopRow is past the highest target for which stops are made. With a power of two, a column would share its few
@@ -81,7 +98,7 @@ func (s *stops) warm(target int) (sum uint64) {
 	return sum
 }
 
-func winningTotals(needed int) uint64 { return ^uint64(0) << (min(needed, 63) & 63) }
+func winningTotals(needed int) uint64 { return ^uint64(0) << (min(max(needed, 0), 63) & 63) }
 
 // leapOn is playTurn for the rest of a run, without all that two policies do not need.
 // It stops before a turn that its first leap does not end, and then reports false.
@@ -132,11 +149,18 @@ func (s *script) playTurn(g *game, d *duo) {
 		if isSet(l.end) <= isSet(stop) {
 			score := (d.score + (total+bits.TrailingZeros64(stop))&-isSet(stop)) & (isSet(l.wipes)&^isSet(stop) - 1)
 			d.score, d.opponent, d.turn = d.opponent, score, d.turn+1
+			if f.holds != nil && stop != 0 {
+				d.opponent, d.score, _ = f.holds.After(d.opponent, d.score)
+			}
+			return
+		}
+		if d.singleRolls++; d.singleRolls > mostSingleRolls {
+			d.turn = pig.MaxTurns
 			return
 		}
 		if isFirst {
 			f.turn.aim(g.deal, seat, d.turn>>1)
-			f.turn.block, f.turn.used = f.blocks[inRun], stretch*isSet(l.path) // with none, it begins anew
+			f.turn.block, f.turn.used = f.blocks[inRun], stretch*isSet(l.end>>1) // with no points, it begins anew
 		}
 		total, l = total+bits.TrailingZeros64(l.end), f.roll()
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -42,48 +43,99 @@ func erraticBot(t *rapid.T, rules pig.Rules) *Bot {
 	return bot
 }
 
-// The referee never takes the fast path. Long turns, void games and a policy's last row all come up.
+// playBothWays has the referee, which never takes the fast path, play a job, and then replays it.
+func playBothWays(t rapid.TB, j *Job) *Played {
+	ctx := context.Background()
+	dealt, err := j.referee(ctx, new(atomic.Int64))
+	if err != nil {
+		t.Fatal(err)
+	}
+	quick, err := j.replay(ctx, &dealt.Batch, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(dealt, quick, cmpopts.IgnoreFields(Played{}, "Asked")); diff != "" {
+		t.Fatalf("dealt and quick:\n%s", diff)
+	}
+	if short := dealt.Batch; len(short.Decisions) > 0 {
+		short.Decisions = short.Decisions[:len(short.Decisions)-1]
+		if _, err := j.replay(ctx, &short, nil); !errors.Is(err, errDecisionsRunOut) {
+			t.Fatalf("without the last byte of decisions: %v", err)
+		}
+	}
+	return dealt
+}
+
+func erraticJob(t *rapid.T, rules pig.Rules) *Job {
+	deals := 12
+	if rules.Target <= 30 { // enough for two policies to have stops
+		deals = 100
+	}
+	settings := results.NewSettings(rules, rapid.SampledFrom([]string{"fast", "e2-fast"}).Draw(t, "seed"))
+	return &Job{
+		Settings: &settings, Key: KeyOf("fast", nil), Bots: []*Bot{erraticBot(t, rules), erraticBot(t, rules)},
+		Header: results.Batch{Table: []string{"a", "b"}, FirstDeal: rapid.IntRange(0, 1<<30).Draw(t, "first deal"), Deals: deals, Seats: []int{1, 0}},
+	}
+}
+
+// Long turns, void games and a policy's last row all come up.
 func TestTheFastPathPlaysAsTheDealerDoes(t *testing.T) {
 	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
-		ctx := context.Background()
 		rules := pig.Rules{
 			Variant: rapid.SampledFrom([]pig.Variant{pig.Classic, pig.Hog, pig.TwoDice, pig.BigPig}).Draw(t, "variant"),
 			Target:  rapid.SampledFrom([]int{2, 7, 30, 70, 300}).Draw(t, "target"), Players: 2,
 		}
-		if rapid.Bool().Draw(t, "house rules") { // which have a shorter way through the dealer
+		if rapid.Bool().Draw(t, "house rules") {
 			rules = drawn.Rules(t, 30)
 		}
-		deals := 12
-		if rules.Target <= 30 { // enough for two policies to have stops
-			deals = 100
-		}
-		settings := results.NewSettings(rules, rapid.SampledFrom([]string{"fast", "e2-fast"}).Draw(t, "seed"))
-		j := &Job{
-			Settings: &settings, Key: KeyOf("fast", nil), Bots: []*Bot{erraticBot(t, rules), erraticBot(t, rules)},
-			Header: results.Batch{Table: []string{"a", "b"}, FirstDeal: rapid.IntRange(0, 1<<30).Draw(t, "first deal"), Deals: deals, Seats: []int{1, 0}},
-		}
+		j := erraticJob(t, rules)
 		if solver.Covers(rules) == nil && rapid.Bool().Draw(t, "adjusted") {
-			j.Solution, _ = solver.Optimal(ctx, rules)
+			j.Solution, _ = solver.Optimal(context.Background(), rules)
 		}
-		dealt, err := j.referee(ctx, new(atomic.Int64))
-		if err != nil {
-			t.Fatal(err)
-		}
-		quick, err := j.replay(ctx, &dealt.Batch, nil)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if diff := cmp.Diff(dealt, quick, cmpopts.IgnoreFields(Played{}, "Asked")); diff != "" {
-			t.Fatalf("dealt and quick:\n%s", diff)
-		}
-		if bytes := len(dealt.Decisions); bytes > 0 {
-			dealt.Decisions = dealt.Decisions[:bytes-1]
-			if _, err := j.replay(ctx, &dealt.Batch, nil); !errors.Is(err, errDecisionsRunOut) {
-				t.Fatalf("without the last byte of decisions: %v", err)
-			}
-		}
+		playBothWays(t, j)
 	})
+}
+
+func parseRules(t rapid.TB, text string) pig.Rules {
+	rules, err := pig.ParseRules(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return rules
+}
+
+// The dice are on either side of each limit of a leap: its faces, its points, and how many bytes are skipped.
+func TestTheFastPathPlaysAnyDiceAsTheDealerDoes(t *testing.T) {
+	t.Parallel()
+	rapid.Check(t, func(t *rapid.T) {
+		pick := func(what string, choices ...string) string { return rapid.SampledFrom(choices).Draw(t, what) }
+		const fifteen = "faces = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15"
+		rules := parseRules(t, strings.Join([]string{
+			"target = " + pick("target", "9", "30", "90"), "dice = " + pick("dice", "1", "2"),
+			pick("faces", "", "faces = [1, 2, 7]", "faces = [1, 2, 3, 4]", fifteen+"]", fifteen+", 16]",
+				"faces = [1, 2, 3]\nweights = [29, 40, 60]"),
+			"[[roll]]\nwhen = 'ones > 0'", pick("a 1", "then = 'pig-out'", "then = 'pig-out'", "then = 'wipe'"),
+			"[[roll]]\nwhen = 'low == 2'", "add = " + pick("a 2", "2", "2", "14", "28", "55", "56", "70"),
+			pick("and then", "", "then = 'roll-again'"),
+			pick("hold rule", "", "[[hold]]\nwhen = 'score % 4 == 0'\nscore = 'opponent'\nopponent = 'score'"),
+		}, "\n"))
+		playBothWays(t, erraticJob(t, rules))
+	})
+}
+
+func TestTheFastPathEndsAGameAtTheBoundOnRolls(t *testing.T) {
+	t.Parallel()
+	rules := parseRules(t, "target = 1000\nfaces = [0, 1]\nweights = [1, 19]\n[[roll]]\nwhen = 'total == 0'\nthen = 'pig-out'")
+	settings := results.NewSettings(rules, "long")
+	rolls := &Bot{Mode: protocol.Interleaved, Launcher: Local(protocol.PureBot(func(pig.Position) pig.Action { return pig.Roll }))}
+	dealt := playBothWays(t, &Job{
+		Settings: &settings, Key: KeyOf("long", nil), Bots: []*Bot{rolls, rolls},
+		Header: results.Batch{Table: []string{"a", "b"}, Deals: 1, Seats: []int{0, 1}},
+	})
+	if decisions := 8 * len(dealt.Decisions); decisions < 90_000 || decisions > 100_000 {
+		t.Errorf("the game had %d decisions, and should have ended at 100,000 rolls", decisions)
+	}
 }
 
 func TestARunHasTheBlocksOfItsTurnsOnAnyProcessor(t *testing.T) {

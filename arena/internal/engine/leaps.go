@@ -6,6 +6,7 @@ import (
 	"crypto/aes"
 	"encoding/binary"
 	"math/bits"
+	"slices"
 
 	"github.com/pigarena/pigarena/arena/pig"
 )
@@ -14,13 +15,38 @@ const (
 	stretch = aes.BlockSize / 2
 	// longestPath is within the bits that bitsFrom gives.
 	longestPath = 56
+	// mostFaces lets one byte number the pairs of bytes, each of which shows a face or is skipped.
+	mostFaces = 15
 )
 
 // A leap is some rolls in a row.
 type leap struct {
-	path uint64
+	path uint64 // lacks the totals from which the rules force another roll
 	// end has the bit of the total that they end at, or none if they lose the turn. wipes is 0 unless that wipes.
 	end, wipes uint64
+}
+
+func leapOf(t pig.Throw) leap {
+	switch {
+	case t.Points == pig.LoseTurn:
+		return leap{}
+	case t.Points == pig.LoseScore:
+		return leap{wipes: 1}
+	case t.Again:
+		return leap{end: 1 << t.Points}
+	}
+	return leap{path: 1 << t.Points, end: 1 << t.Points}
+}
+
+// then joins two leaps. Multiplying by the end moves the next one's bits there, or clears them.
+func (l leap) then(next leap) leap {
+	return leap{l.path | l.end*next.path, l.end * next.end, l.wipes | l.end*next.wipes}
+}
+
+// A pair is what two bytes roll. Its leap holds only if its length, the points of both, is less than longestPath.
+type pair struct {
+	leap
+	length int
 }
 
 // fastDice turns bytes into leaps.
@@ -28,54 +54,89 @@ type fastDice struct {
 	runner
 	blocks run
 	leaps  [len(run{})]leap
-	stops  [2]*stops // by seat, if both have a policy and no luck is measured
+	holds  *pig.HoldTable
+	stops  [2]*stops // by seat, if both have a policy, and there is no luck to measure and no hold rule
 	warmth uint64    // keeps the compiler from dropping the reads that warm them
-	// strides has, for the byte of one die, the factor that moves a bit on by its points.
-	// A 1 clears the bit, and a byte that is skipped leaves it.
-	strides [256]uint8
-	// pairs has the same for the bytes of two dice, at the sum of their places. A skipped byte's is past all throws.
+	unfair uint64    // how many of a byte's highest values are skipped, in each byte
+	// The pair of two bytes is at the sum of their places.
 	places [2][256]uint8
-	pairs  [256]struct{ stride, wipes uint32 }
+	pairs  [256]pair
+	// A plain die is alone, adds at most 6 or loses the turn, and never forces a roll. It has a quicker way: strides
+	// has the end of each byte's leap.
+	isPlain bool
+	strides [256]uint8
 }
 
-const (
-	skippedPlace = 64
-	// unfairBytes is how many of a byte's highest values a die of six sides skips.
-	unfairBytes = 256 % 6
-)
+// canLeap reports whether every throw fits a pair.
+func (c *cup) canLeap() bool {
+	return c.dice <= 2 && c.wideDigits == nil && len(c.faces) <= mostFaces &&
+		!slices.ContainsFunc(c.throws, func(t pig.Throw) bool { return t.Points >= longestPath })
+}
 
 func (j *Job) newFastDice(c *cup) *fastDice {
 	const worthStops = 100 // deals
-	f, target := &fastDice{runner: newRunner(c, j.Key)}, j.Settings.Rules.Target
-	if !j.RunsBots() && j.Solution == nil && target < stopRow && j.Header.Deals >= worthStops {
+	rules := j.Settings.Rules
+	f := &fastDice{runner: newRunner(c, j.Key), holds: rules.Holds()}
+	f.unfair = eachByte * uint64(256%len(rules.Sides()))
+	isSimple := !j.RunsBots() && j.Solution == nil && f.holds == nil
+	if isSimple && rules.Target < stopRow && j.Header.Deals >= worthStops {
 		for seat, bot := range j.Bots {
-			bot.stopsOnce.Do(func() { bot.stops = stopsOf(bot.Policy, target) })
+			bot.stopsOnce.Do(func() { bot.stops = stopsOf(bot.Policy, rules.Target) })
 			f.stops[seat] = bot.stops
-			f.warmth += bot.stops.warm(target)
+			f.warmth += bot.stops.warm(rules.Target)
 		}
 	}
-	for t, throw := range c.throws {
-		if throw.Points > 0 {
-			f.pairs[t].stride = 1 << throw.Points
-		} else if throw.Points == pig.LoseScore {
-			f.pairs[t].wipes = 1
-		}
-	}
-	for b, digit := range c.digits {
-		if digit == skipped {
-			f.strides[b], f.places[0][b], f.places[1][b] = 1, skippedPlace, skippedPlace
-		} else {
-			f.strides[b] = uint8(f.pairs[digit].stride)
-			f.places[0][b], f.places[1][b] = digit*uint8(len(c.faces)), digit
-		}
+	isOdd := func(t pig.Throw) bool { return t.Points < 0 || t.Points*stretch >= longestPath || t.Again }
+	if f.isPlain = c.dice == 1 && !slices.ContainsFunc(c.throws, isOdd); f.isPlain {
+		f.makeStrides()
+	} else {
+		f.makePairs()
 	}
 	return f
+}
+
+func (f *fastDice) makeStrides() {
+	for b, digit := range f.digits {
+		if f.strides[b] = 1; digit != skipped {
+			f.strides[b] = uint8(leapOf(f.throws[digit]).end)
+		}
+	}
+}
+
+func (f *fastDice) makePairs() {
+	base := len(f.faces) + 1
+	for b, digit := range f.digits {
+		digit = min(digit, uint8(len(f.faces)))
+		f.places[0][b], f.places[1][b] = digit*uint8(base), digit
+	}
+	for place := range base * base {
+		f.pairs[place] = f.pairOf(place/base, place%base)
+	}
+}
+
+// pairOf takes two digits, of which one past the faces is a skipped byte.
+func (c *cup) pairOf(first, second int) pair {
+	p := pair{leap: leap{end: 1}}
+	add := func(t pig.Throw) { p = pair{p.then(leapOf(t)), p.length + max(int(t.Points), 0)} }
+	switch faces := len(c.faces); {
+	case c.dice == 1:
+		for _, digit := range [...]int{first, second} {
+			if digit < faces {
+				add(c.throws[digit])
+			}
+		}
+	case max(first, second) < faces:
+		add(c.throws[first*faces+second])
+	default: // the skipped byte shifts all later pairs
+		p.length = longestPath
+	}
+	return p
 }
 
 // startLeaps makes the first leap of each turn of a run. They do not wait for each other, as the turns must.
 func (f *fastDice) startLeaps(deal, turn int) {
 	f.startRun(&f.blocks, deal, turn)
-	if f.dice == 2 {
+	if !f.isPlain {
 		f.leapByPairs()
 		return
 	}
@@ -98,48 +159,35 @@ func (f *fastDice) leapByPairs() {
 	for i := range f.blocks {
 		dice := &f.blocks[i]
 		p, q, r, s := f.pair(dice, 0), f.pair(dice, 2), f.pair(dice, 4), f.pair(dice, 6)
-		if p|q|r|s >= skippedPlace {
-			putSkippedLast(dice)
+		if p.length+q.length+r.length+s.length >= longestPath {
+			f.putSkippedLast(dice)
 			p, q, r, s = f.pair(dice, 0), f.pair(dice, 2), f.pair(dice, 4), f.pair(dice, 6)
+			if p.length+q.length+r.length+s.length >= longestPath {
+				f.leaps[i] = leap{end: 1}
+				continue
+			}
 		}
-		a := uint64(f.pairs[p].stride)
-		b := a * uint64(f.pairs[q].stride)
-		c := b * uint64(f.pairs[r].stride)
-		past, d := bits.Mul64(c, uint64(f.pairs[s].stride))
-		wipes := uint64(f.pairs[p].wipes) | a*uint64(f.pairs[q].wipes) | b*uint64(f.pairs[r].wipes) |
-			c*uint64(f.pairs[s].wipes)
-		f.leaps[i] = leap{a | b | c | d, d, wipes}
-		// A second skipped byte shifts the pairs, and Big Pig's doubles can pass the last bit: three only if two
-		// pass 40.
-		if uint64(p|q|r|s)/skippedPlace|b>>40|past|(c|d)>>longestPath != 0 {
-			f.leaps[i] = leap{end: 1}
-		}
+		f.leaps[i] = p.then(q.leap).then(r.leap).then(s.leap)
 	}
 }
 
-func (f *fastDice) pair(dice *[aes.BlockSize]byte, at int) uint8 {
-	return f.places[0][dice[at]] + f.places[1][dice[at+1]]
+func (f *fastDice) pair(dice *[aes.BlockSize]byte, at int) *pair {
+	return &f.pairs[f.places[0][dice[at]]+f.places[1][dice[at+1]]]
 }
 
-// putSkippedLast moves the first skipped byte of a stretch to the end of its block, which keeps the dice and their
-// order. One turn in eight has such a byte, and it would shift the pairs.
-func putSkippedLast(dice *[aes.BlockSize]byte) {
+const eachByte = 0x0101010101010101
+
+// putSkippedLast moves the first skipped byte of a stretch, if there is one, to the end of its block. That keeps the
+// dice and their order. With two ordinary dice, one turn in eight has such a byte.
+func (f *fastDice) putSkippedLast(dice *[aes.BlockSize]byte) {
+	const tops = 0x80 * eachByte
 	low, high := binary.LittleEndian.Uint64(dice[:stretch]), binary.LittleEndian.Uint64(dice[stretch:])
-	const ones, tops = 0x0101010101010101, 0x8080808080808080
-	skips := (low&^tops + ones*unfairBytes) & low & tops
-	before := (skips&-skips)>>7 - 1
-	binary.LittleEndian.PutUint64(dice[:stretch], low&before|(low>>8|high<<56)&^before)
-	binary.LittleEndian.PutUint64(dice[stretch:], high>>8|0xff<<56)
+	if skips := (low&^tops + f.unfair) & low & tops; skips != 0 {
+		before := uint64(1)<<(bits.TrailingZeros64(skips)&^7) - 1
+		binary.LittleEndian.PutUint64(dice[:stretch], low&before|(low>>8|high<<56)&^before)
+		binary.LittleEndian.PutUint64(dice[stretch:], high>>8|0xff<<56)
+	}
 }
 
 // roll makes the next leap of a turn, of one roll.
-func (f *fastDice) roll() leap {
-	switch points := f.throws[f.throw(&f.turn)].Points; points {
-	case pig.LoseTurn:
-		return leap{}
-	case pig.LoseScore:
-		return leap{wipes: 1}
-	default:
-		return leap{path: 1 << points, end: 1 << points}
-	}
-}
+func (f *fastDice) roll() leap { return leapOf(f.throws[f.throw(&f.turn)]) }

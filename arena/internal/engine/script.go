@@ -36,7 +36,7 @@ var errDecisionsRunOut = errors.New("the decisions run out")
 func (j *Job) replay(ctx context.Context, recorded *results.Batch, watcher *spectator) (*Played, error) {
 	s := script{Job: j, dealer: j.newDealer(), ledger: j.newLedger(), forfeits: recorded.Forfeits}
 	s.decisions = bitLog{recorded.Decisions, 8 * len(recorded.Decisions)}
-	if watcher == nil && j.Race == nil && hasFastPath(j.Settings.Rules) {
+	if watcher == nil && j.hasFastPath(&s.dealer.cup) {
 		s.fast = j.newFastDice(&s.dealer.cup)
 	} else if watcher == nil && j.Settings.Rules.Players == 2 {
 		s.dealer.ahead = newLookahead(&s.dealer.cup, j.Key)
@@ -69,13 +69,7 @@ func (j *Job) replay(ctx context.Context, recorded *results.Batch, watcher *spec
 
 // playGame plays a deal and books it.
 func (s *script) playGame(g *game, deal int) error {
-	if s.fast != nil && (len(s.forfeits) == 0 || s.forfeits[0].Deal != deal) {
-		g.begin(deal)
-		winner, scores := s.playFast(g)
-		if s.used > s.decisions.length {
-			return errDecisionsRunOut
-		}
-		s.ledger.book(g, winner, scores[:])
+	if s.fast != nil && (len(s.forfeits) == 0 || s.forfeits[0].Deal != deal) && s.playFast(g, deal) {
 		return nil
 	}
 	s.dealer.reset(g, deal)
