@@ -64,7 +64,7 @@ func viewLive(ctx context.Context, url string, updates *atomic.Int64) error {
 // watchedRun returns the seconds that a run takes from the moment that its page is up.
 func watchedRun(b *testing.B, viewers int, updates *atomic.Int64) float64 {
 	w := newWorkspace(b)
-	run := w.startLive(append([]string{"run", "--out", "t.db", "--seed", "speed", "--games", "30000"}, holders(30)...)...)
+	run := w.startLive(append([]string{"run", "--out", "t.db", "--seed", "speed", "--games", "100000"}, holders(30)...)...)
 	run.until(func() bool { return w.pigarena("show", "t.db").status == 0 })
 	s := w.startServer("t.db")
 	defer func() { mustWork(b, s.cmd.Process.Signal(os.Interrupt)) }()
