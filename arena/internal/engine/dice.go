@@ -100,6 +100,7 @@ type cup struct {
 	// a byte has values, it takes two, and wideDigits has one for each side.
 	digits     [256]uint8
 	wideDigits []uint8
+	skips      int // how many of a byte's highest values are skipped
 }
 
 const skipped = 255
@@ -114,12 +115,12 @@ func newCup(rules pig.Rules, key Key) cup {
 		}
 		return c
 	}
-	fair := len(c.digits) / len(sides) * len(sides)
+	c.skips = len(c.digits) % len(sides)
 	for b := range c.digits {
 		switch {
 		case b < len(sides):
 			c.digits[b] = c.digitOf(sides[b])
-		case b < fair:
+		case b < len(c.digits)-c.skips:
 			c.digits[b] = c.digits[b-len(sides)]
 		default:
 			c.digits[b] = skipped

@@ -138,6 +138,16 @@ func TestTheFastPathEndsAGameAtTheBoundOnRolls(t *testing.T) {
 	}
 }
 
+func TestNoEditionVoidsAGameThatTheFastPathBooks(t *testing.T) {
+	t.Parallel()
+	const longest = mostSingleRolls + stretch*pig.MaxTurns
+	for edition := results.FirstEdition; edition <= results.LatestEdition; edition++ {
+		if most := edition.Method().MostRolls; most != 0 && most <= longest {
+			t.Errorf("edition %d voids a game at %d rolls, but a fast one may have %d", edition, most, longest)
+		}
+	}
+}
+
 func TestARunHasTheBlocksOfItsTurnsOnAnyProcessor(t *testing.T) {
 	t.Parallel()
 	key := KeyOf("run", nil)

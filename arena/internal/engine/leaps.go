@@ -57,7 +57,7 @@ type fastDice struct {
 	holds  *pig.HoldTable
 	stops  [2]*stops // by seat, if both have a policy, and there is no luck to measure and no hold rule
 	warmth uint64    // keeps the compiler from dropping the reads that warm them
-	unfair uint64    // how many of a byte's highest values are skipped, in each byte
+	unfair uint64    // the cup's skips, in each byte
 	// The pair of two bytes is at the sum of their places.
 	places [2][256]uint8
 	pairs  [256]pair
@@ -76,8 +76,7 @@ func (c *cup) canLeap() bool {
 func (j *Job) newFastDice(c *cup) *fastDice {
 	const worthStops = 100 // deals
 	rules := j.Settings.Rules
-	f := &fastDice{runner: newRunner(c, j.Key), holds: rules.Holds()}
-	f.unfair = eachByte * uint64(256%len(rules.Sides()))
+	f := &fastDice{runner: newRunner(c, j.Key), holds: rules.Holds(), unfair: eachByte * uint64(c.skips)}
 	isSimple := !j.RunsBots() && j.Solution == nil && f.holds == nil
 	if isSimple && rules.Target < stopRow && j.Header.Deals >= worthStops {
 		for seat, bot := range j.Bots {
