@@ -27,12 +27,12 @@ type cell struct {
 }
 
 // cellsOf records a tournament, and returns the cells of the tables that it fills.
-func cellsOf(f *testing.F, tournament arena.Tournament, fills func(table string) bool) (cells []cell) {
-	path := newPath(f)
+func cellsOf(tb testing.TB, tournament arena.Tournament, fills func(table string) bool) (cells []cell) {
+	path := newPath(tb)
 	tournament.Settings.Games = 20
-	want := finish(f, must(create(path, tournament)), tournament)
+	want := finish(tb, must(create(path, tournament)), tournament)
 	record := must(os.ReadFile(path))
-	columns, db := columnsOf(f, path), must(sql.Open("sqlite", path))
+	columns, db := columnsOf(tb, path), must(sql.Open("sqlite", path))
 	for _, table := range slices.Sorted(maps.Keys(columns)) {
 		if !fills(table) {
 			continue
@@ -45,41 +45,59 @@ func cellsOf(f *testing.F, tournament arena.Tournament, fills func(table string)
 		for _, column := range columns[table] {
 			c := cell{record: record, want: want}
 			var kind string
-			check(f, db.QueryRow(`SELECT type FROM pragma_table_info(?) WHERE name = ?`, table, column).Scan(&kind))
-			check(f, db.QueryRow(fmt.Sprintf(`SELECT CAST(%s AS BLOB) FROM %s WHERE %s`, column, table, first)).Scan(&c.content))
+			check(tb, db.QueryRow(`SELECT type FROM pragma_table_info(?) WHERE name = ?`, table, column).Scan(&kind))
+			check(tb, db.QueryRow(fmt.Sprintf(`SELECT CAST(%s AS BLOB) FROM %s WHERE %s`, column, table, first)).Scan(&c.content))
 			c.update = fmt.Sprintf(`UPDATE OR REPLACE %s SET %s = CAST(x'%%x' AS %s) WHERE %s`, table, column, kind, first)
 			cells = append(cells, c)
 		}
 	}
-	check(f, db.Close())
+	check(tb, db.Close())
 	return cells
 }
 
-// The checksum and the digest are not asked, as a forger would make new ones.
-func FuzzRecordWithOneValueChanged(f *testing.F) {
+func everyCell(tb testing.TB) []cell {
 	ofFunctions := func(table string) bool { return slices.Contains(functionTables, table) }
-	path, cells := newPath(f), slices.Concat(
-		cellsOf(f, sample(), func(table string) bool { return !ofFunctions(table) && table != "opponents" }),
-		cellsOf(f, functions(), ofFunctions),
-		cellsOf(f, filling("opponents"), func(table string) bool { return table == "opponents" }))
-	for i, c := range cells {
-		f.Add(uint8(i), c.content)
-	}
-	f.Fuzz(func(t *testing.T, which uint8, content []byte) {
-		c := cells[int(which)%len(cells)]
-		statement := fmt.Sprintf(c.update, content)
-		check(t, os.WriteFile(path, c.record, 0o600))
-		check(t, edit(path, "PRAGMA journal_mode = off; "+statement))
-		got, err := showAndVerify(t, path)
-		if err != nil {
-			if !errors.Is(err, store.ErrDamaged) && !errors.As(err, new(*arena.Discrepancy)) {
-				t.Fatalf("%s: the error does not blame the record: %v", statement, err)
-			}
-			return
+	return slices.Concat(
+		cellsOf(tb, sample(), func(table string) bool { return !ofFunctions(table) && table != "opponents" }),
+		cellsOf(tb, functions(), ofFunctions),
+		cellsOf(tb, filling("opponents"), func(table string) bool { return table == "opponents" }))
+}
+
+// change wants the record to be refused, or to keep its results.
+// The checksum and the digest are not asked, as a forger would make new ones.
+func (c cell) change(t *testing.T, path string, content []byte) {
+	statement := fmt.Sprintf(c.update, content)
+	check(t, os.WriteFile(path, c.record, 0o600))
+	check(t, edit(path, "PRAGMA journal_mode = off; "+statement))
+	got, err := showAndVerify(t, path)
+	switch {
+	case editionIn(t, path) > int64(results.LatestEdition):
+		if !errors.Is(err, store.ErrNewer) {
+			t.Errorf("%s: got %v, want %v", statement, err, store.ErrNewer)
 		}
+	case err == nil:
 		if diff := cmp.Diff(c.want.Matches, got.Matches, cmpopts.EquateApprox(1e-9, 1e-9)); diff != "" {
 			t.Errorf("%s: verified wrong results (-true +verified):\n%s", statement, diff)
 		}
+	case !errors.Is(err, store.ErrDamaged) && !errors.As(err, new(*arena.Discrepancy)):
+		t.Errorf("%s: the error does not blame the record: %v", statement, err)
+	}
+}
+
+func editionIn(t *testing.T, path string) (edition int64) {
+	db := must(sql.Open("sqlite", path))
+	check(t, errors.Join(db.QueryRow(`SELECT edition FROM options`).Scan(&edition), db.Close()))
+	return edition
+}
+
+func FuzzRecordWithOneValueChanged(f *testing.F) {
+	path, cells := newPath(f), everyCell(f)
+	for i, c := range cells {
+		f.Add(uint8(i), c.content)
+		f.Add(uint8(i), []byte("7")) // plausible in most columns, and an edition yet to come
+	}
+	f.Fuzz(func(t *testing.T, which uint8, content []byte) {
+		cells[int(which)%len(cells)].change(t, path, content)
 	})
 }
 

@@ -114,6 +114,8 @@ func TestFilesThatAreNoRecordsAreRefusedAndLeftAlone(t *testing.T) {
 		"another database": {nil, `CREATE TABLE tournament (seed)`, store.ErrForeign},
 		"another program":  {record, `PRAGMA application_id = 7`, store.ErrForeign},
 		"newer":            {record, `PRAGMA user_version = 1000; DROP TABLE rounds`, store.ErrNewer},
+		"newer edition":    {record, `UPDATE options SET edition = 7`, store.ErrNewer},
+		"edition below 0":  {record, `UPDATE options SET edition = -1`, store.ErrDamaged},
 		"no version":       {record, `PRAGMA user_version = 0`, store.ErrDamaged},
 		"half":             {record[:len(record)/2], "", store.ErrDamaged},
 		"no table":         {record, `DROP TABLE faults`, store.ErrDamaged},
