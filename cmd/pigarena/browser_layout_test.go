@@ -64,6 +64,20 @@ func TestBrowserFitsAClassOnAProjectorAndAPhone(t *testing.T) {
 	})
 }
 
+func TestBrowserGivesALongNameNoWiderColumn(t *testing.T) {
+	long(t)
+	t.Parallel()
+	b, w := newTab(t), newWorkspace(t)
+	w.smallRecord("--games", "100", "a-very-long-name-for-a-bot=hold:5", "x=hold:6", "y=hold:7", "z=hold:8")
+	w.reportPage()
+	b.resize(1200, 800)
+	b.browse(fileURL(w.path("t.html")), func() {
+		const columns = `#heat [scope="col"]`
+		wantShown(t, "columns", 4, len(b.texts(columns)))
+		wantShown(t, "uneven columns", []string{}, b.where(columns, "Math.abs(r.width - e.parentNode.lastChild.offsetWidth) > 2"))
+	})
+}
+
 func TestBrowserKeepsTheButtonsStillOnAPhone(t *testing.T) {
 	long(t)
 	t.Parallel()

@@ -19,6 +19,7 @@ let pointed = null; // the row and column being read in the picture
 function showHeat() {
   const isPicture = data.names.length > mostWithNumbers;
   byId("heat").classList.toggle("picture", isPicture);
+  byId("heat").style.setProperty("--bots", data.names.length);
   fill(byId("heat"), isPicture ? heatPicture() : heatTable());
   byId("heat-estimates").hidden = !data.estimates?.some((columns) => columns);
   if (isPicture) paintPicture();
@@ -39,7 +40,6 @@ function heatPicture() {
   const axis = (className) => make("div", { className }, ...data.names.map((name, i) => make("span", { title: name }, brief(label(i)))));
   const canvas = make("canvas", { width: size, height: size, tabIndex: 0, role: "img", ariaLabel: "Heat map, in order of rank; the arrow keys read it" });
   const picture = make("div", {}, make("div", { className: "corner" }), axis("across"), axis("down"), make("div", { className: "cells" }, canvas, make("div", { className: "cross" })));
-  picture.style.setProperty("--bots", data.names.length);
   return picture;
 }
 
