@@ -35,12 +35,16 @@ func playFlags() []cli.Flag { return settingFlags(machineFlags()...) }
 // settingFlags say what is played. Those for the machine keep their place in the help.
 func settingFlags(forMachine ...cli.Flag) []cli.Flag {
 	return slices.Concat(ruleFlags(), seedFlags(), forMachine, limitFlags(), []cli.Flag{
-		cmdline.Text(general, "config", "read settings from a TOML `FILE`; flags override it", ""),
+		configFlag(),
 		cmdline.Text(general, "edition", "play as edition `N` does, 1 or 2", "2 if the seed starts with e2-, else 1"),
 		cmdline.Text(limitGroup, "max-faults", "after `N` faults in a batch, a bot forfeits the rest of it",
 			"no limit; 5 in edition 1"),
 		cmdline.Text(limitGroup, "max-source", "a bot whose files together pass `SIZE` cannot play", "512MiB"),
 	})
+}
+
+func configFlag() cli.Flag {
+	return cmdline.Text(general, "config", "read settings from a TOML `FILE`; flags override it", "")
 }
 
 func seedFlags() []cli.Flag {

@@ -31,6 +31,7 @@ Examples:
   pigarena play hard --hints
   pigarena play mybot.py --humans 2 --final-round`,
 		Flags: slices.Concat(ruleFlags(), seedFlags(), limitFlags(), processFlags(), []cli.Flag{
+			configFlag(),
 			cmdline.Text(general, "humans", "`N` people share the keyboard", "1"),
 			cmdline.Switch(general, "hints", "show the chance to win after each choice"),
 		}),
@@ -39,7 +40,11 @@ Examples:
 }
 
 func play(o *options) error {
+	o.lacksSeed = !o.wasTyped("seed-file")
 	settings, humans, opponents := o.settings(), 1, o.Args().Slice()
+	if o.lacksSeed && !o.wasTyped("seed") { // a config's would give every game the same dice
+		settings.Seed = contest.NewSeed()
+	}
 	parse(o, "humans", &humans, between(0, pig.MaxPlayers))
 	for humans+len(opponents) < settings.Rules.Players && o.err == nil {
 		opponents = append(opponents, "medium")

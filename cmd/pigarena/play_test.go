@@ -145,3 +145,22 @@ func TestPlayStopsAtCtrlCWithoutWaitingForEnter(t *testing.T) {
 	must(err)
 	wantShown(t, "exit status", 130, statusOf(cmd.Wait()))
 }
+
+func TestPlayTakesAContestsRulesButNotItsDice(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t)
+	const rules = "rules = \"swap\"\nplayers = 3\ngames = 10\n"
+	w.write("typed.toml", rules+"seed = \"e2-1\"\n")
+	w.write("kept.toml", rules+"seed-file = \"not-handed-out.txt\"\n")
+	watch := func(args ...string) string {
+		return w.pigarena(append([]string{"play", "--humans", "0"}, args...)...).endsWith(t, 0).stdout
+	}
+	for _, config := range []string{"typed.toml", "kept.toml"} {
+		first := watch("--config", config)
+		wantPhrases(t, first, "Swap", "3 players")
+		if first == watch("--config", config) {
+			t.Errorf("%s gives the same game twice", config)
+		}
+		wantShown(t, "game", watch("--rules", "swap", "--players", "3", "--seed", "1"), watch("--config", config, "--seed", "1"))
+	}
+}
