@@ -48,6 +48,7 @@ type Report struct {
 	Steps     []Step              `json:"steps"`
 	WinRates  []measure.Result    `json:"win_rates,omitempty"`
 	Entry     results.Entry       `json:"-"` // how a bot that can play was admitted
+	Unsettled bool                `json:"-"` // the time ran out before it was, and the Entry is a guess
 }
 
 // Lines words the report for a beginner.

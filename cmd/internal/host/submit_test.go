@@ -124,6 +124,15 @@ func TestATryTellsAllAndChangesNothing(t *testing.T) {
 	l.wantStates(l.ada, "")
 }
 
+func TestATryDoesNotPromiseWhatItHadNoTimeToFindOut(t *testing.T) {
+	if testing.Short() {
+		t.Skip("waits out a try")
+	}
+	l := newLab(t, func(c *Config) { c.Settings.Limits.MoveAverage = time.Minute })
+	try := l.try(l.ada, "import time\ndef should_hold(a, b, t):\n    time.sleep(0.1)\n    return t >= 5\n")
+	wantText(t, try.Doubt, "did not get through its trial", "A submission has 45s")
+}
+
 func TestTheLineIsFoundInEachLanguagesOutput(t *testing.T) {
 	var files []course.File
 	for _, name := range []string{"my bot.py", "bot.js", "Bot.java", "bot.c", "bot.go"} {

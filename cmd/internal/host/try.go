@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"regexp"
 	"slices"
@@ -41,6 +42,7 @@ type Try struct {
 	Notes    []string      `json:"notes,omitempty"`
 	CanPlay  bool          `json:"can_play"`
 	Hurried  bool          `json:"hurried,omitempty"` // as in checkup.Report
+	Doubt    string        `json:"doubt,omitempty"`   // why its verdict may yet be that it cannot play
 	Steps    []Step        `json:"steps,omitempty"`
 	WinRates []WinRate     `json:"win_rates,omitempty"`
 	Printed  string        `json:"printed,omitempty"`
@@ -162,11 +164,16 @@ func (c *Contest) examine(ctx context.Context, dir string, parcel *course.Parcel
 	}
 	update(func(t *Try) {
 		t.CanPlay, t.Hurried, t.Printed = report.CanPlay, report.Hurried, withoutFolder(printed.String(), dir)
+		if report.CanPlay && report.Unsettled {
+			t.Doubt = fmt.Sprintf("It did not get through its trial in the time that a try has. A submission has %v "+
+				"for that, and otherwise cannot play. Make it start and answer sooner, or submit it to find out: "+
+				"a version that cannot play never displaces one that can.", admissionTime)
+		}
 		for _, result := range report.WinRates {
 			t.WinRates = append(t.WinRates, WinRate{result.Opponent, result.WinRate, result.String()})
 		}
 	})
-	if report.CanPlay {
+	if report.CanPlay && !report.Unsettled {
 		var strategy *web.Strategy
 		bot := measure.Bot{Settings: settings, Entry: report.Entry, Live: field.Entrants[0].Launcher}
 		strategy, err = t.strategyOf(ctx, bot)

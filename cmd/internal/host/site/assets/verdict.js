@@ -27,7 +27,10 @@ function verdictOf(attempt) {
   const problems = steps.filter((step) => step.status === "failed" || step.status === "warning");
   const folded = (id, title, body, open = false) => make("details", { id, open }, make("summary", {}, title), body);
   return [
-    attempt.can_play ? heading(problems.length ? "It can play, but read on" : "✓ It can play", problems.length ? "bad" : "good") : heading("✗ It cannot play yet", "bad"),
+    !attempt.can_play ? heading("✗ It cannot play yet", "bad")
+      : attempt.doubt ? heading("It may be too slow to play", "bad")
+      : problems.length ? heading("It can play, but read on", "bad") : heading("✓ It can play", "good"),
+    attempt.doubt && make("p", {}, attempt.doubt),
     ...(attempt.notes ?? []).map((note) => make("p", { className: "note" }, sentence(note))),
     ...problems.map(finding),
     ...(attempt.can_play && attempt.win_rates ? winRates(attempt.win_rates) : []),
