@@ -64,6 +64,7 @@ func (c *Class) enrol() error {
 		case w == nil:
 			absent = append(absent, s.String())
 		default:
+			w.entrance = c.config.Entrances[s.Bot]
 			c.Students, c.works[w.Entry.Name] = append(c.Students, Student{Student: s, Work: w}), w
 		}
 	}

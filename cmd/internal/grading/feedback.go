@@ -15,6 +15,7 @@ import (
 	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/arena/solver"
 	"github.com/pigarena/pigarena/cmd/internal/coach"
+	"github.com/pigarena/pigarena/cmd/internal/course"
 	"github.com/pigarena/pigarena/cmd/internal/measure"
 	"github.com/pigarena/pigarena/results"
 )
@@ -62,6 +63,23 @@ func (p *page) explain(subject string, n results.Notice) {
 	p.add("  ", n.Lines()...)
 }
 
+func (p *page) sayWhatRan(w *Work) {
+	if course.IsEarlier(w.Source.Spec) {
+		p.add("  ", "An earlier submission of yours was graded, as the latest was late or could not play.",
+			`If the latest was on time, "pigarena check" shows what is wrong with it.`)
+	} else if w.entrance.Version > 0 {
+		p.add("  ", fmt.Sprintf("Version %d was graded.", w.entrance.Version))
+	}
+	if doubt, exists := w.Source.Doubt(); exists {
+		p.explain("Your folder", doubt)
+	} else if w.Source.File != "" {
+		p.add("  ", "The file that ran is "+w.Source.File+".")
+	}
+	for _, why := range w.entrance.PassedOver {
+		p.explain(why.Bot, why)
+	}
+}
+
 // Feedback returns a student's page, as plain text. It names no other student.
 func (c *Class) Feedback(s Student) (string, error) {
 	p := &page{shorten: strings.NewReplacer()}
@@ -80,15 +98,7 @@ func (c *Class) Feedback(s Student) (string, error) {
 		p.add("  ", fmt.Sprintf("Late: %.2f taken off; your work was %s", s.Penalty, cmp.Or(s.Delay, "late")))
 	}
 	p.add("", "", "Result")
-	if s.IsEarlier() {
-		p.add("  ", "An earlier submission of yours was graded, as the latest was late or could not play.",
-			`If the latest was on time, "pigarena check" shows what is wrong with it.`)
-	}
-	if doubt, exists := s.Source.Doubt(); exists {
-		p.explain("Your folder", doubt)
-	} else if s.Source.File != "" {
-		p.add("  ", "The file that ran is "+s.Source.File+".")
-	}
+	p.sayWhatRan(s.Work)
 	notice := s.Entry.Notice()
 	if notice.Kind == results.Excluded {
 		if whole, withheld := c.record.WithheldFault(s.Entry.Name); withheld {
@@ -96,13 +106,19 @@ func (c *Class) Feedback(s Student) (string, error) {
 		}
 		notice.Kind = ""
 		p.explain("Your bot could not play: it", notice)
-		p.add("  ", `"pigarena check" on your own machine shows more.`)
+		if c.config.Entrances == nil { // else the student may have only a browser
+			p.add("  ", `"pigarena check" on your own machine shows more.`)
+		}
 		return p.String(), nil
 	}
 	standings := c.record.Board.Standings
 	standing := standings[slices.IndexFunc(standings, func(b results.Standing) bool { return b.Name == s.Entry.Name })]
+	name := standing.Name
+	if s.entrance.Team != "" {
+		name = fmt.Sprintf("%s (%s in the record)", s.entrance.Team, name)
+	}
 	p.add("  ", fmt.Sprintf("As %s, your bot came %s of %d, with an Elo of %.0f and %.1f%% of the wins.",
-		standing.Name, humanize.Ordinal(standing.Rank), len(standings), standing.Elo, 100*standing.Score))
+		name, humanize.Ordinal(standing.Rank), len(standings), standing.Elo, 100*standing.Score))
 	if notice.Kind != "" {
 		p.explain("It", notice)
 	}

@@ -36,6 +36,16 @@ type Config struct {
 	Deadline    time.Time // as in contest.Versions
 	OnTimeOnly  bool      // late work is not graded
 	LatePenalty float64   // what it costs otherwise, in percent of a full grade
+	// Entrances are a hosted contest's, by the bots' names in the roster.
+	Entrances map[string]Entrance
+}
+
+// An Entrance is how a bot came into a hosted final, which no record says.
+type Entrance struct {
+	Team    string // the name that it chose, if any
+	Version int    // in the team's history, from 1; 0 if that is not known
+	// PassedOver says why newer versions did not play. The Bot of each names its version.
+	PassedOver []results.Notice
 }
 
 func (c Config) mindsLateness() bool { return c.OnTimeOnly || c.LatePenalty > 0 }
@@ -70,10 +80,13 @@ type Work struct {
 	Marks    []rubric.Mark
 	Advice   *coach.Report
 	content  string // the true hash of its files, where that is known
+	entrance Entrance
 }
 
 // IsEarlier reports whether the work is a version from before the student's latest.
-func (w *Work) IsEarlier() bool { return course.IsEarlier(w.Source.Spec) }
+func (w *Work) IsEarlier() bool {
+	return course.IsEarlier(w.Source.Spec) || w.entrance.PassedOver != nil
+}
 
 // Grade enrols a record's students, and measures their bots against the rubric's opponents.
 func Grade(ctx context.Context, record *contest.Record, config Config) (*Class, error) {
@@ -135,17 +148,14 @@ func (c *Class) measure(ctx context.Context) error {
 
 func (c *Class) mark() {
 	board, marking, points := c.record.Board, c.config.Rubric, c.config.Points
-	var ranks []int // of the students' bots, so that tied ones share a place
-	for _, standing := range board.Standings {
-		if w := c.works[standing.Name]; w != nil {
-			ranks = append(ranks, standing.Rank)
-			w.Place = 1 + slices.Index(ranks, standing.Rank)
-		}
+	places := contest.Places(board, func(s results.Standing) bool { return c.works[s.Name] != nil })
+	for name, place := range places {
+		c.works[name].Place = place
 	}
 	for _, w := range c.works {
 		w.Marks = marking.Marks(w.Measured, board.Rules.Players, points)
 		if w.Measured != nil && marking.Bonus > 0 {
-			w.Marks = append(w.Marks, c.bonus(w, len(ranks)))
+			w.Marks = append(w.Marks, c.bonus(w, len(places)))
 		}
 	}
 	for i := range c.Students {

@@ -15,6 +15,7 @@ import (
 	"github.com/pigarena/pigarena/cmd/internal/grading"
 	"github.com/pigarena/pigarena/cmd/internal/host/ledger"
 	"github.com/pigarena/pigarena/cmd/internal/sheet"
+	"github.com/pigarena/pigarena/results"
 )
 
 // What grading leaves in a final's folder.
@@ -54,6 +55,9 @@ func (c *Contest) grade(ctx context.Context, final int, book *course.Gradebook) 
 		}
 	}
 	finalists, roster, err := c.layOut(final)
+	if err == nil {
+		config.Entrances, err = c.entrances(finalists)
+	}
 	if err != nil {
 		return err
 	}
@@ -84,6 +88,45 @@ func (c *Contest) grade(ctx context.Context, final int, book *course.Gradebook) 
 	}
 	return cmp.Or(c.saveGrades(final, class),
 		c.change(func(tx ledger.Change) error { return tx.SaveFinalists(final, finalists) }))
+}
+
+// entrances leave out the history of a team that somebody has left since, as that is no longer theirs to see.
+func (c *Contest) entrances(finalists []ledger.Finalist) (map[string]grading.Entrance, error) {
+	entrances, isParted := map[string]grading.Entrance{}, map[int64]bool{}
+	for _, f := range finalists {
+		r, err := c.recordOf(f.Team)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.ContainsFunc(r.members, func(s ledger.Student) bool { return s.ID == f.Student }) {
+			isParted[f.Team] = true
+		}
+		entrance := grading.Entrance{Team: r.Name}
+		i := slices.IndexFunc(r.versions, func(v ledger.Version) bool { return v.ID == f.Version })
+		if i >= 0 && !isParted[f.Team] {
+			entrance.Version, entrance.PassedOver = len(r.versions)-i, r.passedOver(i)
+		}
+		entrances[folderOf(f.Team)] = entrance
+	}
+	return entrances, nil
+}
+
+// passedOver says why the newest so many versions did not play, for the newest that has each reason.
+func (r record) passedOver(count int) (reasons []results.Notice) {
+	isTold := map[string]bool{}
+	for i, v := range r.versions[:count] {
+		reason, cause := "did not count yet when this final was run.", results.Notice{}
+		if r.isLate(v) && !v.Accepted {
+			reason = "came after the deadline, and was not accepted."
+		} else if v.Terms != "" && !v.CanPlay {
+			reason, cause = "could not play: it ", v.Notice
+		}
+		if !isTold[reason] {
+			cause.Kind, cause.Bot, cause.Message = "", fmt.Sprint("Version ", len(r.versions)-i), reason+cause.Message
+			isTold[reason], reasons = true, append(reasons, cause)
+		}
+	}
+	return reasons
 }
 
 func (c *Contest) saveGrades(final int, class *grading.Class) error {

@@ -31,16 +31,12 @@ type Row struct {
 
 // rowsOf leaves out the bots that have no result yet.
 func rowsOf(board *results.Leaderboard, names map[string]string) []Row {
-	rows, ranks := []Row{}, []int(nil)
+	rows := []Row{}
+	places := contest.Places(board, func(s results.Standing) bool { return names[s.Name] != "" && s.Tables > 0 })
 	for _, s := range board.Standings {
-		row := Row{Name: cmp.Or(names[s.Name], s.Name), Key: s.Name, Elo: math.Round(10*s.Elo) / 10,
-			Rate: board.Rate(s), IsClose: s.CloseToNext}
-		if _, isTeam := names[s.Name]; isTeam && s.Tables > 0 {
-			ranks = append(ranks, s.Rank)
-			row.Place = 1 + slices.Index(ranks, s.Rank)
-		}
 		if s.Tables > 0 {
-			rows = append(rows, row)
+			rows = append(rows, Row{Place: places[s.Name], Name: cmp.Or(names[s.Name], s.Name), Key: s.Name,
+				Elo: math.Round(10*s.Elo) / 10, Rate: board.Rate(s), IsClose: s.CloseToNext})
 		}
 	}
 	return rows
