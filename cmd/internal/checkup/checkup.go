@@ -126,7 +126,7 @@ func Check(ctx context.Context, t arena.Tournament, marking rubric.Rubric, optio
 			}
 		}
 	}
-	c.report.Entry, c.report.Unsettled = c.entry, c.isUntested
+	c.report.Entry, c.report.Unsettled, c.report.Pace = c.entry, c.isUntested, c.perDecision
 	return &c.report, nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/pigarena/pigarena/arena/pig"
 	"github.com/pigarena/pigarena/cmd/internal/measure"
@@ -49,6 +50,7 @@ type Report struct {
 	WinRates  []measure.Result    `json:"win_rates,omitempty"`
 	Entry     results.Entry       `json:"-"` // how a bot that can play was admitted
 	Unsettled bool                `json:"-"` // the time ran out before it was, and the Entry is a guess
+	Pace      time.Duration       `json:"-"` // of its decisions, or 0 if there was no time to measure that
 }
 
 // Lines words the report for a beginner.

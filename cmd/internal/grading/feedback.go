@@ -108,6 +108,8 @@ func (c *Class) Feedback(s Student) (string, error) {
 		p.explain("Your bot could not play: it", notice)
 		if c.config.Entrances == nil { // else the student may have only a browser
 			p.add("  ", `"pigarena check" on your own machine shows more.`)
+		} else if s.entrance.HasOtherRules {
+			p.add("  ", "The final had rules of its own. Which version plays in it is settled under the ladder's.")
 		}
 		return p.String(), nil
 	}

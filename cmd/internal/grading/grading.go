@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/cmd/internal/coach"
 	"github.com/pigarena/pigarena/cmd/internal/contest"
 	"github.com/pigarena/pigarena/cmd/internal/course"
@@ -23,6 +24,9 @@ import (
 	"github.com/pigarena/pigarena/cmd/internal/rubric"
 	"github.com/pigarena/pigarena/results"
 )
+
+// Stage is the last that Grade reports.
+const Stage arena.Stage = "grading"
 
 // A Config says how to grade.
 type Config struct {
@@ -45,7 +49,8 @@ type Entrance struct {
 	Team    string // the name that it chose, if any
 	Version int    // in the team's history, from 1; 0 if that is not known
 	// PassedOver says why newer versions did not play. The Bot of each names its version.
-	PassedOver []results.Notice
+	PassedOver    []results.Notice
+	HasOtherRules bool // than those under which its version was chosen
 }
 
 func (c Config) mindsLateness() bool { return c.OnTimeOnly || c.LatePenalty > 0 }
@@ -131,7 +136,7 @@ func (c *Class) measure(ctx context.Context) error {
 			works, c.Contestants = append(works, w), append(c.Contestants, bot)
 		}
 	}
-	done := c.config.Counter("grading", len(works))
+	done := c.config.Counter(Stage, len(works))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(cmp.Or(field.Workers, 2*runtime.GOMAXPROCS(0)))
 	for i, w := range works {

@@ -34,21 +34,6 @@ func (c *Contest) finalPath(final int, parts ...string) string {
 	return c.path(append([]string{fmt.Sprint("final-", final)}, parts...)...)
 }
 
-// finalistsOf enters a team that has nothing that plays with its newest version, so that it gets a grade and a reason.
-func finalistsOf(records []record) (finalists []ledger.Finalist) {
-	for _, r := range records {
-		entered := r.plan().chosen
-		if i := slices.IndexFunc(r.versions, r.counts); entered == nil && i >= 0 {
-			entered = &r.versions[i]
-		}
-		for i := 0; entered != nil && i < len(r.members); i++ {
-			finalists = append(finalists, ledger.Finalist{Student: r.members[i].ID, Team: r.ID, Version: entered.ID})
-		}
-	}
-	slices.SortFunc(finalists, func(a, b ledger.Finalist) int { return cmp.Compare(a.Student, b.Student) })
-	return finalists
-}
-
 // RunFinal starts one as a task. Earlier ones are kept.
 func (c *Contest) RunFinal() error {
 	if !c.currentTerms().isPast() {
@@ -109,14 +94,14 @@ func (c *Contest) enterFinalists(ctx context.Context) error {
 func (c *Contest) layOut(final int) (finalists []ledger.Finalist, roster []course.Student, err error) {
 	field := c.finalPath(final, fieldDir)
 	finalists, err = c.ledger.Finalists(final)
-	if err := cmp.Or(err, os.RemoveAll(field)); err != nil {
+	teams, unread := c.teamsOf(finalists)
+	if err := cmp.Or(err, unread, os.RemoveAll(field)); err != nil {
 		return nil, nil, err
 	}
 	for _, f := range finalists {
 		s, err := c.ledger.Student(f.Student)
 		v, noVersion := c.ledger.Version(f.Version)
-		r, noTeam := c.recordOf(s.Team)
-		if err := cmp.Or(err, noVersion, noTeam); err != nil {
+		if err := cmp.Or(err, noVersion); err != nil {
 			return nil, nil, err
 		}
 		parcel, err := c.parcelOf(v)
@@ -126,7 +111,7 @@ func (c *Contest) layOut(final int) (finalists []ledger.Finalist, roster []cours
 		if err != nil {
 			return nil, nil, err
 		}
-		timing := course.Timing{HandedIn: v.Arrived}.At(r.deadline)
+		timing := course.Timing{HandedIn: v.Arrived}.At(deadlineOf(c.currentTerms(), teams[f.Team]))
 		s.Listed.Bot = folderOf(f.Team)
 		s.Listed.Timing = course.Timing{Late: timing.Late, Delay: timing.Delay, OnTime: !timing.Late}
 		roster = append(roster, s.Listed)

@@ -78,7 +78,7 @@ func TestTheFinalGradesEachStudentAndAnybodyCanVerifyIt(t *testing.T) {
 			}
 		}
 	}
-	wantText(t, must(l.Desk(l.cy)).Feedback, "Feedback for Cy Okafor", "secret_word")
+	wantText(t, must(l.Desk(l.cy)).Feedback, "Feedback for Cy Okafor", "secret_word", "The final had rules of its own")
 	wantRefusal(t, failure(l.Submit(l.ada, program(holdsAt(5)))), Closed, "over")
 
 	// A backup is the same contest, in another folder.

@@ -10,12 +10,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pigarena/pigarena/arena"
 	"github.com/pigarena/pigarena/cmd/internal/contest"
 	"github.com/pigarena/pigarena/cmd/internal/course"
 	"github.com/pigarena/pigarena/cmd/internal/grading"
 	"github.com/pigarena/pigarena/cmd/internal/host/ledger"
 	"github.com/pigarena/pigarena/cmd/internal/sheet"
-	"github.com/pigarena/pigarena/results"
 )
 
 // What grading leaves in a final's folder.
@@ -46,6 +46,12 @@ func (c *Contest) grade(ctx context.Context, final int, book *course.Gradebook) 
 	setup, cleanUp := c.finalSetup(final)
 	defer cleanUp()
 	setup.Hub = nil
+	setup.OnProgress = func(p arena.Progress) {
+		if p.Stage != grading.Stage { // building the bots again would look as if the final had started over
+			p = arena.Progress{Stage: grading.Stage}
+		}
+		c.progress(p)
+	}
 	config := grading.Config{Setup: setup, Rubric: t.Rubric, Points: t.Points, LatePenalty: t.LatePenalty, Coach: true,
 		Gradebook: book}
 	if book != nil && book.Points != "" && t.Written["points"] == "" {
@@ -56,7 +62,7 @@ func (c *Contest) grade(ctx context.Context, final int, book *course.Gradebook) 
 	}
 	finalists, roster, err := c.layOut(final)
 	if err == nil {
-		config.Entrances, err = c.entrances(finalists)
+		config.Entrances, err = c.entrances(finalists, t.FinalRules != nil)
 	}
 	if err != nil {
 		return err
@@ -90,43 +96,17 @@ func (c *Contest) grade(ctx context.Context, final int, book *course.Gradebook) 
 		c.change(func(tx ledger.Change) error { return tx.SaveFinalists(final, finalists) }))
 }
 
-// entrances leave out the history of a team that somebody has left since, as that is no longer theirs to see.
-func (c *Contest) entrances(finalists []ledger.Finalist) (map[string]grading.Entrance, error) {
-	entrances, isParted := map[string]grading.Entrance{}, map[int64]bool{}
+func (c *Contest) entrances(finalists []ledger.Finalist, hasOtherRules bool) (map[string]grading.Entrance, error) {
+	entrances := map[string]grading.Entrance{}
 	for _, f := range finalists {
-		r, err := c.recordOf(f.Team)
+		team, err := c.ledger.Team(f.Team)
 		if err != nil {
 			return nil, err
 		}
-		if !slices.ContainsFunc(r.members, func(s ledger.Student) bool { return s.ID == f.Student }) {
-			isParted[f.Team] = true
-		}
-		entrance := grading.Entrance{Team: r.Name}
-		i := slices.IndexFunc(r.versions, func(v ledger.Version) bool { return v.ID == f.Version })
-		if i >= 0 && !isParted[f.Team] {
-			entrance.Version, entrance.PassedOver = len(r.versions)-i, r.passedOver(i)
-		}
-		entrances[folderOf(f.Team)] = entrance
+		entrances[folderOf(f.Team)] = grading.Entrance{Team: team.Name, Version: f.Entrance.Number,
+			PassedOver: f.Entrance.PassedOver, HasOtherRules: hasOtherRules}
 	}
 	return entrances, nil
-}
-
-// passedOver says why the newest so many versions did not play, for the newest that has each reason.
-func (r record) passedOver(count int) (reasons []results.Notice) {
-	isTold := map[string]bool{}
-	for i, v := range r.versions[:count] {
-		reason, cause := "did not count yet when this final was run.", results.Notice{}
-		if r.isLate(v) && !v.Accepted {
-			reason = "came after the deadline, and was not accepted."
-		} else if v.Terms != "" && !v.CanPlay {
-			reason, cause = "could not play: it ", v.Notice
-		}
-		if !isTold[reason] {
-			cause.Kind, cause.Bot, cause.Message = "", fmt.Sprint("Version ", len(r.versions)-i), reason+cause.Message
-			isTold[reason], reasons = true, append(reasons, cause)
-		}
-	}
-	return reasons
 }
 
 func (c *Contest) saveGrades(final int, class *grading.Class) error {

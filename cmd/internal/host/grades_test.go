@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/pigarena/pigarena/cmd/internal/host/ledger"
 )
 
@@ -34,7 +36,7 @@ func TestFeedbackSaysWhichVersionWasGradedAndWhyNoNewerOne(t *testing.T) {
 	l.finish(l.RunFinal())
 
 	wantText(t, l.feedbackOf(l.ada), "Version 1 was graded.", "As Boar Hunters ("+l.pseudonym(l.ada.Team)+" in the record), your bot came",
-		"Version 4 came after the deadline, and was not accepted.", "Version 3 could not play: it ", "secret_word")
+		"Version 4 came after the deadline, and was not accepted for this final.", "Version 3 could not play: it ", "secret_word")
 	wantNoText(t, l.feedbackOf(l.ada), "Version 2", "older_mistake", "cys_mistake", l.options.Dir, "pigarena check")
 	wantText(t, l.feedbackOf(l.bo), "Version 1 was graded.", "As "+l.pseudonym(l.bo.Team)+", your bot came")
 	wantText(t, l.feedbackOf(l.cy), "Version 1 was graded.", "Your bot could not play", "cys_mistake")
@@ -43,23 +45,33 @@ func TestFeedbackSaysWhichVersionWasGradedAndWhyNoNewerOne(t *testing.T) {
 		wantSame(t, "the note in "+row, strings.HasPrefix(row, "Ada"), strings.Contains(row, "an earlier version was graded"))
 	}
 
+	// Only another final changes who played with what.
+	before := l.feedbackOf(l.ada) + l.feedbackOf(l.bo)
 	check(l.Accept(late, true))
+	check(l.EditStudent(l.ada.ID, StudentEdit{Partner: &l.bo.ID}))
 	l.finish(l.Grade(nil, ""))
-	wantText(t, l.feedbackOf(l.ada), "Version 1 was graded.", "Version 4 did not count yet when this final was run.")
+	wantSame(t, "the feedback", before, l.feedbackOf(l.ada)+l.feedbackOf(l.bo))
+	l.finish(l.Publish())
+	for _, s := range []ledger.Student{l.student(l.ada.ID), l.bo} {
+		wantText(t, l.feedbackOf(s), "your bot came "+humanize.Ordinal(must(l.Desk(s)).FinalPlace))
+	}
 }
 
-func TestFeedbackKeepsATeamsLaterWorkFromAPartnerWhoHasLeft(t *testing.T) {
-	l := newLab(t, nil)
-	check(l.EditStudent(l.bo.ID, StudentEdit{Partner: &l.ada.ID}))
-	l.submit(l.ada, holdsAt(5))
+func TestPartnersWhoPartAfterTheFinalKeepItsGradeAndSeeNoLaterWork(t *testing.T) {
+	l := newLab(t, func(c *Config) { c.LatePenalty = 10 })
+	check(l.EditStudent(l.bo.ID, StudentEdit{Partner: &l.ada.ID, Extension: new("2999-01-01T00:00Z")}))
 	l.submit(l.cy, holdsAt(6))
 	check(l.CloseNow())
+	l.submit(l.ada, holdsAt(5))
+	l.submit(l.ada, "shared_mistake\n")
 	l.finish(l.RunFinal())
-	wantText(t, l.feedbackOf(l.bo), "Version 1 was graded.")
+	wantText(t, l.feedbackOf(l.bo), "Version 1 was graded.", "shared_mistake")
+	wantNoText(t, l.feedbackOf(l.ada), "Late")
+	before := l.feedbackOf(l.ada) + l.feedbackOf(l.bo)
 
 	check(l.EditStudent(l.bo.ID, StudentEdit{Partner: new(int64(0))}))
 	check(l.Accept(l.submit(l.ada, broken), true))
 	l.finish(l.Grade(nil, ""))
-	wantText(t, l.feedbackOf(l.bo), "your bot came")
-	wantNoText(t, l.feedbackOf(l.bo), "secret_word", "Version")
+	wantSame(t, "the feedback", before, l.feedbackOf(l.ada)+l.feedbackOf(l.bo))
+	wantSame(t, "the partners' grades", l.gradeOf(l.bo), l.gradeOf(l.ada))
 }

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pigarena/pigarena/cmd/internal/checkup"
 	"github.com/pigarena/pigarena/cmd/internal/contest"
 	"github.com/pigarena/pigarena/cmd/internal/course"
 	"github.com/pigarena/pigarena/cmd/internal/host/ledger"
@@ -130,7 +131,22 @@ func TestATryDoesNotPromiseWhatItHadNoTimeToFindOut(t *testing.T) {
 	}
 	l := newLab(t, func(c *Config) { c.Settings.Limits.MoveAverage = time.Minute })
 	try := l.try(l.ada, "import time\ndef should_hold(a, b, t):\n    time.sleep(0.1)\n    return t >= 5\n")
-	wantText(t, try.Doubt, "did not get through its trial", "A submission has 45s")
+	wantText(t, try.Doubt, "within 45s, or it cannot play")
+}
+
+func TestATryDoubtsOnlyABotThatMayMissItsVerdict(t *testing.T) {
+	for _, c := range []struct {
+		report    checkup.Report
+		isDoubted bool
+	}{
+		{checkup.Report{CanPlay: true, Unsettled: true, Pace: 10 * time.Millisecond}, true},
+		{checkup.Report{CanPlay: true, Unsettled: true}, true},
+		{checkup.Report{CanPlay: true, Unsettled: true, Pace: time.Millisecond}, false},
+		{checkup.Report{CanPlay: true, Pace: 10 * time.Millisecond}, false},
+		{checkup.Report{Unsettled: true, Pace: 10 * time.Millisecond}, false},
+	} {
+		wantSame(t, fmt.Sprintf("the doubt of %+v", c.report), c.isDoubted, doubtOf(&c.report) != "")
+	}
 }
 
 func TestTheLineIsFoundInEachLanguagesOutput(t *testing.T) {

@@ -164,11 +164,7 @@ func (c *Contest) examine(ctx context.Context, dir string, parcel *course.Parcel
 	}
 	update(func(t *Try) {
 		t.CanPlay, t.Hurried, t.Printed = report.CanPlay, report.Hurried, withoutFolder(printed.String(), dir)
-		if report.CanPlay && report.Unsettled {
-			t.Doubt = fmt.Sprintf("It did not get through its trial in the time that a try has. A submission has %v "+
-				"for that, and otherwise cannot play. Make it start and answer sooner, or submit it to find out: "+
-				"a version that cannot play never displaces one that can.", admissionTime)
-		}
+		t.Doubt = doubtOf(report)
 		for _, result := range report.WinRates {
 			t.WinRates = append(t.WinRates, WinRate{result.Opponent, result.WinRate, result.String()})
 		}
@@ -180,6 +176,17 @@ func (c *Contest) examine(ctx context.Context, dir string, parcel *course.Parcel
 		update(func(t *Try) { t.Strategy = strategy })
 	}
 	return stuck, err
+}
+
+// doubtOf warns of a bot that may miss the admissionTime, which a try is too short to find out.
+func doubtOf(report *checkup.Report) string {
+	const safePace = admissionTime / 10_000 // a verdict takes some thousands of answers
+	if !report.CanPlay || !report.Unsettled || (report.Pace > 0 && report.Pace < safePace) {
+		return ""
+	}
+	return fmt.Sprintf("A submission has to answer some thousands of positions within %v, or it cannot play. "+
+		"A try is too short to tell whether this bot will. Make it answer sooner, or submit it to find out: "+
+		"a version that cannot play never displaces one that can.", admissionTime)
 }
 
 // practiceRubric gives nothing away of a rubric that was made for secret rules.

@@ -181,10 +181,14 @@ func (c *Contest) Desk(s ledger.Student) (Desk, error) {
 	d := Desk{Student: s.ID, Name: s.Listed.Name, Link: LinkTo(facts.URL, s.Link), Team: c.teamOf(r),
 		IsLate: r.isLate(ledger.Version{Arrived: time.Now()}), IsOver: facts.Published > 0,
 		MaxUpload: r.terms.Quota.Upload}
+	var finalist ledger.Finalist
+	if d.IsOver {
+		finalist, _ = c.ledger.Finalist(facts.Published, s.ID) // not everybody was one
+	}
 	if facts.ShowsFeedback {
-		finalist, _ := c.ledger.Finalist(facts.Published, s.ID) // not everybody was one
 		d.Feedback = finalist.Feedback
 	}
+	playedAs := c.pseudonym(finalist.Team)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, row := range c.standing.rows {
@@ -192,7 +196,7 @@ func (c *Contest) Desk(s ledger.Student) (Desk, error) {
 	}
 	if c.published != nil {
 		for _, row := range rowsOf(c.published.board, c.standing.names) {
-			if row.Key == d.Team.Key {
+			if row.Key == playedAs {
 				d.FinalPlace = row.Place
 			}
 		}

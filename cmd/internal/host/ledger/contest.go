@@ -1,6 +1,10 @@
 package ledger
 
-import "time"
+import (
+	"time"
+
+	"github.com/pigarena/pigarena/results"
+)
 
 // Facts are what a contest has drawn for itself, and how far it has come.
 type Facts struct {
@@ -61,13 +65,21 @@ type Finalist struct {
 	Student, Team, Version int64
 	Grade                  float64
 	Feedback               string // empty until it has been graded
+	Entrance               Entrance
+}
+
+// An Entrance is how a team's history stood when a final began, as partners and verdicts may change afterwards.
+type Entrance struct {
+	Number int `json:"number"` // of the version, from 1; 0 if that is not known
+	// PassedOver says why newer versions did not play. The Bot of each names its version.
+	PassedOver []results.Notice `json:"passed_over,omitempty"`
 }
 
 func (f *Finalist) fields() []any {
-	return []any{&f.Student, &f.Team, &f.Version, &f.Grade, &f.Feedback}
+	return []any{&f.Student, &f.Team, &f.Version, &f.Grade, &f.Feedback, inJSON[Entrance]{&f.Entrance}}
 }
 
-const selectFinalists = `SELECT student, team, version, grade, feedback FROM finalists WHERE final = ?`
+const selectFinalists = `SELECT student, team, version, grade, feedback, entrance FROM finalists WHERE final = ?`
 
 // Finalists returns those of one final.
 func (r Reader) Finalists(final int) ([]Finalist, error) {
@@ -83,7 +95,9 @@ func (r Reader) Finalist(final int, student int64) (Finalist, error) {
 func (c Change) SaveFinalists(final int, finalists []Finalist) error {
 	err := c.do(`DELETE FROM finalists WHERE final = ?`, final)
 	for i := 0; err == nil && i < len(finalists); i++ {
-		err = c.do(`INSERT INTO finalists VALUES (?, ?, ?, ?, ?, ?)`, append([]any{final}, finalists[i].fields()...)...)
+		f := finalists[i]
+		err = c.do(`INSERT INTO finalists VALUES (?, ?, ?, ?, ?, ?, ?)`,
+			final, f.Student, f.Team, f.Version, f.Grade, f.Feedback, asJSON(f.Entrance))
 	}
 	return err
 }

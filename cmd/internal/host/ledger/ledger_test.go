@@ -57,7 +57,7 @@ func TestAStoreOfVersion1OpensWhole(t *testing.T) {
 		{[]byte("zip"), must(l.Source("hash"))},
 		{[]Draft{{"bot.py", "draft", 4}}, must(l.Drafts(1))},
 		{[]Moment{{at, map[string]float32{"hard": 1545.5}}}, must(l.Moments())},
-		{[]Finalist{{1, 1, 1, 92.5, "page"}}, must(l.Finalists(2))},
+		{[]Finalist{{1, 1, 1, 92.5, "page", Entrance{}}}, must(l.Finalists(2))},
 	} {
 		if diff := cmp.Diff(pair[0], pair[1], cmp.Comparer(func(a, b course.Student) bool { return a == b })); diff != "" {
 			t.Error(diff)

@@ -36,9 +36,10 @@ async function openStudent(id) {
 }
 
 // aboutPairing names the bot that will play only where that is sure: a student brings only their own versions, and lateness may change.
-function aboutPairing(student, partner) {
+function aboutPairing(student, partner, hasOtherChanges) {
   const teams = [teamOf(student), teamOf(partner)];
-  const isSure = teams[0].members === 1 && teams.every(({ removed, versions: [newest] }) => !removed && (!newest || (newest.state === "ranked" && !newest.is_late)));
+  if (teams[1].removed) return `${partner.name}'s team has been taken out. Each will see all of the other's code, and neither will play until it is put back.`;
+  const isSure = !hasOtherChanges && teams[0].members === 1 && teams.every(({ removed, versions: [newest] }) => !removed && (!newest || (newest.state === "ranked" && !newest.is_late)));
   const [newest] = teams.flatMap((team) => team.versions.slice(0, 1)).sort((a, b) => b.id - a.id);
   const which = isSure && newest ? ` Now that is the one that ${course.students.find((other) => other.id === newest.author).name} submitted ${when(newest.arrived)}.` : "";
   return `Each will see all of the other's code, and the newest version of either that can play will stand for both, as ${teams[1].name}.${which}`;
@@ -53,7 +54,7 @@ Object.assign(actions, {
     const { student, team, fields } = opened;
     const ifChanged = (name, value = now[name]) => (now[name] === fields[name] ? undefined : value);
     const partner = course.students.find((other) => other.id === ifChanged("partner", Number(now.partner)));
-    if (partner && !await isConfirmed(`Pair ${student.name} with ${partner.name}?`, aboutPairing(student, partner), "Pair them")) return;
+    if (partner && !await isConfirmed(`Pair ${student.name} with ${partner.name}?`, aboutPairing(student, partner, now.removed || now.extension !== fields.extension), "Pair them")) return;
     await post("api/class/teams/" + team.id, { name: ifChanged("team"), removed: Boolean(now.removed) });
     await change("students/" + student.id, { name: ifChanged("name"), id: ifChanged("id"), partner: ifChanged("partner", Number(now.partner)), extension: ifChanged("extension", fromField(now.extension)) });
     byId("student").close();
