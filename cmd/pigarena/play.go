@@ -50,7 +50,7 @@ func play(o *options) error {
 		opponents = append(opponents, "medium")
 	}
 	seats := humans + len(opponents)
-	if seats > pig.MaxPlayers || (o.IsSet("players") && seats != settings.Rules.Players) {
+	if seats > pig.MaxPlayers || (o.wasTyped("players") && seats != settings.Rules.Players) {
 		o.fail(fmt.Errorf("%s and %s are too many for the table: it seats up to %d, or as many as --players says",
 			english.Plural(humans, "person", "people"), english.Plural(len(opponents), "bot", ""), pig.MaxPlayers))
 	}

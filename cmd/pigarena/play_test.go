@@ -158,6 +158,7 @@ func TestPlayTakesAContestsRulesButNotItsDice(t *testing.T) {
 	for _, config := range []string{"typed.toml", "kept.toml"} {
 		first := watch("--config", config)
 		wantPhrases(t, first, "Swap", "3 players")
+		wantPhrases(t, watch("--config", config, "hold:4", "hold:5", "hold:6", "hold:7"), "4 players")
 		if first == watch("--config", config) {
 			t.Errorf("%s gives the same game twice", config)
 		}
