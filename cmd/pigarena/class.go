@@ -12,6 +12,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/pigarena/pigarena/cmd/internal/cmdline"
+	"github.com/pigarena/pigarena/cmd/internal/contest"
 	"github.com/pigarena/pigarena/cmd/internal/course"
 	"github.com/pigarena/pigarena/cmd/internal/grading"
 	"github.com/pigarena/pigarena/cmd/internal/present"
@@ -109,9 +110,7 @@ func grades(o *options) error {
 	if isZip && (book == nil || filling.Filled > 0) {
 		err = zipFeedback(o, class, feedback)
 	} else if feedback != "" && !isZip {
-		if err = class.WriteFeedback(feedback); err == nil {
-			o.out.Say("Pages of feedback written in %s: %d", feedback, len(class.Students))
-		}
+		err = writeFeedback(o, class, feedback)
 	}
 	var result bytes.Buffer
 	if err == nil && book == nil {
@@ -129,6 +128,17 @@ func grades(o *options) error {
 		return err
 	}
 	return o.save(path, result.Bytes())
+}
+
+func writeFeedback(o *options, class *grading.Class, folder string) error {
+	replaced, err := class.WriteFeedback(folder)
+	if replaced != nil {
+		o.out.Say("Earlier pages that were replaced: %s", contest.ListNames(replaced))
+	}
+	if err == nil {
+		o.out.Say("Pages of feedback written in %s: %d", folder, len(class.Students))
+	}
+	return err
 }
 
 func zipFeedback(o *options, class *grading.Class, path string) error {

@@ -5,6 +5,7 @@ package course
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,10 +13,10 @@ import (
 	"golang.org/x/text/language"
 )
 
-// summaryMark starts a summary, so that a later one can replace it, and leave an instructor's words alone.
-const summaryMark = "Pig Arena: "
+// A summary stands in brackets, so that a later one can replace it unless an instructor has added words.
+const summaryFormat = "[Pig Arena: %s]"
 
-func isOurs(cell string) bool { return cell == "" || strings.HasPrefix(cell, summaryMark) }
+var isOurs = regexp.MustCompile(`^(\[Pig Arena: [^\]]*\])?$`).MatchString
 
 // commentStems are in the heading of Moodle's feedback comments, in the commoner languages.
 var commentStems = strings.Fields(`feedback comment coment komment koment retroalim palaute yorum отзыв коммент
@@ -49,7 +50,7 @@ func (g *Gradebook) Summarise(summary func(Student) string) (written int, kept [
 	}
 	for student, row := range g.owners {
 		if isOurs(g.cell(row, column)) {
-			g.SetText(row.index, column, summaryMark+summary(student))
+			g.SetText(row.index, column, fmt.Sprintf(summaryFormat, summary(student)))
 			written++
 		} else {
 			kept = append(kept, row.String())

@@ -52,8 +52,10 @@ type Filling struct {
 	NoSubmission, Ungrouped []string
 	// Excused and Ambiguous rows are left alone. Replaced ones had another grade.
 	Excused, Ambiguous, Replaced []string
-	// Alone have a Canvas group's grade, which no partner shares. Moodle will skip those AboveMaximum.
-	Alone, AboveMaximum []string
+	// Alone have a Canvas group's grade, which no partner shares. Moodle will skip those AboveMaximum or Locked.
+	Alone, AboveMaximum, Locked []string
+	// Overdue ones are drafts, which count as on time since Moodle does not say that they are late.
+	Overdue []string
 }
 
 // Fill enters the grades of an enrolled roster, and changes no other cell.
@@ -126,6 +128,12 @@ func (g *Gradebook) remark(row bookRow, grade Grade, grades []Grade, f *Filling)
 	}
 	if maximum, isNumber := sheet.Number(g.Points); g.platform == Moodle && isNumber && grade.Points > maximum {
 		f.AboveMaximum = append(f.AboveMaximum, row.String())
+	}
+	if g.platform == Moodle && g.isLocked(row) {
+		f.Locked = append(f.Locked, row.String())
+	}
+	if g.platform == Moodle && grade.Platform == Moodle && !grade.Late && isOverdue(g.status(row)) {
+		f.Overdue = append(f.Overdue, row.String())
 	}
 	// Canvas names a student's files for the student, and a group's for the group.
 	isInName := func(word string) bool { return strings.Contains(alphanumeric(grade.Name), alphanumeric(word)) }

@@ -117,6 +117,8 @@ func (g *Gradebook) status(row bookRow) []string {
 var (
 	dash  = regexp.MustCompile(`\pZ\p{Pd}\pZ`)
 	aDate = regexp.MustCompile(`[:：]|\d{4}`)
+	aSpan = regexp.MustCompile(`^\D*[:：]\pZ*\d`)
+	aYear = regexp.MustCompile(`\d{4}`)
 )
 
 // delayIn finds, in any language, the part of a status with a number that is no date of an extension or a deadline.
@@ -127,6 +129,17 @@ func delayIn(status []string) (delay string) {
 		}
 	}
 	return delay
+}
+
+// isOverdue finds, in any language, a part such as "Assignment is overdue by: 3 days".
+func isOverdue(status []string) bool {
+	isSpan := func(part string) bool { return aSpan.MatchString(part) && !aYear.MatchString(part) }
+	return slices.ContainsFunc(status[1:], isSpan)
+}
+
+// isLocked knows only the English words.
+func (g *Gradebook) isLocked(row bookRow) bool {
+	return sheet.Fold(g.cell(row, g.Header.Column("Grade can be changed"))) == "no"
 }
 
 // timing returns what the worksheet says of a row, which is nothing if another column may be the status.

@@ -133,6 +133,45 @@ func TestAGradeAboveMoodlesMaximumIsPointedOut(t *testing.T) {
 	equal(t, "above", []string{"Zoë Müller (101)"}, filling.AboveMaximum)
 }
 
+func TestALockedGradeIsPointedOut(t *testing.T) {
+	t.Parallel()
+	_, filling := fill(t, "Identifier,Full name,Grade,Maximum grade,Grade can be changed\nParticipant 1,A B,,20,Yes\nParticipant 2,C D,,20,No\n",
+		"", []Grade{{Student{ID: "1", Platform: Moodle}, 5}, {Student{ID: "2", Platform: Moodle}, 5}})
+	equal(t, "locked", []string{"C D (2)"}, filling.Locked)
+}
+
+func TestAnOverdueDraftIsPointedOut(t *testing.T) {
+	t.Parallel()
+	const overdue = "Draft (not submitted) - Assignment is overdue by: 3 days"
+	onMoodle := Student{ID: "1", Platform: Moodle}
+	for _, c := range []struct {
+		status  string
+		student Student
+		listed  int
+	}{
+		{overdue, onMoodle, 1},
+		{"Entwurf - Abgabe überfällig seit: 3 Tage - Bewertet", onMoodle, 1},
+		{"Draft (not submitted) - Extension granted until: 9 March 2026, 11:59", onMoodle, 0},
+		{"Submitted for grading - 5 secs late", onMoodle, 0},
+		{overdue, Student{ID: "1", Platform: Moodle, Timing: Timing{Late: true}}, 0},
+		{overdue, Student{ID: "1"}, 0}, // the work came another way
+	} {
+		_, filling := fill(t, "Identifier,Full name,Status,Grade,Maximum grade\nParticipant 1,A B,\""+c.status+"\",,20\n", "", []Grade{{c.student, 5}})
+		equal(t, c.status, []int{1, c.listed}, []int{filling.Filled, len(filling.Overdue)})
+	}
+}
+
+func TestWordsBesideASummaryAreKept(t *testing.T) {
+	t.Parallel()
+	for _, comment := range []string{"[Pig Arena: 1 of 20.] See me.", "See me. [Pig Arena: 1 of 20.]", "[Pig Arena: 1 of 20.] [see me]", "Pig Arena: is fun"} {
+		const row = "Identifier,Full name,Grade,Maximum grade,Feedback comments\nParticipant 1,A B,5.00,20,"
+		book, _ := fill(t, row+comment+"\n", "", []Grade{{Student{ID: "1", Platform: Moodle}, 5}})
+		_, kept := book.Summarise(func(Student) string { return "5 of 20." })
+		equal(t, "kept", []string{"A B (1)"}, kept)
+		equal(t, "the worksheet", row+comment+"\n", book.String())
+	}
+}
+
 func TestAGradebookInAnyCodePageKeepsItsBytes(t *testing.T) {
 	t.Parallel()
 	for page, words := range map[encoding.Encoding][]string{
@@ -260,7 +299,7 @@ func TestFeedbackGoesToEachGroupAndSparesTheInstructorsWords(t *testing.T) {
 	f.takeZip(teams)
 	for _, text := range []string{teamsBook, inCzech.Replace(teamsBook)} {
 		lines := strings.Split(text, "\n")
-		lines[1], lines[2], lines[3] = lines[1]+"See me", lines[2]+"Pig Arena: last time", strings.TrimSuffix(lines[3], ",")
+		lines[1], lines[2], lines[3] = lines[1]+"See me", lines[2]+"[Pig Arena: last time]", strings.TrimSuffix(lines[3], ",")
 		book, _, _ := f.graded(strings.Join(lines, "\n"))
 		written, kept := book.Summarise(func(s Student) string { return s.Group + ", done" })
 		equal(t, "written", 3, written)
@@ -270,7 +309,7 @@ func TestFeedbackGoesToEachGroupAndSparesTheInstructorsWords(t *testing.T) {
 		for _, row := range after.Rows {
 			comments = append(comments, row.Cell(8))
 		}
-		equal(t, "comments", []string{"See me", "Pig Arena: RD Team, done", "Pig Arena: Blue Team, done", "Pig Arena: Blue Team, done", ""}, comments)
+		equal(t, "comments", []string{"See me", "[Pig Arena: RD Team, done]", "[Pig Arena: Blue Team, done]", "[Pig Arena: Blue Team, done]", ""}, comments)
 
 		_, names := FeedbackNames(append(book.Enrol(f.roster()), Student{Name: "Stranger", ID: "5", Platform: Moodle}), book)
 		// For group work Moodle takes every id in a zip for a group's.

@@ -34,7 +34,7 @@ func TestAClassGoesFromDownloadToGradebook(t *testing.T) {
 
 			s.grading.Points, s.grading.Coach = 20, true
 			graded, _ := s.grade("final.db")
-			check(graded.WriteFeedback(s.path("pages")))
+			must(graded.WriteFeedback(s.path("pages")))
 			earned, grades := map[string]float64{"": 0}, map[int]string{}
 			for _, c := range class {
 				// Gradescope has the school's own ids, which end in the platform's.

@@ -56,7 +56,11 @@ func TestNamesakesInTwoFieldsGetAGradeEach(t *testing.T) {
 	want := []string{"alex secA/alex 70", "alex secB/alex 0", "bo bo 70", "cy cy 70"}
 	class, _ := s.grade("t.db")
 	s.wantGrades(class, want...)
-	check(class.WriteFeedback(s.path("pages")))
+	must(class.WriteFeedback(s.path("pages")))
+	check(os.WriteFile(s.path("pages/secb-alex.txt"), []byte("See me."), 0o600))
+	if replaced := must(class.WriteFeedback(s.path("pages"))); !slices.Equal(replaced, []string{"secb-alex.txt"}) {
+		t.Errorf("the pages that were replaced are %v", replaced)
+	}
 	s.wantPhrases(string(must(os.ReadFile(s.path("pages/secb-alex.txt")))), "Grade: 0.00")
 
 	check(os.Mkdir(s.path("moved"), 0o750))
@@ -228,8 +232,8 @@ func TestAZipForMoodleHasEachGroupsPage(t *testing.T) {
 	class, _ = s.grade("t.db")
 	class.Fill(s.grading.Gradebook)
 	class.Summarise()
-	s.wantPhrases(s.grading.Gradebook.String(), "Red,65.00,100,Pig Arena: 65.00 of 100. Plays: 40.00 of 40.00. Against hold:10: 30.00 of 60.00 (wins 50.0%). Late: 5.00 taken off.\n",
-		"Blue,0.00,100,Pig Arena: 0.00 of 100. Your bot could not play.\n")
+	s.wantPhrases(s.grading.Gradebook.String(), "Red,65.00,100,[Pig Arena: 65.00 of 100. Plays: 40.00 of 40.00. Against hold:10: 30.00 of 60.00 (wins 50.0%). Late: 5.00 taken off.]\n",
+		"Blue,0.00,100,[Pig Arena: 0.00 of 100. Your bot could not play.]\n")
 	bundle := must(class.ZipFeedback())
 	pages := must(zip.NewReader(bytes.NewReader(bundle.Zip), int64(len(bundle.Zip))))
 	if len(pages.File) != 3 || bundle.LeftOut != nil {

@@ -18,26 +18,29 @@ import (
 	"github.com/pigarena/pigarena/cmd/internal/course"
 )
 
-// WriteFeedback writes each student's page into a folder.
-func (c *Class) WriteFeedback(folder string) error {
+// WriteFeedback writes each student's page into a folder. It returns the files there that had said something else.
+func (c *Class) WriteFeedback(folder string) (replaced []string, _ error) {
 	if err := os.MkdirAll(folder, 0o750); err != nil {
-		return contest.Refuse(contest.Invalid, folder, "cannot make the folder for the feedback: %w", err)
+		return nil, contest.Refuse(contest.Invalid, folder, "cannot make the folder for the feedback: %w", err)
 	}
 	dir, err := os.OpenRoot(folder)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer func() { _ = dir.Close() }() // each file has been closed
 	for i, name := range c.pageNames() {
 		page, err := c.Feedback(c.Students[i])
+		old, missing := dir.ReadFile(name)
 		if err == nil {
 			err = dir.WriteFile(name, []byte(page), 0o640)
 		}
 		if err != nil {
-			return err
+			return replaced, err
+		} else if missing == nil && string(old) != page {
+			replaced = append(replaced, name)
 		}
 	}
-	return nil
+	return replaced, nil
 }
 
 // pageNames tells namesakes without ids apart by their bots, as in seca-alex.txt.

@@ -135,6 +135,7 @@ func (c *Contest) fill(final int, class *grading.Class, book *course.Gradebook) 
 		{"Excused, and left so", f.Excused},
 		{"Earlier grades that were replaced", f.Replaced},
 		{"Above the worksheet's maximum, so Moodle will skip them", f.AboveMaximum},
+		{"Locked or overridden in Moodle's gradebook, so it will skip them", f.Locked},
 	} {
 		if len(list.names) > 0 {
 			c.note("%s: %s", list.heading, strings.Join(list.names, "; "))

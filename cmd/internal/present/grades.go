@@ -81,6 +81,9 @@ func Filling(out *terminal.Console, book *course.Gradebook, filling course.Filli
 		{"Earlier grades that were replaced", filling.Replaced},
 		{"Above the worksheet's maximum of " + book.Points + ", so Moodle will skip them; lower --points",
 			filling.AboveMaximum},
+		{"Locked or overridden in Moodle's gradebook, so it will skip them", filling.Locked},
+		{"Graded as on time, though their work is an overdue draft; to count one as late, say so in the roster",
+			filling.Overdue},
 	} {
 		l.tell(out)
 	}
