@@ -72,6 +72,12 @@ func (c *Contest) grade(ctx context.Context, final int, book *course.Gradebook) 
 		return err
 	}
 	defer record.Close()
+	now := record.Facts.Settings
+	now.Rules, now.Edition = t.final.Rules, t.final.Edition
+	if record.Facts.Settings.Conflict(now) != "" {
+		return errors.New("the rules or the edition have changed since this final began, and the rubric goes by " +
+			"them: put them back, or run the final again")
+	}
 	class, err := grading.Grade(ctx, record, config)
 	if err != nil {
 		return err
@@ -124,6 +130,7 @@ func (c *Contest) saveGrades(final int, class *grading.Class) error {
 
 func (c *Contest) fill(final int, class *grading.Class, book *course.Gradebook) error {
 	f := class.Fill(book)
+	_, commented := class.Summarise()
 	for _, list := range []struct {
 		heading string
 		names   []string
@@ -136,6 +143,7 @@ func (c *Contest) fill(final int, class *grading.Class, book *course.Gradebook) 
 		{"Earlier grades that were replaced", f.Replaced},
 		{"Above the worksheet's maximum, so Moodle will skip them", f.AboveMaximum},
 		{"Locked or overridden in Moodle's gradebook, so it will skip them", f.Locked},
+		{"No summary was entered, as they have a comment already", commented},
 	} {
 		if len(list.names) > 0 {
 			c.note("%s: %s", list.heading, strings.Join(list.names, "; "))
@@ -144,7 +152,6 @@ func (c *Contest) fill(final int, class *grading.Class, book *course.Gradebook) 
 	if f.Filled+len(f.Excused) == 0 {
 		return errors.New("no student matches a row of that gradebook: check that it is this course's, and their ids")
 	}
-	class.Summarise()
 	c.note("Grades entered in %q: %d", book.Column, f.Filled)
 	return writeFile(c.finalPath(final, gradebookFile), []byte(book.String()))
 }

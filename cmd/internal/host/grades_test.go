@@ -7,6 +7,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/pigarena/pigarena/cmd/internal/course"
 	"github.com/pigarena/pigarena/cmd/internal/host/ledger"
 )
 
@@ -74,4 +75,26 @@ func TestPartnersWhoPartAfterTheFinalKeepItsGradeAndSeeNoLaterWork(t *testing.T)
 	l.finish(l.Grade(nil, ""))
 	wantSame(t, "the feedback", before, l.feedbackOf(l.ada)+l.feedbackOf(l.bo))
 	wantSame(t, "the partners' grades", l.gradeOf(l.bo), l.gradeOf(l.ada))
+}
+
+func TestAFinalIsGradedOnlyUnderItsOwnRules(t *testing.T) {
+	l := newLab(t, nil)
+	l.submit(l.ada, holdsAt(5))
+	l.submit(l.bo, holdsAt(6))
+	check(l.CloseNow())
+	l.finish(l.RunFinal())
+	before := l.feedbackOf(l.ada)
+
+	l.set("target", "25")
+	check(l.Grade(nil, ""))
+	l.until("grading", func() bool { return !must(l.Class()).Task.IsRunning })
+	wantText(t, must(l.Class()).Task.Error, "have changed since this final began")
+	wantSame(t, "the feedback", before, l.feedbackOf(l.ada))
+
+	l.set("target", "20")
+	const worksheet = "Identifier,Full name,ID number,Grade,Maximum grade,Feedback comments\n" +
+		"Participant 71,Ada Lovell,1,,100,See me.\nParticipant 72,Bo Chen,2,,100,\n"
+	notes := l.finish(l.Grade(&course.File{Content: []byte(worksheet)}, "")).Task.Notes
+	wantSame(t, "the feedback", before, l.feedbackOf(l.ada))
+	wantText(t, strings.Join(notes, "\n"), "they have a comment already: Ada Lovell (71)\n")
 }
