@@ -188,6 +188,7 @@ func FuzzGradebook(f *testing.F) {
 		f.Add(withCells(book, "", "EX"), "")
 		f.Add(withCells(book, "3", "-"), "pig bot")
 	}
+	f.Add("ID;Name;Status;Bewertung;Bestwertung\nTeilnehmer/in101\n", "") // once filled, its one grade looks like a maximum
 	path := filepath.Join(f.TempDir(), "gradebook.csv")
 	f.Fuzz(func(t *testing.T, text, column string) {
 		read := func(text string) (*Gradebook, error) {

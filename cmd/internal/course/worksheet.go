@@ -60,7 +60,8 @@ func (g *Gradebook) moodleGradeColumns() (named []int) {
 			named = append(named, column)
 		}
 		next := g.values(column + 1)
-		if column <= g.nameColumn || len(next) != 1 {
+		// Grades that are all alike are no maximum.
+		if column <= g.nameColumn || len(next) != 1 || g.readsAny(g.Header.Cell(column+1), gradeHeadings) {
 			continue
 		}
 		maximum, isNumber := sheet.Number(next[0])
