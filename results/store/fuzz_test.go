@@ -27,12 +27,12 @@ type cell struct {
 }
 
 // cellsOf records a tournament, and returns the cells of the tables that it fills.
-func cellsOf(tb testing.TB, tournament arena.Tournament, fills func(table string) bool) (cells []cell) {
-	path := newPath(tb)
+func cellsOf(f *testing.F, tournament arena.Tournament, fills func(table string) bool) (cells []cell) {
+	path := newPath(f)
 	tournament.Settings.Games = 20
-	want := finish(tb, must(create(path, tournament)), tournament)
+	want := finish(f, must(create(path, tournament)), tournament)
 	record := must(os.ReadFile(path))
-	columns, db := columnsOf(tb, path), must(sql.Open("sqlite", path))
+	columns, db := columnsOf(f, path), must(sql.Open("sqlite", path))
 	for _, table := range slices.Sorted(maps.Keys(columns)) {
 		if !fills(table) {
 			continue
@@ -45,22 +45,22 @@ func cellsOf(tb testing.TB, tournament arena.Tournament, fills func(table string
 		for _, column := range columns[table] {
 			c := cell{record: record, want: want}
 			var kind string
-			check(tb, db.QueryRow(`SELECT type FROM pragma_table_info(?) WHERE name = ?`, table, column).Scan(&kind))
-			check(tb, db.QueryRow(fmt.Sprintf(`SELECT CAST(%s AS BLOB) FROM %s WHERE %s`, column, table, first)).Scan(&c.content))
+			check(f, db.QueryRow(`SELECT type FROM pragma_table_info(?) WHERE name = ?`, table, column).Scan(&kind))
+			check(f, db.QueryRow(fmt.Sprintf(`SELECT CAST(%s AS BLOB) FROM %s WHERE %s`, column, table, first)).Scan(&c.content))
 			c.update = fmt.Sprintf(`UPDATE OR REPLACE %s SET %s = CAST(x'%%x' AS %s) WHERE %s`, table, column, kind, first)
 			cells = append(cells, c)
 		}
 	}
-	check(tb, db.Close())
+	check(f, db.Close())
 	return cells
 }
 
-func everyCell(tb testing.TB) []cell {
+func everyCell(f *testing.F) []cell {
 	ofFunctions := func(table string) bool { return slices.Contains(functionTables, table) }
 	return slices.Concat(
-		cellsOf(tb, sample(), func(table string) bool { return !ofFunctions(table) && table != "opponents" }),
-		cellsOf(tb, functions(), ofFunctions),
-		cellsOf(tb, filling("opponents"), func(table string) bool { return table == "opponents" }))
+		cellsOf(f, sample(), func(table string) bool { return !ofFunctions(table) && table != "opponents" }),
+		cellsOf(f, functions(), ofFunctions),
+		cellsOf(f, filling("opponents"), func(table string) bool { return table == "opponents" }))
 }
 
 // change wants the record to be refused, or to keep its results.

@@ -108,7 +108,7 @@ func (c *Class) Feedback(s Student) (string, error) {
 		p.explain("Your bot could not play: it", notice)
 		if c.config.Entrances == nil { // else the student may have only a browser
 			p.add("  ", `"pigarena check" on your own machine shows more.`)
-		} else if s.entrance.HasOtherRules {
+		} else if c.config.HasOtherRules {
 			p.add("  ", "The final had rules of its own. Which version plays in it is settled under the ladder's.")
 		}
 		return p.String(), nil
@@ -116,8 +116,8 @@ func (c *Class) Feedback(s Student) (string, error) {
 	standings := c.record.Board.Standings
 	standing := standings[slices.IndexFunc(standings, func(b results.Standing) bool { return b.Name == s.Entry.Name })]
 	name := standing.Name
-	if s.entrance.Team != "" {
-		name = fmt.Sprintf("%s (%s in the record)", s.entrance.Team, name)
+	if team := s.entrance.Team; team != "" && team != name {
+		name = fmt.Sprintf("%s (%s in the record)", team, name)
 	}
 	p.add("  ", fmt.Sprintf("As %s, your bot came %s of %d, with an Elo of %.0f and %.1f%% of the wins.",
 		name, humanize.Ordinal(standing.Rank), len(standings), standing.Elo, 100*standing.Score))

@@ -41,16 +41,16 @@ type Config struct {
 	OnTimeOnly  bool      // late work is not graded
 	LatePenalty float64   // what it costs otherwise, in percent of a full grade
 	// Entrances are a hosted contest's, by the bots' names in the roster.
-	Entrances map[string]Entrance
+	Entrances     map[string]Entrance
+	HasOtherRules bool // the final has, than those under which its versions were chosen
 }
 
 // An Entrance is how a bot came into a hosted final, which no record says.
 type Entrance struct {
-	Team    string // the name that it chose, if any
+	Team    string // the name that it goes by
 	Version int    // in the team's history, from 1; 0 if that is not known
 	// PassedOver says why newer versions did not play. The Bot of each names its version.
-	PassedOver    []results.Notice
-	HasOtherRules bool // than those under which its version was chosen
+	PassedOver []results.Notice
 }
 
 func (c Config) mindsLateness() bool { return c.OnTimeOnly || c.LatePenalty > 0 }

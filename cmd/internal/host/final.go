@@ -94,14 +94,20 @@ func (c *Contest) enterFinalists(ctx context.Context) error {
 func (c *Contest) layOut(final int) (finalists []ledger.Finalist, roster []course.Student, err error) {
 	field := c.finalPath(final, fieldDir)
 	finalists, err = c.ledger.Finalists(final)
-	teams, unread := c.teamsOf(finalists)
-	if err := cmp.Or(err, unread, os.RemoveAll(field)); err != nil {
+	if err := cmp.Or(err, os.RemoveAll(field)); err != nil {
 		return nil, nil, err
 	}
+	members := map[int64][]ledger.Student{} // of each team, as it was in this final
 	for _, f := range finalists {
 		s, err := c.ledger.Student(f.Student)
-		v, noVersion := c.ledger.Version(f.Version)
-		if err := cmp.Or(err, noVersion); err != nil {
+		if err != nil {
+			return nil, nil, err
+		}
+		roster, members[f.Team] = append(roster, s.Listed), append(members[f.Team], s)
+	}
+	for i, f := range finalists {
+		v, err := c.ledger.Version(f.Version)
+		if err != nil {
 			return nil, nil, err
 		}
 		parcel, err := c.parcelOf(v)
@@ -111,10 +117,9 @@ func (c *Contest) layOut(final int) (finalists []ledger.Finalist, roster []cours
 		if err != nil {
 			return nil, nil, err
 		}
-		timing := course.Timing{HandedIn: v.Arrived}.At(deadlineOf(c.currentTerms(), teams[f.Team]))
-		s.Listed.Bot = folderOf(f.Team)
-		s.Listed.Timing = course.Timing{Late: timing.Late, Delay: timing.Delay, OnTime: !timing.Late}
-		roster = append(roster, s.Listed)
+		timing := course.Timing{HandedIn: v.Arrived}.At(deadlineOf(c.currentTerms(), members[f.Team]))
+		roster[i].Bot = folderOf(f.Team)
+		roster[i].Timing = course.Timing{Late: timing.Late, Delay: timing.Delay, OnTime: !timing.Late}
 	}
 	return finalists, roster, writeFile(filepath.Join(field, bots.RosterFile), course.EncodeRoster(roster))
 }

@@ -20,9 +20,10 @@ func finalistsOf(records []record) (finalists []ledger.Finalist) {
 		} else if entered < 0 {
 			continue
 		}
+		f := ledger.Finalist{Team: r.ID, Version: r.versions[entered].ID, Entrance: r.entranceOf(entered)}
 		for _, s := range r.members {
-			finalists = append(finalists, ledger.Finalist{Student: s.ID, Team: r.ID, Version: r.versions[entered].ID,
-				Entrance: r.entranceOf(entered)})
+			f.Student = s.ID
+			finalists = append(finalists, f)
 		}
 	}
 	slices.SortFunc(finalists, func(a, b ledger.Finalist) int { return cmp.Compare(a.Student, b.Student) })
@@ -45,17 +46,4 @@ func (r record) entranceOf(entered int) ledger.Entrance {
 		}
 	}
 	return entrance
-}
-
-// teamsOf returns the members that each team had in a final.
-func (c *Contest) teamsOf(finalists []ledger.Finalist) (map[int64][]ledger.Student, error) {
-	teams := map[int64][]ledger.Student{}
-	for _, f := range finalists {
-		s, err := c.ledger.Student(f.Student)
-		if err != nil {
-			return nil, err
-		}
-		teams[f.Team] = append(teams[f.Team], s)
-	}
-	return teams, nil
 }

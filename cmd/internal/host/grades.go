@@ -53,7 +53,7 @@ func (c *Contest) grade(ctx context.Context, final int, book *course.Gradebook) 
 		c.progress(p)
 	}
 	config := grading.Config{Setup: setup, Rubric: t.Rubric, Points: t.Points, LatePenalty: t.LatePenalty, Coach: true,
-		Gradebook: book}
+		Gradebook: book, HasOtherRules: t.FinalRules != nil}
 	if book != nil && book.Points != "" && t.Written["points"] == "" {
 		var isNumber bool
 		if config.Points, isNumber = sheet.Number(book.Points); !isNumber || config.Points <= 0 {
@@ -62,7 +62,7 @@ func (c *Contest) grade(ctx context.Context, final int, book *course.Gradebook) 
 	}
 	finalists, roster, err := c.layOut(final)
 	if err == nil {
-		config.Entrances, err = c.entrances(finalists, t.FinalRules != nil)
+		config.Entrances, err = c.entrances(finalists)
 	}
 	if err != nil {
 		return err
@@ -72,9 +72,8 @@ func (c *Contest) grade(ctx context.Context, final int, book *course.Gradebook) 
 		return err
 	}
 	defer record.Close()
-	now := record.Facts.Settings
-	now.Rules, now.Edition = t.final.Rules, t.final.Edition
-	if record.Facts.Settings.Conflict(now) != "" {
+	played := record.Facts.Settings
+	if !played.Rules.Equal(t.final.Rules) || played.Edition.Method() != t.final.Edition.Method() {
 		return errors.New("the rules or the edition have changed since this final began, and the rubric goes by " +
 			"them: put them back, or run the final again")
 	}
@@ -102,17 +101,14 @@ func (c *Contest) grade(ctx context.Context, final int, book *course.Gradebook) 
 		c.change(func(tx ledger.Change) error { return tx.SaveFinalists(final, finalists) }))
 }
 
-func (c *Contest) entrances(finalists []ledger.Finalist, hasOtherRules bool) (map[string]grading.Entrance, error) {
+func (c *Contest) entrances(finalists []ledger.Finalist) (map[string]grading.Entrance, error) {
+	names, err := c.teamNames()
 	entrances := map[string]grading.Entrance{}
 	for _, f := range finalists {
-		team, err := c.ledger.Team(f.Team)
-		if err != nil {
-			return nil, err
-		}
-		entrances[folderOf(f.Team)] = grading.Entrance{Team: team.Name, Version: f.Entrance.Number,
-			PassedOver: f.Entrance.PassedOver, HasOtherRules: hasOtherRules}
+		entrances[folderOf(f.Team)] = grading.Entrance{Team: names[c.pseudonym(f.Team)], Version: f.Entrance.Number,
+			PassedOver: f.Entrance.PassedOver}
 	}
-	return entrances, nil
+	return entrances, err
 }
 
 func (c *Contest) saveGrades(final int, class *grading.Class) error {

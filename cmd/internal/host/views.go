@@ -181,14 +181,14 @@ func (c *Contest) Desk(s ledger.Student) (Desk, error) {
 	d := Desk{Student: s.ID, Name: s.Listed.Name, Link: LinkTo(facts.URL, s.Link), Team: c.teamOf(r),
 		IsLate: r.isLate(ledger.Version{Arrived: time.Now()}), IsOver: facts.Published > 0,
 		MaxUpload: r.terms.Quota.Upload}
-	var finalist ledger.Finalist
+	var playedAs string
 	if d.IsOver {
-		finalist, _ = c.ledger.Finalist(facts.Published, s.ID) // not everybody was one
+		finalist, _ := c.ledger.Finalist(facts.Published, s.ID) // not everybody was one
+		playedAs = c.pseudonym(finalist.Team)
+		if facts.ShowsFeedback {
+			d.Feedback = finalist.Feedback
+		}
 	}
-	if facts.ShowsFeedback {
-		d.Feedback = finalist.Feedback
-	}
-	playedAs := c.pseudonym(finalist.Team)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, row := range c.standing.rows {
